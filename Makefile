@@ -1,0 +1,77 @@
+# `make help` lists the targets. Sources are found by their folder, so a new file needs no entry.
+
+VERSION := 1.0.0
+BUILD ?= build
+CFLAGS ?= -O2 -g
+
+# Compile in parallel, unless that would also run two of these targets at once.
+EXCLUSIVE_GOALS := clean test sanitize lint demo bench fuzz install uninstall
+ifeq ($(MAKELEVEL)$(word 2,$(filter $(EXCLUSIVE_GOALS),$(MAKECMDGOALS))),0)
+MAKEFLAGS += -j$(shell nproc)
+endif
+MAKEFLAGS += --no-print-directory --no-builtin-rules
+
+WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wundef -Wvla \
+	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wno-overlength-strings
+LANGUAGE := -std=c11 -D_GNU_SOURCE -DGBTAPE_VERSION='"$(VERSION)"' -I. $(WARNINGS)
+COMPILE = $(CC) $(LANGUAGE) $(if $(WERROR),-Werror) -fPIC -fvisibility=hidden -Wa,-I$(BUILD) \
+	$(CPPFLAGS) $(CFLAGS)
+LINK = $(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -Wl,--as-needed
+LIBS := -lsqlite3 -lzstd -lz -lpcap -lm -pthread
+QUIET := $(if $(V),,@)
+
+sources_in = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
+objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+
+PRELOAD_SOURCES := $(call sources_in,lib/bot/preload)
+LIBRARY_SOURCES := $(filter-out $(PRELOAD_SOURCES),$(call sources_in,lib capture replay analyze))
+LIBRARY := $(BUILD)/libgbtape.a
+
+define link
+	@echo "  LINK  $@"
+	@mkdir -p $(@D)
+	$(QUIET)$(LINK) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(1) $(LIBS)
+endef
+
+.PHONY: all deps clean help
+.DELETE_ON_ERROR:
+.SECONDARY:
+.SECONDEXPANSION:
+
+all: $(BUILD)/gbtape ## build gbtape
+
+deps: ## install what the targets named with it need, as in `make deps test`
+	@scripts/deps $(MAKECMDGOALS)
+AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
+
+$(BUILD)/gbtape: $(call objects_of,$(call sources_in,cli)) $(LIBRARY)
+	$(link)
+
+$(LIBRARY): $(call objects_of,$(LIBRARY_SOURCES))
+	@rm -f $@
+	$(QUIET)$(AR) qcs $@ $^
+
+# An object also depends on the files that its source names in EMBED(name, "path").
+EMBED_PATTERN := s/^EMBED(.*"\(.*\)");$$/\1/p
+embedded_in = $(foreach file,$(shell sed -n '$(EMBED_PATTERN)' $(1)), \
+	$(if $(wildcard $(file)),$(file),$(BUILD)/$(file)))
+
+$(BUILD)/obj/%.o: %.c $$(call embedded_in,$$*.c) Makefile | $(AFTER_DEPS)
+	@echo "  CC    $<"
+	@mkdir -p $(@D)
+	$(QUIET)$(COMPILE) $(SANITIZE) -MMD -MP -c -o $@ $<
+
+# It is loaded into other people's programs, so it is never built with a sanitizer.
+$(BUILD)/preload.so: $(PRELOAD_SOURCES) lib/bot/world.h lib/util/rng.h | $(AFTER_DEPS)
+	@echo "  LINK  $@"
+	@mkdir -p $(@D)
+	$(QUIET)$(COMPILE) -shared -s -o $@ $(PRELOAD_SOURCES) -ldl
+
+clean: ## remove everything that was built
+	rm -rf $(BUILD)
+
+help: ## list the targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 12
+
+include $(wildcard */build.mk)
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -1,0 +1,60 @@
+#include <errno.h>
+#include <string.h>
+
+#include "cli/command.h"
+#include "cli/help.h"
+#include "lib/util/log.h"
+
+extern const struct command import_command;
+extern const struct command cat_command;
+
+static const struct command *const commands[] = {
+    &import_command,
+    &cat_command,
+};
+
+static const struct command *find_command(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (strcmp(commands[i]->name, name) == 0)
+            return commands[i];
+    log_error("unknown command '%s'; try 'gbtape --help'", name);
+    return NULL;
+}
+
+static enum exit_status dispatch(int argc, char **argv)
+{
+    if (argc < 2) {
+        help_print_overview(commands, COUNT_OF(commands), stderr);
+        return EXIT_TROUBLE;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        puts("gbtape " GBTAPE_VERSION);
+        return EXIT_FINE;
+    }
+    const bool wants_help = strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0 ||
+                            strcmp(argv[1], "help") == 0;
+    if (wants_help && argc == 2) {
+        help_print_overview(commands, COUNT_OF(commands), stdout);
+        return EXIT_FINE;
+    }
+    const struct command *const command = find_command(argv[wants_help ? 2 : 1]);
+    if (command == NULL)
+        return EXIT_TROUBLE;
+    if (!wants_help)
+        return command_main(command, argc - 1, argv + 1);
+    help_print_command(command);
+    return EXIT_FINE;
+}
+
+int main(int argc, char **argv)
+{
+    const enum exit_status status = dispatch(argc, argv);
+
+    log_clear_status();
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        log_error("cannot write the output: %s", strerror(errno));
+        return EXIT_TROUBLE;
+    }
+    return (int)status;
+}

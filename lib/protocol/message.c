@@ -1,0 +1,103 @@
+#include "lib/protocol/message.h"
+
+#include "lib/util/parse.h"
+
+/* Old clients pad with NULs. */
+static bool is_blank(char c)
+{
+    return c == ' ' || c == '\t' || c == '\0';
+}
+
+struct span message_word(struct span line)
+{
+    size_t size = 0;
+
+    while (line.size > 0 && is_blank(line.data[0]))
+        line = span_skip(line, 1);
+    while (size < line.size && !is_blank(line.data[size]) && line.data[size] != '{')
+        size++;
+    return span_head(line, size);
+}
+
+enum message_type message_type(struct span line)
+{
+    return message_type_named(message_word(line));
+}
+
+bool message_next_attribute(struct span *rest, struct attribute *attribute)
+{
+    size_t at = 0;
+
+    while (at < rest->size && rest->data[at] != '{')
+        at++;
+    if (at == rest->size)
+        return false;
+    const struct span after = span_skip(*rest, at + 1);
+    const char *const close = memchr(after.data, '}', after.size);
+    if (close == NULL)
+        return false;
+
+    const struct span inside = span_head(after, (size_t)(close - after.data));
+    size_t name_size = 0;
+    while (name_size < inside.size && inside.data[name_size] != ' ')
+        name_size++;
+    attribute->name = span_head(inside, name_size);
+    attribute->value = span_skip(inside, name_size < inside.size ? name_size + 1 : name_size);
+    *rest = span_skip(after, inside.size + 1);
+    return true;
+}
+
+bool message_find(struct span line, struct span name, struct span *value)
+{
+    for (struct attribute attribute; message_next_attribute(&line, &attribute);) {
+        if (span_equal_nocase(attribute.name, name)) {
+            *value = attribute.value;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool message_find_number(struct span line, struct span name, double *number)
+{
+    struct span value;
+
+    return message_find(line, name, &value) && parse_number(span_trim(value), number);
+}
+
+static bool is_separator(char c)
+{
+    return c == ',' || c == ' ';
+}
+
+/* Takes the next of a value's parts off `rest`. */
+static struct span take_part(struct span *rest)
+{
+    size_t size = 0;
+
+    while (rest->size > 0 && is_separator(rest->data[0]))
+        *rest = span_skip(*rest, 1);
+    while (size < rest->size && !is_separator(rest->data[size]))
+        size++;
+    const struct span part = span_head(*rest, size);
+    *rest = span_skip(*rest, size);
+    return part;
+}
+
+bool value_vector(struct span value, struct vector *vector)
+{
+    return parse_number(take_part(&value), &vector->x) &&
+           parse_number(take_part(&value), &vector->y) &&
+           parse_number(take_part(&value), &vector->z) && take_part(&value).size == 0;
+}
+
+bool value_is_true(struct span value)
+{
+    return span_equal_nocase(span_trim(value), SPAN("True"));
+}
+
+bool value_is_none(struct span value)
+{
+    value = span_trim(value);
+    return value.size == 0 || span_equal_nocase(value, SPAN("None"));
+}

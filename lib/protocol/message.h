@@ -1,0 +1,42 @@
+/*
+ * The syntax of a line: TYPE {Name value} {Name value}...
+ *
+ * Types and names ignore case. A value runs from the first space to the next '}', and nothing is
+ * escaped. Any bytes can be parsed: what has no shape simply has no attributes.
+ */
+#ifndef GBTAPE_PROTOCOL_MESSAGE_H
+#define GBTAPE_PROTOCOL_MESSAGE_H
+
+#include "lib/protocol/types.h"
+#include "lib/util/span.h"
+
+struct attribute {
+    struct span name;
+    struct span value;
+};
+
+struct vector {
+    double x, y, z;
+};
+
+/* The type as it is spelled on the line. */
+struct span message_word(struct span line);
+
+enum message_type message_type(struct span line);
+
+/* Takes the next attribute off `rest`, which starts as the whole line. */
+bool message_next_attribute(struct span *rest, struct attribute *attribute);
+
+/* The value of the first attribute of that name. */
+bool message_find(struct span line, struct span name, struct span *value);
+bool message_find_number(struct span line, struct span name, double *number);
+
+/* Three numbers, with commas or spaces between them. */
+bool value_vector(struct span value, struct vector *vector);
+
+bool value_is_true(struct span value);
+
+/* Empty, or the server's word for nothing. */
+bool value_is_none(struct span value);
+
+#endif

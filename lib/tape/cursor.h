@@ -1,0 +1,26 @@
+/* Reads records: those of one connection, or of several in the tape's order. */
+#ifndef GBTAPE_TAPE_CURSOR_H
+#define GBTAPE_TAPE_CURSOR_H
+
+#include "lib/tape/record.h"
+#include "lib/tape/tape.h"
+
+struct cursor;
+
+/* Damage reads as a gap on both sides. */
+struct cursor *cursor_open(struct tape *tape, int64_t connection);
+void cursor_close(struct cursor *cursor);
+
+/*
+ * Skips whole blocks before `time_us`, unread. Some earlier records still follow: enough that
+ * every line which ends at or after that time is whole. Call it before the first cursor_next.
+ */
+void cursor_skip_to(struct cursor *cursor, int64_t time_us);
+
+/* The record's bytes last until the next call. After tape_refresh there may be more. */
+bool cursor_next(struct cursor *cursor, struct record *record);
+
+/* How much memory its current block takes. */
+size_t cursor_memory(const struct cursor *cursor);
+
+#endif

@@ -1,0 +1,75 @@
+/*
+ * Appends connections to a tape, creating it if need be. Only one writer can have a tape open.
+ *
+ * What is appended stays in memory until it has been committed, so a failed write loses nothing
+ * and can be tried again.
+ */
+#ifndef GBTAPE_TAPE_WRITER_H
+#define GBTAPE_TAPE_WRITER_H
+
+#include "lib/tape/connection.h"
+#include "lib/tape/record.h"
+#include "lib/util/error.h"
+
+struct writer_options {
+    /* Live: each writer_flush commits. Otherwise everything is one transaction. */
+    bool is_live;
+    bool keeps_passwords;
+    bool must_be_new;
+};
+
+struct writer;
+
+/* One connection on its way to the tape. */
+struct track;
+
+struct writer *writer_open(const char *path, struct writer_options options, struct error *error);
+
+/* The tape time of the last thing on the tape; -1 if it has no connections. */
+int64_t writer_end_us(const struct writer *writer);
+
+/* The wall-clock time at tape time 0; 0 while that is unknown. */
+int64_t writer_origin_unix_us(const struct writer *writer);
+void writer_set_origin(struct writer *writer, int64_t unix_us);
+
+/*
+ * Starts a connection. The writer gives it its id and counts. It learns the kind, bot name and map
+ * from the traffic where they are empty, derives an empty identity from the records, and gives
+ * the default clock and seed where the clock origin is 0.
+ */
+struct track *writer_begin(struct writer *writer, const struct connection *connection);
+
+const struct connection *track_connection(const struct track *track);
+
+/* A time earlier than the track's last is moved up to it. Empty reads are ignored. */
+void writer_append(struct writer *writer, struct track *track, const struct record *record);
+
+/* Ends the connection, and the caller's use of the track. */
+void writer_end(struct writer *writer, struct track *track, int64_t time_us, const char *ended_by,
+                const char *ending);
+
+/* False once a write has failed, when not live: long jobs ask so that they can stop early. */
+bool writer_is_healthy(const struct writer *writer, struct error *error);
+
+/* Live only. Commits everything appended so far. */
+bool writer_flush(struct writer *writer, struct error *error);
+
+/* Live only. Compresses journal rows until there are no more or the monotonic deadline passes. */
+bool writer_compact(struct writer *writer, int64_t deadline_us, struct error *error);
+
+/* Bytes appended and not yet committed. */
+size_t writer_pending_bytes(const struct writer *writer);
+
+/* The size of the tape's file, less the part that is free. */
+int64_t writer_file_bytes(struct writer *writer);
+
+/*
+ * Ends the open connections as ENDING_UNKNOWN, commits, and frees the writer. On failure a live
+ * tape has gaps or is left unclosed; any other is as it was before writer_open.
+ */
+bool writer_close(struct writer *writer, struct error *error);
+
+/* Not live only. Frees the writer and leaves the tape as it was; a new one is removed. */
+void writer_abandon(struct writer *writer);
+
+#endif

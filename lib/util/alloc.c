@@ -1,0 +1,46 @@
+#include "lib/util/alloc.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static void *or_die(void *memory)
+{
+    if (memory == NULL) {
+        fputs("gbtape: out of memory\n", stderr);
+        _exit(2);
+    }
+    return memory;
+}
+
+void *xmalloc(size_t size)
+{
+    return or_die(malloc(size > 0 ? size : 1));
+}
+
+void *xcalloc(size_t count, size_t size)
+{
+    return or_die(calloc(count > 0 ? count : 1, size));
+}
+
+void *xreallocarray(void *old, size_t count, size_t size)
+{
+    return or_die(reallocarray(old, count > 0 ? count : 1, size));
+}
+
+char *xstrdup(const char *text)
+{
+    return or_die(strdup(text));
+}
+
+char *xasprintf(const char *format, ...)
+{
+    char *text = NULL;
+    va_list arguments;
+
+    va_start(arguments, format);
+    const int size = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return or_die(size < 0 ? NULL : text);
+}

@@ -1,0 +1,21 @@
+/* Turns the signals that ask a program to stop into something that a loop can poll for. */
+#ifndef GBTAPE_UTIL_INTERRUPT_H
+#define GBTAPE_UTIL_INTERRUPT_H
+
+#include <poll.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* From now on SIGINT and SIGTERM only request a stop. A forked child calls it for itself. */
+void interrupt_catch(void);
+
+bool interrupt_requested(void);
+
+/* Becomes readable, and stays so, once a stop is requested. -1 before interrupt_catch. */
+int interrupt_fd(void);
+
+/* poll(2) until a monotonic deadline or NEVER. Also returns at a stop request. At most 7 fds. */
+void interrupt_poll(struct pollfd *fds, size_t count, int64_t deadline_us);
+
+#endif

@@ -1,0 +1,130 @@
+#include "lib/util/parse.h"
+
+#include <math.h>
+
+#include "lib/util/alloc.h"
+
+/* Leaves room to add or scale a parsed value without overflow. */
+static const double LARGEST_QUANTITY = 1e18;
+
+struct unit {
+    const char *suffix;
+    double factor;
+};
+
+static bool take_sign(struct span *text)
+{
+    const bool is_negative = text->size > 0 && text->data[0] == '-';
+
+    if (is_negative || (text->size > 0 && text->data[0] == '+'))
+        *text = span_skip(*text, 1);
+    return is_negative;
+}
+
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+bool parse_integer(struct span text, int64_t *value)
+{
+    const bool is_negative = take_sign(&text);
+    int64_t total = 0;
+
+    for (size_t i = 0; i < text.size; i++)
+        if (!is_digit(text.data[i]) || __builtin_mul_overflow(total, 10, &total) ||
+            __builtin_add_overflow(total, text.data[i] - '0', &total))
+            return false;
+    *value = is_negative ? -total : total;
+    return text.size > 0;
+}
+
+static bool parse_with_strtod(struct span text, double *value)
+{
+    char copy[64];
+    char *end = NULL;
+
+    span_copy(text, copy, sizeof copy);
+    if (strspn(copy, "0123456789+-.eE") != text.size)
+        return false;
+    const double number = strtod(copy, &end);
+    if (end == copy || *end != '\0' || !isfinite(number))
+        return false;
+    *value = number;
+    return true;
+}
+
+/* Up to 15 digits fit a double exactly, so one division gives strtod's result, many times faster.
+ */
+bool parse_number(struct span text, double *value)
+{
+    static const double powers_of_ten[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                           1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
+    struct span digits = text;
+    const bool is_negative = take_sign(&digits);
+    int64_t total = 0;
+    size_t decimals = 0;
+
+    if (digits.size == 0 || digits.size >= COUNT_OF(powers_of_ten))
+        return parse_with_strtod(text, value);
+    for (size_t i = 0; i < digits.size; i++) {
+        if (is_digit(digits.data[i]))
+            total = total * 10 + (digits.data[i] - '0');
+        else if (digits.data[i] == '.' && decimals == 0 && i + 1 < digits.size)
+            decimals = digits.size - i - 1;
+        else
+            return parse_with_strtod(text, value);
+    }
+    const double magnitude = (double)total / powers_of_ten[decimals];
+    *value = is_negative ? -magnitude : magnitude;
+    return true;
+}
+
+/* The last unit must have the empty suffix. */
+static bool parse_quantity(struct span text, const struct unit *unit, double *quantity)
+{
+    for (;; unit++) {
+        const struct span suffix = span_of(unit->suffix);
+
+        if (suffix.size > text.size ||
+            !span_equal_nocase(span_skip(text, text.size - suffix.size), suffix))
+            continue;
+        if (!parse_number(span_head(text, text.size - suffix.size), quantity))
+            return false;
+        *quantity *= unit->factor;
+        return *quantity >= 0 && *quantity <= LARGEST_QUANTITY;
+    }
+}
+
+bool parse_duration(struct span text, int64_t *duration_us)
+{
+    static const struct unit units[] = {
+        {"ms", 1e3}, {"s", 1e6}, {"m", 6e7}, {"h", 36e8}, {"", 1e6}};
+    double total_us = 0;
+
+    for (bool has_more = true; has_more;) {
+        struct span field;
+        double field_us = 0;
+
+        has_more = span_cut(&text, ':', &field);
+        if (!parse_quantity(field, units, &field_us))
+            return false;
+        total_us = total_us * 60 + field_us;
+    }
+    if (total_us > LARGEST_QUANTITY)
+        return false;
+    *duration_us = llround(total_us);
+    return true;
+}
+
+bool parse_size(struct span text, int64_t *bytes)
+{
+    static const struct unit units[] = {{"kB", 1e3}, {"MB", 1e6}, {"GB", 1e9}, {"k", 1e3},
+                                        {"M", 1e6},  {"G", 1e9},  {"B", 1},    {"", 1}};
+    double size = 0;
+
+    if (!parse_quantity(text, units, &size))
+        return false;
+    *bytes = llround(size);
+    return true;
+}

@@ -1,0 +1,20 @@
+/* Numbers as people and programs write them. The whole text must be the number. */
+#ifndef GBTAPE_UTIL_PARSE_H
+#define GBTAPE_UTIL_PARSE_H
+
+#include <stdint.h>
+
+#include "lib/util/span.h"
+
+bool parse_integer(struct span text, int64_t *value);
+
+/* A finite decimal number, such as -1.50 or 1.0E-4. */
+bool parse_number(struct span text, double *value);
+
+/* A duration that is not negative: 90, 1.5s, 20ms, 2m, 1h, 1:30 or 1:02:03.5. */
+bool parse_duration(struct span text, int64_t *duration_us);
+
+/* A count of bytes: 4096, 500k, 200M or 2G, in powers of 1000, with or without a B. */
+bool parse_size(struct span text, int64_t *bytes);
+
+#endif

@@ -1,0 +1,40 @@
+TEST_SOURCES := $(filter-out tests/fuzz/% tests/programs/%,$(call sources_in,tests))
+TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/programs/*.c))
+
+.PHONY: test sanitize fuzz fuzz-run
+
+test: all $(BUILD)/tests/run $(TEST_PROGRAMS) ## run the tests; SUITE=tape/writer picks one file
+	$(if $(SUITE),CK_RUN_SUITE=$(SUITE) )$(BUILD)/tests/run
+
+$(BUILD)/tests/run: $(call objects_of,$(TEST_SOURCES)) $(LIBRARY)
+	$(call link,$$(pkg-config --libs check))
+
+# Bots and servers that tests start as processes.
+$(BUILD)/tests/programs/%: $(BUILD)/obj/tests/programs/%.o $(LIBRARY)
+	$(link)
+
+ADDRESS_SANITIZER := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+
+sanitize: | $(AFTER_DEPS) ## run the tests under ASan and UBSan, and the recorder's under TSan
+	$(MAKE) BUILD=$(BUILD)/asan CFLAGS='-O1 -g' SANITIZE='$(ADDRESS_SANITIZER)' test
+	$(MAKE) BUILD=$(BUILD)/tsan CFLAGS='-O1 -g' SANITIZE=-fsanitize=thread CC=clang \
+		GBTAPE_SUITES=capture/ test
+
+FUZZ_TARGETS := $(basename $(notdir $(wildcard tests/fuzz/*.c)))
+FUZZ_LIMIT ?= -runs=20000
+
+fuzz: | $(AFTER_DEPS) ## run each fuzz target briefly; FUZZ_LIMIT=-max_total_time=600 for longer
+	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O1 -g' \
+		SANITIZE='$(ADDRESS_SANITIZER) -fsanitize=fuzzer-no-link' fuzz-run
+
+fuzz-run: $(addprefix fuzz-run-,$(FUZZ_TARGETS))
+
+fuzz-run-%: $(BUILD)/tests/fuzz/%
+	@mkdir -p $(BUILD)/corpus/$*
+	@$< -seed=1 $(FUZZ_LIMIT) -dict=tests/fuzz/protocol.dict -artifact_prefix=$(BUILD)/$*- \
+		$(BUILD)/corpus/$* $(wildcard tests/fuzz/seeds/$*) 2>$(BUILD)/$*.log \
+		|| { tail -n 60 $(BUILD)/$*.log; exit 1; }
+	@echo "fuzz $*: $$(tail -n 1 $(BUILD)/$*.log)"
+
+$(BUILD)/tests/fuzz/%: $(BUILD)/obj/tests/fuzz/%.o $(LIBRARY)
+	$(call link,-fsanitize=fuzzer)
