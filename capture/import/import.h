@@ -1,0 +1,30 @@
+/* Adds traffic that was recorded some other way to a tape: all of it, or nothing. */
+#ifndef GBTAPE_IMPORT_IMPORT_H
+#define GBTAPE_IMPORT_IMPORT_H
+
+#include <stddef.h>
+
+#include "lib/util/error.h"
+
+enum import_format { IMPORT_AUTO, IMPORT_TRANSCRIPT, IMPORT_RAW, IMPORT_PCAP, IMPORT_TAPE };
+
+#define IMPORT_FORMAT_NAMES "auto|transcript|raw|pcap|tape"
+
+struct import_request {
+    const char *tape;
+    const char *const *inputs; /* "-" is standard input */
+    size_t input_count;
+    enum import_format format;
+    bool keeps_passwords;
+};
+
+struct import_result {
+    size_t connections;
+    size_t flaws; /* gaps and damage in the inputs, each named on standard error */
+};
+
+/* A failure, or a request to stop, leaves the tape as it was. */
+bool import_run(const struct import_request *request, struct import_result *result,
+                struct error *error);
+
+#endif
