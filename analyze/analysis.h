@@ -1,0 +1,29 @@
+/*
+ * Tapes in, a scratch SQLite database out. facts.sql describes its tables and statistics.sql its
+ * views. Every output reads those, so a figure has one definition. No tape is ever written to.
+ */
+#ifndef GBTAPE_ANALYZE_ANALYSIS_H
+#define GBTAPE_ANALYZE_ANALYSIS_H
+
+#include <sqlite3.h>
+#include <stddef.h>
+
+#include "lib/util/error.h"
+
+struct analysis_request {
+    char *const *paths; /* of tapes; with none, the tables are there but empty */
+    size_t path_count;
+    bool wants_positions; /* that table is large, and stays empty unless it is asked for */
+};
+
+struct analysis {
+    sqlite3 *db;       /* in memory */
+    size_t flaw_count; /* as tape_flaw_count has it, over all the tapes */
+};
+
+/* On failure there is nothing to close. */
+bool analysis_open(struct analysis *analysis, const struct analysis_request *request,
+                   struct error *error);
+void analysis_close(struct analysis *analysis);
+
+#endif

@@ -1,0 +1,283 @@
+-- What one pass over the tapes finds, with every connection's view of a match merged.
+--
+-- NULL always means that the tape cannot tell. Text is valid UTF-8, but untrusted.
+-- game_time and other times in seconds are on the game's clock; tape_time is in seconds on the
+-- tape's, and with `connection` it says where the line is that told of the fact.
+-- Places are in Unreal units (metres for USARSim), with z up.
+-- Each NAME_id is unique in the whole database and counts from 1.
+
+CREATE TABLE matches (
+    match_id   INTEGER PRIMARY KEY, -- in the order of the tapes, then of time
+    tape       TEXT NOT NULL,       -- the path as it was given
+    map        TEXT,
+    game_type  TEXT,
+    dialect    TEXT NOT NULL,       -- ut2004, ut3, udk, ue2, original or usarsim
+    started_at TEXT,                -- as in 2026-03-01T18:04:05Z
+    tape_start REAL NOT NULL,
+    tape_end   REAL NOT NULL,
+    game_start REAL NOT NULL,
+    game_end   REAL NOT NULL,
+    ending     TEXT,                -- finish, map change or restart
+    is_warm_up INTEGER NOT NULL,    -- a restart ended it, and none began it
+    has_kills  INTEGER NOT NULL,    -- some connection was of a kind that is told of deaths
+    has_hits   INTEGER NOT NULL,    -- the dialect tells attackers of their hits
+    graph_id   INTEGER,             -- of nav_points and nav_links
+    cell_size  REAL NOT NULL        -- the side of a cell of `occupancy`
+);
+
+-- A connection has a row for each match it saw, and an observer one for each player it watched.
+CREATE TABLE match_connections (
+    match_id   INTEGER NOT NULL,
+    connection INTEGER NOT NULL,
+    kind       TEXT NOT NULL,       -- bot, observer or control
+    player_id  INTEGER,
+    tape_start REAL NOT NULL,
+    tape_end   REAL NOT NULL,
+    lines      INTEGER NOT NULL
+);
+
+CREATE TABLE mutators (
+    match_id INTEGER NOT NULL,
+    mutator  TEXT NOT NULL
+);
+
+-- The server's lines that told nothing because they could not be understood.
+CREATE TABLE skipped_lines (
+    match_id   INTEGER NOT NULL,
+    connection INTEGER NOT NULL,
+    tape_time  REAL NOT NULL,       -- of the first
+    reason     TEXT NOT NULL,       -- unknown or malformed
+    type       TEXT,                -- NULL for the rest, when there are very many types
+    lines      INTEGER NOT NULL
+);
+
+CREATE TABLE players (
+    player_id          INTEGER PRIMARY KEY,
+    match_id           INTEGER NOT NULL,
+    id                 TEXT NOT NULL,    -- the game's
+    name               TEXT NOT NULL,    -- that it joined with; its id if that was never told
+    team               INTEGER,          -- its last; 255 is no team
+    source             TEXT NOT NULL,    -- bot or observer if it has such a connection, or others
+    connection         INTEGER,          -- the first such
+    has_commands       INTEGER NOT NULL, -- what it told the server is on the tape
+    reactions          INTEGER,          -- batches that it answered
+    reaction_median_ms REAL,
+    reaction_p99_ms    REAL
+);
+
+-- Every death, once, in order.
+CREATE TABLE kills (
+    kill_id     INTEGER PRIMARY KEY,
+    match_id    INTEGER NOT NULL,
+    game_time   REAL NOT NULL,
+    tape_time   REAL NOT NULL,
+    connection  INTEGER NOT NULL,   -- the victim's own, if it has one
+    victim_id   INTEGER NOT NULL,
+    killer_id   INTEGER,
+    kind        TEXT NOT NULL,      -- kill, team kill or suicide
+    damage_type TEXT,
+    weapon      TEXT,               -- as players call it; "World" for falls, lava and the like
+    x REAL, y REAL, z REAL,         -- of the victim
+    killer_x REAL, killer_y REAL, killer_z REAL,
+    distance    REAL                -- between the two
+);
+
+-- Every blow, once: a DAM, a HIT, or the pair.
+CREATE TABLE hits (
+    match_id      INTEGER NOT NULL,
+    game_time     REAL NOT NULL,
+    tape_time     REAL NOT NULL,
+    connection    INTEGER NOT NULL,
+    victim_id     INTEGER,
+    attacker_id   INTEGER,
+    damage        INTEGER NOT NULL, -- after armour
+    damage_type   TEXT,
+    weapon        TEXT,
+    is_world      INTEGER NOT NULL,
+    told_victim   INTEGER NOT NULL, -- by DAM
+    told_attacker INTEGER NOT NULL, -- by HIT
+    kill_id       INTEGER,          -- the victim's next death
+    is_fatal      INTEGER NOT NULL,
+    overkill      INTEGER           -- of a fatal blow: the damage beyond the victim's health
+);
+
+-- The server's own figures: a row for each change, and one for the last that it sent.
+CREATE TABLE scores (
+    match_id  INTEGER NOT NULL,
+    player_id INTEGER NOT NULL,
+    game_time REAL NOT NULL,
+    score     INTEGER NOT NULL,
+    deaths    INTEGER
+);
+
+CREATE TABLE team_scores (
+    match_id  INTEGER NOT NULL,
+    team      INTEGER NOT NULL,
+    game_time REAL NOT NULL,
+    score     INTEGER NOT NULL
+);
+
+-- For a player whose source is `others`, a life is only as much of it as was seen.
+CREATE TABLE lives (
+    match_id       INTEGER NOT NULL,
+    player_id      INTEGER NOT NULL,
+    life           INTEGER NOT NULL, -- from 1 for each player
+    game_start     REAL NOT NULL,
+    game_end       REAL NOT NULL,
+    kill_id        INTEGER,          -- the death that ended it
+    distance       REAL NOT NULL,
+    seconds_moving REAL NOT NULL
+);
+
+-- In order of player and time. Empty unless the analysis was asked for it.
+CREATE TABLE positions (
+    match_id  INTEGER NOT NULL,
+    player_id INTEGER NOT NULL,
+    life      INTEGER NOT NULL,
+    game_time REAL NOT NULL,
+    x REAL NOT NULL, y REAL NOT NULL, z REAL NOT NULL,
+    is_jump   INTEGER NOT NULL      -- not walked to: after a spawn, a teleport or a time unseen
+);
+
+-- Seconds spent in each square of the map as seen from above.
+CREATE TABLE occupancy (
+    match_id  INTEGER NOT NULL,
+    player_id INTEGER NOT NULL,
+    x REAL NOT NULL, y REAL NOT NULL, -- the cell's lowest corner
+    seconds   REAL NOT NULL
+);
+
+-- The map graph. Matches that a restart divides share one.
+CREATE TABLE nav_points (
+    point_id INTEGER PRIMARY KEY,
+    graph_id INTEGER NOT NULL,
+    id       TEXT NOT NULL,
+    x REAL NOT NULL, y REAL NOT NULL, z REAL NOT NULL,
+    item     TEXT,                  -- the class of the pickup that lies there
+    category TEXT                   -- as in `pickups`
+);
+
+-- Directed.
+CREATE TABLE nav_links (
+    link_id       INTEGER PRIMARY KEY,
+    graph_id      INTEGER NOT NULL,
+    from_point_id INTEGER NOT NULL,
+    to_point_id   INTEGER NOT NULL,
+    length        REAL NOT NULL     -- 0 through a teleporter
+);
+
+CREATE TABLE point_visits (
+    match_id  INTEGER NOT NULL,
+    player_id INTEGER NOT NULL,
+    point_id  INTEGER NOT NULL,
+    visits    INTEGER NOT NULL
+);
+
+CREATE TABLE link_visits (
+    match_id  INTEGER NOT NULL,
+    player_id INTEGER NOT NULL,
+    link_id   INTEGER NOT NULL,
+    visits    INTEGER NOT NULL
+);
+
+-- A walk from a spawn or a pickup to the next pickup or death, between its first and last points.
+CREATE TABLE routes (
+    match_id      INTEGER NOT NULL,
+    player_id     INTEGER NOT NULL,
+    game_start    REAL NOT NULL,
+    game_end      REAL NOT NULL,
+    from_point_id INTEGER NOT NULL,
+    to_point_id   INTEGER NOT NULL,
+    walked        REAL NOT NULL,
+    shortest      REAL              -- on the graph
+);
+
+-- Told to move, but not moving, for 3 s or more.
+CREATE TABLE stuck (
+    match_id   INTEGER NOT NULL,
+    player_id  INTEGER NOT NULL,
+    game_time  REAL NOT NULL,       -- of its start
+    tape_time  REAL NOT NULL,
+    connection INTEGER NOT NULL,
+    seconds    REAL NOT NULL,
+    x REAL NOT NULL, y REAL NOT NULL, z REAL NOT NULL,
+    link_id    INTEGER
+);
+
+CREATE TABLE mishaps (
+    match_id   INTEGER NOT NULL,
+    player_id  INTEGER NOT NULL,
+    game_time  REAL NOT NULL,
+    tape_time  REAL NOT NULL,
+    connection INTEGER NOT NULL,
+    kind       TEXT NOT NULL,       -- wall or fall
+    x REAL, y REAL, z REAL
+);
+
+-- Without the weapons that are handed out at a spawn.
+CREATE TABLE pickups (
+    match_id   INTEGER NOT NULL,
+    player_id  INTEGER NOT NULL,
+    game_time  REAL NOT NULL,
+    tape_time  REAL NOT NULL,
+    connection INTEGER NOT NULL,
+    item       TEXT,                -- its class
+    category   TEXT NOT NULL,       -- weapon, ammo, health, armour, adrenaline, power-up or other
+    amount     INTEGER,
+    x REAL, y REAL, z REAL
+);
+
+CREATE TABLE weapon_time (
+    match_id  INTEGER NOT NULL,
+    player_id INTEGER NOT NULL,
+    weapon    TEXT NOT NULL,
+    seconds   REAL NOT NULL
+);
+
+CREATE TABLE objectives (
+    match_id   INTEGER NOT NULL,
+    game_time  REAL NOT NULL,
+    tape_time  REAL NOT NULL,
+    connection INTEGER NOT NULL,
+    objective  TEXT NOT NULL,       -- flag, ball or domination point
+    id         TEXT NOT NULL,
+    event      TEXT NOT NULL,       -- take, drop, capture, return or neutral
+    team       INTEGER,             -- that did it
+    player_id  INTEGER
+);
+
+-- Of the Explosive Ammo mutator. The wire never tells of one: every row is a guess.
+CREATE TABLE inferred_explosions (
+    explosion_id  INTEGER PRIMARY KEY,
+    match_id      INTEGER NOT NULL,
+    game_time     REAL NOT NULL,
+    tape_time     REAL NOT NULL,
+    connection    INTEGER NOT NULL,
+    item_id       TEXT,             -- the game's id of the pickup
+    item          TEXT NOT NULL,    -- its class
+    x REAL NOT NULL, y REAL NOT NULL, z REAL NOT NULL,
+    instigator_id INTEGER,
+    evidence      TEXT NOT NULL     -- the strongest: blast, projectiles or vanished
+);
+
+CREATE TABLE inferred_explosion_victims (
+    explosion_id INTEGER NOT NULL,
+    player_id    INTEGER NOT NULL,
+    damage       INTEGER NOT NULL
+);
+
+-- Stretches in which the game's clock ran slower than it usually did.
+CREATE TABLE server_lags (
+    match_id     INTEGER NOT NULL,
+    game_time    REAL NOT NULL,
+    tape_time    REAL NOT NULL,
+    seconds      REAL NOT NULL,     -- of tape time
+    seconds_lost REAL NOT NULL
+);
+
+-- By name, over all the matches in the view `results`.
+CREATE TABLE ratings (
+    name        TEXT PRIMARY KEY,
+    rating      REAL NOT NULL,      -- on the Elo scale, around 1500
+    uncertainty REAL NOT NULL       -- one standard deviation
+);

@@ -1,0 +1,328 @@
+-- The statistics, defined over facts.sql. docs/statistics.md says each one in words.
+-- This runs once the facts are in.
+
+CREATE INDEX players_by_match ON players (match_id);
+CREATE INDEX kills_by_match ON kills (match_id);
+CREATE INDEX stuck_by_player ON stuck (player_id);
+
+-- A row for each change of a player's counted score or deaths, with the totals so far.
+CREATE VIEW score_timeline AS
+WITH changes AS (
+    SELECT match_id, killer_id AS player_id, kill_id, game_time,
+           iif(kind = 'kill', 1, -1) AS points, 0 AS died
+    FROM kills WHERE kind <> 'suicide'
+    UNION ALL
+    SELECT match_id, victim_id, kill_id, game_time, -(kind = 'suicide'), 1 FROM kills
+)
+SELECT match_id, player_id, kill_id, game_time, points, died,
+       sum(points) OVER so_far AS score, sum(died) OVER so_far AS deaths
+FROM changes
+WINDOW so_far AS (PARTITION BY match_id, player_id ORDER BY kill_id);
+
+-- Kills of opponents within one life.
+CREATE VIEW streaks AS
+SELECT match_id, player_id, min(game_time) AS game_time, count(*) AS kills
+FROM score_timeline WHERE points = 1
+GROUP BY match_id, player_id, deaths;
+
+-- Two or more kills, each within 3 s of the one before.
+CREATE VIEW multi_kills AS
+WITH marked AS (
+    SELECT match_id, killer_id, kill_id, game_time,
+           coalesce(game_time - lag(game_time) OVER (PARTITION BY killer_id ORDER BY kill_id) > 3,
+                    1) AS is_first
+    FROM kills WHERE kind = 'kill'
+), chained AS (
+    SELECT *, sum(is_first) OVER (PARTITION BY killer_id ORDER BY kill_id) AS chain FROM marked
+)
+SELECT match_id, killer_id AS player_id, min(game_time) AS game_time, count(*) AS kills
+FROM chained GROUP BY killer_id, chain HAVING count(*) >= 2;
+
+-- Who hurt a victim in its last 10 s. Those other than the killer assisted.
+CREATE VIEW kill_shares AS
+SELECT k.match_id, k.kill_id, h.attacker_id AS player_id, h.attacker_id = k.killer_id AS is_killer,
+       sum(h.damage) AS damage, max(0.0, k.game_time - min(h.game_time)) AS seconds
+FROM hits AS h JOIN kills AS k USING (kill_id)
+WHERE k.kind = 'kill' AND h.attacker_id <> h.victim_id AND h.game_time >= k.game_time - 10
+GROUP BY k.kill_id, h.attacker_id;
+
+-- The hits summed up. A table, because most figures on damage start from it.
+CREATE TABLE damage AS
+SELECT match_id, attacker_id, victim_id, weapon, is_world, told_victim, told_attacker,
+       count(*) AS hits, sum(damage) AS damage, sum(overkill) AS overkill
+FROM hits GROUP BY attacker_id, victim_id, weapon, is_world, told_victim, told_attacker;
+
+-- Every figure of a player in a match. A table, because most other views start from it.
+CREATE TABLE player_stats AS
+WITH
+-- Each zero is 0 where the tape can tell that kind of figure, and NULL where it cannot.
+known AS (
+    SELECT p.*, m.graph_id,
+           iif(m.has_kills OR m.dialect = 'usarsim', 0, NULL) AS deaths_zero,
+           iif(m.has_kills, 0, NULL) AS kills_zero,
+           iif(p.source <> 'others' AND m.has_kills, 0, NULL) AS own_zero,
+           iif(p.source <> 'others' AND m.has_hits, 0, NULL) AS hits_zero,
+           iif(p.source <> 'others', 0.0, NULL) AS path_zero,
+           iif(p.source <> 'others' AND m.graph_id IS NOT NULL, 0, NULL) AS graph_zero,
+           iif(p.has_commands AND m.has_kills, 0, NULL) AS stuck_zero
+    FROM players AS p JOIN matches AS m USING (match_id)
+),
+as_killer AS (
+    SELECT killer_id AS player_id, sum(kind = 'kill') AS kills,
+           sum(kind = 'team kill') AS team_kills,
+           avg(distance) FILTER (WHERE kind = 'kill') AS kill_distance
+    FROM kills GROUP BY killer_id
+),
+as_victim AS (
+    SELECT victim_id AS player_id, count(*) AS deaths, sum(kind = 'suicide') AS suicides
+    FROM kills GROUP BY victim_id
+),
+streak AS (SELECT player_id, max(kills) AS best FROM streaks GROUP BY player_id),
+multi AS (
+    SELECT player_id, count(*) AS count, max(kills) AS best FROM multi_kills GROUP BY player_id
+),
+shares AS (
+    SELECT player_id, sum(NOT is_killer) AS assists,
+           avg(seconds) FILTER (WHERE is_killer) AS time_to_kill
+    FROM kill_shares GROUP BY player_id
+),
+dealt AS (
+    SELECT attacker_id AS player_id,
+           sum(damage) FILTER (WHERE told_attacker AND victim_id IS NOT attacker_id) AS others,
+           sum(damage) FILTER (WHERE told_attacker AND victim_id IS attacker_id) AS self,
+           sum(damage) FILTER (WHERE victim_id IS NOT attacker_id) AS seen,
+           sum(overkill) FILTER (WHERE victim_id IS NOT attacker_id) AS overkill
+    FROM damage GROUP BY attacker_id
+),
+taken AS (
+    SELECT victim_id AS player_id, sum(damage) FILTER (WHERE told_victim) AS own,
+           sum(damage) FILTER (WHERE told_victim AND is_world) AS world, sum(damage) AS seen
+    FROM damage GROUP BY victim_id
+),
+lived AS (
+    SELECT player_id, sum(game_end - game_start) AS seconds, sum(distance) AS distance,
+           sum(seconds_moving) AS moving, max(game_end) - min(game_start) AS played,
+           avg(game_end - game_start) AS mean, max(game_end - game_start) AS longest
+    FROM lives GROUP BY player_id
+),
+picked AS (SELECT player_id, count(*) AS count FROM pickups GROUP BY player_id),
+stalled AS (SELECT player_id, count(*) AS count, sum(seconds) AS seconds FROM stuck GROUP BY 1),
+slipped AS (
+    SELECT player_id, sum(kind = 'wall') AS walls, sum(kind = 'fall') AS falls
+    FROM mishaps GROUP BY player_id
+),
+points_seen AS (SELECT player_id, count(*) AS count FROM point_visits GROUP BY player_id),
+links_seen AS (SELECT player_id, count(*) AS count FROM link_visits GROUP BY player_id),
+graph_points AS (SELECT graph_id, count(*) AS count FROM nav_points GROUP BY graph_id),
+graph_links AS (SELECT graph_id, count(*) AS count FROM nav_links GROUP BY graph_id),
+routed AS (
+    SELECT player_id, sum(walked) AS walked, sum(shortest) AS shortest
+    FROM routes WHERE shortest IS NOT NULL GROUP BY player_id
+),
+served AS (SELECT player_id, max(game_time), score, deaths FROM scores GROUP BY player_id),
+totals AS (
+    SELECT p.match_id, p.player_id, p.id, p.name, p.team, p.source,
+           kills_zero + coalesce(as_killer.kills, 0) AS kills,
+           kills_zero + coalesce(as_killer.team_kills, 0) AS team_kills,
+           deaths_zero + coalesce(as_victim.deaths, 0) AS deaths,
+           deaths_zero + coalesce(as_victim.suicides, 0) AS suicides,
+           served.score AS server_score,
+           served.deaths AS server_deaths,
+           kills_zero + coalesce(streak.best, 0) AS best_streak,
+           kills_zero + coalesce(multi.count, 0) AS multi_kills,
+           kills_zero + coalesce(multi.best, 0) AS best_multi_kill,
+           hits_zero + coalesce(shares.assists, 0) AS assists,
+           round(as_killer.kill_distance, 1) AS kill_distance,
+           round(hits_zero + shares.time_to_kill, 2) AS time_to_kill,
+           round(path_zero + lived.played, 2) AS seconds_played,
+           round(path_zero + lived.seconds, 2) AS seconds_alive,
+           round(path_zero + lived.mean, 2) AS mean_life,
+           round(path_zero + lived.longest, 2) AS longest_life,
+           hits_zero + coalesce(dealt.others, 0) AS damage_dealt,
+           own_zero + coalesce(taken.own, 0) AS damage_taken,
+           hits_zero + coalesce(dealt.self, 0) AS self_damage,
+           own_zero + coalesce(taken.world, 0) AS world_damage,
+           own_zero + coalesce(dealt.overkill, iif(as_killer.kills > 0, NULL, 0)) AS overkill,
+           own_zero + coalesce(picked.count, 0) AS pickups,
+           round(path_zero + lived.distance, 2) AS distance,
+           round(path_zero + lived.moving, 2) AS seconds_moving,
+           graph_zero + coalesce(points_seen.count, 0) AS points_covered,
+           round(graph_zero + 100.0 * coalesce(points_seen.count, 0) / graph_points.count, 1)
+               AS points_percent,
+           graph_zero + iif(graph_links.count, coalesce(links_seen.count, 0), NULL)
+               AS links_covered,
+           round(graph_zero + 100.0 * coalesce(links_seen.count, 0) / graph_links.count, 1)
+               AS links_percent,
+           round(routed.walked / routed.shortest, 3) AS route_ratio,
+           stuck_zero + coalesce(stalled.count, 0) AS times_stuck,
+           round(stuck_zero + coalesce(stalled.seconds, 0), 2) AS seconds_stuck,
+           own_zero + coalesce(slipped.walls, 0) AS wall_hits,
+           own_zero + coalesce(slipped.falls, 0) AS falls,
+           p.reactions, p.reaction_median_ms, p.reaction_p99_ms,
+           iif(p.source = 'others', dealt.seen, NULL) AS seen_damage_dealt,
+           iif(p.source = 'others', taken.seen, NULL) AS seen_damage_taken,
+           iif(p.source = 'others', round(lived.distance, 2), NULL) AS seen_distance
+    FROM known AS p
+    LEFT JOIN as_killer USING (player_id)
+    LEFT JOIN as_victim USING (player_id)
+    LEFT JOIN streak USING (player_id)
+    LEFT JOIN multi USING (player_id)
+    LEFT JOIN shares USING (player_id)
+    LEFT JOIN dealt USING (player_id)
+    LEFT JOIN taken USING (player_id)
+    LEFT JOIN lived USING (player_id)
+    LEFT JOIN picked USING (player_id)
+    LEFT JOIN stalled USING (player_id)
+    LEFT JOIN slipped USING (player_id)
+    LEFT JOIN points_seen USING (player_id)
+    LEFT JOIN links_seen USING (player_id)
+    LEFT JOIN routed USING (player_id)
+    LEFT JOIN served USING (player_id)
+    LEFT JOIN graph_points USING (graph_id)
+    LEFT JOIN graph_links USING (graph_id)
+)
+SELECT *,
+       kills - team_kills - suicides AS score,
+       round(100.0 * kills / (kills + team_kills + deaths), 1) AS efficiency,
+       round(60.0 * damage_dealt / seconds_played, 1) AS damage_per_minute,
+       round(1.0 * damage_dealt / kills, 1) AS damage_per_kill,
+       round(distance / seconds_alive, 2) AS speed
+FROM totals ORDER BY player_id;
+
+CREATE UNIQUE INDEX player_stats_by_player ON player_stats (player_id);
+CREATE INDEX player_stats_by_match ON player_stats (match_id);
+
+-- Who killed whom. A suicide has the victim as its killer.
+CREATE VIEW kill_matrix AS
+SELECT match_id, coalesce(killer_id, victim_id) AS killer_id, victim_id, count(*) AS kills
+FROM kills GROUP BY match_id, 2, victim_id;
+
+CREATE VIEW weapon_stats AS
+WITH uses (player_id, weapon, kills, deaths, hits, dealt, taken, seconds) AS (
+    SELECT killer_id, weapon, 1, 0, 0, 0, 0, 0 FROM kills WHERE kind = 'kill'
+    UNION ALL SELECT victim_id, weapon, 0, 1, 0, 0, 0, 0 FROM kills
+    UNION ALL SELECT attacker_id, weapon, 0, 0, hits, damage, 0, 0 FROM damage
+              WHERE told_attacker AND victim_id IS NOT attacker_id
+    UNION ALL SELECT victim_id, weapon, 0, 0, 0, 0, damage, 0 FROM damage WHERE told_victim
+    UNION ALL SELECT player_id, weapon, 0, 0, 0, 0, 0, seconds FROM weapon_time
+)
+SELECT p.match_id, player_id, weapon,
+       iif(p.kills IS NULL, NULL, sum(u.kills)) AS kills,
+       sum(u.deaths) AS deaths,
+       iif(p.damage_dealt IS NULL, NULL, sum(hits)) AS hits,
+       iif(p.damage_dealt IS NULL, NULL, sum(dealt)) AS damage_dealt,
+       iif(p.damage_taken IS NULL, NULL, sum(taken)) AS damage_taken,
+       iif(p.seconds_alive IS NULL, NULL, round(sum(seconds), 2)) AS seconds_held
+FROM uses AS u JOIN player_stats AS p USING (player_id)
+GROUP BY player_id, weapon;
+
+-- Damage between two players is known if either of them has a connection.
+CREATE VIEW opponent_stats AS
+WITH meetings (player_id, opponent_id, kills, deaths, dealt, taken) AS (
+    SELECT killer_id, victim_id, 1, 0, 0, 0 FROM kills
+    UNION ALL SELECT victim_id, killer_id, 0, 1, 0, 0 FROM kills
+    UNION ALL SELECT attacker_id, victim_id, 0, 0, damage, 0 FROM damage
+    UNION ALL SELECT victim_id, attacker_id, 0, 0, 0, damage FROM damage
+)
+SELECT p.match_id, m.player_id, opponent_id, sum(kills) AS kills, sum(deaths) AS deaths,
+       iif(p.source = 'others' AND o.source = 'others', NULL, sum(dealt)) AS damage_dealt,
+       iif(p.source = 'others' AND o.source = 'others', NULL, sum(taken)) AS damage_taken
+FROM meetings AS m
+JOIN players AS p ON p.player_id = m.player_id
+JOIN players AS o ON o.player_id = m.opponent_id
+WHERE m.player_id <> opponent_id
+GROUP BY m.player_id, opponent_id;
+
+CREATE VIEW item_stats AS
+SELECT match_id, player_id, category, item, count(*) AS pickups, sum(amount) AS amount
+FROM pickups GROUP BY player_id, category, item;
+
+CREATE VIEW objective_stats AS
+SELECT match_id, team, player_id, objective, sum(event = 'take') AS takes,
+       sum(event = 'drop') AS drops, sum(event = 'capture') AS captures,
+       sum(event = 'return') AS returns
+FROM objectives WHERE event <> 'neutral' GROUP BY match_id, team, player_id, objective;
+
+-- A sum is known only if it is known for every member.
+CREATE VIEW team_stats AS
+WITH members AS (
+    SELECT match_id, team, count(*) AS players, sum(score) AS score, sum(kills) AS kills,
+           sum(team_kills) AS team_kills, sum(deaths) AS deaths, sum(suicides) AS suicides,
+           iif(count(damage_dealt) = count(*), sum(damage_dealt), NULL) AS damage_dealt,
+           iif(count(damage_taken) = count(*), sum(damage_taken), NULL) AS damage_taken,
+           iif(count(pickups) = count(*), sum(pickups), NULL) AS pickups
+    FROM player_stats WHERE team <> 255 GROUP BY match_id, team
+),
+served AS (SELECT match_id, team, max(game_time), score FROM team_scores GROUP BY match_id, team),
+played_for AS (SELECT DISTINCT match_id FROM objectives),
+captured AS (
+    SELECT match_id, team, sum(event = 'capture') AS count FROM objectives GROUP BY match_id, team
+)
+SELECT members.*, served.score AS server_score,
+       iif(played_for.match_id IS NULL, NULL, coalesce(captured.count, 0)) AS captures
+FROM members
+LEFT JOIN served USING (match_id, team)
+LEFT JOIN captured USING (match_id, team)
+LEFT JOIN played_for USING (match_id);
+
+-- Games in which a player's score is made of kills and nothing else.
+CREATE VIEW frag_matches AS
+SELECT match_id FROM matches
+WHERE has_kills AND match_id NOT IN (SELECT match_id FROM objectives)
+  AND (game_type IS NULL OR game_type LIKE '%DeathMatch%' OR game_type LIKE '%TeamGame%');
+
+-- The server's last figures beside those counted up to then. Its figures can be 1.5 s stale, so a
+-- kill that close to them may or may not be in them.
+CREATE VIEW score_checks AS
+WITH served AS (
+    SELECT match_id, player_id, max(game_time) AS game_time, score, deaths FROM scores
+    WHERE match_id IN (SELECT match_id FROM matches WHERE has_kills) GROUP BY player_id
+),
+counted AS (
+    SELECT s.*, match_id IN frag_matches AS is_frags,
+           total(points) AS points, total(died) AS died,
+           total(points) FILTER (WHERE t.time >= s.game_time - 1.5 AND points > 0) AS late_gains,
+           total(points) FILTER (WHERE t.time >= s.game_time - 1.5 AND points < 0) AS late_losses,
+           total(died) FILTER (WHERE t.time >= s.game_time - 1.5) AS late_deaths
+    FROM served AS s
+    LEFT JOIN (SELECT player_id, game_time AS time, points, died FROM score_timeline) AS t
+        ON t.player_id = s.player_id AND t.time <= s.game_time + 0.25
+    GROUP BY s.player_id
+)
+SELECT match_id, player_id, game_time,
+       score AS server_score, iif(is_frags, CAST(points AS INTEGER), NULL) AS counted_score,
+       deaths AS server_deaths, CAST(died AS INTEGER) AS counted_deaths,
+       (NOT is_frags OR score BETWEEN points - late_gains AND points - late_losses)
+           AND coalesce(deaths BETWEEN died - late_deaths AND died, 1) AS agrees
+FROM counted;
+
+-- How each player finished, in matches that had two sides and were no warm-up. A side is a team,
+-- or a player without one.
+CREATE VIEW results AS
+WITH entries AS (
+    SELECT p.match_id, p.player_id, p.name, coalesce(t.team, -p.player_id) AS side,
+           CASE WHEN p.match_id IN frag_matches THEN coalesce(t.score, p.score)
+                WHEN t.team IS NULL THEN coalesce(p.server_score, p.score)
+                ELSE coalesce(t.server_score, t.captures, t.score) END AS points
+    FROM player_stats AS p LEFT JOIN team_stats AS t USING (match_id, team)
+    WHERE p.match_id IN (SELECT match_id FROM matches WHERE NOT is_warm_up)
+),
+sides AS (
+    SELECT match_id, side, points,
+           rank() OVER (PARTITION BY match_id ORDER BY points DESC) AS place,
+           count(*) OVER (PARTITION BY match_id, points) AS sharing,
+           count(*) OVER (PARTITION BY match_id) AS sides
+    FROM entries WHERE points IS NOT NULL GROUP BY match_id, side
+)
+SELECT match_id, player_id, name, side, sides.points, place,
+       CASE WHEN place > 1 THEN 'loss' WHEN sharing > 1 THEN 'draw' ELSE 'win' END AS outcome
+FROM entries JOIN sides USING (match_id, side) WHERE sides >= 2;
+
+CREATE VIEW standings AS
+SELECT r.name, count(DISTINCT r.match_id) AS matches,
+       count(DISTINCT iif(outcome = 'win', r.match_id, NULL)) AS wins,
+       count(DISTINCT iif(outcome = 'draw', r.match_id, NULL)) AS draws,
+       sum(kills) AS kills, sum(deaths) AS deaths,
+       CAST(round(rating) AS INTEGER) AS rating, CAST(round(uncertainty) AS INTEGER) AS uncertainty
+FROM results AS r JOIN player_stats USING (player_id) LEFT JOIN ratings ON ratings.name = r.name
+GROUP BY r.name ORDER BY ratings.rating DESC, r.name;
