@@ -2,7 +2,13 @@
 #ifndef GBTAPE_PROTOCOL_TYPES_H
 #define GBTAPE_PROTOCOL_TYPES_H
 
+#include <sys/socket.h>
+
 #include "lib/util/span.h"
+
+/* glibc has a flag of this name, which nothing here needs. */
+#undef MSG_FIN
+#define MSG_FIN MSG_GAME_FIN
 
 /* clang-format off */
 #define MESSAGE_TYPES(X) \
