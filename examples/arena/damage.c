@@ -1,0 +1,87 @@
+#include "examples/arena/damage.h"
+
+#include "examples/arena/line.h"
+#include "examples/arena/senses.h"
+
+enum { TICKS_DEAD = TICKS_PER_SECOND };
+
+static void add_cause(struct buffer *out, struct cause cause)
+{
+    line_text(out, "DamageType", cause.damage_type);
+    line_flag(out, "CausedByWorld", cause.is_world);
+    line_flag(out, "BulletHit", cause.is_bullet);
+    line_fixed(out, "{Flaming False} {DirectDamage False} {VehicleHit False}");
+}
+
+static void add_killer(struct buffer *out, struct cause cause)
+{
+    line_text(out, "Killer", cause.instigator ? cause.instigator->id : "None");
+}
+
+static void tell_of_death(struct player *witness, const struct player *victim, struct cause cause)
+{
+    struct buffer *const out = &witness->outbox;
+
+    line_start(out, witness == victim ? "DIE" : "KIL");
+    if (witness != victim)
+        line_text(out, "Id", victim->id);
+    add_killer(out, cause);
+    if (witness == victim || senses_can_see(witness, victim->body.location))
+        add_cause(out, cause);
+    line_end(out);
+}
+
+void damage_kill(struct world *world, struct player *victim, struct cause cause)
+{
+    victim->body.health = 0;
+    victim->deaths++;
+    victim->next_spawn = world->tick + TICKS_DEAD;
+    if (cause.instigator == NULL || cause.instigator == victim)
+        victim->score--;
+    else
+        cause.instigator->score++;
+    for (size_t i = 0; i < world->player_count; i++)
+        if (world->players[i].stage == STAGE_PLAYING)
+            tell_of_death(&world->players[i], victim, cause);
+}
+
+static void tell_victim(struct player *victim, int damage, struct cause cause)
+{
+    struct buffer *const out = &victim->outbox;
+
+    line_start(out, "DAM");
+    line_integer(out, "Damage", damage);
+    add_cause(out, cause);
+    if (cause.instigator != NULL && senses_can_see(victim, cause.instigator->body.location))
+        line_text(out, "Instigator", cause.instigator->id);
+    line_end(out);
+}
+
+static void tell_attacker(const struct player *victim, int damage, struct cause cause)
+{
+    struct buffer *const out = &cause.instigator->outbox;
+
+    line_start(out, "HIT");
+    line_text(out, "Id", victim->id);
+    line_integer(out, "Damage", damage);
+    add_cause(out, cause);
+    line_text(out, "WeaponName", "");
+    line_end(out);
+}
+
+void damage_deal(struct world *world, struct player *victim, int damage, struct cause cause)
+{
+    struct body *const body = &victim->body;
+    const int absorbed = damage / 2 < body->armour ? damage / 2 : body->armour;
+    const int wound = damage - absorbed;
+
+    if (wound <= 0)
+        return;
+    tell_victim(victim, wound, cause);
+    if (cause.instigator != NULL && player_is_alive(cause.instigator))
+        tell_attacker(victim, wound, cause);
+    body->armour -= absorbed;
+    body->health -= wound;
+    if (body->health <= 0)
+        damage_kill(world, victim, cause);
+}

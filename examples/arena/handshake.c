@@ -1,0 +1,181 @@
+#include "examples/arena/handshake.h"
+
+#include "examples/arena/line.h"
+#include "examples/arena/movement.h"
+#include "examples/arena/senses.h"
+
+/* The engine's reach flags. */
+enum { REACH_WALK = 1, REACH_JUMP = 8 };
+
+static void tell_game(const struct rules *rules, struct buffer *out)
+{
+    line_start(out, "NFO");
+    line_fixed(out, "{Gametype BotDeathMatch} {Level " LEVEL_NAME "} {FragLimit 0}");
+    line_integer(out, "TimeLimit", (int)((rules->seconds + 59) / 60));
+    line_fixed(out, "{WeaponStay False} {GamePaused False} {BotsPaused False}");
+    line_end(out);
+    line_whole(out, "SMUT");
+    line_whole(out, "MUT {Id " LEVEL_NAME ".DMMutator} {Name DMMutator}");
+    if (rules->has_explosive_ammo)
+        line_whole(out, "MUT {Id " LEVEL_NAME ".MutExplosiveAmmo} {Name MutExplosiveAmmo}");
+    line_whole(out, "EMUT");
+}
+
+static void add_weapon_facts(struct buffer *out, const struct goods *goods)
+{
+    const struct weapon *const weapon = &weapons[goods->weapon];
+
+    line_text(out, "InventoryType", weapon->class);
+    line_fixed(out, "{Melee False} {UsesAltAmmo False} {PriAmmoPerFire 1}");
+    line_flag(out, "Sniping", goods->weapon == LIGHTNING_GUN);
+    line_number(out, "PriFireRate", (double)weapon->reload_ticks / TICKS_PER_SECOND);
+    line_text(out, "PriAmmoType", weapon->ammo_class);
+    line_integer(out, "PriInitialAmount", goods->amount);
+    line_integer(out, "PriMaxAmount", weapon->most_ammo);
+    line_text(out, "PriDamageType", weapon->damage_type);
+    line_text(out, "PriProjType", weapon->projectile_class ? weapon->projectile_class : "None");
+}
+
+static void tell_item_class(const struct rules *rules, struct buffer *out,
+                            const struct goods *goods)
+{
+    static const char *const categories[] = {
+        [CATEGORY_WEAPON] = "Weapon",         [CATEGORY_AMMO] = "Ammo",
+        [CATEGORY_HEALTH] = "Health",         [CATEGORY_SHIELD] = "Shield",
+        [CATEGORY_ADRENALINE] = "Adrenaline",
+    };
+
+    line_start(out, "ITC");
+    line_text(out, "PickupType", goods_class(goods, rules->has_explosive_ammo));
+    line_text(out, "ItemCategory", categories[goods->category]);
+    if (goods->category == CATEGORY_WEAPON) {
+        add_weapon_facts(out, goods);
+    } else {
+        line_text(out, "InventoryType",
+                  goods->category == CATEGORY_AMMO ? weapons[goods->weapon].ammo_class : "None");
+        line_integer(out, "Amount", goods->amount);
+    }
+    line_end(out);
+}
+
+static void tell_node(const struct world *world, struct buffer *out, size_t index)
+{
+    const struct node *const node = &world->graph.nodes[index];
+    const struct pickup *const pickup = &world->pickups[index];
+
+    line_start(out, "NAV");
+    line_text(out, "Id", node->id);
+    line_vector(out, "Location", node->location);
+    line_fixed(out, "{Visible False}");
+    if (node->mark == 'P')
+        line_fixed(out, "{PlayerStart True} {TeamNumber 0}");
+    if (pickup->goods != NULL) {
+        line_fixed(out, "{InvSpot True}");
+        line_text(out, "Item", pickup->id);
+        line_text(out, "ItemClass", pickup->class);
+        line_flag(out, "ItemSpawned", pickup_is_there(world, pickup));
+    }
+    line_end(out);
+}
+
+static void tell_links(const struct graph *graph, struct buffer *out, size_t from)
+{
+    line_whole(out, "SNGP");
+    for (size_t to = 0; to < graph->count; to++) {
+        if (graph->links[from][to] == PASSAGE_NONE)
+            continue;
+        line_start(out, "INGP");
+        line_text(out, "Id", graph->nodes[to].id);
+        line_integer(out, "Flags",
+                     REACH_WALK | (graph->links[from][to] == PASSAGE_JUMP ? REACH_JUMP : 0));
+        line_fixed(out, "{CollisionR 72} {CollisionH 100}");
+        line_end(out);
+    }
+    line_whole(out, "ENGP");
+}
+
+static void tell_items(const struct world *world, struct buffer *out)
+{
+    line_whole(out, "SINV");
+    for (size_t i = 0; i < world->graph.count; i++) {
+        const struct pickup *const pickup = &world->pickups[i];
+
+        if (pickup->goods == NULL)
+            continue;
+        senses_start_item(out, pickup);
+        line_fixed(out, "{Visible False}");
+        line_text(out, "NavPointId", pickup->node->id);
+        line_end(out);
+    }
+    line_whole(out, "EINV");
+}
+
+static void tell_players(const struct world *world, struct buffer *out)
+{
+    line_whole(out, "SPLR");
+    for (size_t i = 0; i < world->player_count; i++) {
+        const struct player *const player = &world->players[i];
+
+        if (player->stage != STAGE_PLAYING)
+            continue;
+        line_start(out, "PLR");
+        line_text(out, "Id", player->id);
+        line_text(out, "Name", player->name);
+        line_fixed(out, "{Team 255} {Spectator False}");
+        line_end(out);
+    }
+    line_whole(out, "EPLR");
+}
+
+void handshake_tell_level(const struct world *world, struct buffer *out)
+{
+    line_whole(out, "SHS");
+    tell_game(&world->rules, out);
+    line_whole(out, "SITC");
+    for (size_t i = 0; i < GOODS_COUNT; i++)
+        tell_item_class(&world->rules, out, &all_goods[i]);
+    line_whole(out, "EITC");
+    line_whole(out, "SNAV");
+    for (size_t i = 0; i < world->graph.count; i++) {
+        tell_node(world, out, i);
+        tell_links(&world->graph, out, i);
+    }
+    line_whole(out, "ENAV");
+    line_whole(out, "SMOV");
+    line_whole(out, "EMOV");
+    tell_items(world, out);
+    tell_players(world, out);
+    line_whole(out, "EHS");
+}
+
+void handshake_tell_settings(struct player *player)
+{
+    struct buffer *const out = &player->outbox;
+
+    buffer_printf(out, "CONFCH {Id %s_CONFCH} {RotationRate 0,%d,0}", player->id, TURN_RATE);
+    line_text(out, "BotId", player->id);
+    line_text(out, "Name", player->name);
+    line_number(out, "VisionTime", (double)TICKS_PER_BATCH / TICKS_PER_SECOND);
+    line_integer(out, "LocUpdateMultiplier", TICKS_PER_BATCH);
+    line_number(out, "VisionFOV", VIEW_DEGREES);
+    line_fixed(out, "{SpeedMultiplier 1.00} {ManualSpawn False} {AutoTrace False} "
+                    "{Invulnerable False} {AutoPickupOff False} {SynchronousOff False} "
+                    "{SyncNavpoints True}");
+    line_end(out);
+}
+
+void handshake_tell_abilities(struct player *player)
+{
+    struct buffer *const out = &player->outbox;
+
+    line_start(out, "INITED");
+    line_text(out, "BotId", player->id);
+    line_number(out, "GroundSpeed", GROUND_SPEED);
+    line_number(out, "AirSpeed", GROUND_SPEED);
+    line_number(out, "AccelRate", ACCELERATION);
+    line_number(out, "JumpZ", JUMP_SPEED);
+    line_fixed(out, "{HealthStart 100} {HealthFull 100} {HealthMax 199} {AdrenalineStart 0} "
+                    "{AdrenalineMax 100} {ShieldStrengthStart 0} {ShieldStrengthMax 50} "
+                    "{MaxMultiJump 0} {DamageScaling 1.00} {AirControl 1.00}");
+    line_end(out);
+}

@@ -1,0 +1,154 @@
+#include "examples/arena/match.h"
+
+#include "examples/arena/combat.h"
+#include "examples/arena/damage.h"
+#include "examples/arena/items.h"
+#include "examples/arena/line.h"
+#include "examples/arena/lobby.h"
+#include "examples/arena/movement.h"
+#include "examples/arena/senses.h"
+
+enum { FIRST_HEALTH = 100, LAVA_DAMAGE = 10, TICKS_PER_BURN = 5, SPAWN_ELBOW_ROOM = 1500 };
+
+static void play_native(struct world *world, struct puppet *native)
+{
+    puppet_think(native, world->tick * TICK_US);
+    puppet_act(native, world);
+}
+
+struct match *match_new(struct rules rules)
+{
+    struct match *const match = xcalloc(1, sizeof *match);
+    struct world *const world = &match->world;
+
+    world->rules = rules;
+    world->dice.state = (uint64_t)rules.seed;
+    graph_build(&world->graph);
+    items_place(world);
+    for (size_t i = 0; i < (size_t)rules.natives; i++) {
+        puppet_start(&match->natives[i], world, i + 1, true);
+        while (match->natives[i].player->stage != STAGE_PLAYING)
+            play_native(world, &match->natives[i]);
+    }
+    return match;
+}
+
+void match_free(struct match *match)
+{
+    for (int64_t i = 0; i < match->world.rules.natives; i++)
+        puppet_free(&match->natives[i]);
+    for (size_t i = 0; i < match->world.player_count; i++)
+        lobby_release(&match->world, &match->world.players[i]);
+    free(match->world.projectiles.items);
+    free(match);
+}
+
+static double elbow_room(const struct world *world, struct vector place)
+{
+    double room = SPAWN_ELBOW_ROOM;
+
+    for (size_t i = 0; i < world->player_count; i++)
+        if (player_is_alive(&world->players[i]))
+            room = fmin(room, flat_distance(place, world->players[i].body.location));
+    return room;
+}
+
+/* Any of the starts that are well away from the other players. */
+static struct vector choose_start(struct world *world)
+{
+    struct vector best = {0};
+    double best_rating = -1;
+
+    for (size_t i = 0; i < world->graph.count; i++) {
+        const struct node *const node = &world->graph.nodes[i];
+
+        if (node->mark != 'P')
+            continue;
+        const double rating = elbow_room(world, node->location) + rng_fraction(&world->dice);
+        if (rating > best_rating) {
+            best = node->location;
+            best_rating = rating;
+        }
+    }
+    return best;
+}
+
+static void spawn(struct world *world, struct player *player)
+{
+    player->body = (struct body){
+        .location = choose_start(world),
+        .health = FIRST_HEALTH,
+        .spawned = world->tick,
+    };
+    movement_set_yaw(&player->body, (int)rng_below(&world->dice, FULL_TURN));
+    line_whole(&player->outbox, "SPW");
+    items_equip(player);
+}
+
+/* An aim stays where its player was last alive, instead of following it to its next start. */
+static void lose_track_of_the_dead(struct aim *aim)
+{
+    if (aim->player != NULL && !player_is_alive(aim->player))
+        *aim = (struct aim){true, .place = aim_place(aim)};
+}
+
+static void live(struct world *world, struct player *player)
+{
+    lose_track_of_the_dead(&player->body.focus);
+    lose_track_of_the_dead(&player->body.target);
+    movement_tick(world, player);
+    items_collect(world, player);
+    if (world->tick % TICKS_PER_BURN == 0 && level_is_lava(player->body.location))
+        damage_deal(world, player, LAVA_DAMAGE,
+                    (struct cause){.damage_type = "Gameplay.Burned", .is_world = true});
+}
+
+static bool has_enough_bots(const struct world *world)
+{
+    int64_t count = 0;
+
+    for (size_t i = 0; i < world->player_count; i++)
+        if (world->players[i].stage == STAGE_PLAYING && !world->players[i].is_native)
+            count++;
+    return count >= world->rules.wait_for;
+}
+
+void match_tick(struct match *match)
+{
+    struct world *const world = &match->world;
+
+    if (world->tick == 0 && !has_enough_bots(world))
+        return;
+    world->tick++;
+    for (size_t i = 0; i < world->player_count; i++) {
+        struct player *const player = &world->players[i];
+
+        if (player_is_alive(player))
+            live(world, player);
+        else if (player->stage == STAGE_PLAYING && world->tick >= player->next_spawn)
+            spawn(world, player);
+    }
+    combat_tick(world);
+    for (size_t i = 0; i < world->player_count; i++)
+        if (player_is_alive(&world->players[i]))
+            senses_tick(world, &world->players[i]);
+    for (int64_t i = 0; i < world->rules.natives; i++)
+        play_native(world, &match->natives[i]);
+}
+
+bool match_is_over(const struct match *match)
+{
+    return match->world.tick >= match->world.rules.seconds * TICKS_PER_SECOND;
+}
+
+void match_finish(struct match *match)
+{
+    for (size_t i = 0; i < match->world.player_count; i++) {
+        struct player *const player = &match->world.players[i];
+
+        if (player->stage == STAGE_VACANT || player->stage == STAGE_DISMISSED)
+            continue;
+        line_whole(&player->outbox, "FIN");
+        player->stage = STAGE_DISMISSED;
+    }
+}

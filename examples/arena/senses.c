@@ -1,0 +1,163 @@
+#include "examples/arena/senses.h"
+
+#include "examples/arena/line.h"
+
+enum { BATCHES_PER_SCORE = 5 };
+
+bool senses_can_see(const struct player *player, struct vector place)
+{
+    const struct body *const body = &player->body;
+    const struct vector way = flat_between(body->location, place);
+
+    return player_is_alive(player) &&
+           flat_dot(body->facing, way) >= cos(VIEW_DEGREES * M_PI / 360) * flat_length(way) &&
+           level_has_sight(body->location, place);
+}
+
+static void tell_time(const struct world *world, struct buffer *out, const char *type)
+{
+    line_start(out, type);
+    line_number(out, "Time", world_time(world));
+    line_end(out);
+}
+
+static void tell_scores(const struct world *world, struct buffer *out)
+{
+    for (size_t i = 0; i < world->player_count; i++) {
+        const struct player *const player = &world->players[i];
+
+        if (player->stage != STAGE_PLAYING)
+            continue;
+        line_start(out, "PLS");
+        line_text(out, "Id", player->id);
+        line_integer(out, "Score", player->score);
+        line_integer(out, "Deaths", player->deaths);
+        line_end(out);
+    }
+}
+
+static void add_pose(struct buffer *out, const struct player *player)
+{
+    line_vector(out, "Location", player->body.location);
+    line_yaw(out, "Rotation", player->body.yaw);
+    line_vector(out, "Velocity", player->body.velocity);
+    line_text(out, "Name", player->name);
+    line_fixed(out, "{Team 255} {Crouched False}");
+}
+
+static void tell_self(struct player *player)
+{
+    struct buffer *const out = &player->outbox;
+    const struct body *const body = &player->body;
+    const struct vector ground = {body->location.x, body->location.y, level_ground(body->location)};
+
+    buffer_printf(out, "SLF {Id SELF_%s}", player->id);
+    line_text(out, "BotId", player->id);
+    add_pose(out, player);
+    line_integer(out, "Health", body->health);
+    line_text(out, "Weapon", weapons[body->weapon].id);
+    line_flag(out, "Shooting", body->is_shooting);
+    line_integer(out, "PrimaryAmmo", body->ammo[body->weapon]);
+    line_integer(out, "Armor", body->armour);
+    line_integer(out, "SmallArmor", body->armour);
+    line_integer(out, "Adrenaline", body->adrenaline);
+    line_vector(out, "FloorLocation", ground);
+    line_fixed(out, "{FloorNormal 0.00,0.00,1.00} {Vehicle False} {Walking False} {Combo None} "
+                    "{UDamageTime 0.00} {SecondaryAmmo 0} {AltFiring False}");
+    line_end(out);
+}
+
+static void tell_player(struct buffer *out, const struct player *seen)
+{
+    line_start(out, "PLR");
+    line_text(out, "Id", seen->id);
+    line_fixed(out, "{Spectator False}");
+    add_pose(out, seen);
+    line_text(out, "Weapon", weapons[seen->body.weapon].class);
+    line_integer(out, "Firing", seen->body.is_shooting);
+    line_end(out);
+}
+
+void senses_start_item(struct buffer *out, const struct pickup *pickup)
+{
+    line_start(out, "INV");
+    line_text(out, "Id", pickup->id);
+    line_vector(out, "Location", pickup->node->location);
+    line_integer(out, "Amount", pickup->goods->amount);
+    line_text(out, "Type", pickup->class);
+    line_fixed(out, "{Dropped False}");
+}
+
+static void tell_node(const struct world *world, struct buffer *out, size_t index)
+{
+    const struct pickup *const pickup = &world->pickups[index];
+
+    if (pickup_is_there(world, pickup)) {
+        senses_start_item(out, pickup);
+        line_fixed(out, "{Visible True}");
+        line_end(out);
+    }
+    line_start(out, "NAV");
+    line_text(out, "Id", world->graph.nodes[index].id);
+    line_fixed(out, "{Visible True}");
+    if (pickup->goods != NULL)
+        line_flag(out, "ItemSpawned", pickup_is_there(world, pickup));
+    line_end(out);
+}
+
+static void tell_projectile(struct player *player, const struct projectile *projectile)
+{
+    struct buffer *const out = &player->outbox;
+    const struct weapon *const weapon = projectile->weapon;
+
+    buffer_printf(out, "PRJ {Id " LEVEL_NAME "%sProID%d}", strchr(weapon->projectile_class, '.'),
+                  projectile->number);
+    line_number(out, "ImpactTime",
+                flat_distance(projectile->location, player->body.location) / weapon->speed);
+    line_vector(out, "Direction", projectile->direction);
+    line_number(out, "Speed", weapon->speed);
+    line_vector(out, "Velocity", flat_scale(projectile->direction, weapon->speed));
+    line_vector(out, "Location", projectile->location);
+    /* As in the game, this is where the shooter is now, not where the shot began. */
+    line_vector(out, "Origin", projectile->owner->body.location);
+    line_number(out, "DamageRadius", weapon->blast_radius);
+    line_text(out, "Type", weapon->projectile_class);
+    line_end(out);
+}
+
+static void tell_batch(const struct world *world, struct player *player)
+{
+    struct buffer *const out = &player->outbox;
+
+    tell_time(world, out, "BEG");
+    if (player->batches++ % BATCHES_PER_SCORE == 0)
+        tell_scores(world, out);
+    tell_self(player);
+    for (size_t i = 0; i < world->player_count; i++) {
+        const struct player *const other = &world->players[i];
+
+        if (other != player && player_is_alive(other) &&
+            senses_can_see(player, other->body.location))
+            tell_player(out, other);
+    }
+    for (size_t i = 0; i < world->projectiles.count; i++)
+        if (senses_can_see(player, world->projectiles.items[i].location))
+            tell_projectile(player, &world->projectiles.items[i]);
+    for (size_t i = 0; i < world->graph.count; i++)
+        if (senses_can_see(player, world->graph.nodes[i].location))
+            tell_node(world, out, i);
+    tell_time(world, out, "END");
+}
+
+void senses_tick(const struct world *world, struct player *player)
+{
+    struct buffer *const out = &player->outbox;
+
+    if ((world->tick - player->body.spawned) % TICKS_PER_BATCH == 0)
+        tell_batch(world, player);
+    line_start(out, "UPD");
+    line_vector(out, "Loc", player->body.location);
+    line_yaw(out, "Rot", player->body.yaw);
+    line_vector(out, "Vel", player->body.velocity);
+    line_end(out);
+}

@@ -1,0 +1,92 @@
+#include "examples/arena/simulation.h"
+
+#include <inttypes.h>
+
+#include "lib/util/text.h"
+
+enum { FLUSH_SIZE = 1 << 16 };
+
+/* The most that each takes; the least is half of it. */
+enum { WAKING_US = 800, ONE_READ_US = 60, THINKING_US = 1200 };
+
+struct simulation {
+    struct match *match;
+    struct puppet bots[MOST_PLAYERS];
+    size_t bot_count;
+    struct rng jitter;
+    int64_t time_us;
+    struct buffer rows;
+};
+
+static void let_time_pass(struct simulation *simulation, uint64_t most_us)
+{
+    simulation->time_us += (int64_t)(most_us - rng_below(&simulation->jitter, most_us / 2));
+}
+
+static void record_read(struct simulation *simulation, size_t bot, char side, struct span lines)
+{
+    char columns[48];
+
+    if (lines.size == 0)
+        return;
+    let_time_pass(simulation, ONE_READ_US);
+    snprintf(columns, sizeof columns, "%" PRId64 ".%06" PRId64 "\t%zu\t%c\t",
+             simulation->time_us / SECOND, simulation->time_us % SECOND, bot + 1, side);
+    const struct span prefix = span_of(columns);
+    for (struct span line; span_cut(&lines, '\n', &line);) {
+        buffer_append(&simulation->rows, prefix);
+        text_append_escaped(&simulation->rows, span_head(line, line.size - strlen("\r")));
+        buffer_push(&simulation->rows, '\n');
+    }
+}
+
+/* The server writes to every bot, and then each answers. */
+static void exchange(struct simulation *simulation)
+{
+    let_time_pass(simulation, WAKING_US);
+    for (size_t i = 0; i < simulation->bot_count; i++) {
+        record_read(simulation, i, 'S', buffer_span(&simulation->bots[i].player->outbox));
+        puppet_think(&simulation->bots[i], simulation->time_us);
+    }
+    let_time_pass(simulation, THINKING_US);
+    for (size_t i = 0; i < simulation->bot_count; i++) {
+        record_read(simulation, i, 'C', buffer_span(&simulation->bots[i].commands));
+        puppet_act(&simulation->bots[i], &simulation->match->world);
+    }
+}
+
+static void play(struct match *match, size_t bots, int64_t tick_us, FILE *stream)
+{
+    struct simulation simulation = {match, .bot_count = bots};
+
+    simulation.jitter.state = rng_next(&match->world.dice);
+    for (size_t i = 0; i < bots; i++)
+        puppet_start(&simulation.bots[i], &match->world, i + 1, false);
+    for (int64_t due_us = 0; !match_is_over(match) && !ferror(stream); due_us += tick_us) {
+        simulation.time_us = clock_later(simulation.time_us, due_us);
+        match_tick(match);
+        exchange(&simulation);
+        if (simulation.rows.size >= FLUSH_SIZE)
+            buffer_flush(&simulation.rows, stream);
+    }
+    match_finish(match);
+    exchange(&simulation);
+    buffer_flush(&simulation.rows, stream);
+    buffer_free(&simulation.rows);
+    for (size_t i = 0; i < bots; i++)
+        puppet_free(&simulation.bots[i]);
+}
+
+bool simulation_run(struct match *match, size_t bots, const char *path, int64_t tick_us,
+                    struct error *error)
+{
+    FILE *const stream = strcmp(path, "-") == 0 ? stdout : fopen(path, "w");
+
+    if (stream == NULL)
+        return FAIL_ERRNO(error, "cannot create %s", path);
+    play(match, bots, tick_us, stream);
+    const bool has_failed = ferror(stream);
+    if (fclose(stream) != 0 || has_failed)
+        return FAIL_ERRNO(error, "cannot write %s", path);
+    return true;
+}

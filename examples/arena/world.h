@@ -1,0 +1,118 @@
+/* The state of a match, which the files with the rules share. Time is counted in ticks. */
+#ifndef GBTAPE_EXAMPLES_ARENA_WORLD_H
+#define GBTAPE_EXAMPLES_ARENA_WORLD_H
+
+#include "examples/arena/catalog.h"
+#include "examples/arena/graph.h"
+#include "lib/util/array.h"
+#include "lib/util/buffer.h"
+#include "lib/util/rng.h"
+
+enum { TICKS_PER_SECOND = 20, MOST_PLAYERS = 64, FULL_TURN = 65536 };
+
+struct rules {
+    int64_t seed;
+    int64_t seconds;
+    int64_t wait_for;
+    int64_t natives;
+    const char *password; /* NULL for an open server */
+    bool has_explosive_ammo;
+};
+
+/* Something to look or shoot at: a player, wherever it goes, or else a place. */
+struct aim {
+    bool is_set;
+    const struct player *player;
+    struct vector place;
+};
+
+/* What a player has from a spawn to its death. */
+struct body {
+    struct vector location;
+    struct vector velocity;
+    int yaw;
+    struct vector facing;
+    struct vector waypoints[2];
+    size_t waypoint_count;
+    struct aim focus;
+    int64_t next_wall_notice;
+
+    int health;
+    int armour;
+    int adrenaline;
+    bool has_weapon[WEAPON_COUNT];
+    int ammo[WEAPON_COUNT];
+    enum weapon_kind weapon;
+    bool is_shooting;
+    struct aim target;
+    int64_t next_shot;
+    int64_t spawned;
+};
+
+enum stage { STAGE_VACANT, STAGE_LOCKED, STAGE_GREETED, STAGE_PLAYING, STAGE_DISMISSED };
+
+struct player {
+    enum stage stage;
+    struct buffer inbox;  /* the start of a command */
+    struct buffer outbox; /* messages that are yet to be delivered */
+    bool is_native;
+    char id[ID_SIZE];
+    char name[ID_SIZE];
+    int score;
+    int deaths;
+    int batches;
+    int64_t next_spawn;
+    struct body body;
+};
+
+struct pickup {
+    char id[ID_SIZE];
+    const struct goods *goods;
+    const char *class;
+    const struct node *node;
+    int64_t returns;
+    struct player *set_off_by; /* until it has exploded */
+};
+
+struct projectile {
+    int number;
+    const struct weapon *weapon;
+    struct player *owner;
+    struct vector location;
+    struct vector direction;
+};
+
+struct world {
+    struct rules rules;
+    struct rng dice;
+    int64_t tick;
+    int players_named;
+    int projectiles_fired;
+    struct graph graph;
+    struct pickup pickups[MOST_NODES]; /* by node; `goods` is NULL where there is none */
+    ARRAY(struct projectile) projectiles;
+    struct player players[MOST_PLAYERS];
+    size_t player_count; /* every place from here on is vacant */
+};
+
+static inline double world_time(const struct world *world)
+{
+    return (double)world->tick / TICKS_PER_SECOND;
+}
+
+static inline bool player_is_alive(const struct player *player)
+{
+    return player->stage == STAGE_PLAYING && player->body.health > 0;
+}
+
+static inline bool pickup_is_there(const struct world *world, const struct pickup *pickup)
+{
+    return pickup->goods != NULL && world->tick >= pickup->returns;
+}
+
+static inline struct vector aim_place(const struct aim *aim)
+{
+    return aim->player ? aim->player->body.location : aim->place;
+}
+
+#endif

@@ -1,0 +1,301 @@
+/*
+ * The bot thinks once a batch, at END: it shoots at whoever it sees, circles an enemy while it is
+ * healthy, and otherwise walks from item to item along the paths that the server finds for it.
+ */
+#include "examples/bot/brain.h"
+
+#include "examples/bot/geometry.h"
+#include "examples/bot/memory.h"
+#include "lib/protocol/splitter.h"
+#include "lib/util/clock.h"
+#include "lib/util/rng.h"
+
+#define PING_INTERVAL_US (3 * SECOND)
+
+/* In Unreal units. A bot covers 110 between two batches. */
+enum { WAYPOINT_REACH = 120, STANDSTILL = 40, FIGHTING_RANGE = 600, BLAST_REACH = 220 };
+
+/* In game seconds. */
+enum { PATH_PATIENCE = 1, JUMP_AFTER = 4, GIVE_UP_AFTER = 6, REVISIT_AFTER = 25, CALM_AFTER = 2 };
+
+/* What it is in the middle of. Each life starts with a zeroed one. */
+struct plan {
+    struct label target;
+    bool is_retreating;
+    bool circles_left;
+    size_t waypoint;
+    double asked_until;
+    double calm_from;
+    struct vector last_progress;
+    double last_progress_time;
+};
+
+struct brain {
+    struct brain_settings settings;
+    struct splitter splitter;
+    struct memory memory;
+    struct plan plan;
+    struct rng dice;
+    unsigned path_requests;
+    int64_t next_ping_us;
+    const char *refusal;
+};
+
+struct brain *brain_new(struct brain_settings settings)
+{
+    struct brain *const brain = xcalloc(1, sizeof *brain);
+
+    brain->settings = settings;
+    brain->splitter.side = SIDE_SERVER;
+    return brain;
+}
+
+void brain_free(struct brain *brain)
+{
+    splitter_free(&brain->splitter);
+    memory_free(&brain->memory);
+    free(brain);
+}
+
+const char *brain_refusal(const struct brain *brain)
+{
+    return brain->refusal;
+}
+
+static void add_place(struct buffer *commands, const char *name, struct vector place)
+{
+    buffer_printf(commands, " {%s %.2f,%.2f,%.2f}", name, place.x, place.y, place.z);
+}
+
+/* The bot keeps its eyes on the enemy, if there is one, and else looks where it is going. */
+static void move(const struct memory *memory, struct vector first, struct vector second,
+                 struct buffer *commands)
+{
+    buffer_append(commands, SPAN("MOVE"));
+    add_place(commands, "FirstLocation", first);
+    add_place(commands, "SecondLocation", second);
+    if (label_is_set(&memory->enemy.id))
+        buffer_printf(commands, " {FocusTarget %s}", memory->enemy.id.text);
+    buffer_append(commands, SPAN("\r\n"));
+}
+
+/* The newest weapon is the best, until it is empty. */
+static void choose_weapon(struct memory *memory, struct buffer *commands)
+{
+    if (memory->weapons.count > 0 && memory->ammo <= 0 &&
+        label_equal(&ARRAY_LAST(&memory->weapons), &memory->weapon))
+        memory->weapons.count--;
+    if (memory->weapons.count > 0 && !label_equal(&ARRAY_LAST(&memory->weapons), &memory->weapon))
+        buffer_printf(commands, "CHANGEWEAPON {Id %s}\r\n", ARRAY_LAST(&memory->weapons).text);
+}
+
+/* A box of explosive ammo next to the enemy is a better target than the enemy. */
+static struct label choose_target(const struct memory *memory)
+{
+    if (!label_is_set(&memory->enemy.id) || memory->ammo <= 0)
+        return (struct label){0};
+    for (size_t i = 0; i < memory->explosives.count; i++) {
+        const struct thing *const box = &memory->explosives.items[i];
+
+        if (flat_distance(box->location, memory->enemy.location) < BLAST_REACH &&
+            flat_distance(box->location, memory->location) > BLAST_REACH)
+            return box->id;
+    }
+    return memory->enemy.id;
+}
+
+static void work_trigger(struct brain *brain, struct buffer *commands)
+{
+    const struct label target = choose_target(&brain->memory);
+
+    if (label_equal(&target, &brain->plan.target))
+        return;
+    brain->plan.target = target;
+    if (label_is_set(&target))
+        buffer_printf(commands, "SHOOT {Target %s}\r\n", target.text);
+    else
+        buffer_append(commands, SPAN("STOPSHOOT\r\n"));
+}
+
+static void circle_enemy(struct brain *brain, struct buffer *commands)
+{
+    struct memory *const memory = &brain->memory;
+    const struct vector ahead = flat_direction(memory->location, memory->enemy.location);
+    const double gap = flat_distance(memory->location, memory->enemy.location) - FIGHTING_RANGE;
+
+    if (rng_below(&brain->dice, 4) == 0)
+        brain->plan.circles_left = !brain->plan.circles_left;
+    const struct vector aside =
+        flat_advance(memory->location, flat_sideways(ahead), brain->plan.circles_left ? -200 : 200);
+    move(memory, flat_advance(aside, ahead, fmin(gap, 200)), memory->enemy.location, commands);
+    memory->path_size = 0;
+}
+
+static void turn_around(struct brain *brain, struct buffer *commands)
+{
+    buffer_append(commands, SPAN("STOP\r\nROTATE {Amount 32768}\r\n"));
+    brain->plan.calm_from = brain->memory.time + CALM_AFTER;
+}
+
+/* Zero for an item that is no use now. The dice keep bots from all taking the same tour. */
+static double appeal_of(struct brain *brain, const struct item *item)
+{
+    const struct memory *const memory = &brain->memory;
+    const double nearness = 1 / (1000 + flat_distance(memory->location, item->thing.location));
+
+    if (memory->time < item->worth_a_visit_from)
+        return 0;
+    if (brain->plan.is_retreating)
+        return item->use == USE_HEALTH ? nearness : 0;
+    if (item->use == USE_WEAPON && memory->weapons.count < 2)
+        return 4 * nearness * (1 + rng_fraction(&brain->dice));
+    return rng_fraction(&brain->dice) / 2000;
+}
+
+static void ask_for_path(struct brain *brain, struct buffer *commands)
+{
+    struct memory *const memory = &brain->memory;
+    struct item *best = NULL;
+    double best_appeal = -1;
+
+    for (size_t i = 0; i < memory->items.count; i++) {
+        const double appeal = appeal_of(brain, &memory->items.items[i]);
+
+        if (appeal > best_appeal) {
+            best = &memory->items.items[i];
+            best_appeal = appeal;
+        }
+    }
+    if (best == NULL)
+        return;
+    best->worth_a_visit_from = memory->time + REVISIT_AFTER;
+    brain->plan.asked_until = memory->time + PATH_PATIENCE;
+    buffer_printf(commands, "GETPATH {Id Path%u}", ++brain->path_requests);
+    add_place(commands, "Location", best->thing.location);
+    buffer_append(commands, SPAN("\r\n"));
+}
+
+/* A path does not say where to jump, so the bot finds out the slow way. */
+static void get_unstuck(struct brain *brain, struct buffer *commands)
+{
+    const double seconds_stuck = brain->memory.time - brain->plan.last_progress_time;
+
+    if (seconds_stuck >= JUMP_AFTER)
+        buffer_append(commands, SPAN("JUMP\r\n"));
+    if (seconds_stuck >= GIVE_UP_AFTER)
+        brain->memory.path_size = 0;
+}
+
+static void travel(struct brain *brain, struct buffer *commands)
+{
+    const struct memory *const memory = &brain->memory;
+    struct plan *const plan = &brain->plan;
+
+    while (plan->waypoint < memory->path_size &&
+           flat_distance(memory->location, memory->path[plan->waypoint]) < WAYPOINT_REACH)
+        plan->waypoint++;
+    if (plan->waypoint < memory->path_size) {
+        const size_t next = plan->waypoint + (plan->waypoint + 1 < memory->path_size ? 1 : 0);
+
+        move(memory, memory->path[plan->waypoint], memory->path[next], commands);
+        get_unstuck(brain, commands);
+    } else if (memory->time >= plan->asked_until) {
+        ask_for_path(brain, commands);
+    }
+}
+
+static void think(struct brain *brain, struct buffer *commands)
+{
+    struct memory *const memory = &brain->memory;
+    struct plan *const plan = &brain->plan;
+    const bool is_hurt = memory->health < (double)brain->settings.retreat_below;
+
+    if (flat_distance(memory->location, plan->last_progress) > STANDSTILL) {
+        plan->last_progress = memory->location;
+        plan->last_progress_time = memory->time;
+    }
+    if (is_hurt != plan->is_retreating) {
+        plan->is_retreating = is_hurt;
+        memory->path_size = 0;
+    }
+    choose_weapon(memory, commands);
+    work_trigger(brain, commands);
+    if (!is_hurt && label_is_set(&plan->target))
+        circle_enemy(brain, commands);
+    else if (!is_hurt && memory->was_ambushed && memory->time >= plan->calm_from)
+        turn_around(brain, commands);
+    else
+        travel(brain, commands);
+    memory->was_ambushed = false;
+}
+
+/* The name goes in too, so that bots started in the same instant still differ. */
+static void seed_dice(struct brain *brain, int64_t unix_us)
+{
+    brain->dice.state = (uint64_t)unix_us;
+    for (const char *letter = brain->settings.name; *letter != '\0'; letter++)
+        brain->dice.state = rng_next(&brain->dice) + (uint8_t)*letter;
+}
+
+static void ping_when_due(struct brain *brain, int64_t unix_us, struct buffer *commands)
+{
+    if (unix_us < brain->next_ping_us)
+        return;
+    brain->next_ping_us = unix_us + PING_INTERVAL_US;
+    buffer_append(commands, SPAN("PING\r\n"));
+}
+
+static void greet(struct brain *brain, struct span greeting, struct buffer *commands)
+{
+    struct span is_full;
+
+    if (message_find(greeting, SPAN("ServerFull"), &is_full) && value_is_true(is_full))
+        brain->refusal = "the server is full";
+    else
+        buffer_append(commands, SPAN("READY\r\n"));
+}
+
+static void hear(struct brain *brain, struct span line, int64_t unix_us, struct buffer *commands)
+{
+    const enum message_type type = message_type(line);
+
+    memory_note(&brain->memory, type, line);
+    switch (type) {
+    case MSG_HELLO_BOT:
+        greet(brain, line, commands);
+        break;
+    case MSG_PASSWORD:
+        buffer_printf(commands, "PASSWORD {Password %s}\r\n",
+                      brain->settings.password ? brain->settings.password : "");
+        break;
+    case MSG_PASSWDWRONG:
+        brain->refusal = "the server wants the right --password";
+        break;
+    case MSG_EHS:
+        buffer_printf(commands, "INIT {Name %s}\r\n", brain->settings.name);
+        break;
+    case MSG_INITED:
+        seed_dice(brain, unix_us);
+        brain->next_ping_us = unix_us + PING_INTERVAL_US;
+        break;
+    case MSG_SPW:
+        brain->plan = (struct plan){0};
+        break;
+    case MSG_EPTH:
+        brain->plan.waypoint = 0;
+        brain->plan.asked_until = 0;
+        break;
+    case MSG_END:
+        think(brain, commands);
+        ping_when_due(brain, unix_us, commands);
+        break;
+    default:
+        break;
+    }
+}
+
+void brain_receive(struct brain *brain, struct span bytes, int64_t unix_us, struct buffer *commands)
+{
+    for (struct span line; splitter_next(&brain->splitter, &bytes, &line);)
+        hear(brain, line, unix_us, commands);
+}

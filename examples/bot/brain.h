@@ -1,0 +1,30 @@
+/* What the bot decides. It touches no socket and no clock: bytes go in and commands come out. */
+#ifndef GBTAPE_EXAMPLES_BOT_BRAIN_H
+#define GBTAPE_EXAMPLES_BOT_BRAIN_H
+
+#include <stdint.h>
+
+#include "lib/util/buffer.h"
+
+enum { BRAIN_USUAL_RETREAT = 35 };
+
+/* The texts must outlive the brain. */
+struct brain_settings {
+    const char *name;
+    const char *password;  /* NULL if it knows none */
+    int64_t retreat_below; /* with less health than this it looks for more instead of fighting */
+};
+
+struct brain;
+
+struct brain *brain_new(struct brain_settings settings);
+void brain_free(struct brain *brain);
+
+/* Takes what the server sent, cut anywhere, and appends the answers to `commands`. */
+void brain_receive(struct brain *brain, struct span bytes, int64_t unix_us,
+                   struct buffer *commands);
+
+/* Why the server would not let it play, or NULL. */
+const char *brain_refusal(const struct brain *brain);
+
+#endif

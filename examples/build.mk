@@ -1,0 +1,11 @@
+all: $(BUILD)/arena $(BUILD)/sample-bot
+
+BOT_SOURCES := $(call sources_in,examples/bot)
+BRAIN_SOURCES := $(filter-out %/main.c,$(BOT_SOURCES))
+
+$(BUILD)/sample-bot: $(call objects_of,$(BOT_SOURCES)) $(LIBRARY)
+	$(link)
+
+# The arena's own players think with the sample bot's brain.
+$(BUILD)/arena: $(call objects_of,$(call sources_in,examples/arena) $(BRAIN_SOURCES)) $(LIBRARY)
+	$(link)
