@@ -29,7 +29,7 @@ struct outcome {
 #define GBTAPE(...) RUN(build_path("gbtape"), __VA_ARGS__)
 
 /* Runs gbtape, asserts status 0 and gives its standard output. */
-#define GBTAPE_OK(...) expect_status(GBTAPE(__VA_ARGS__), 0).out
+#define GBTAPE_OK(...) outcome_text(expect_status(GBTAPE(__VA_ARGS__), 0))
 
 #define expect_status(outcome, status) expect_status_at(outcome, status, __FILE__, __LINE__)
 struct outcome expect_status_at(struct outcome outcome, int status, const char *file, int line);
@@ -48,6 +48,11 @@ struct outcome process_wait(struct process *process);
 struct outcome process_stop(struct process *process, int signal_number);
 
 struct outcome process_run(const char *const *words);
+
+static inline const char *outcome_text(struct outcome outcome)
+{
+    return outcome.out;
+}
 
 static inline struct span outcome_bytes(struct outcome outcome)
 {
