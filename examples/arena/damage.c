@@ -5,17 +5,17 @@
 
 enum { TICKS_DEAD = TICKS_PER_SECOND };
 
-static void add_cause(struct buffer *out, struct cause cause)
+static void add_damage_type(struct buffer *out, struct cause cause)
 {
     line_text(out, "DamageType", cause.damage_type);
-    line_flag(out, "CausedByWorld", cause.is_world);
     line_flag(out, "BulletHit", cause.is_bullet);
     line_fixed(out, "{Flaming False} {DirectDamage False} {VehicleHit False}");
 }
 
-static void add_killer(struct buffer *out, struct cause cause)
+static void add_cause(struct buffer *out, struct cause cause)
 {
-    line_text(out, "Killer", cause.instigator ? cause.instigator->id : "None");
+    add_damage_type(out, cause);
+    line_flag(out, "CausedByWorld", cause.is_world);
 }
 
 static void tell_of_death(struct player *witness, const struct player *victim, struct cause cause)
@@ -25,7 +25,7 @@ static void tell_of_death(struct player *witness, const struct player *victim, s
     line_start(out, witness == victim ? "DIE" : "KIL");
     if (witness != victim)
         line_text(out, "Id", victim->id);
-    add_killer(out, cause);
+    line_text(out, "Killer", cause.instigator ? cause.instigator->id : "None");
     if (witness == victim || senses_can_see(witness, victim->body.location))
         add_cause(out, cause);
     line_end(out);
@@ -64,7 +64,7 @@ static void tell_attacker(const struct player *victim, int damage, struct cause 
     line_start(out, "HIT");
     line_text(out, "Id", victim->id);
     line_integer(out, "Damage", damage);
-    add_cause(out, cause);
+    add_damage_type(out, cause);
     line_text(out, "WeaponName", "");
     line_end(out);
 }
