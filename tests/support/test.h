@@ -12,6 +12,7 @@
 #include "lib/util/error.h"
 
 /* Defines and registers a test that runs once for each `index` below `cases`. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `index` is declared here. */
 #define TEST_EACH(name, index, cases)                                                              \
     static void name##_body(int index);                                                            \
     static const TTest name = {#name, name##_body, __FILE__, __LINE__};                            \
@@ -20,6 +21,7 @@
         test_register(__FILE__, &(name), (int)(cases));                                            \
     }                                                                                              \
     static void name##_body(int index __attribute__((unused)))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #define TEST(name) TEST_EACH(name, only_case, 1)
 
