@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <signal.h>
 #include <string.h>
 
 #include "cli/command.h"
@@ -7,10 +8,14 @@
 
 extern const struct command import_command;
 extern const struct command cat_command;
+extern const struct command info_command;
+extern const struct command verify_command;
 
 static const struct command *const commands[] = {
     &import_command,
+    &info_command,
     &cat_command,
+    &verify_command,
 };
 
 static const struct command *find_command(const char *name)
@@ -49,6 +54,8 @@ static enum exit_status dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
+    /* A file size limit is then an error like any other. */
+    signal(SIGXFSZ, SIG_IGN);
     const enum exit_status status = dispatch(argc, argv);
 
     log_clear_status();

@@ -1,4 +1,4 @@
-/* Reads records: those of one connection, or of several in the tape's order. */
+/* Reads the records of one connection. */
 #ifndef GBTAPE_TAPE_CURSOR_H
 #define GBTAPE_TAPE_CURSOR_H
 
@@ -19,6 +19,8 @@ void cursor_skip_to(struct cursor *cursor, int64_t time_us);
 
 /* The record's bytes last until the next call. After tape_refresh there may be more. */
 bool cursor_next(struct cursor *cursor, struct record *record);
+
+bool cursor_is_at_end(struct cursor *cursor);
 
 /* How much memory its current block takes. */
 size_t cursor_memory(const struct cursor *cursor);

@@ -54,10 +54,12 @@ bool writer_is_healthy(const struct writer *writer, struct error *error);
 /* Live only. Commits everything appended so far. */
 bool writer_flush(struct writer *writer, struct error *error);
 
-/* Live only. Compresses journal rows until there are no more or the monotonic deadline passes. */
+/* Live only. Compresses journal rows until none are due or the monotonic deadline passes. */
 bool writer_compact(struct writer *writer, int64_t deadline_us, struct error *error);
 
-/* Bytes appended and not yet committed. */
+bool writer_has_backlog(const struct writer *writer);
+
+/* The memory taken by what is appended and not yet committed. */
 size_t writer_pending_bytes(const struct writer *writer);
 
 /* The size of the tape's file, less the part that is free. */

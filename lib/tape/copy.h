@@ -1,0 +1,17 @@
+/* Copies what can be read of one tape into another. */
+#ifndef GBTAPE_TAPE_COPY_H
+#define GBTAPE_TAPE_COPY_H
+
+#include "lib/tape/tape.h"
+#include "lib/tape/writer.h"
+
+/* Opens a new tape that has the time base of `source`, and keeps passwords as they are there. */
+struct writer *copy_open_target(const struct tape *source, const char *path, struct error *error);
+
+/* Ends the track as the original ended. */
+void copy_end_track(struct writer *writer, struct track *track, const struct connection *original);
+
+/* Everything, with gaps in place of damage. */
+bool copy_tape(struct tape *source, const char *path, struct error *error);
+
+#endif

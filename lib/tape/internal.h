@@ -1,0 +1,28 @@
+/* What the parts of lib/tape that read know of an open tape. */
+#ifndef GBTAPE_TAPE_INTERNAL_H
+#define GBTAPE_TAPE_INTERNAL_H
+
+#include "lib/tape/database.h"
+#include "lib/tape/store.h"
+#include "lib/tape/tape.h"
+
+struct tape {
+    char *path;
+    struct database database;
+    struct store *store;
+    struct header_row header;
+    enum tape_state state;
+    ARRAY(struct connection) connections;
+    uint64_t refreshes;
+
+    bool is_quiet;       /* its flaws and state are the caller's to tell */
+    ARRAY(char *) flaws; /* the first of them */
+    size_t flaw_count;
+};
+
+struct tape *tape_open_quietly(const char *path, struct error *error);
+
+void tape_add_flaw(struct tape *tape, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+#endif

@@ -1,0 +1,121 @@
+#include "lib/tape/lines.h"
+
+#include "lib/protocol/splitter.h"
+#include "lib/util/array.h"
+
+struct direction {
+    struct splitter splitter;
+    bool follows_gap;
+};
+
+struct stream {
+    struct direction directions[SIDE_COUNT];
+};
+
+struct line_reader {
+    struct tape *tape;
+    struct merge *merge;
+    int64_t from_us;
+    ARRAY(struct stream) streams; /* in step with the tape's connections */
+    struct merge_item item;       /* its bytes are what is left of the current read */
+    bool is_cut[SIDE_COUNT];      /* by the current record */
+    size_t swept;                 /* streams looked at for an open line after the tape's end */
+};
+
+struct line_reader *line_reader_open(struct tape *tape, const struct selection *selection)
+{
+    struct line_reader *const reader = xcalloc(1, sizeof *reader);
+
+    reader->tape = tape;
+    reader->merge = merge_open(tape, selection);
+    reader->from_us = selection->from_us;
+    return reader;
+}
+
+static void free_stream(struct stream *stream)
+{
+    splitter_free(&stream->directions[SIDE_SERVER].splitter);
+    splitter_free(&stream->directions[SIDE_CLIENT].splitter);
+}
+
+void line_reader_close(struct line_reader *reader)
+{
+    if (reader == NULL)
+        return;
+    for (size_t i = 0; i < reader->streams.count; i++)
+        free_stream(&reader->streams.items[i]);
+    free(reader->streams.items);
+    merge_close(reader->merge);
+    free(reader);
+}
+
+static bool give(const struct line_reader *reader, enum side side, bool is_cut_off,
+                 struct line *line)
+{
+    struct direction *const direction = &reader->streams.items[reader->item.index].directions[side];
+
+    line->time_us = reader->item.record.time_us;
+    line->connection = reader->item.connection;
+    line->side = side;
+    line->is_cut_off = is_cut_off;
+    line->follows_gap = direction->follows_gap;
+    direction->follows_gap = false;
+    return true;
+}
+
+/* Gives the lines that the current record completes, then those that it cuts off. */
+static bool next_in_record(struct line_reader *reader, struct line *line)
+{
+    struct record *const record = &reader->item.record;
+    struct stream *const stream = &reader->streams.items[reader->item.index];
+
+    if (splitter_next(&stream->directions[record->side].splitter, &record->bytes, &line->text))
+        return give(reader, record->side, false, line);
+    for (enum side side = SIDE_SERVER; side <= SIDE_CLIENT; side++) {
+        if (!reader->is_cut[side])
+            continue;
+        reader->is_cut[side] = false;
+        if (splitter_finish(&stream->directions[side].splitter, &line->text))
+            return give(reader, side, true, line);
+    }
+    if (record->kind == RECORD_GAP)
+        stream->directions[record->side].follows_gap = true;
+    if (reader->item.is_last)
+        free_stream(stream);
+    return false;
+}
+
+/* A connection that was followed live can end with no record to cut its open lines off. */
+static bool sweep_next(struct line_reader *reader)
+{
+    if (tape_state(reader->tape) == TAPE_RECORDING || reader->swept >= reader->streams.count)
+        return false;
+    reader->item.index = reader->swept++;
+    reader->item.connection = tape_connection_at(reader->tape, reader->item.index)->id;
+    reader->item.is_last = true;
+    reader->item.record.kind = RECORD_CLOSE;
+    return true;
+}
+
+static bool next_record(struct line_reader *reader)
+{
+    if (!merge_next(reader->merge, &reader->item) && !sweep_next(reader))
+        return false;
+    while (reader->streams.count <= reader->item.index)
+        ARRAY_PUSH(&reader->streams,
+                   (struct stream){.directions[SIDE_CLIENT].splitter.side = SIDE_CLIENT});
+    reader->is_cut[SIDE_SERVER] = reader->is_cut[SIDE_CLIENT] = reader->item.is_last;
+    if (reader->item.record.kind != RECORD_DATA)
+        reader->is_cut[reader->item.record.side] = true;
+    return true;
+}
+
+bool line_reader_next(struct line_reader *reader, struct line *line)
+{
+    do {
+        while (reader->streams.count > 0 && next_in_record(reader, line))
+            if (line->time_us >= reader->from_us)
+                return true;
+    } while (next_record(reader));
+    return false;
+}

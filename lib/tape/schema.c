@@ -1,0 +1,98 @@
+#include "lib/tape/schema.h"
+
+#include <ctype.h>
+
+#include "lib/tape/rows.h"
+#include "lib/util/embed.h"
+
+EMBED(schema_sql, "schema.sql");
+
+/* Without comments and layout, so that those can change and old tapes still compare equal. */
+static void append_bare_sql(struct buffer *bare, struct span sql)
+{
+    bool follows_space = false;
+
+    for (size_t i = 0; i < sql.size; i++) {
+        const bool is_comment = span_starts_with(span_skip(sql, i), SPAN("--"));
+
+        while (is_comment && i + 1 < sql.size && sql.data[i] != '\n')
+            i++;
+        const bool is_space = is_comment || isspace((unsigned char)sql.data[i]);
+        if (!is_space)
+            buffer_push(bare, sql.data[i]);
+        else if (!follows_space)
+            buffer_push(bare, ' ');
+        follows_space = is_space;
+    }
+}
+
+bool schema_empty_tape(struct buffer *image, struct error *error)
+{
+    const struct header_row header = {.id = 1, .written_by = TAPE_WRITTEN_BY};
+    struct buffer sql = {0};
+    struct row_inserter inserter = {0};
+    sqlite3_int64 size = 0;
+    unsigned char *bytes = NULL;
+
+    append_bare_sql(&sql, EMBEDDED(schema_sql));
+    if (sqlite3_open(":memory:", &inserter.db) == SQLITE_OK &&
+        sqlite3_exec(inserter.db, buffer_text(&sql), NULL, NULL, NULL) == SQLITE_OK &&
+        row_insert(&inserter, TABLE_TAPE, &header, SPAN("")))
+        bytes = sqlite3_serialize(inserter.db, "main", &size, 0);
+    if (bytes == NULL)
+        error_set(error, "cannot lay out a tape: %s", sqlite3_errmsg(inserter.db));
+    else
+        buffer_append(image, (struct span){(const char *)bytes, (size_t)size});
+    sqlite3_free(bytes);
+    row_inserter_free(&inserter);
+    sqlite3_close(inserter.db);
+    buffer_free(&sql);
+    return size > 0;
+}
+
+static bool check_version(sqlite3 *db, struct error *error)
+{
+    int64_t version = 0;
+
+    if (!query_integer(db, "PRAGMA user_version", &version))
+        return FAIL(error, "%s", sqlite3_errmsg(db));
+    if (version > TAPE_FORMAT_VERSION)
+        return FAIL(error,
+                    "it has format version %lld and this gbtape reads up to %d: a newer gbtape "
+                    "wrote it, so please upgrade",
+                    (long long)version, TAPE_FORMAT_VERSION);
+    return version == TAPE_FORMAT_VERSION || FAIL(error, "its format version is damaged");
+}
+
+/* The statements that made the tape's tables, and all that is attached to those. */
+static bool read_definitions(sqlite3 *db, struct buffer *definitions, struct error *error)
+{
+    sqlite3_stmt *query = NULL;
+    int status = sqlite3_prepare_v2(db,
+                                    "SELECT sql FROM sqlite_schema WHERE tbl_name COLLATE NOCASE "
+                                    "IN ('tape', 'connection', 'block') ORDER BY rowid LIMIT 8",
+                                    -1, &query, NULL);
+
+    while (query != NULL && (status = sqlite3_step(query)) == SQLITE_ROW) {
+        append_bare_sql(definitions, column_span(query, 0));
+        buffer_append(definitions, SPAN("; "));
+    }
+    const bool ok = status == SQLITE_DONE || FAIL(error, "%s", sqlite3_errmsg(db));
+    sqlite3_finalize(query);
+    return ok;
+}
+
+bool schema_check(sqlite3 *db, struct error *error)
+{
+    struct buffer expected = {0};
+    struct buffer actual = {0};
+
+    append_bare_sql(&expected, span_of(strstr(schema_sql, "CREATE TABLE")));
+    const bool ok = check_version(db, error) && read_definitions(db, &actual, error) &&
+                    (span_equal(buffer_span(&actual), buffer_span(&expected)) ||
+                     FAIL(error, "its tables are damaged, or have been altered or given triggers "
+                                 "or indexes"));
+    buffer_free(&expected);
+    buffer_free(&actual);
+    return ok;
+}

@@ -1,0 +1,23 @@
+/* The SQL side of the format: what a new tape looks like, and whether a file is one. */
+#ifndef GBTAPE_TAPE_SCHEMA_H
+#define GBTAPE_TAPE_SCHEMA_H
+
+#include <sqlite3.h>
+
+#include "lib/util/buffer.h"
+#include "lib/util/error.h"
+
+/* As in schema.sql. */
+enum { TAPE_APPLICATION_ID = 0x47425450, TAPE_FORMAT_VERSION = 1, TAPE_PAGE_SIZE = 1024 };
+
+/* The bytes of a tape that holds nothing yet. */
+bool schema_empty_tape(struct buffer *image, struct error *error);
+
+/*
+ * Whether the tape's tables are exactly ours, with nothing attached to them. A view, trigger,
+ * computed column or index in their place would be a stranger's SQL that runs when we read or
+ * write.
+ */
+bool schema_check(sqlite3 *db, struct error *error);
+
+#endif

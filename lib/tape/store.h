@@ -1,0 +1,35 @@
+/*
+ * Finds and decodes blocks. Each lookup is a transaction of its own, so a reader never holds up
+ * the recorder. Blocks are asked for by record number, which stays the same when the recorder
+ * compresses its journal in between.
+ */
+#ifndef GBTAPE_TAPE_STORE_H
+#define GBTAPE_TAPE_STORE_H
+
+#include "lib/tape/block.h"
+#include "lib/tape/rows.h"
+
+struct store;
+
+struct store *store_new(sqlite3 *db);
+void store_free(struct store *store);
+
+/* The sound row of the block that holds this record, if the index leads to one. */
+bool store_find(struct store *store, int64_t connection, int64_t record, struct block_row *row);
+
+/* As store_find, and its data must have the right checksum too. */
+bool store_check(struct store *store, int64_t connection, int64_t record, struct block_row *row);
+
+/* Decodes the block that holds this record or, if that is damaged, the next sound one. */
+bool store_load(struct store *store, int64_t connection, int64_t record, struct block_row *row,
+                struct block *block);
+
+struct stored_row {
+    int64_t rowid;
+    struct block_row row;
+};
+
+/* Every sound row, by connection and record, found without the index. Returns how many. */
+size_t store_survey(struct store *store, const struct stored_row **rows, bool *is_table_sound);
+
+#endif

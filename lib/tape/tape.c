@@ -1,0 +1,271 @@
+#include "lib/tape/tape.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "lib/tape/internal.h"
+#include "lib/tape/scan.h"
+#include "lib/util/clock.h"
+#include "lib/util/log.h"
+
+enum { MOST_NAMED_FLAWS = 100 };
+
+/* Long enough, between visits, for a recorder that is closing to get the file to itself. */
+static const int64_t REFRESH_PAUSE_US = 100 * MILLISECOND;
+
+void tape_add_flaw(struct tape *tape, const char *format, ...)
+{
+    struct error flaw;
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(flaw.text, sizeof flaw.text, format, arguments);
+    va_end(arguments);
+    for (size_t i = 0; i < tape->flaws.count; i++)
+        if (strcmp(tape->flaws.items[i], flaw.text) == 0)
+            return;
+    if (tape->flaw_count++ >= MOST_NAMED_FLAWS)
+        return;
+    ARRAY_PUSH(&tape->flaws, xstrdup(flaw.text));
+    if (!tape->is_quiet)
+        log_warning("%s: %s", tape->path, flaw.text);
+}
+
+static void keep_connection(void *context, int64_t rowid, const void *row)
+{
+    struct tape *const tape = context;
+
+    if (tape->connections.count == 0 || rowid > ARRAY_LAST(&tape->connections).id)
+        ARRAY_PUSH(&tape->connections, *(const struct connection *)row);
+}
+
+static int compare_ids(const void *left, const void *right)
+{
+    const struct connection *const a = left;
+    const struct connection *const b = right;
+
+    return (a->id > b->id) - (a->id < b->id);
+}
+
+static const struct connection *find_among(const struct tape *tape, size_t count, int64_t id)
+{
+    const struct connection key = {.id = id};
+
+    return count > 0 ? bsearch(&key, tape->connections.items, count, sizeof key, compare_ids)
+                     : NULL;
+}
+
+/* Makes up a row for each connection that has lost its own but still has blocks. */
+static void adopt_orphaned_blocks(struct tape *tape)
+{
+    const size_t sound_count = tape->connections.count;
+    const struct stored_row *rows = NULL;
+    bool is_table_sound = false;
+    const size_t count = store_survey(tape->store, &rows, &is_table_sound);
+
+    for (size_t i = 0; i < count; i++) {
+        const struct block_row *const row = &rows[i].row;
+
+        if (find_among(tape, sound_count, row->connection) != NULL)
+            continue;
+        if (i == 0 || rows[i - 1].row.connection != row->connection)
+            ARRAY_PUSH(&tape->connections, (struct connection){
+                                               .id = row->connection,
+                                               .kind = KIND_UNKNOWN,
+                                               .start_us = row->first_us,
+                                               .ending = ENDING_UNKNOWN,
+                                               .clock_origin_us = DEFAULT_CLOCK_ORIGIN_US,
+                                               .seed = DEFAULT_SEED,
+                                           });
+        struct connection *const orphan = &ARRAY_LAST(&tape->connections);
+        orphan->end_us = row->last_us;
+        orphan->records = block_row_end(row);
+        orphan->lines += row->lines;
+        orphan->bytes += row->bytes;
+    }
+    if (tape->connections.count > sound_count)
+        qsort(tape->connections.items, tape->connections.count, sizeof(struct connection),
+              compare_ids);
+}
+
+/* Returns whether any is missing. */
+static bool name_missing_connections(struct tape *tape)
+{
+    int64_t expected = 1;
+    bool is_any_missing = false;
+
+    for (size_t i = 0; i <= tape->connections.count; i++) {
+        const int64_t id = i < tape->connections.count ? tape->connections.items[i].id
+                                                       : tape->header.connections + 1;
+
+        if (id == expected + 1)
+            tape_add_flaw(tape, "connection %" PRId64 ": its description is damaged or missing",
+                          expected);
+        else if (id > expected)
+            tape_add_flaw(tape,
+                          "connections %" PRId64 " to %" PRId64
+                          ": their descriptions are damaged or missing",
+                          expected, id - 1);
+        is_any_missing |= id > expected;
+        expected = id + 1;
+    }
+    return is_any_missing;
+}
+
+static void read_catalogue(struct tape *tape)
+{
+    sqlite3 *const db = tape->database.db;
+    /* Asked twice, because a recorder can start or finish while the rows are read. */
+    const bool had_writer = database_has_writer(&tape->database);
+
+    tape->connections.count = 0;
+    sqlite3_exec(db, "BEGIN", NULL, NULL, NULL);
+    const bool has_header = scan_header(db, &tape->header);
+    const bool has_rows = scan_table(db, TABLE_CONNECTION, keep_connection, tape);
+    if (!has_header)
+        tape_add_flaw(tape, "its header is damaged");
+    const bool is_any_missing = name_missing_connections(tape);
+    if (!has_rows && !is_any_missing)
+        tape_add_flaw(tape, "its list of connections is damaged");
+    if (!has_header || !has_rows || is_any_missing)
+        adopt_orphaned_blocks(tape);
+    sqlite3_exec(db, "COMMIT", NULL, NULL, NULL);
+
+    if (tape->header.closed)
+        tape->state = TAPE_CLOSED;
+    else
+        tape->state =
+            had_writer || database_has_writer(&tape->database) ? TAPE_RECORDING : TAPE_UNCLOSED;
+}
+
+static bool attach(struct tape *tape, struct error *error)
+{
+    if (!database_open_to_read(&tape->database, tape->path, error))
+        return false;
+    tape->store = store_new(tape->database.db);
+    read_catalogue(tape);
+    if (tape->state == TAPE_UNCLOSED && !tape->is_quiet)
+        log_warning("%s was not closed: its recorder was killed, or it was copied too early; keep "
+                    "%s-wal, if there is one, beside it",
+                    tape->path, tape->path);
+    return true;
+}
+
+static void detach(struct tape *tape)
+{
+    store_free(tape->store);
+    tape->store = NULL;
+    database_close(&tape->database);
+}
+
+static struct tape *open_tape(const char *path, bool is_quiet, struct error *error)
+{
+    struct tape *const tape = xcalloc(1, sizeof *tape);
+
+    tape->path = xstrdup(path);
+    tape->is_quiet = is_quiet;
+    if (attach(tape, error))
+        return tape;
+    tape_close(tape);
+    return NULL;
+}
+
+struct tape *tape_open(const char *path, struct error *error)
+{
+    return open_tape(path, false, error);
+}
+
+struct tape *tape_open_quietly(const char *path, struct error *error)
+{
+    return open_tape(path, true, error);
+}
+
+bool tape_refresh(struct tape *tape, struct error *error)
+{
+    detach(tape);
+    clock_sleep(REFRESH_PAUSE_US);
+    tape->refreshes++;
+    return attach(tape, error);
+}
+
+void tape_close(struct tape *tape)
+{
+    if (tape == NULL)
+        return;
+    detach(tape);
+    for (size_t i = 0; i < tape->flaws.count; i++)
+        free(tape->flaws.items[i]);
+    free(tape->flaws.items);
+    free(tape->connections.items);
+    free(tape->path);
+    free(tape);
+}
+
+bool tape_is_tape(const char *path)
+{
+    struct stat status;
+
+    /* Opening a named pipe just to look would disturb whoever writes to it. */
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    const int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    const bool is_tape = database_has_signature(fd);
+    close(fd);
+    return is_tape;
+}
+
+const char *tape_path(const struct tape *tape)
+{
+    return tape->path;
+}
+
+enum tape_state tape_state(const struct tape *tape)
+{
+    return tape->state;
+}
+
+int64_t tape_origin_unix_us(const struct tape *tape)
+{
+    return tape->header.origin_unix_us;
+}
+
+int64_t tape_end_us(const struct tape *tape)
+{
+    int64_t end_us = 0;
+
+    for (size_t i = 0; i < tape->connections.count; i++)
+        end_us = clock_later(end_us, tape->connections.items[i].end_us);
+    return end_us;
+}
+
+size_t tape_connection_count(const struct tape *tape)
+{
+    return tape->connections.count;
+}
+
+const struct connection *tape_connection_at(const struct tape *tape, size_t index)
+{
+    return &tape->connections.items[index];
+}
+
+const struct connection *tape_connection(const struct tape *tape, int64_t id, struct error *error)
+{
+    const struct connection *const found = find_among(tape, tape->connections.count, id);
+
+    if (found == NULL && tape->connections.count == 0)
+        error_set(error, "%s has no connections", tape->path);
+    else if (found == NULL)
+        error_set(error, "%s has no connection %" PRId64 ": its last is %" PRId64, tape->path, id,
+                  ARRAY_LAST(&tape->connections).id);
+    return found;
+}
+
+size_t tape_flaw_count(const struct tape *tape)
+{
+    return tape->flaw_count;
+}

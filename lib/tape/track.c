@@ -1,0 +1,277 @@
+#include "lib/tape/track.h"
+
+#include <endian.h>
+#include <inttypes.h>
+#include <math.h>
+#include <zlib.h>
+
+#include "lib/protocol/message.h"
+#include "lib/util/clock.h"
+#include "lib/util/text.h"
+
+enum {
+    PIECE_MOST_RECORDS = BLOCK_MOST_RECORDS / 4,
+    LINE_BYTES_OF_INTEREST = 4096,
+};
+
+static const double LATEST_GAME_SECONDS = 1e12;
+
+struct track *track_new(const struct connection *connection, int64_t id, bool masks_passwords)
+{
+    struct track *const track = xcalloc(1, sizeof *track);
+    struct connection *const own = &track->connection;
+
+    *own = *connection;
+    own->id = id;
+    own->start_us = own->end_us = clock_earlier(clock_later(own->start_us, 0), TAPE_LATEST_US);
+    own->records = own->lines = own->bytes = own->gaps = 0;
+    own->ended_by[0] = '\0';
+    span_copy(SPAN(ENDING_OPEN), own->ending, sizeof own->ending);
+    if (own->kind[0] == '\0')
+        span_copy(SPAN(KIND_UNKNOWN), own->kind, sizeof own->kind);
+    if (own->clock_origin_us == 0) {
+        own->clock_origin_us = DEFAULT_CLOCK_ORIGIN_US;
+        own->seed = DEFAULT_SEED;
+    }
+    track->run.connection = id;
+    track->is_dirty = true;
+    track->masks_passwords = masks_passwords;
+    track->splitters[SIDE_CLIENT].side = SIDE_CLIENT;
+    track->derives_identity = own->identity[0] == '\0';
+    return track;
+}
+
+void track_free(struct track *track)
+{
+    track_drop_pieces(track, track->pieces.count);
+    free(track->pieces.items);
+    splitter_free(&track->splitters[SIDE_SERVER]);
+    splitter_free(&track->splitters[SIDE_CLIENT]);
+    free(track);
+}
+
+/* Fills an empty field from the line's attribute, as whole UTF-8 characters. */
+static void learn_text(char *field, size_t capacity, struct span line, struct span name)
+{
+    struct buffer text = {0};
+    struct span value;
+
+    if (field[0] != '\0' || !message_find(line, name, &value))
+        return;
+    text_append_utf8(&text, span_head(value, 2 * capacity));
+    size_t size = text.size < capacity ? text.size : capacity - 1;
+    while (size > 0 && size < text.size && (text.data[size] & 0xc0) == 0x80)
+        size--;
+    span_copy(span_head(buffer_span(&text), size), field, capacity);
+    buffer_free(&text);
+}
+
+static void learn_kind(struct connection *connection, struct span kind)
+{
+    if (strcmp(connection->kind, KIND_UNKNOWN) == 0)
+        span_copy(kind, connection->kind, sizeof connection->kind);
+}
+
+static void learn_name(struct connection *connection, struct span line)
+{
+    if (strcmp(connection->kind, KIND_OBSERVER) != 0 && strcmp(connection->kind, KIND_CONTROL) != 0)
+        learn_text(connection->bot_name, sizeof connection->bot_name, line, SPAN("Name"));
+}
+
+static void study_server_line(struct connection *connection, struct block_row *row,
+                              struct span line)
+{
+    double seconds = 0;
+
+    switch (message_type(line)) {
+    case MSG_HELLO_BOT:
+    case MSG_INITED:
+        learn_kind(connection, SPAN(KIND_BOT));
+        break;
+    case MSG_HELLO_CONTROL_SERVER:
+        learn_kind(connection, SPAN(KIND_CONTROL));
+        break;
+    case MSG_HELLO_OBSERVER:
+        learn_kind(connection, SPAN(KIND_OBSERVER));
+        break;
+    case MSG_NFO:
+        /* The original Gamebots and USARSim greet with it. */
+        learn_kind(connection, SPAN(KIND_BOT));
+        learn_text(connection->map, sizeof connection->map, line, SPAN("Level"));
+        break;
+    case MSG_CONFCH:
+    case MSG_SLF:
+        learn_name(connection, line);
+        break;
+    case MSG_BEG:
+        if (message_find_number(line, SPAN("Time"), &seconds) && seconds >= 0 &&
+            seconds < LATEST_GAME_SECONDS)
+            block_row_cover(row, llround(seconds * 1000));
+        break;
+    case MSG_DIE:
+        row->deaths++;
+        break;
+    default:
+        break;
+    }
+}
+
+static void study_line(struct track *track, struct block_row *row, enum side side, struct span line)
+{
+    row->lines++;
+    track->connection.lines++;
+    if (side == SIDE_SERVER)
+        study_server_line(&track->connection, row, line);
+    else if (message_type(line) == MSG_INIT)
+        learn_name(&track->connection, line);
+}
+
+static bool is_inside_line(const struct splitter *splitter)
+{
+    return splitter->follows_cr || splitter_partial(splitter).size > 0;
+}
+
+static void study_record(struct track *track, struct block_row *row, struct record record)
+{
+    struct splitter *const splitter = &track->splitters[record.side];
+    const bool continues_line = splitter_partial(splitter).size > 0;
+    const int64_t lines_before = row->lines;
+    struct span line;
+
+    while (splitter_next(splitter, &record.bytes, &line))
+        study_line(track, row, record.side, line);
+    if (record.kind != RECORD_DATA && splitter_finish(splitter, &line))
+        study_line(track, row, record.side, line);
+    if (!continues_line || row->lines > lines_before)
+        track->line_starts[record.side] = track->connection.records;
+    if (splitter->partial.size > LINE_BYTES_OF_INTEREST)
+        splitter->partial.size = LINE_BYTES_OF_INTEREST;
+}
+
+static struct piece *piece_with_room(struct track *track, int64_t time_us, size_t piece_bytes)
+{
+    if (track->pieces.count > 0) {
+        struct piece *const last = &ARRAY_LAST(&track->pieces);
+
+        if ((size_t)last->row.bytes < piece_bytes && last->row.records < PIECE_MOST_RECORDS)
+            return last;
+    }
+    struct block_row row = {
+        .connection = track->connection.id,
+        .first_record = track->connection.records,
+        .resume_record = track->connection.records,
+        .first_us = time_us,
+        .min_game_ms = -1,
+        .max_game_ms = -1,
+    };
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        if (is_inside_line(&track->splitters[side]) && track->line_starts[side] < row.resume_record)
+            row.resume_record = track->line_starts[side];
+    ARRAY_PUSH(&track->pieces, (struct piece){.row = row});
+    return &ARRAY_LAST(&track->pieces);
+}
+
+/* Of the bytes, and of when they came since the start: the same traffic has the same identity. */
+static void add_to_identity(struct track *track, const struct record *record)
+{
+    uint32_t *const crcs = track->identity_crcs;
+    const uint64_t delay_us = (uint64_t)(record->time_us - track->connection.start_us);
+    const uint64_t head = htole64(delay_us << 3 | (uint64_t)record->kind << 1 | record->side);
+
+    if (record->bytes.size > 0)
+        crcs[0] = (uint32_t)crc32_z(crcs[0], (const Bytef *)record->bytes.data, record->bytes.size);
+    crcs[1] = (uint32_t)crc32_z(crcs[1] ^ crcs[0], (const Bytef *)&head, sizeof head);
+}
+
+void track_append(struct track *track, const struct record *record, size_t piece_bytes)
+{
+    struct piece *const piece = piece_with_room(track, record->time_us, piece_bytes);
+    struct record stored = *record;
+
+    block_append(&piece->block, record);
+    stored.bytes = SPAN("");
+    if (record->kind == RECORD_DATA) {
+        const struct buffer *const stream = &piece->block.streams[record->side];
+        char *const copy = stream->data + stream->size - record->bytes.size;
+
+        if (track->masks_passwords && record->side == SIDE_CLIENT)
+            password_mask(&track->mask, copy, record->bytes.size);
+        stored.bytes = (struct span){copy, record->bytes.size};
+    }
+    study_record(track, &piece->row, stored);
+    if (track->derives_identity)
+        add_to_identity(track, &stored);
+
+    piece->row.records++;
+    piece->row.bytes += (int64_t)stored.bytes.size;
+    piece->row.last_us = record->time_us;
+    track->connection.records++;
+    track->connection.bytes += (int64_t)stored.bytes.size;
+    track->connection.gaps += record->kind == RECORD_GAP;
+    track->connection.end_us = record->time_us;
+    track->is_dirty = true;
+}
+
+void track_end(struct track *track, int64_t time_us, const char *ended_by, const char *ending)
+{
+    struct connection *const connection = &track->connection;
+
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        struct span line;
+
+        connection->lines += splitter_finish(&track->splitters[side], &line);
+    }
+    connection->end_us = clock_earlier(clock_later(connection->end_us, time_us), TAPE_LATEST_US);
+    span_copy(span_of(ended_by), connection->ended_by, sizeof connection->ended_by);
+    span_copy(span_of(ending), connection->ending, sizeof connection->ending);
+    if (track->derives_identity)
+        snprintf(connection->identity, sizeof connection->identity, "%08" PRIx32 "%08" PRIx32,
+                 track->identity_crcs[0], track->identity_crcs[1]);
+    track->has_ended = track->is_dirty = true;
+}
+
+size_t track_drop_pieces(struct track *track, size_t count)
+{
+    size_t memory = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        struct block *const block = &track->pieces.items[i].block;
+
+        memory += block_bytes(block) + block->entries.count * sizeof(struct block_entry);
+        block_free(block);
+    }
+    ARRAY_REMOVE(&track->pieces, 0, count);
+    return memory;
+}
+
+bool track_replace_with_gaps(struct track *track)
+{
+    struct connection *const connection = &track->connection;
+    const int64_t end_us = connection->end_us;
+    uint64_t lost[SIDE_COUNT] = {0};
+
+    if (track->pieces.count == 0)
+        return false;
+    const int64_t first_us = track->pieces.items[0].row.first_us;
+    for (size_t i = 0; i < track->pieces.count; i++) {
+        const struct piece *const piece = &track->pieces.items[i];
+
+        for (size_t j = 0; j < piece->block.entries.count; j++) {
+            lost[piece->block.entries.items[j].side] += piece->block.entries.items[j].size;
+            connection->gaps -= piece->block.entries.items[j].kind == RECORD_GAP;
+        }
+        connection->records -= piece->row.records;
+        connection->lines -= piece->row.lines;
+        connection->bytes -= piece->row.bytes;
+    }
+    track_drop_pieces(track, track->pieces.count);
+    for (enum side side = SIDE_SERVER; side <= SIDE_CLIENT; side++) {
+        const struct record gap = {
+            .time_us = first_us, .side = side, .kind = RECORD_GAP, .lost = lost[side]};
+
+        if (gap.lost > 0)
+            track_append(track, &gap, SIZE_MAX);
+    }
+    connection->end_us = end_us;
+    return lost[SIDE_SERVER] + lost[SIDE_CLIENT] > 0;
+}

@@ -1,0 +1,116 @@
+#include "lib/tape/verify.h"
+
+#include <inttypes.h>
+#include <sys/stat.h>
+
+#include "lib/tape/copy.h"
+#include "lib/tape/cursor.h"
+#include "lib/tape/internal.h"
+#include "lib/tape/schema.h"
+#include "lib/util/log.h"
+#include "lib/util/text.h"
+
+/* One table at a time: checking the whole file would run the SQL of tables that are not ours. */
+static void check_structure(struct tape *tape, const char *table)
+{
+    char *const sql = xasprintf("PRAGMA integrity_check(%s)", table);
+    sqlite3_stmt *query = NULL;
+
+    if (sqlite3_prepare_v2(tape->database.db, sql, -1, &query, NULL) != SQLITE_OK ||
+        sqlite3_step(query) != SQLITE_ROW || !span_equal(column_span(query, 0), SPAN("ok")))
+        tape_add_flaw(tape, "SQLite finds the table '%s' damaged", table);
+    sqlite3_finalize(query);
+    free(sql);
+}
+
+static void check_file(struct tape *tape)
+{
+    const struct stored_row *rows = NULL;
+    bool is_table_sound = false;
+    struct stat status;
+
+    /* These take long transactions, which would make the recorder's log grow. */
+    if (tape->state == TAPE_RECORDING)
+        return;
+    if (tape->state == TAPE_UNCLOSED)
+        tape_add_flaw(tape, "it was not closed, so its end may be missing");
+    else if (fstat(tape->database.fd, &status) == 0 && status.st_size % TAPE_PAGE_SIZE != 0)
+        tape_add_flaw(tape, "the file is cut short, or has bytes added");
+    check_structure(tape, "tape");
+    check_structure(tape, "connection");
+    check_structure(tape, "block");
+    store_survey(tape->store, &rows, &is_table_sound);
+    if (!is_table_sound && tape->flaw_count == 0)
+        tape_add_flaw(tape, "a block that belongs to no connection is damaged");
+}
+
+static void check_connection(struct tape *tape, const struct connection *connection)
+{
+    struct cursor *const cursor = cursor_open(tape, connection->id);
+    const size_t flaws_before = tape->flaw_count;
+    int64_t bytes = 0;
+
+    for (struct record record; cursor_next(cursor, &record);) {
+        bytes += (int64_t)record.bytes.size;
+        log_progress("verifying connection %" PRId64 " at %s", connection->id,
+                     text_size((uint64_t)bytes).text);
+    }
+    cursor_close(cursor);
+    if (tape->flaw_count == flaws_before && bytes != connection->bytes)
+        tape_add_flaw(tape, "connection %" PRId64 ": it holds %" PRId64 " bytes, not %" PRId64,
+                      connection->id, bytes, connection->bytes);
+}
+
+void verify_checksums(struct tape *tape)
+{
+    for (size_t i = 0; i < tape->connections.count; i++) {
+        const struct connection *const connection = &tape->connections.items[i];
+        struct block_row row = {0};
+        bool is_sound = connection->gaps == 0;
+
+        while (is_sound && block_row_end(&row) < connection->records)
+            is_sound = store_check(tape->store, connection->id, block_row_end(&row), &row);
+        if (!is_sound)
+            check_connection(tape, connection);
+    }
+}
+
+static void print_findings(const struct tape *tape, FILE *report)
+{
+    const size_t count = tape->connections.count;
+    int64_t lines = 0;
+
+    for (size_t i = 0; i < tape->flaws.count; i++)
+        fprintf(report, "%s: %s\n", tape->path, tape->flaws.items[i]);
+    if (tape->flaw_count > tape->flaws.count)
+        fprintf(report, "%s: and %zu more\n", tape->path, tape->flaw_count - tape->flaws.count);
+    if (tape->flaw_count > 0)
+        return;
+    for (size_t i = 0; i < count; i++)
+        lines += tape->connections.items[i].lines;
+    fprintf(report, "%s: ok%s, %zu connection%s, %" PRId64 " lines\n", tape->path,
+            tape->state == TAPE_RECORDING ? " so far (it is being recorded)" : "", count,
+            text_plural(count), lines);
+}
+
+bool verify_tape(const char *path, const char *recovery_path, FILE *report, bool *is_whole,
+                 struct error *error)
+{
+    struct tape *const tape = tape_open_quietly(path, error);
+
+    if (tape == NULL)
+        return false;
+    for (size_t i = 0; i < tape->connections.count; i++)
+        check_connection(tape, &tape->connections.items[i]);
+    check_file(tape);
+    log_clear_status();
+    print_findings(tape, report);
+    *is_whole = tape->flaw_count == 0;
+
+    const bool ok = recovery_path == NULL || copy_tape(tape, recovery_path, error);
+    if (ok && recovery_path != NULL)
+        fprintf(report, "%s: saved %zu connection%s, with a gap wherever something was lost\n",
+                recovery_path, tape->connections.count, text_plural(tape->connections.count));
+    tape_close(tape);
+    return ok;
+}
