@@ -2,12 +2,20 @@
 
 #include <zstd.h>
 
+#include "lib/tape/codec/decoder.h"
+#include "lib/tape/codec/encoder.h"
 #include "lib/tape/codec/plain.h"
 
-enum { COMPRESSION_LEVEL = 3 };
+enum { COMPRESSION_LEVEL = 3, SMALL_BLOCK_BYTES = 32 << 10 };
 
+/* Each half is made when it is first needed: most programs only read or only write. */
 struct codec {
-    struct buffer plain;
+    struct encoder *encoder;
+    struct decoder *decoder;
+    ZSTD_CCtx *compressor;
+    ZSTD_DCtx *decompressor;
+    struct buffer plain; /* what goes into zstd or came out of it */
+    struct buffer rival;
 };
 
 struct codec *codec_new(void)
@@ -19,42 +27,115 @@ void codec_free(struct codec *codec)
 {
     if (codec == NULL)
         return;
+    encoder_free(codec->encoder);
+    decoder_free(codec->decoder);
+    ZSTD_freeCCtx(codec->compressor);
+    ZSTD_freeDCtx(codec->decompressor);
     buffer_free(&codec->plain);
+    buffer_free(&codec->rival);
     free(codec);
+}
+
+/* Appends one frame. It fails only for want of memory. */
+static bool compress(struct codec *codec, struct span bytes, struct buffer *stored)
+{
+    const size_t room = ZSTD_compressBound(bytes.size);
+
+    if (codec->compressor == NULL)
+        codec->compressor = ZSTD_createCCtx();
+    if (codec->compressor == NULL)
+        return false;
+    const size_t size = ZSTD_compressCCtx(codec->compressor, buffer_reserve(stored, room), room,
+                                          bytes.data, bytes.size, COMPRESSION_LEVEL);
+    if (ZSTD_isError(size))
+        return false;
+    stored->size += size;
+    return true;
+}
+
+/* Replaces `bytes` with what they decompress to, if that fits in `room`. */
+static bool decompress(struct codec *codec, struct span *bytes, size_t room)
+{
+    if (codec->decompressor == NULL)
+        codec->decompressor = ZSTD_createDCtx();
+    if (codec->decompressor == NULL)
+        return false;
+    char *const plain = buffer_reserve(&codec->plain, room + DECODER_OVERREAD);
+    const size_t size =
+        ZSTD_decompressDCtx(codec->decompressor, plain, room, bytes->data, bytes->size);
+
+    *bytes = (struct span){plain, size};
+    return !ZSTD_isError(size);
+}
+
+static enum codec_id encode_without_model(struct codec *codec, const struct block *block,
+                                          struct buffer *stored)
+{
+    plain_encode(block, &codec->plain);
+    stored->size = 0;
+    if (compress(codec, buffer_span(&codec->plain), stored) && stored->size < codec->plain.size)
+        return CODEC_ZSTD;
+    stored->size = 0;
+    buffer_append(stored, buffer_span(&codec->plain));
+    return CODEC_PLAIN;
+}
+
+/*
+ * zstd wins on tiny blocks and on long stretches that repeat, but always trying it would halve the
+ * speed. It must spell out each novel tuple, at several times the cost of its plain bits here, and
+ * it has had the text already. So on a large block it can win only if those explain little.
+ */
+static bool zstd_may_win(size_t coded_size, size_t text_size, size_t novel_bytes)
+{
+    return coded_size > novel_bytes * 4 + text_size / 8;
 }
 
 enum codec_id codec_encode(struct codec *codec, const struct block *block, struct buffer *stored)
 {
-    plain_encode(block, &codec->plain);
-    const size_t room = ZSTD_compressBound(codec->plain.size);
+    struct encoding encoding;
+
+    if (codec->encoder == NULL)
+        codec->encoder = encoder_new();
+    if (!encoder_run(codec->encoder, block, stored, &encoding))
+        return encode_without_model(codec, block, stored);
+
+    const size_t coded_size = stored->size;
+    if (!compress(codec, encoding.text, stored))
+        return encode_without_model(codec, block, stored);
+    if (block_bytes(block) > SMALL_BLOCK_BYTES &&
+        !zstd_may_win(coded_size, stored->size - coded_size, encoding.novel_bytes))
+        return CODEC_LINES;
+
+    const enum codec_id rival = encode_without_model(codec, block, &codec->rival);
+    if (stored->size < codec->rival.size)
+        return CODEC_LINES;
     stored->size = 0;
-    const size_t size = ZSTD_compress(buffer_reserve(stored, room), room, codec->plain.data,
-                                      codec->plain.size, COMPRESSION_LEVEL);
-    if (ZSTD_isError(size)) {
-        plain_encode(block, stored);
-        return CODEC_PLAIN;
+    buffer_append(stored, buffer_span(&codec->rival));
+    return rival;
+}
+
+static bool decode(struct codec *codec, enum codec_id id, struct span stored, size_t records,
+                   size_t bytes, struct block *block)
+{
+    switch (id) {
+    case CODEC_PLAIN:
+        return plain_decode(stored, records, block);
+    case CODEC_ZSTD:
+        return decompress(codec, &stored, bytes + records * PLAIN_MOST_BYTES_PER_RECORD) &&
+               plain_decode(stored, records, block);
+    case CODEC_LINES:
+        if (codec->decoder == NULL)
+            codec->decoder = decoder_new();
+        return decoder_start(codec->decoder, &stored) && decompress(codec, &stored, bytes) &&
+               decoder_run(codec->decoder, stored, records, bytes, block);
     }
-    stored->size = size;
-    return CODEC_ZSTD;
+    return false;
 }
 
 bool codec_decode(struct codec *codec, enum codec_id id, struct span stored, size_t records,
                   size_t bytes, struct block *block)
 {
-    if (records > BLOCK_MOST_RECORDS || bytes > BLOCK_MOST_BYTES)
-        return false;
-    if (id == CODEC_ZSTD) {
-        const size_t room = bytes + records * PLAIN_MOST_BYTES_PER_RECORD;
-
-        codec->plain.size = 0;
-        const size_t size =
-            ZSTD_decompress(buffer_reserve(&codec->plain, room), room, stored.data, stored.size);
-        if (ZSTD_isError(size))
-            return false;
-        stored = (struct span){codec->plain.data, size};
-    } else if (id != CODEC_PLAIN) {
-        return false;
-    }
-    return plain_decode(stored, records, block) && block_bytes(block) == bytes &&
+    return records <= BLOCK_MOST_RECORDS && bytes <= BLOCK_MOST_BYTES &&
+           decode(codec, id, stored, records, bytes, block) && block_bytes(block) == bytes &&
            block_is_consistent(block);
 }

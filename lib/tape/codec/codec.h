@@ -8,6 +8,7 @@
 enum codec_id {
     CODEC_PLAIN = 0, /* not compressed: the journal */
     CODEC_ZSTD = 1,  /* the plain form in one zstd frame */
+    CODEC_LINES = 2, /* lines as templates and predicted numbers */
 };
 
 /* Working memory, kept between blocks. One thread uses it at a time. */
