@@ -3,32 +3,60 @@
 #include "cli/command.h"
 #include "lib/util/interrupt.h"
 #include "lib/util/log.h"
+#include "lib/util/parse.h"
 #include "lib/util/text.h"
 
 static int format = IMPORT_AUTO;
 static bool keeps_passwords;
+static bool keeps_line_ends;
+static word_list port_words;
 
 static const struct option_spec options[] = {
     {"format", IMPORT_FORMAT_NAMES, "what the files are (default: tell from their content)",
      .choice = &format},
+    {"port", "PORT",
+     "from a packet capture, take the connections to this server port and no others, whatever they "
+     "carry; may be repeated",
+     .list = &port_words},
+    {"keep-line-ends", NULL, "do not give a raw log back the CRs that it has lost",
+     .flag = &keeps_line_ends},
     {"keep-passwords", NULL, "store passwords unmasked", .flag = &keeps_passwords},
     {0},
 };
 
+static bool parse_ports(uint16_t *ports, struct error *error)
+{
+    for (size_t i = 0; i < port_words.count; i++) {
+        int64_t port = 0;
+
+        if (!parse_integer(span_of(port_words.items[i]), &port) || port < 1 || port > UINT16_MAX)
+            return FAIL(error, "--port takes a number from 1 to 65535, not '%s'",
+                        port_words.items[i]);
+        ports[i] = (uint16_t)port;
+    }
+    return true;
+}
+
 static enum exit_status run(const struct arguments *arguments)
 {
+    uint16_t *const ports = xcalloc(port_words.count, sizeof *ports);
     const struct import_request request = {
         .tape = arguments->operands[0],
         .inputs = (const char *const *)arguments->operands + 1,
         .input_count = arguments->operand_count - 1,
         .format = (enum import_format)format,
         .keeps_passwords = keeps_passwords,
+        .keeps_line_ends = keeps_line_ends,
+        .ports = ports,
+        .port_count = port_words.count,
     };
     struct import_result result;
     struct error error;
 
     interrupt_catch();
-    if (!import_run(&request, &result, &error))
+    const bool is_ok = parse_ports(ports, &error) && import_run(&request, &result, &error);
+    free(ports);
+    if (!is_ok)
         return command_fail(&error);
     log_note("imported %zu connection%s into %s%s", result.connections,
              text_plural(result.connections), request.tape,

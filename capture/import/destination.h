@@ -7,6 +7,7 @@
 #include "lib/tape/writer.h"
 
 struct destination {
+    const struct import_request *request;
     struct writer *writer;
     int64_t earliest_origin_unix_us; /* among all the inputs; 0 if unknown */
     int64_t shift_us;                /* from the current input's times to the tape's */

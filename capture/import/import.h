@@ -3,12 +3,13 @@
 #define GBTAPE_IMPORT_IMPORT_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #include "lib/util/error.h"
 
-enum import_format { IMPORT_AUTO, IMPORT_TRANSCRIPT, IMPORT_RAW, IMPORT_PCAP, IMPORT_TAPE };
+enum import_format { IMPORT_AUTO, IMPORT_TAPE, IMPORT_PCAP, IMPORT_TRANSCRIPT, IMPORT_RAW };
 
-#define IMPORT_FORMAT_NAMES "auto|transcript|raw|pcap|tape"
+#define IMPORT_FORMAT_NAMES "auto|tape|pcap|transcript|raw"
 
 struct import_request {
     const char *tape;
@@ -16,6 +17,9 @@ struct import_request {
     size_t input_count;
     enum import_format format;
     bool keeps_passwords;
+    bool keeps_line_ends;  /* of raw logs that have lost their CRs */
+    const uint16_t *ports; /* of the servers in packet captures; with none, content decides */
+    size_t port_count;
 };
 
 struct import_result {

@@ -15,6 +15,12 @@ struct importer {
     bool (*run)(const struct source *source, struct destination *destination, struct error *error);
 };
 
+extern const struct importer tape_importer;
+extern const struct importer pcap_importer;
 extern const struct importer transcript_importer;
+extern const struct importer raw_importer;
+
+/* Says what is wrong with the first row that a transcript could not have. */
+bool transcript_importer_check(const struct source *source, struct error *error);
 
 #endif

@@ -199,6 +199,15 @@ static bool import_transcript(const struct source *source, struct destination *d
     return is_ok;
 }
 
+bool transcript_importer_check(const struct source *source, struct error *error)
+{
+    struct transcript transcript = {0};
+    const bool is_ok = text_file_read(source, "checking", survey_row, &transcript, error);
+
+    tdestroy(transcript.party_tree, free);
+    return is_ok;
+}
+
 /* One sound row is enough: the others then get errors of their own. */
 static bool recognizes_transcript(struct span head)
 {

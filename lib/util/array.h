@@ -21,6 +21,14 @@
                                       sizeof *(array)->items),                                     \
      (array)->items[(array)->count++] = (__VA_ARGS__))
 
+/* Likewise, but in front of the item at `index`. */
+#define ARRAY_INSERT(array, index, ...)                                                            \
+    ((array)->items = array_make_room((array)->items, (array)->count, &(array)->capacity,          \
+                                      sizeof *(array)->items),                                     \
+     memmove((array)->items + (index) + 1, (array)->items + (index),                               \
+             ((array)->count++ - (index)) * sizeof *(array)->items),                               \
+     (array)->items[index] = (__VA_ARGS__))
+
 /* Removes `how_many` items from `index` on, keeping the order of the rest. */
 #define ARRAY_REMOVE(array, index, how_many)                                                       \
     array_close_up((array)->items, &(array)->count, index, how_many, sizeof *(array)->items)

@@ -1,0 +1,65 @@
+#include "capture/import/sniff.h"
+
+#include "capture/import/text_file.h"
+#include "lib/protocol/message.h"
+
+bool sniff_is_hello(enum message_type type)
+{
+    return type == MSG_HELLO_BOT || type == MSG_HELLO_CONTROL_SERVER || type == MSG_HELLO_OBSERVER;
+}
+
+bool sniff_is_greeting(enum message_type type)
+{
+    return sniff_is_hello(type) || type == MSG_NFO;
+}
+
+static bool is_capitals(struct span word)
+{
+    for (size_t i = 0; i < word.size; i++)
+        if ((word.data[i] < 'A' || word.data[i] > 'Z') && word.data[i] != '_')
+            return false;
+    return word.size > 0;
+}
+
+static void count_line(struct sniff *sniff, struct span line)
+{
+    const struct span word = message_word(line);
+    const enum message_type type = message_type_named(word);
+    const struct span rest = span_trim(span_skip(span_trim(line), word.size));
+    const bool is_bare = rest.size == 0;
+    const bool has_attribute =
+        rest.size > 1 && rest.data[0] == '{' && is_capitals(span_head(span_skip(rest, 1), 1));
+
+    if (!(is_bare || has_attribute) || (type == MSG_UNKNOWN && !is_capitals(word))) {
+        sniff->foreign++;
+        return;
+    }
+    sniff->plausible++;
+    if (type == MSG_UNKNOWN || !is_capitals(word) || (is_bare && !sniff_is_hello(type)))
+        return;
+    if (type >= MSG_READY)
+        sniff->from_client++;
+    else
+        sniff->from_server++;
+}
+
+struct sniff sniff_sample(struct span sample)
+{
+    struct sniff sniff = {0};
+    struct span line;
+
+    if (!text_head_next(&sample, &line))
+        return sniff;
+    count_line(&sniff, line);
+    sniff.starts_foreign = sniff.foreign > 0;
+    sniff.first_type = sniff.starts_foreign ? MSG_UNKNOWN : message_type(line);
+    while (text_head_next(&sample, &line))
+        count_line(&sniff, line);
+    return sniff;
+}
+
+bool sniff_is_gamebots(const struct sniff *sniff)
+{
+    return sniff_is_hello(sniff->first_type) ||
+           (sniff->from_server + sniff->from_client > 0 && sniff->plausible >= sniff->foreign);
+}

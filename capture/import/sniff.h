@@ -1,0 +1,27 @@
+/* Tells GameBots traffic from anything else by a sample of one direction's bytes. */
+#ifndef GBTAPE_IMPORT_SNIFF_H
+#define GBTAPE_IMPORT_SNIFF_H
+
+#include "lib/protocol/types.h"
+
+/* Counts of lines. Other protocols have END and PING too, so a bare word proves nothing. */
+struct sniff {
+    int from_server; /* certainly GameBots, and of a type that servers send */
+    int from_client; /* likewise, but a command */
+    int plausible;   /* shaped like a message, those above included */
+    int foreign;
+    bool starts_foreign;
+    enum message_type first_type;
+};
+
+struct sniff sniff_sample(struct span sample);
+
+bool sniff_is_gamebots(const struct sniff *sniff);
+
+/* Whether it is one of the HELLO lines that a server of GameBots2004 or later starts with. */
+bool sniff_is_hello(enum message_type type);
+
+/* Whether a server of any dialect starts with it. */
+bool sniff_is_greeting(enum message_type type);
+
+#endif

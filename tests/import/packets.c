@@ -1,0 +1,122 @@
+#include "tests/import/packets.h"
+
+#include "lib/util/clock.h"
+
+enum { TCP_SIZE = 24, PADDING_SIZE = 3 };
+
+/* Files may be of either byte order, so these have the network's throughout. */
+static void put(struct buffer *out, size_t size, uint64_t value)
+{
+    while (size-- > 0)
+        buffer_push(out, (char)(size < 8 ? value >> (8 * size) : 0));
+}
+
+static void put_file_header(struct packets *packets)
+{
+    struct buffer *const file = &packets->file;
+
+    if (!packets->is_pcapng) {
+        put(file, 8, 0xa1b2c3d400020004);
+        put(file, 12, 65535);
+        put(file, 4, packets->link_type);
+        return;
+    }
+    put(file, 8, 0x0a0d0d0a0000001c); /* the section */
+    put(file, 8, 0x1a2b3c4d00010000);
+    put(file, 8, UINT64_MAX);
+    put(file, 4, 0x1c);
+    put(file, 8, 0x0000000100000014); /* the interface */
+    put(file, 2, packets->link_type);
+    put(file, 6, 65535);
+    put(file, 4, 0x14);
+}
+
+static void put_packet(struct packets *packets, struct span packet)
+{
+    struct buffer *const file = &packets->file;
+    const struct span kept =
+        packets->snap_length ? span_head(packet, packets->snap_length) : packet;
+    const uint64_t seconds = PACKETS_START_SECONDS + packets->count++;
+    const size_t padding = -kept.size % 4;
+    const size_t block_size = 32 + kept.size + padding;
+
+    if (file->size == 0)
+        put_file_header(packets);
+    if (packets->is_pcapng) {
+        put(file, 4, 6);
+        put(file, 4, block_size);
+        put(file, 12, seconds * SECOND);
+    } else {
+        put(file, 8, seconds << 32);
+    }
+    put(file, 4, kept.size);
+    put(file, 4, packet.size);
+    buffer_append(file, kept);
+    if (packets->is_pcapng)
+        put(file, padding + 4, block_size);
+}
+
+/* The server is host 1 and the client host 2. */
+static void put_ipv4(struct buffer *out, enum side side, size_t payload_size)
+{
+    put(out, 4, 0x45000000 + 20 + payload_size);
+    put(out, 8, 0x0000400040060000);
+    put(out, 4, 0x0a000001 + side);
+    put(out, 4, 0x0a000001 + side_opposite(side));
+}
+
+static void put_ipv6(struct buffer *out, enum side side, size_t payload_size)
+{
+    put(out, 4, 0x60000000);
+    put(out, 2, 8 + payload_size);
+    put(out, 2, IPPROTO_DSTOPTS << 8 | 64);
+    put(out, 2, 0xfd00);
+    put(out, 14, 1 + side);
+    put(out, 2, 0xfd00);
+    put(out, 14, 1 + side_opposite(side));
+    put(out, 1, IPPROTO_TCP);
+    put(out, 7, 0);
+}
+
+void talk_send(struct talk *talk, enum side side, uint8_t flags, struct span payload)
+{
+    struct packets *const packets = talk->packets;
+    struct buffer packet = {0};
+
+    buffer_append(&packet, packets->link_type == 0 ? SPAN("\0\0\0\2") : packets->link_header);
+    (packets->is_ipv6 ? put_ipv6 : put_ipv4)(&packet, side, TCP_SIZE + payload.size);
+    put(&packet, 2, talk->ports[side]);
+    put(&packet, 2, talk->ports[side_opposite(side)]);
+    put(&packet, 4, talk->next[side]);
+    put(&packet, 4, flags & SEGMENT_ACK ? talk->next[side_opposite(side)] : 0);
+    put(&packet, 2, TCP_SIZE / 4 << 12 | flags);
+    put(&packet, TCP_SIZE - 14, 0);
+    buffer_append(&packet, payload);
+    put(&packet, PADDING_SIZE, 0);
+    put_packet(packets, buffer_span(&packet));
+    buffer_free(&packet);
+    talk->next[side] += (uint32_t)payload.size + (flags & (SEGMENT_SYN | SEGMENT_FIN) ? 1 : 0);
+}
+
+void talk_say(struct talk *talk, enum side side, const char *text)
+{
+    talk_send(talk, side, SEGMENT_ACK, span_of(text));
+}
+
+struct talk talk_new(struct packets *packets, uint16_t server_port, uint16_t client_port)
+{
+    /* Both sides' numbers wrap within their first few bytes. */
+    return (struct talk){packets, {server_port, client_port}, {UINT32_MAX - 14, UINT32_MAX - 3}};
+}
+
+void talk_shake_hands(struct talk *talk)
+{
+    talk_send(talk, SIDE_CLIENT, SEGMENT_SYN, SPAN(""));
+    talk_send(talk, SIDE_SERVER, SEGMENT_SYN | SEGMENT_ACK, SPAN(""));
+    talk_say(talk, SIDE_CLIENT, "");
+}
+
+void packets_save(struct packets *packets, const char *path)
+{
+    write_file(path, keep(&packets->file));
+}
