@@ -14,9 +14,9 @@ struct packets {
     bool is_pcapng;
     bool is_ipv6;
     uint16_t link_type; /* as files have it: LINKTYPE_ETHERNET is 1 */
+    uint32_t count;
     struct span link_header;
     size_t snap_length; /* 0 for none */
-    uint32_t count;
     struct buffer file;
 };
 

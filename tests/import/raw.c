@@ -79,8 +79,7 @@ static const char *const OTHER_FILES[] = {
     "12:00:01 BEG {Time 1}\n12:00:01 END {Time 1}\n",
     "BEGIN\nEND\n",
     "# Notes\nA batch starts with\nBEG {Time 1}\nand so on.\n",
-    "\x7f"
-    "ELF\x02\x01\x01",
+    "\177ELF\x02\x01\x01",
 };
 
 TEST_EACH(nothing_else_is_taken_for_a_raw_log, i, COUNT_OF(OTHER_FILES))

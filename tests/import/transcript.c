@@ -50,8 +50,7 @@ TEST(a_later_input_goes_after_the_end_of_the_tape)
 }
 
 static const char *const SAVED_FORMS[] = {
-    "\xef\xbb\xbf"
-    "0.5\t1\tS\tA\n1\t1\tC\tB\n",
+    "\357\273\2770.5\t1\tS\tA\n1\t1\tC\tB\n",
     "0.5\t1\tS\tA\r\n1\t1\tC\tB\r\n",
     "0.5\t1\tS\tA\r\r\n1\t1\tC\tB\r\r\n",
     "0.5\t1\tS\tA\r1\t1\tC\tB\r",
