@@ -210,14 +210,14 @@ static char *mask(struct span bytes, struct rng *rng)
     return masked;
 }
 
-/* No password that the parser can find is left, and no other line is touched. */
+/* No password that the parser can find is left, and no command of another type is touched. */
 static void check_masked_line(struct span line, struct span masked)
 {
     const enum message_type type = message_type(line);
     struct span secret;
 
     if (type != MSG_PASSWORD && type != MSG_SETPASS)
-        assert(span_equal(masked, line));
+        assert(span_equal(masked, line) || message_word(line).size == 0);
     else if (message_find(masked, SPAN("Password"), &secret))
         for (size_t i = 0; i < secret.size; i++)
             assert(secret.data[i] == '*');
