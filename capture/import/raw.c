@@ -8,6 +8,7 @@
 #include "capture/import/sniff.h"
 #include "capture/import/text_file.h"
 #include "lib/protocol/message.h"
+#include "lib/protocol/password.h"
 #include "lib/util/clock.h"
 #include "lib/util/log.h"
 
@@ -97,6 +98,18 @@ static bool write_read(struct raw_log *log, struct error *error)
     return destination_append(log->destination, log->track, record, error);
 }
 
+static void append_line(struct raw_log *log, const struct text_line *line)
+{
+    const bool lacks_cr = log->restores_crs && span_equal(line->end, SPAN("\n"));
+
+    buffer_append(&log->read, line->text);
+    /* A log of a terminal has what was typed among the server's lines, where no writer looks. */
+    if (!log->destination->request->keeps_passwords && sniff_is_command(line->text))
+        password_mask(&(struct password_mask){0}, log->read.data + log->read.size - line->text.size,
+                      line->text.size);
+    buffer_append(&log->read, lacks_cr ? SPAN("\r\n") : line->end);
+}
+
 static bool gather_line(const struct text_line *line, void *context, struct error *error)
 {
     struct raw_log *const log = context;
@@ -112,9 +125,7 @@ static bool gather_line(const struct text_line *line, void *context, struct erro
             type == MSG_EHS || sniff_is_hello(type) || (sniff_is_greeting(type) && !log->has_begun);
         log->has_begun = true;
     }
-    buffer_append(&log->read, line->text);
-    buffer_append(&log->read, log->restores_crs && span_equal(line->end, SPAN("\n")) ? SPAN("\r\n")
-                                                                                     : line->end);
+    append_line(log, line);
     return log->read.size < LONGEST_READ || write_read(log, error);
 }
 

@@ -13,6 +13,16 @@ bool sniff_is_greeting(enum message_type type)
     return sniff_is_hello(type) || type == MSG_NFO;
 }
 
+bool sniff_is_command(struct span line)
+{
+    const enum message_type type = message_type(line);
+    struct span secret;
+
+    /* The server's demand for a password has the same type as the answer. */
+    return type >= MSG_READY ||
+           (type == MSG_PASSWORD && message_find(line, SPAN("Password"), &secret));
+}
+
 static bool is_capitals(struct span word)
 {
     for (size_t i = 0; i < word.size; i++)
@@ -37,7 +47,7 @@ static void count_line(struct sniff *sniff, struct span line)
     sniff->plausible++;
     if (type == MSG_UNKNOWN || !is_capitals(word) || (is_bare && !sniff_is_hello(type)))
         return;
-    if (type >= MSG_READY)
+    if (sniff_is_command(line))
         sniff->from_client++;
     else
         sniff->from_server++;

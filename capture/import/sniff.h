@@ -18,6 +18,8 @@ struct sniff sniff_sample(struct span sample);
 
 bool sniff_is_gamebots(const struct sniff *sniff);
 
+bool sniff_is_command(struct span line);
+
 /* Whether it is one of the HELLO lines that a server of GameBots2004 or later starts with. */
 bool sniff_is_hello(enum message_type type);
 

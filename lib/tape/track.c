@@ -198,6 +198,10 @@ void track_append(struct track *track, const struct record *record, size_t piece
             password_mask(&track->mask, copy, record->bytes.size);
         stored.bytes = (struct span){copy, record->bytes.size};
     }
+    /* What follows a gap may be a new line, or the rest of a password. */
+    if (record->kind == RECORD_GAP && record->side == SIDE_CLIENT &&
+        track->mask.state != MASK_IN_SECRET)
+        track->mask = (struct password_mask){0};
     study_record(track, &piece->row, stored);
     if (track->derives_identity)
         add_to_identity(track, &stored);

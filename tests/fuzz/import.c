@@ -70,6 +70,7 @@ static void check_import(struct span bytes, enum import_format format)
                                            .inputs = (const char *const[]){input_path},
                                            .input_count = 1,
                                            .format = format,
+                                           .keeps_passwords = true,
                                            .keeps_line_ends = true};
     struct import_result result;
     struct error error = {0};

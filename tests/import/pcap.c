@@ -121,6 +121,21 @@ TEST(what_the_snap_length_cut_off_is_a_gap)
                      "3 1 S HELLO_BOT|\n4 1 S NFO {Level \n5 1 S <gap 7>\n5 1 S <close>\n");
 }
 
+TEST(a_password_is_masked_after_a_gap_that_took_the_end_of_the_line_before)
+{
+    struct packets packets = {0};
+    struct talk talk = greet(&packets);
+
+    talk_say(&talk, SIDE_CLIENT, "CONF {Na");
+    talk.next[SIDE_CLIENT] += 7;
+    talk_say(&talk, SIDE_CLIENT, "PASSWORD {Password a");
+    talk.next[SIDE_CLIENT] += 1;
+    talk_say(&talk, SIDE_CLIENT, "c}\r\n");
+    import_packets(&packets, 1);
+    ck_assert_str_eq(inspect_stream("t.db", 1, SIDE_CLIENT).data,
+                     "CONF {Na???????PASSWORD {Password *?*}\r\n");
+}
+
 TEST(a_capture_that_starts_mid_connection_finds_the_server_and_marks_the_start)
 {
     struct packets packets = {0};

@@ -72,6 +72,13 @@ TEST(a_log_of_commands_is_the_clients_and_keeps_its_bare_lfs)
                      "0.002 1 C INIT {Name A}\\x0a\n");
 }
 
+TEST(a_password_that_was_typed_into_a_logged_terminal_is_masked)
+{
+    import_log(SPAN("HELLO_BOT\r\nPASSWORD {BlockedByIP x}\r\nPASSWORD {Password abc}\r\n"));
+    assert_same_bytes(inspect_stream("t.db", 1, SIDE_SERVER),
+                      SPAN("HELLO_BOT\r\nPASSWORD {BlockedByIP x}\r\nPASSWORD {Password ***}\r\n"));
+}
+
 static const char *const OTHER_FILES[] = {
     "0.1 1 S HELLO_BOT\n0.2 1 S NFO {Level A}\n",
     "0.1,1,S,HELLO_BOT\n",
