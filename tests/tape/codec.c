@@ -94,7 +94,7 @@ TEST(every_odd_value_can_follow_every_other)
     ck_assert_int_eq(round_trip(&block).id, CODEC_LINES);
 }
 
-TEST(small_blocks_never_grow)
+TEST(a_small_block_is_compressed_and_no_larger_than_with_zstd)
 {
     struct rng rng = {1};
 
@@ -102,8 +102,11 @@ TEST(small_blocks_never_grow)
         struct block block = {0};
 
         add_oddities(&block, &rng, records);
-        const size_t plain = plain_form(&block).size;
-        ck_assert_uint_le(round_trip(&block).bytes.size, plain);
+        const size_t rival = zstd_size(&block);
+        const struct stored stored = round_trip(&block);
+
+        ck_assert_int_ne(stored.id, CODEC_PLAIN); /* which would pass for the journal */
+        ck_assert_uint_le(stored.bytes.size, rival);
     }
 }
 

@@ -73,10 +73,9 @@ static enum codec_id encode_without_model(struct codec *codec, const struct bloc
 {
     plain_encode(block, &codec->plain);
     stored->size = 0;
-    if (compress(codec, buffer_span(&codec->plain), stored) && stored->size < codec->plain.size)
+    if (compress(codec, buffer_span(&codec->plain), stored))
         return CODEC_ZSTD;
-    stored->size = 0;
-    buffer_append(stored, buffer_span(&codec->plain));
+    plain_encode(block, stored);
     return CODEC_PLAIN;
 }
 
