@@ -18,7 +18,7 @@ static const struct option_spec options[] = {
      "from a packet capture, take the connections to this server port and no others, whatever they "
      "carry; may be repeated",
      .list = &port_words},
-    {"keep-line-ends", NULL, "do not give a raw log back the CRs that it has lost",
+    {"keep-line-ends", NULL, "do not turn a raw log's LF line ends back into CRLF",
      .flag = &keeps_line_ends},
     {"keep-passwords", NULL, "store passwords unmasked", .flag = &keeps_passwords},
     {0},

@@ -17,7 +17,7 @@ struct import_request {
     size_t input_count;
     enum import_format format;
     bool keeps_passwords;
-    bool keeps_line_ends;  /* of raw logs that have lost their CRs */
+    bool keeps_line_ends;  /* of raw logs, even where they are not CRLF */
     const uint16_t *ports; /* of the servers in packet captures; with none, content decides */
     size_t port_count;
 };

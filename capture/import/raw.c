@@ -34,7 +34,7 @@ struct raw_log {
     struct destination *destination;
     struct track *track;
     enum side side;
-    bool restores_crs;
+    bool restores_line_ends;
     bool has_begun;
     bool expects_answer; /* the server now waits for the client */
     struct game_clock clock;
@@ -100,14 +100,14 @@ static bool write_read(struct raw_log *log, struct error *error)
 
 static void append_line(struct raw_log *log, const struct text_line *line)
 {
-    const bool lacks_cr = log->restores_crs && span_equal(line->end, SPAN("\n"));
+    const bool is_half_an_end = log->restores_line_ends && line->end.size == 1;
 
     buffer_append(&log->read, line->text);
     /* A log of a terminal has what was typed among the server's lines, where no writer looks. */
     if (!log->destination->request->keeps_passwords && sniff_is_command(line->text))
         password_mask(&(struct password_mask){0}, log->read.data + log->read.size - line->text.size,
                       line->text.size);
-    buffer_append(&log->read, lacks_cr ? SPAN("\r\n") : line->end);
+    buffer_append(&log->read, is_half_an_end ? SPAN("\r\n") : line->end);
 }
 
 static bool gather_line(const struct text_line *line, void *context, struct error *error)
@@ -137,10 +137,10 @@ static enum side find_side(struct span head)
     return sniff.from_client > 0 && sniff.from_server == 0 ? SIDE_CLIENT : SIDE_SERVER;
 }
 
-/* No server sends a bare LF, and a bot that was replayed one would hang. Bots do send them. */
-static bool has_lost_its_crs(struct span head)
+/* Servers end lines with CRLF, and a bot would hang at a bare LF. Bots do send those. */
+static bool has_altered_line_ends(struct span head)
 {
-    return span_contains(head, SPAN("\n")) && !span_contains(head, SPAN("\r")) &&
+    return span_contains(head, SPAN("\n")) != span_contains(head, SPAN("\r")) &&
            find_side(head) == SIDE_SERVER;
 }
 
@@ -152,11 +152,11 @@ static bool import_raw(const struct source *source, struct destination *destinat
     bool is_ok = source_read_head(source, &head, error);
 
     log.side = find_side(buffer_span(&head));
-    log.restores_crs =
-        !destination->request->keeps_line_ends && has_lost_its_crs(buffer_span(&head));
+    log.restores_line_ends =
+        !destination->request->keeps_line_ends && has_altered_line_ends(buffer_span(&head));
     buffer_free(&head);
-    if (log.restores_crs)
-        log_note("%s: its lines end in LF; storing them with the CRLF that a server sends "
+    if (log.restores_line_ends)
+        log_note("%s: its line ends were altered; storing them with the CRLF that a server sends "
                  "(--keep-line-ends prevents this)",
                  source->name);
 

@@ -11,7 +11,6 @@
 #include "capture/import/text_file.h"
 #include "lib/util/array.h"
 #include "lib/util/clock.h"
-#include "lib/util/text.h"
 
 /* Bounds memory when very many rows have one time. A tape holds no longer read anyway. */
 enum { MOST_GATHERED_BYTES = 8 << 20 };
@@ -167,7 +166,7 @@ static bool gather_row(const struct text_line *line, void *context, struct error
         return false;
 
     struct gathered_read *const read = find_read(transcript, party, row.side);
-    text_append_unescaped(&read->bytes, row.escaped_line);
+    transcript_append_line(&read->bytes, &row);
     buffer_append(&read->bytes, SPAN("\r\n"));
     read->is_last = line->number == party->last_row;
     transcript->gathered_bytes += line->text.size;

@@ -59,13 +59,38 @@ static bool parse_side(struct span text, enum side *side, struct error *error)
     return true;
 }
 
+/* Whether it is in quotes, and those inside are doubled. */
+static bool is_quoted(struct span field)
+{
+    size_t at = 1;
+
+    if (field.size < 2 || field.data[0] != '"')
+        return false;
+    while (at + 1 < field.size && (field.data[at] != '"' || field.data[at + 1] == '"'))
+        at += field.data[at] == '"' ? 2 : 1;
+    return at + 1 == field.size && field.data[at] == '"';
+}
+
+static struct span without_quotes(struct span field)
+{
+    return is_quoted(field) ? (struct span){field.data + 1, field.size - 2} : field;
+}
+
+/* Unless they quote every field, spreadsheets quote those that have a quote in them. */
+static bool is_quoted_for_its_quotes(struct span field)
+{
+    return is_quoted(field) && span_contains(without_quotes(field), SPAN("\""));
+}
+
 /* A tab that belongs to the line is escaped, so those at its end are a spreadsheet's empty cells.
  */
-static bool parse_line(struct span text, struct span *line, struct error *error)
+static bool parse_line(struct span text, bool quotes_every_field, struct transcript_row *row,
+                       struct error *error)
 {
     while (text.size > 0 && text.data[text.size - 1] == '\t')
         text.size--;
-    *line = text;
+    row->doubles_quotes = quotes_every_field ? is_quoted(text) : is_quoted_for_its_quotes(text);
+    row->escaped_line = row->doubles_quotes ? without_quotes(text) : text;
     if (memchr(text.data, '\t', text.size) != NULL)
         return FAIL(error, "more than four fields; write a tab in LINE as \\x09");
     if (memchr(text.data, '\\', text.size) == NULL)
@@ -91,13 +116,29 @@ bool transcript_parse_row(struct span text, struct transcript_row *row, struct e
                     "expected four fields with tabs between them (SECONDS, CONNECTION, "
                     "S or C, LINE), found '%.*s'",
                     QUOTED(text));
-    if (!parse_seconds(span_trim(seconds), &row->time_us, error))
+    if (!parse_seconds(span_trim(without_quotes(seconds)), &row->time_us, error))
         return false;
-    if (!parse_integer(span_trim(connection), &row->connection) || row->connection < 1)
+    if (!parse_integer(span_trim(without_quotes(connection)), &row->connection) ||
+        row->connection < 1)
         return FAIL(error, "CONNECTION is '%.*s', not a whole number from 1 up",
                     QUOTED(connection));
-    return parse_side(span_trim(side), &row->side, error) &&
-           parse_line(rest, &row->escaped_line, error);
+    return parse_side(span_trim(without_quotes(side)), &row->side, error) &&
+           parse_line(rest, is_quoted(side), row, error);
+}
+
+void transcript_append_line(struct buffer *out, const struct transcript_row *row)
+{
+    struct span rest = row->escaped_line;
+
+    while (row->doubles_quotes && span_contains(rest, SPAN("\""))) {
+        struct span before;
+
+        span_cut(&rest, '"', &before);
+        text_append_unescaped(out, before);
+        buffer_push(out, '"');
+        rest = span_skip(rest, 1);
+    }
+    text_append_unescaped(out, rest);
 }
 
 /* Several times faster than printf, which would be most of the work of printing a tape. */
@@ -120,6 +161,11 @@ void transcript_append_row(struct buffer *out, int64_t time_us, int64_t connecti
     buffer_push(out, '\t');
     append_digits(out, connection, 1);
     buffer_append(out, side == SIDE_SERVER ? SPAN("\tS\t") : SPAN("\tC\t"));
+    /* It would be read back as a spreadsheet's quoting. */
+    if (is_quoted_for_its_quotes(line)) {
+        buffer_append(out, SPAN("\\x22"));
+        line = span_skip(line, 1);
+    }
     text_append_escaped(out, line);
     buffer_push(out, '\n');
 }

@@ -13,10 +13,14 @@ struct transcript_row {
     int64_t connection;
     enum side side;
     struct span escaped_line; /* points into the row's text; its escapes are sound */
+    bool doubles_quotes;      /* as a spreadsheet or a CSV library writes them */
 };
 
 /* Reads a row that has no line end. SECONDS is rounded to the microsecond. */
 bool transcript_parse_row(struct span text, struct transcript_row *row, struct error *error);
+
+/* The bytes that the row's LINE stands for. */
+void transcript_append_line(struct buffer *out, const struct transcript_row *row);
 
 /* With six decimals and a newline. Neither number may be negative. */
 void transcript_append_row(struct buffer *out, int64_t time_us, int64_t connection, enum side side,

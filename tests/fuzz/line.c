@@ -108,9 +108,9 @@ static void check_row_round_trip(struct span line, struct rng *rng)
 
     transcript_append_row(&text, time_us, 12, SIDE_CLIENT, line);
     text.size--;
-    const bool is_read = transcript_parse_row(buffer_span(&text), &row, &error) &&
-                         text_append_unescaped(&unescaped, row.escaped_line);
+    const bool is_read = transcript_parse_row(buffer_span(&text), &row, &error);
     assert(is_read && row.time_us == time_us && row.connection == 12 && row.side == SIDE_CLIENT);
+    transcript_append_line(&unescaped, &row);
     assert(!has_control(row.escaped_line) && span_equal(buffer_span(&unescaped), line));
     buffer_free(&unescaped);
     buffer_free(&text);

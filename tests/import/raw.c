@@ -59,6 +59,11 @@ TEST(stripped_crs_are_put_back_unless_that_is_unwanted)
     assert_same_bytes(inspect_stream("exact.db", 1, SIDE_SERVER), SPAN("HELLO_BOT\nSHS\n"));
 }
 
+TEST(stripped_lfs_are_put_back_too)
+{
+    ck_assert_str_eq(import_log(SPAN("HELLO_BOT\rSHS\r")), "0 1 S HELLO_BOT|\n0.001 1 S SHS|\n");
+}
+
 TEST(what_powershell_saved_loses_its_byte_order_mark_and_utf16)
 {
     ck_assert_str_eq(import_log(SPAN("\xff\xfeN\0F\0O\0 \0{\0A\0 \0\xe9\0}\0\r\0\n\0")),

@@ -57,6 +57,7 @@ static const char *const SAVED_FORMS[] = {
     "0.5\t1\tS\tA\n1\t1\tC\tB",
     "\n \r\n0.5\t1\tS\tA\n\t\t\t\n1\t1\tC\tB\n\n",
     "0.5\t1\tS\tA\t\t\n1\t1\tC\tB\t\t\n",
+    "\"0.5\"\t\"1\"\t\"S\"\t\"A\"\n1\t1\t\"C\"\t\"B\"\n",
     " 5e-1 \t 01\ts\tA\n0.9999999\t1\tc \tB\n",
 };
 
@@ -64,6 +65,14 @@ TEST_EACH(a_transcript_reads_alike_however_it_was_saved, i, COUNT_OF(SAVED_FORMS
 {
     import_text("t.db", SAVED_FORMS[i]);
     ck_assert_str_eq(inspect_records("t.db"), "0.5 1 S A|\n1 1 C B|\n");
+}
+
+TEST(a_spreadsheets_quoting_is_undone_but_a_lines_own_quotes_survive_cat)
+{
+    import_text("t.db", "1\t1\tC\t\"SAY \"\"hi\"\"\"\n2\t1\tC\t\"hi\"\n3\t1\tC\t\\x22a\"\"b\"\n");
+    import_text("again.db", GBTAPE_OK("cat", "t.db"));
+    ck_assert_str_eq(inspect_records("again.db"),
+                     "1 1 C SAY \"hi\"|\n2 1 C \"hi\"|\n3 1 C \"a\"\"b\"|\n");
 }
 
 static const struct {
