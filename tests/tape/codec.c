@@ -1,5 +1,6 @@
 #include "lib/tape/codec/codec.h"
 
+#include <zlib.h>
 #include <zstd.h>
 
 #include "lib/tape/codec/plain.h"
@@ -269,5 +270,20 @@ TEST(a_damaged_block_leaves_the_decoder_fit_for_the_next)
     buffer_free(&damaged);
     block_free(&block);
     block_free(&back);
+    codec_free(codec);
+}
+
+/* The file is frozen with the format. It holds a match and oddities, and uses every mode. */
+TEST(a_block_from_the_first_release_still_decodes)
+{
+    const struct span stored = read_file(source_path("tests/tape/codec-2.block"));
+    struct codec *const codec = codec_new();
+    struct block block = {0};
+
+    ck_assert(codec_decode(codec, CODEC_LINES, stored, 1400, 167215, &block));
+    const struct span plain = plain_form(&block);
+
+    ck_assert_uint_eq(crc32_z(0, (const Bytef *)plain.data, plain.size), 0xa8f8f229);
+    block_free(&block);
     codec_free(codec);
 }
