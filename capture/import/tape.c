@@ -22,12 +22,16 @@ static void begin_first(struct tape_copy *copy, size_t count)
 static void end_connection(struct tape_copy *copy, size_t index)
 {
     const struct connection *const connection = tape_connection_at(copy->tape, index);
+    const char *ended_by = connection->ended_by;
     const char *ending = connection->ending;
 
-    if (strcmp(ending, ENDING_OPEN) == 0)
-        ending = tape_state(copy->tape) == TAPE_UNCLOSED ? ENDING_INTERRUPTED : ENDING_UNKNOWN;
-    destination_end(copy->destination, copy->tracks[index], connection->end_us,
-                    connection->ended_by, ending);
+    if (strcmp(ending, ENDING_OPEN) == 0) {
+        const bool was_killed = tape_state(copy->tape) == TAPE_UNCLOSED;
+
+        ended_by = was_killed ? ENDED_BY_GBTAPE : "";
+        ending = was_killed ? ENDING_INTERRUPTED : ENDING_UNKNOWN;
+    }
+    destination_end(copy->destination, copy->tracks[index], connection->end_us, ended_by, ending);
     copy->tracks[index] = NULL;
 }
 

@@ -34,6 +34,8 @@ struct gathered_read {
 
 struct transcript {
     struct destination *destination;
+    bool (*take_row)(struct transcript *transcript, const struct transcript_row *row,
+                     int64_t number, struct error *error); /* the pass under way */
     void *party_tree;
     ARRAY(struct party *) parties; /* by number, after the first pass */
     size_t begun_count;
@@ -58,37 +60,36 @@ static struct party *find_party(const struct transcript *transcript, int64_t num
     return found ? *found : NULL;
 }
 
-static bool is_blank(const struct text_line *line)
-{
-    return span_trim(line->text).size == 0;
-}
-
-static bool survey_row(const struct text_line *line, void *context, struct error *error)
+static bool take_line(const struct text_line *line, void *context, struct error *error)
 {
     struct transcript *const transcript = context;
     struct transcript_row row;
 
-    if (is_blank(line))
-        return true;
-    if (!transcript_parse_row(line->text, &row, error))
-        return false;
-    struct party *party = find_party(transcript, row.connection);
+    return span_trim(line->text).size == 0 ||
+           (transcript_parse_row(line->text, &row, error) &&
+            transcript->take_row(transcript, &row, line->number, error));
+}
+
+static bool survey_row(struct transcript *transcript, const struct transcript_row *row,
+                       int64_t number, struct error *error)
+{
+    struct party *party = find_party(transcript, row->connection);
     if (party == NULL) {
         party = xmalloc(sizeof *party);
-        *party = (struct party){.number = row.connection, .first_us = row.time_us};
+        *party = (struct party){.number = row->connection, .first_us = row->time_us};
         if (tsearch(party, &transcript->party_tree, compare_parties) == NULL) {
             free(party);
             return FAIL(error, "out of memory");
         }
     }
-    if (row.time_us < party->last_us)
+    if (row->time_us < party->last_us)
         return FAIL(error,
                     "time goes backwards on connection %" PRId64
                     ", to %.6f from %.6f in row %" PRId64,
-                    party->number, clock_seconds(row.time_us), clock_seconds(party->last_us),
+                    party->number, clock_seconds(row->time_us), clock_seconds(party->last_us),
                     party->last_row);
-    party->last_us = row.time_us;
-    party->last_row = line->number;
+    party->last_us = row->time_us;
+    party->last_row = number;
     return true;
 }
 
@@ -149,46 +150,41 @@ static struct gathered_read *find_read(struct transcript *transcript, struct par
     return &transcript->reads.items[party->open_read - 1];
 }
 
-static bool gather_row(const struct text_line *line, void *context, struct error *error)
+static bool gather_row(struct transcript *transcript, const struct transcript_row *row,
+                       int64_t number, struct error *error)
 {
-    struct transcript *const transcript = context;
-    struct transcript_row row;
-
-    if (is_blank(line))
-        return true;
-    if (!transcript_parse_row(line->text, &row, error))
-        return false;
-    struct party *const party = find_party(transcript, row.connection);
-    if (party == NULL || line->number > party->last_row)
+    struct party *const party = find_party(transcript, row->connection);
+    if (party == NULL || number > party->last_row)
         return FAIL(error, "it changed while it was read");
-    if ((row.time_us != transcript->time_us || transcript->gathered_bytes > MOST_GATHERED_BYTES) &&
+    if ((row->time_us != transcript->time_us || transcript->gathered_bytes > MOST_GATHERED_BYTES) &&
         !write_reads(transcript, error))
         return false;
 
-    struct gathered_read *const read = find_read(transcript, party, row.side);
-    transcript_append_line(&read->bytes, &row);
+    struct gathered_read *const read = find_read(transcript, party, row->side);
+    transcript_append_line(&read->bytes, row);
     buffer_append(&read->bytes, SPAN("\r\n"));
-    read->is_last = line->number == party->last_row;
-    transcript->gathered_bytes += line->text.size;
-    transcript->time_us = row.time_us;
+    read->is_last = number == party->last_row;
+    transcript->gathered_bytes += row->escaped_line.size + 2;
+    transcript->time_us = row->time_us;
     return true;
 }
 
 static bool import_rows(struct transcript *transcript, const struct source *source,
                         struct error *error)
 {
-    if (!text_file_read(source, "checking", survey_row, transcript, error))
+    if (!text_file_read(source, "checking", take_line, transcript, error))
         return false;
     twalk_r(transcript->party_tree, list_party, transcript);
     destination_place(transcript->destination, source, 0, 0);
-    return text_file_read(source, "importing", gather_row, transcript, error) &&
+    transcript->take_row = gather_row;
+    return text_file_read(source, "importing", take_line, transcript, error) &&
            write_reads(transcript, error);
 }
 
 static bool import_transcript(const struct source *source, struct destination *destination,
                               struct error *error)
 {
-    struct transcript transcript = {.destination = destination};
+    struct transcript transcript = {.destination = destination, .take_row = survey_row};
     const bool is_ok = import_rows(&transcript, source, error);
 
     drop_reads(&transcript);
@@ -200,8 +196,8 @@ static bool import_transcript(const struct source *source, struct destination *d
 
 bool transcript_importer_check(const struct source *source, struct error *error)
 {
-    struct transcript transcript = {0};
-    const bool is_ok = text_file_read(source, "checking", survey_row, &transcript, error);
+    struct transcript transcript = {.take_row = survey_row};
+    const bool is_ok = text_file_read(source, "checking", take_line, &transcript, error);
 
     tdestroy(transcript.party_tree, free);
     return is_ok;

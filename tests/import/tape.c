@@ -106,6 +106,22 @@ TEST(a_gap_is_copied_and_is_a_finding)
     ck_assert_str_eq(inspect_records("t.db"), "1 2 S <gap 5>\n1 2 S after\n");
 }
 
+TEST(a_tape_that_is_being_recorded_gives_what_it_has_so_far)
+{
+    struct error error;
+    struct writer *const writer =
+        writer_open("live.db", (struct writer_options){.is_live = true}, &error);
+
+    assert_ok(writer, error);
+    writer_append(writer, writer_begin(writer, &PLAYER),
+                  &(struct record){.time_us = SECOND, .bytes = SPAN("so far")});
+    assert_ok(writer_flush(writer, &error), error);
+    GBTAPE_OK("import", "t.db", "live.db");
+    assert_ok(writer_close(writer, &error), error);
+    ck_assert_str_eq(inspect_records("t.db"), "1 1 S so far\n");
+    ck_assert_str_eq(inspect_connection("t.db", 1).ending, ENDING_UNKNOWN);
+}
+
 TEST(a_tape_is_refused_as_its_own_input_by_any_name)
 {
     write_one_read("t.db", 0, "once");

@@ -88,7 +88,7 @@ static void begin_transfer(struct delivery *delivery, struct flow *flow,
     delivery->transfer->track = destination_begin(delivery->destination, connection);
     if (!verdict->lacks_start)
         return;
-    for (enum side side = 0; side < (enum side)SIDE_COUNT; side++)
+    for (enum side side = SIDE_SERVER; side <= SIDE_CLIENT; side++)
         if (!end_of(flow, verdict, side)->stream.has_syn)
             write_record(delivery, side, (struct record){.kind = RECORD_GAP});
 }
@@ -115,7 +115,7 @@ static void end_transfer(struct packet_import *import, struct delivery *delivery
     const char *ended_by = "";
     const char *ending = ENDING_UNKNOWN;
 
-    for (enum side side = 0; side < (enum side)SIDE_COUNT; side++)
+    for (enum side side = SIDE_SERVER; side <= SIDE_CLIENT; side++)
         stream_finish(&end_of(flow, verdict, side)->stream, sink_for(delivery, side));
     if (transfer->is_reset) {
         delivery->time_us = transfer->reset.time_us;
