@@ -65,6 +65,38 @@ bool message_find_number(struct span line, struct span name, double *number)
     return message_find(line, name, &value) && parse_number(span_trim(value), number);
 }
 
+void message_find_each(struct span line, const struct span *names, size_t count,
+                       struct span *values)
+{
+    size_t missing = count;
+
+    memset(values, 0, count * sizeof *values);
+    for (struct attribute attribute; missing > 0 && message_next_attribute(&line, &attribute);) {
+        for (size_t i = 0; i < count; i++) {
+            if (values[i].data == NULL && span_equal_nocase(attribute.name, names[i])) {
+                values[i] = attribute.value;
+                missing--;
+                break;
+            }
+        }
+    }
+}
+
+bool message_find_list(struct span line, struct span name, struct span *list)
+{
+    struct span first;
+    struct attribute entry;
+
+    if (!message_find(line, name, &first) || !span_starts_with(span_trim(first), SPAN("{")))
+        return false;
+    *list = span_skip(line, (size_t)(first.data - line.data));
+    struct span rest = *list;
+    while (span_starts_with(span_trim(rest), SPAN("{")) && message_next_attribute(&rest, &entry))
+        continue;
+    list->size -= rest.size;
+    return true;
+}
+
 static bool is_separator(char c)
 {
     return c == ',' || c == ' ';

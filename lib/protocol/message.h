@@ -31,6 +31,13 @@ bool message_next_attribute(struct span *rest, struct attribute *attribute);
 bool message_find(struct span line, struct span name, struct span *value);
 bool message_find_number(struct span line, struct span name, double *number);
 
+/* As message_find for several names in one pass. The value of a missing name has no `data`. */
+void message_find_each(struct span line, const struct span *names, size_t count,
+                       struct span *values);
+
+/* The attributes inside one of the original Gamebots' lists: {Name {key value} {key value}}. */
+bool message_find_list(struct span line, struct span name, struct span *list);
+
 /* Three numbers, with commas or spaces between them. */
 bool value_vector(struct span value, struct vector *vector);
 

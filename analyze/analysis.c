@@ -1,0 +1,69 @@
+#include "analyze/analysis.h"
+
+#include "analyze/match/match.h"
+#include "analyze/ratings.h"
+#include "lib/util/embed.h"
+#include "lib/util/log.h"
+
+EMBED(facts_sql, "analyze/facts.sql");
+EMBED(statistics_sql, "analyze/statistics.sql");
+
+static bool run(sqlite3 *db, const char *sql, struct error *error)
+{
+    return sqlite3_exec(db, sql, NULL, NULL, NULL) == SQLITE_OK ||
+           FAIL(error, "cannot work out the statistics: %s", sqlite3_errmsg(db));
+}
+
+static bool add_tape(struct analysis *analysis, struct facts *facts, const char *path,
+                     struct error *error)
+{
+    struct tape *const tape = tape_open(path, error);
+    struct testimony testimony = {0};
+
+    if (tape == NULL)
+        return false;
+    for (size_t i = 0; i < tape_connection_count(tape); i++) {
+        log_progress("reading %s: connection %zu of %zu", path, i + 1, tape_connection_count(tape));
+        testimony_read(&testimony, tape, tape_connection_at(tape, i));
+    }
+    matches_store(facts, tape, &testimony);
+    testimony_free(&testimony);
+    analysis->flaw_count += tape_flaw_count(tape);
+    tape_close(tape);
+    return true;
+}
+
+static bool fill(struct analysis *analysis, const struct analysis_request *request,
+                 struct error *error)
+{
+    sqlite3 *const db = analysis->db;
+    struct facts facts = {.db = db, .wants_positions = request->wants_positions};
+    bool ok = run(db, "PRAGMA journal_mode = OFF; PRAGMA temp_store = MEMORY; BEGIN", error) &&
+              run(db, facts_sql, error);
+
+    for (size_t i = 0; ok && i < request->path_count; i++)
+        ok = add_tape(analysis, &facts, request->paths[i], error);
+    log_clear_status();
+    ok = ok && run(db, statistics_sql, error) && ratings_store(&facts, error);
+    return facts_finish(&facts, error) && ok && run(db, "COMMIT", error);
+}
+
+bool analysis_open(struct analysis *analysis, const struct analysis_request *request,
+                   struct error *error)
+{
+    const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
+
+    *analysis = (struct analysis){0};
+    const bool ok = sqlite3_open_v2(":memory:", &analysis->db, flags, NULL) == SQLITE_OK
+                        ? fill(analysis, request, error)
+                        : FAIL(error, "cannot make a database: %s", sqlite3_errmsg(analysis->db));
+    if (!ok)
+        analysis_close(analysis);
+    return ok;
+}
+
+void analysis_close(struct analysis *analysis)
+{
+    sqlite3_close(analysis->db);
+    analysis->db = NULL;
+}

@@ -1,0 +1,76 @@
+#include "analyze/base/facts.h"
+
+#include "lib/util/buffer.h"
+
+struct inserter {
+    const char *table;
+    sqlite3_stmt *statement;
+    int64_t last_id;
+};
+
+/* Rows come in runs, and the table that was first used last is the likeliest. */
+static struct inserter *find_inserter(struct facts *facts, const char *table)
+{
+    for (size_t i = facts->inserters.count; i-- > 0;)
+        if (strcmp(facts->inserters.items[i].table, table) == 0)
+            return &facts->inserters.items[i];
+    ARRAY_PUSH(&facts->inserters, (struct inserter){.table = table});
+    return &ARRAY_LAST(&facts->inserters);
+}
+
+static void prepare(sqlite3 *db, struct inserter *inserter, const struct value *values)
+{
+    struct buffer sql = {0};
+
+    buffer_printf(&sql, "INSERT INTO %s VALUES (?", inserter->table);
+    while ((++values)->type != 0)
+        buffer_append(&sql, SPAN(", ?"));
+    buffer_push(&sql, ')');
+    sqlite3_prepare_v2(db, buffer_text(&sql), -1, &inserter->statement, NULL);
+    buffer_free(&sql);
+}
+
+static void bind_value(sqlite3_stmt *statement, int column, const struct value *value)
+{
+    if (value->type == SQLITE_INTEGER)
+        sqlite3_bind_int64(statement, column, value->integer);
+    else if (value->type == SQLITE_FLOAT)
+        sqlite3_bind_double(statement, column, value->real);
+    else if (value->type == SQLITE_TEXT)
+        sqlite3_bind_text(statement, column, value->text, -1, SQLITE_STATIC);
+    else
+        sqlite3_bind_null(statement, column);
+}
+
+static bool insert(sqlite3_stmt *statement, const struct value *values)
+{
+    for (int i = 0; values[i].type != 0; i++)
+        bind_value(statement, i + 1, &values[i]);
+    sqlite3_step(statement);
+    return sqlite3_reset(statement) == SQLITE_OK;
+}
+
+int64_t facts_add(struct facts *facts, const char *table, const struct value *values)
+{
+    struct inserter *const inserter = find_inserter(facts, table);
+
+    if (inserter->statement == NULL)
+        prepare(facts->db, inserter, values);
+    const bool ok = inserter->statement != NULL && insert(inserter->statement, values);
+    if (!ok && facts->error.text[0] == '\0')
+        error_set(&facts->error, "cannot store the %s: %s", table, sqlite3_errmsg(facts->db));
+    return ++inserter->last_id;
+}
+
+int64_t facts_next_id(struct facts *facts, const char *table)
+{
+    return find_inserter(facts, table)->last_id + 1;
+}
+
+bool facts_finish(struct facts *facts, struct error *error)
+{
+    for (size_t i = 0; i < facts->inserters.count; i++)
+        sqlite3_finalize(facts->inserters.items[i].statement);
+    free(facts->inserters.items);
+    return facts->error.text[0] == '\0' || FAIL(error, "%s", facts->error.text);
+}

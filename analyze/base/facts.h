@@ -1,0 +1,54 @@
+/* Adds rows to the tables of facts.sql. The first failure is kept, and reported at the end. */
+#ifndef GBTAPE_ANALYZE_BASE_FACTS_H
+#define GBTAPE_ANALYZE_BASE_FACTS_H
+
+#include <math.h>
+#include <sqlite3.h>
+
+#include "lib/util/array.h"
+#include "lib/util/clock.h"
+#include "lib/util/error.h"
+
+struct value {
+    int type; /* SQLite's */
+    union {
+        int64_t integer;
+        double real;
+        const char *text;
+    };
+};
+
+/* NULL is spelled as NaN for numbers and as 0 for a row's id. */
+#define INTEGER(number) ((struct value){SQLITE_INTEGER, .integer = (int64_t)(number)})
+#define REAL(number) ((struct value){SQLITE_FLOAT, .real = round((number)*100) / 100})
+#define TEXT(string) ((struct value){SQLITE_TEXT, .text = (string)})
+#define ROW_ID(id) ((struct value){(id) != 0 ? SQLITE_INTEGER : SQLITE_NULL, .integer = (id)})
+#define NEW_ROW_ID ROW_ID(0)
+#define TAPE_TIME(time_us) ((struct value){SQLITE_FLOAT, .real = clock_seconds(time_us)})
+
+/* Three columns each. */
+#define PLACE(vector) REAL((vector).x), REAL((vector).y), REAL((vector).z)
+#define WHEN(at) REAL((at).game_time), TAPE_TIME((at).tape_us), INTEGER((at).connection)
+
+/* Takes a value for each of the table's columns, and returns the row's id. */
+#define FACTS_ADD(facts, table, ...)                                                               \
+    facts_add(facts, table, (const struct value[]){__VA_ARGS__, {.type = 0}})
+
+/* Zero it and set `db`. */
+struct facts {
+    sqlite3 *db;
+    bool wants_positions;
+    int64_t graph_count; /* graphs have no table of their own to count them */
+    ARRAY(struct inserter) inserters;
+    struct error error;
+};
+
+int64_t facts_add(struct facts *facts, const char *table, const struct value *values);
+
+/* The id that the table's next row will get. */
+int64_t facts_next_id(struct facts *facts, const char *table);
+
+/* Frees it. False if a row could not be added. */
+bool facts_finish(struct facts *facts, struct error *error);
+
+#endif

@@ -1,0 +1,39 @@
+#include "analyze/base/moment.h"
+
+#include <stdlib.h>
+
+static int compare_moments(const void *first, const void *second)
+{
+    const struct moment *const a = first;
+    const struct moment *const b = second;
+
+    if (a->game_time != b->game_time)
+        return a->game_time < b->game_time ? -1 : 1;
+    if (a->tape_us != b->tape_us)
+        return a->tape_us < b->tape_us ? -1 : 1;
+    if (a->connection != b->connection)
+        return a->connection < b->connection ? -1 : 1;
+    return (a->line > b->line) - (a->line < b->line);
+}
+
+void moments_sort(void *facts, size_t count, size_t fact_size)
+{
+    if (count > 1)
+        qsort(facts, count, fact_size, compare_moments);
+}
+
+size_t moments_up_to(const void *facts, size_t count, size_t fact_size, double game_time)
+{
+    size_t low = 0;
+
+    for (size_t high = count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+        const struct moment *const at = (const void *)((const char *)facts + middle * fact_size);
+
+        if (at->game_time <= game_time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}

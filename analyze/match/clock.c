@@ -1,0 +1,116 @@
+#include "analyze/match/clock.h"
+
+#include "lib/util/clock.h"
+
+/* The game's own rate, for when the ticks are too few to tell. */
+static const double USUAL_RATE = 1.1;
+
+/* Over a longer time without a batch, the other witnesses know better how the clock ran. */
+static const int64_t LONGEST_OWN_GAP_US = SECOND;
+
+double ticks_rate(const struct tick *ticks, size_t count)
+{
+    if (count == 0 || ticks[count - 1].tape_us - ticks[0].tape_us < 100 * MILLISECOND)
+        return USUAL_RATE;
+    return (ticks[count - 1].game_time - ticks[0].game_time) /
+           clock_seconds(ticks[count - 1].tape_us - ticks[0].tape_us);
+}
+
+size_t ticks_before(const struct tick *ticks, size_t count, int64_t tape_us)
+{
+    size_t low = 0;
+
+    for (size_t high = count; low < high;) {
+        const size_t middle = low + (high - low) / 2;
+
+        if (ticks[middle].tape_us < tape_us)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static int compare_ticks(const void *first, const void *second)
+{
+    const struct tick *const a = first;
+    const struct tick *const b = second;
+
+    if (a->tape_us != b->tape_us)
+        return a->tape_us < b->tape_us ? -1 : 1;
+    return (a->game_time > b->game_time) - (a->game_time < b->game_time);
+}
+
+struct game_clock game_clock_make(const witness_list *witnesses)
+{
+    struct game_clock clock = {0};
+    size_t kept = 0;
+
+    for (size_t i = 0; i < witnesses->count; i++)
+        for (size_t k = 0; k < witnesses->items[i]->ticks.count; k++)
+            ARRAY_PUSH(&clock.ticks, witnesses->items[i]->ticks.items[k]);
+    if (clock.ticks.count > 0)
+        qsort(clock.ticks.items, clock.ticks.count, sizeof *clock.ticks.items, compare_ticks);
+
+    /* Whoever heard a time first was delayed the least. */
+    for (size_t i = 0; i < clock.ticks.count; i++)
+        if (kept == 0 || clock.ticks.items[i].game_time > clock.ticks.items[kept - 1].game_time)
+            clock.ticks.items[kept++] = clock.ticks.items[i];
+    clock.ticks.count = kept;
+    clock.rate = ticks_rate(clock.ticks.items, kept);
+    return clock;
+}
+
+static double interpolate(struct tick from, struct tick to, int64_t tape_us)
+{
+    if (to.tape_us <= from.tape_us)
+        return from.game_time;
+    return from.game_time + (to.game_time - from.game_time) * (double)(tape_us - from.tape_us) /
+                                (double)(to.tape_us - from.tape_us);
+}
+
+double game_clock_read(const struct game_clock *clock, int64_t tape_us)
+{
+    const struct tick *const ticks = clock->ticks.items;
+    const size_t before = ticks_before(ticks, clock->ticks.count, tape_us);
+
+    if (clock->ticks.count == 0)
+        return clock_seconds(tape_us);
+    if (before > 0 && before < clock->ticks.count)
+        return interpolate(ticks[before - 1], ticks[before], tape_us);
+    const struct tick nearest = ticks[before > 0 ? before - 1 : 0];
+    return nearest.game_time + clock_seconds(tape_us - nearest.tape_us) * clock->rate;
+}
+
+/* A connection may lag behind the others, but its own batches always enclose its events. */
+static double game_time_of(const struct game_clock *clock, const struct witness *witness,
+                           const struct moment *at)
+{
+    const struct tick *const last = at->ticks > 0 ? &witness->ticks.items[at->ticks - 1] : NULL;
+    const struct tick *const next =
+        at->ticks < witness->ticks.count ? &witness->ticks.items[at->ticks] : NULL;
+
+    if (last != NULL && next != NULL && next->tape_us - last->tape_us <= LONGEST_OWN_GAP_US)
+        return interpolate(*last, *next, at->tape_us);
+    const double time = game_clock_read(clock, at->tape_us);
+    return fmax(last ? last->game_time : time, fmin(time, next ? next->game_time : time));
+}
+
+static void apply_to(const struct game_clock *clock, const struct witness *witness, void *facts,
+                     size_t count, size_t fact_size)
+{
+    for (size_t i = 0; i < count; i++) {
+        struct moment *const at = (void *)((char *)facts + i * fact_size);
+
+        if (isnan(at->game_time))
+            at->game_time = game_time_of(clock, witness, at);
+    }
+}
+
+void game_clock_apply(const struct game_clock *clock, struct witness *witness)
+{
+#define APPLY(name)                                                                                \
+    apply_to(clock, witness, witness->name.items, witness->name.count, sizeof *witness->name.items);
+    WITNESS_FACTS(APPLY)
+#undef APPLY
+}

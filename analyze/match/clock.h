@@ -1,0 +1,27 @@
+/* Events carry no game time. It is worked out from their tape time and the batches around them. */
+#ifndef GBTAPE_ANALYZE_MATCH_CLOCK_H
+#define GBTAPE_ANALYZE_MATCH_CLOCK_H
+
+#include "analyze/read/witness.h"
+
+/* The ticks of all of a match's witnesses; both of their times rise. */
+struct game_clock {
+    ARRAY(struct tick) ticks;
+    double rate;
+};
+
+struct game_clock game_clock_make(const witness_list *witnesses);
+
+/* A match without a tick runs on the tape's clock. */
+double game_clock_read(const struct game_clock *clock, int64_t tape_us);
+
+/* Gives each of the witness's facts its game time. */
+void game_clock_apply(const struct game_clock *clock, struct witness *witness);
+
+/* Game seconds to a second of the tape, from the first tick to the last. */
+double ticks_rate(const struct tick *ticks, size_t count);
+
+/* How many ticks are earlier than that. */
+size_t ticks_before(const struct tick *ticks, size_t count, int64_t tape_us);
+
+#endif

@@ -1,0 +1,291 @@
+/*
+ * Guesses when a box of the Explosive Ammo mutator went off. It has no message and no damage type
+ * of its own, so the clues are all indirect:
+ *
+ *   blast        someone beside the box took its kind of damage, and more than the weapon deals or
+ *                from an attacker who was not holding that weapon;
+ *   projectiles  one of its kind flew straight away from the box, and its owner cannot have fired
+ * it; vanished     the box went while it was being watched, and nobody was there to take it.
+ *
+ * A box that was seen after a clue, or was known to be gone before it, rules the clue out.
+ */
+#include "analyze/match/match.h"
+
+enum { MOST_BOXES = 256, MOST_PLAYERS_SEARCHED = 64 };
+
+static const double BOX_RESPAWN = 25;  /* a little under what the game takes */
+static const double SAME_EVENT = 1.5;  /* clues this close are of one explosion */
+static const double SAME_BLAST = 0.12; /* and blows this close of one blast */
+static const double TIME_SLACK = 0.3;
+static const double PLACE_SLACK = 50;
+static const double LONGEST_FLIGHT = 3; /* so a weapon that was held this long ago can still hurt */
+static const double FURTHEST_TRACED = 1500;
+static const double RUNNING_SPEED = 440;
+static const double FIGHT_DISTANCE = 500;
+
+/* From the weakest. A pickup only rules others out. */
+enum evidence { PICKED_UP, VANISHED, PROJECTILES, BLAST };
+
+static const char *const evidence_names[] = {NULL, "vanished", "projectiles", "blast"};
+
+struct clue {
+    struct moment at;
+    enum evidence evidence;
+    const struct player *instigator;
+};
+
+struct inquiry {
+    const struct match *match;
+    const struct item *box;
+    ARRAY(struct glimpse) glimpses;
+    ARRAY(struct clue) clues;
+};
+
+static bool is_known_to_lack(const struct player *player, const char *weapon, double game_time)
+{
+    if (player_weapon(player, game_time) == NULL)
+        return false;
+    const size_t last = MOMENTS_UP_TO(&player->weapons, game_time + SAME_BLAST);
+    const size_t first = MOMENTS_UP_TO(&player->weapons, game_time - LONGEST_FLIGHT);
+    for (size_t i = first > 0 ? first - 1 : 0; i < last; i++)
+        if (player->weapons.items[i].weapon == weapon || i > first + 16)
+            return false;
+    return true;
+}
+
+static bool is_in_blast(const struct item *box, const struct game_class *type,
+                        const struct player *victim, double game_time)
+{
+    const struct explosive *const explosive = box->type->explosive;
+
+    return type != NULL && type->weapon == box->type->weapon &&
+           span_equal_nocase(span_of(type->short_name), span_of(explosive->blast_type)) &&
+           vector_distance(player_place(victim, game_time), box->place) <=
+               explosive->radius + PLACE_SLACK;
+}
+
+static void find_blasts(struct inquiry *inquiry)
+{
+    const struct match *const match = inquiry->match;
+    const struct item *const box = inquiry->box;
+
+    for (size_t i = 0; i < match->hits.count; i++) {
+        const struct hit *const hit = &match->hits.items[i];
+
+        if (is_in_blast(box, hit->type, hit->victim, hit->at.game_time) &&
+            (hit->damage > box->type->explosive->weapon_damage ||
+             is_known_to_lack(hit->attacker, box->type->weapon, hit->at.game_time)))
+            ARRAY_PUSH(&inquiry->clues, (struct clue){hit->at, BLAST, hit->attacker});
+    }
+}
+
+static const struct player *player_near(const struct match *match, struct vector place,
+                                        double game_time, double distance)
+{
+    const struct player *nearest = NULL;
+
+    for (size_t i = 0; i < match->players.count && i < MOST_PLAYERS_SEARCHED; i++) {
+        const struct player *const player = &match->players.items[i];
+        const double away = vector_distance(player_place(player, game_time), place);
+
+        if (away < distance) {
+            distance = away;
+            nearest = player;
+        }
+    }
+    return nearest;
+}
+
+static void trace_shot(struct inquiry *inquiry, const struct shot *shot)
+{
+    const struct item *const box = inquiry->box;
+    const double speed = vector_length(shot->velocity);
+    const double flown = vector_distance(shot->place, box->place);
+    const struct vector start = vector_advance(shot->place, shot->velocity, -flown / speed);
+
+    if (!(flown <= FURTHEST_TRACED && vector_distance(start, box->place) <= 10 + flown / 100))
+        return;
+    struct clue clue = {shot->at, PROJECTILES,
+                        player_near(inquiry->match, shot->shooter_place, shot->at.game_time, 100)};
+    clue.at.game_time -= flown / speed;
+
+    /* A shot that merely passed the box leads back to where its owner was. */
+    const double reach = vector_distance(shot->place, shot->shooter_place) + RUNNING_SPEED;
+    const double off_course =
+        vector_distance_to_segment(shot->shooter_place, box->place,
+                                   vector_advance(shot->place, shot->velocity, -reach / speed));
+    const double flight = vector_distance(shot->place, shot->shooter_place) / speed;
+    if (off_course > RUNNING_SPEED * flight + 2 * PLACE_SLACK ||
+        is_known_to_lack(clue.instigator, box->type->weapon, clue.at.game_time))
+        ARRAY_PUSH(&inquiry->clues, clue);
+}
+
+static void question(struct inquiry *inquiry, const struct witness *witness)
+{
+    for (size_t i = 0; i < witness->glimpses.count; i++)
+        if (witness->glimpses.items[i].item_id == inquiry->box->id)
+            ARRAY_PUSH(&inquiry->glimpses, witness->glimpses.items[i]);
+    for (size_t i = 0; i < witness->shots.count; i++)
+        if (witness->shots.items[i].type->weapon == inquiry->box->type->weapon)
+            trace_shot(inquiry, &witness->shots.items[i]);
+}
+
+static void find_pickups(struct inquiry *inquiry, const struct player *player)
+{
+    for (size_t i = 0; i < player->pickups.count; i++) {
+        struct clue clue = {player->pickups.items[i].at, PICKED_UP, NULL};
+
+        /* It goes before the vanishing that it explains. */
+        clue.at.game_time -= TIME_SLACK;
+        if (player->pickups.items[i].item_id == inquiry->box->id)
+            ARRAY_PUSH(&inquiry->clues, clue);
+    }
+}
+
+/* Whoever last hit someone near the box is the likeliest to have hit the box too. */
+static const struct player *nearby_attacker(const struct inquiry *inquiry, double game_time)
+{
+    const struct match *const match = inquiry->match;
+    const size_t count = MOMENTS_UP_TO(&match->hits, game_time + TIME_SLACK);
+
+    for (size_t age = 1; age <= count && age <= 64; age++) {
+        const struct hit *const hit = &match->hits.items[count - age];
+
+        if (hit->at.game_time < game_time - SAME_EVENT)
+            break;
+        if (hit->attacker != NULL && vector_distance(player_place(hit->victim, hit->at.game_time),
+                                                     inquiry->box->place) <= FIGHT_DISTANCE)
+            return hit->attacker;
+    }
+    return NULL;
+}
+
+static bool could_be_taken_unheard(const struct inquiry *inquiry, double from, double to)
+{
+    const struct player *const nearest =
+        player_near(inquiry->match, inquiry->box->place, (from + to) / 2,
+                    RUNNING_SPEED * (to - from) / 2 + 2 * PLACE_SLACK);
+
+    return nearest != NULL && nearest->own.count == 0;
+}
+
+static void find_vanishings(struct inquiry *inquiry)
+{
+    for (size_t i = 1; i < inquiry->glimpses.count; i++) {
+        const struct glimpse *const gone = &inquiry->glimpses.items[i];
+        const double last_seen = gone[-1].at.game_time;
+        struct clue clue = {gone->at, VANISHED, NULL};
+
+        if (gone->is_there || !gone[-1].is_there)
+            continue;
+        clue.at.game_time = (last_seen + gone->at.game_time) / 2;
+        if (gone->at.game_time - last_seen > 2 * TIME_SLACK ||
+            could_be_taken_unheard(inquiry, last_seen, gone->at.game_time))
+            continue;
+        clue.instigator = nearby_attacker(inquiry, clue.at.game_time);
+        ARRAY_PUSH(&inquiry->clues, clue);
+    }
+}
+
+static bool is_ruled_out(const struct inquiry *inquiry, double game_time)
+{
+    const struct glimpse *const glimpses = inquiry->glimpses.items;
+    const size_t after = MOMENTS_UP_TO(&inquiry->glimpses, game_time + TIME_SLACK);
+    const size_t before = MOMENTS_UP_TO(&inquiry->glimpses, game_time - TIME_SLACK);
+
+    if (after < inquiry->glimpses.count && glimpses[after].is_there &&
+        glimpses[after].at.game_time < game_time + BOX_RESPAWN)
+        return true;
+    return before > 0 && !glimpses[before - 1].is_there &&
+           glimpses[before - 1].at.game_time > game_time - TIME_SLACK - SAME_BLAST &&
+           !(before < after && glimpses[before].is_there);
+}
+
+static void store_victims(const struct inquiry *inquiry, int64_t explosion_id, double game_time)
+{
+    const struct match *const match = inquiry->match;
+
+    for (size_t i = MOMENTS_UP_TO(&match->hits, game_time - SAME_BLAST);
+         i < match->hits.count && match->hits.items[i].at.game_time <= game_time + SAME_BLAST;
+         i++) {
+        const struct hit *const hit = &match->hits.items[i];
+
+        if (is_in_blast(inquiry->box, hit->type, hit->victim, hit->at.game_time))
+            FACTS_ADD(match->facts, "inferred_explosion_victims", INTEGER(explosion_id),
+                      INTEGER(hit->victim->row_id), INTEGER(hit->damage));
+    }
+}
+
+static void store_explosion(const struct inquiry *inquiry, const struct clue *clue)
+{
+    const struct match *const match = inquiry->match;
+    const struct item *const box = inquiry->box;
+    const int64_t id =
+        FACTS_ADD(match->facts, "inferred_explosions", NEW_ROW_ID, INTEGER(match->row_id),
+                  WHEN(clue->at), TEXT(box->id), TEXT(box->type->name), PLACE(box->place),
+                  ROW_ID(player_row_id(clue->instigator)), TEXT(evidence_names[clue->evidence]));
+
+    store_victims(inquiry, id, clue->at.game_time);
+}
+
+/* The strongest of the clues that follow the first tells the time; any of them, who did it. */
+static struct clue weigh_clues(const struct inquiry *inquiry, size_t first)
+{
+    const struct clue *const clues = inquiry->clues.items;
+    struct clue best = clues[first];
+    struct clue accuser = best;
+
+    for (size_t i = first + 1; i < inquiry->clues.count &&
+                               clues[i].at.game_time <= clues[first].at.game_time + SAME_EVENT;
+         i++) {
+        if (clues[i].evidence > best.evidence)
+            best = clues[i];
+        if (clues[i].instigator != NULL &&
+            (accuser.instigator == NULL || clues[i].evidence > accuser.evidence))
+            accuser = clues[i];
+    }
+    best.instigator = accuser.instigator;
+    return best;
+}
+
+static void conclude(struct inquiry *inquiry)
+{
+    double gone_until = -INFINITY;
+
+    MOMENTS_SORT(&inquiry->clues);
+    for (size_t i = 0; i < inquiry->clues.count; i++) {
+        const struct clue *const clue = &inquiry->clues.items[i];
+
+        if (clue->evidence != PICKED_UP) {
+            if (clue->at.game_time < gone_until || is_ruled_out(inquiry, clue->at.game_time))
+                continue;
+            const struct clue best = weigh_clues(inquiry, i);
+            store_explosion(inquiry, &best);
+        }
+        gone_until = clue->at.game_time + BOX_RESPAWN;
+    }
+}
+
+static void look_into(const struct match *match, const struct item *box)
+{
+    struct inquiry inquiry = {.match = match, .box = box};
+
+    for (size_t i = 0; i < match->witnesses.count; i++)
+        question(&inquiry, match->witnesses.items[i]);
+    for (size_t i = 0; i < match->players.count; i++)
+        find_pickups(&inquiry, &match->players.items[i]);
+    MOMENTS_SORT(&inquiry.glimpses);
+    find_blasts(&inquiry);
+    find_vanishings(&inquiry);
+    conclude(&inquiry);
+    free(inquiry.glimpses.items);
+    free(inquiry.clues.items);
+}
+
+void explosions_store(const struct match *match)
+{
+    const struct level *const level = match->level;
+
+    for (size_t i = 0; i < level->explosives.count && i < MOST_BOXES; i++)
+        look_into(match, &level->items.items[level->explosives.items[i]]);
+}

@@ -1,0 +1,250 @@
+#include "analyze/match/graph.h"
+
+/* A player this near a point has reached it. Pogamut's bots turn at about 50. */
+static const double REACH_RADIUS = 70;
+static const double REACH_HEIGHT = 100;
+static const double CELL_SIZE = 140;
+static const double FURTHEST_FROM_LINK = 200;
+
+enum { MOST_POINTS_IN_A_CELL = 7, EFFORT_FOR_A_GRAPH = 1000000, EFFORT_FOR_A_SAMPLE = 1000 };
+
+struct link {
+    size_t from;
+    size_t to;
+    double length;
+};
+
+/* The points that can be reached from somewhere in a square of the map. */
+struct cell {
+    uint32_t count;
+    uint32_t points[MOST_POINTS_IN_A_CELL];
+};
+
+struct candidate {
+    double distance;
+    size_t point;
+};
+
+/* A binary heap, with the nearest on top. */
+typedef ARRAY(struct candidate) candidate_heap;
+
+static int64_t cell_number(double coordinate)
+{
+    return (int64_t)floor(coordinate / CELL_SIZE);
+}
+
+static void add_to_cells(struct graph *graph, size_t point)
+{
+    const struct vector place = graph->level->points.items[point].place;
+
+    for (int64_t x = cell_number(place.x - REACH_RADIUS); x <= cell_number(place.x + REACH_RADIUS);
+         x++) {
+        for (int64_t y = cell_number(place.y - REACH_RADIUS);
+             y <= cell_number(place.y + REACH_RADIUS); y++) {
+            const size_t index =
+                lookup_add(&graph->cells_by_place, key_of_pair(x, y), graph->cells.count);
+
+            if (index == graph->cells.count)
+                ARRAY_PUSH(&graph->cells, (struct cell){0});
+            struct cell *const cell = &graph->cells.items[index];
+            if (cell->count < MOST_POINTS_IN_A_CELL)
+                cell->points[cell->count++] = (uint32_t)point;
+        }
+    }
+}
+
+static void add_links(struct graph *graph, size_t from)
+{
+    const struct level *const level = graph->level;
+    const struct nav_point *const start = &level->points.items[from];
+
+    for (size_t i = 0; i < start->link_count; i++) {
+        const size_t to = lookup_find(&level->points_by_id,
+                                      key_of(level->link_ends.items[start->first_link + i]));
+
+        if (to == NO_INDEX)
+            continue;
+        const struct nav_point *const end = &level->points.items[to];
+        const bool is_teleport = start->is_teleporter && end->is_teleporter;
+        const double length = is_teleport ? 0 : vector_distance(start->place, end->place);
+        ARRAY_PUSH(&graph->links, (struct link){from, to, length});
+    }
+    graph->first_links[from + 1] = graph->links.count;
+}
+
+static void store(const struct graph *graph, struct facts *facts)
+{
+    const struct level *const level = graph->level;
+
+    for (size_t i = 0; i < level->points.count; i++) {
+        const struct nav_point *const point = &level->points.items[i];
+        const struct game_class *const item =
+            point->item != NO_INDEX ? level->items.items[point->item].type : NULL;
+
+        FACTS_ADD(facts, "nav_points", NEW_ROW_ID, INTEGER(graph->row_id), TEXT(point->id),
+                  PLACE(point->place), TEXT(item ? item->name : NULL),
+                  TEXT(item ? category_name(level_category(level, item)) : NULL));
+    }
+    for (size_t i = 0; i < graph->links.count; i++) {
+        const struct link *const link = &graph->links.items[i];
+
+        FACTS_ADD(facts, "nav_links", NEW_ROW_ID, INTEGER(graph->row_id),
+                  INTEGER(graph->first_point_id + (int64_t)link->from),
+                  INTEGER(graph->first_point_id + (int64_t)link->to), REAL(link->length));
+    }
+}
+
+struct graph *graph_make(struct facts *facts, const struct level *level)
+{
+    struct graph *const graph = xmalloc(sizeof *graph);
+
+    *graph = (struct graph){
+        .row_id = ++facts->graph_count,
+        .first_point_id = facts_next_id(facts, "nav_points"),
+        .first_link_id = facts_next_id(facts, "nav_links"),
+        .level = level,
+        .first_links = xcalloc(level->points.count + 1, sizeof *graph->first_links),
+        .distances = xcalloc(level->points.count, sizeof *graph->distances),
+        .effort_left = EFFORT_FOR_A_GRAPH,
+    };
+    for (size_t i = 0; i < level->points.count; i++) {
+        add_to_cells(graph, i);
+        add_links(graph, i);
+        graph->distances[i] = INFINITY;
+    }
+    store(graph, facts);
+    return graph;
+}
+
+void graph_free(struct graph *graph)
+{
+    free(graph->links.items);
+    free(graph->first_links);
+    free(graph->cells.items);
+    lookup_free(&graph->cells_by_place);
+    free(graph->distances);
+    free(graph);
+}
+
+size_t graph_point_at(const struct graph *graph, struct vector place)
+{
+    const size_t index = lookup_find(&graph->cells_by_place,
+                                     key_of_pair(cell_number(place.x), cell_number(place.y)));
+    size_t nearest = NO_INDEX;
+    double least = INFINITY;
+
+    for (size_t i = 0; index != NO_INDEX && i < graph->cells.items[index].count; i++) {
+        const size_t point = graph->cells.items[index].points[i];
+        const struct vector there = graph->level->points.items[point].place;
+
+        if (vector_is_near(place, there, REACH_RADIUS, REACH_HEIGHT) &&
+            vector_distance(place, there) < least) {
+            least = vector_distance(place, there);
+            nearest = point;
+        }
+    }
+    return nearest;
+}
+
+size_t graph_link_between(const struct graph *graph, size_t from, size_t to)
+{
+    for (size_t i = graph->first_links[from]; i < graph->first_links[from + 1]; i++)
+        if (graph->links.items[i].to == to)
+            return i;
+    return NO_INDEX;
+}
+
+void graph_allow(struct graph *graph, size_t samples)
+{
+    graph->effort_left += (int64_t)samples * EFFORT_FOR_A_SAMPLE;
+}
+
+size_t graph_link_under(struct graph *graph, struct vector place, struct vector aim)
+{
+    const struct nav_point *const points = graph->level->points.items;
+    size_t best = NO_INDEX;
+    double least = INFINITY;
+
+    if (graph->effort_left <= 0)
+        return NO_INDEX;
+    graph->effort_left -= (int64_t)graph->links.count;
+    for (size_t i = 0; i < graph->links.count; i++) {
+        const struct link *const link = &graph->links.items[i];
+        const struct vector end = points[link->to].place;
+        const double away = vector_distance_to_segment(place, points[link->from].place, end);
+
+        /* The aim tells a link from its reverse, and from the others that meet it. */
+        const double cost = away + (vector_is_known(aim) ? vector_distance(aim, end) / 4 : 0);
+        if (link->length > 0 && away <= FURTHEST_FROM_LINK && cost < least) {
+            least = cost;
+            best = i;
+        }
+    }
+    return best;
+}
+
+static void heap_push(candidate_heap *heap, struct candidate candidate)
+{
+    size_t at = heap->count;
+
+    ARRAY_PUSH(heap, candidate);
+    for (; at > 0 && heap->items[(at - 1) / 2].distance > candidate.distance; at = (at - 1) / 2)
+        heap->items[at] = heap->items[(at - 1) / 2];
+    heap->items[at] = candidate;
+}
+
+static struct candidate heap_pop(candidate_heap *heap)
+{
+    const struct candidate top = heap->items[0];
+    const struct candidate last = heap->items[--heap->count];
+    size_t at = 0;
+
+    for (size_t child = 1; child < heap->count; at = child, child = 2 * at + 1) {
+        if (child + 1 < heap->count &&
+            heap->items[child + 1].distance < heap->items[child].distance)
+            child++;
+        if (last.distance <= heap->items[child].distance)
+            break;
+        heap->items[at] = heap->items[child];
+    }
+    heap->items[at] = last;
+    return top;
+}
+
+/* Dijkstra's algorithm. */
+double graph_shortest_route(struct graph *graph, size_t from, size_t to)
+{
+    double *const distances = graph->distances;
+    candidate_heap heap = {0};
+    ARRAY(size_t) reached = {0};
+    double shortest = NAN;
+
+    distances[from] = 0;
+    ARRAY_PUSH(&reached, from);
+    heap_push(&heap, (struct candidate){0, from});
+    while (heap.count > 0 && graph->effort_left > 0) {
+        const struct candidate nearest = heap_pop(&heap);
+
+        if (nearest.point == to) {
+            shortest = nearest.distance;
+            break;
+        }
+        if (nearest.distance > distances[nearest.point])
+            continue;
+        for (size_t i = graph->first_links[nearest.point];
+             i < graph->first_links[nearest.point + 1]; i++, graph->effort_left--) {
+            const struct link *const link = &graph->links.items[i];
+
+            if (nearest.distance + link->length < distances[link->to]) {
+                distances[link->to] = nearest.distance + link->length;
+                ARRAY_PUSH(&reached, link->to);
+                heap_push(&heap, (struct candidate){distances[link->to], link->to});
+            }
+        }
+    }
+    for (size_t i = 0; i < reached.count; i++)
+        distances[reached.items[i]] = INFINITY;
+    free(reached.items);
+    free(heap.items);
+    return shortest;
+}

@@ -1,0 +1,156 @@
+/*
+ * Counts a death once, however many saw it. Each connection tells of a player's deaths in order
+ * and of each once, or twice if it is an observer with a DIE and a KIL. So a report is of the
+ * first recent death of that player which its connection has not yet told of in that way.
+ */
+#include "analyze/match/match.h"
+
+/* Reports further apart than this are of different deaths. */
+static const double WINDOW = 1.5;
+
+/* How many deaths a connection may be taken to have missed, where the killers say so. */
+enum { MOST_MISSED = 3 };
+
+struct report {
+    struct moment at;
+    const struct death_report *death;
+    struct player *victim;
+    size_t teller; /* the same for one connection's reports of one kind */
+};
+
+typedef ARRAY(struct report) report_list;
+
+/* For each teller and victim, the position in the victim's deaths after the last that it told. */
+struct progress {
+    struct lookup by_pair;
+    ARRAY(size_t) positions;
+};
+
+static report_list gather_reports(const struct match *match)
+{
+    report_list reports = {0};
+    struct lookup connections = {0};
+
+    for (size_t i = 0; i < match->witnesses.count; i++) {
+        const struct witness *const witness = match->witnesses.items[i];
+        const size_t connection = lookup_add(&connections, key_of(witness->connection), i);
+
+        for (size_t k = 0; k < witness->deaths.count; k++) {
+            const struct death_report *const death = &witness->deaths.items[k];
+            const bool is_own = death->victim == NULL;
+            const struct report report = {
+                death->at, death, match_player(match, is_own ? witness->self : death->victim),
+                2 * connection + is_own};
+
+            if (report.victim != NULL)
+                ARRAY_PUSH(&reports, report);
+        }
+    }
+    lookup_free(&connections);
+    MOMENTS_SORT(&reports);
+    return reports;
+}
+
+static size_t *progress_of(struct progress *progress, const struct report *report)
+{
+    const uint64_t key = key_of_pair((int64_t)report->teller, report->victim->row_id);
+    const size_t index = lookup_add(&progress->by_pair, key, progress->positions.count);
+
+    if (index == progress->positions.count)
+        ARRAY_PUSH(&progress->positions, 0);
+    return &progress->positions.items[index];
+}
+
+/* The position in the victim's deaths of the one reported; past their end if it is a new one. */
+static size_t find_death(const struct match *match, const struct report *report, size_t from)
+{
+    const size_t *const deaths = report->victim->deaths.items;
+    const size_t count = report->victim->deaths.count;
+    const struct player *const killer = match_player(match, report->death->killer);
+    const size_t old_kills = MOMENTS_UP_TO(&match->kills, report->at.game_time - WINDOW);
+
+    for (size_t high = count; from < high;) {
+        const size_t middle = from + (high - from) / 2;
+
+        if (deaths[middle] < old_kills)
+            from = middle + 1;
+        else
+            high = middle;
+    }
+    for (size_t at = from; at < count && at <= from + MOST_MISSED; at++)
+        if (match->kills.items[deaths[at]].killer == killer)
+            return at;
+    return from;
+}
+
+/* The victim's own word is the best: UT3's KIL can name the weapon of the hit before. */
+static void take_details(const struct match *match, struct kill *kill, const struct report *report)
+{
+    const struct death_report *const death = report->death;
+    const bool is_own = death->victim == NULL;
+
+    if (death->killer != NULL && (is_own || kill->killer == NULL))
+        kill->killer = match_player(match, death->killer);
+    if (death->type != NULL && (is_own || kill->type == NULL)) {
+        kill->type = death->type;
+        kill->weapon = death->type->weapon;
+    }
+    if (is_own && (kill->at.connection != report->victim->own.items[0]->connection->id)) {
+        kill->at.tape_us = report->at.tape_us;
+        kill->at.connection = report->at.connection;
+    }
+}
+
+void kills_merge(struct match *match)
+{
+    const report_list reports = gather_reports(match);
+    const int64_t first_id = facts_next_id(match->facts, "kills");
+    struct progress progress = {0};
+
+    for (size_t i = 0; i < reports.count; i++) {
+        const struct report *const report = &reports.items[i];
+        struct player *const victim = report->victim;
+        size_t *const told = progress_of(&progress, report);
+        const size_t position = find_death(match, report, *told);
+
+        if (position == victim->deaths.count) {
+            const struct kill kill = {.at = report->at,
+                                      .row_id = first_id + (int64_t)match->kills.count,
+                                      .victim = victim};
+
+            ARRAY_PUSH(&victim->deaths, match->kills.count);
+            ARRAY_PUSH(&match->kills, kill);
+        }
+        take_details(match, &match->kills.items[victim->deaths.items[position]], report);
+        *told = position + 1;
+    }
+    free(reports.items);
+    free(progress.positions.items);
+    lookup_free(&progress.by_pair);
+}
+
+static const char *kind_of(const struct kill *kill)
+{
+    if (kill->killer == NULL || kill->killer == kill->victim)
+        return "suicide";
+    const double team = player_team(kill->victim, kill->at.game_time);
+    const bool is_friendly =
+        team != NO_TEAM && team == player_team(kill->killer, kill->at.game_time);
+    return is_friendly ? "team kill" : "kill";
+}
+
+void kills_store(const struct match *match)
+{
+    for (size_t i = 0; i < match->kills.count; i++) {
+        const struct kill *const kill = &match->kills.items[i];
+
+        /* Just before, as the victim may respawn at once. */
+        const struct vector place = player_place(kill->victim, kill->at.game_time - 0.01);
+        const struct vector from = player_place(kill->killer, kill->at.game_time - 0.01);
+        FACTS_ADD(match->facts, "kills", NEW_ROW_ID, INTEGER(match->row_id), WHEN(kill->at),
+                  INTEGER(kill->victim->row_id), ROW_ID(player_row_id(kill->killer)),
+                  TEXT(kind_of(kill)), TEXT(kill->type ? kill->type->name : NULL),
+                  TEXT(kill->weapon), PLACE(place), PLACE(from),
+                  REAL(vector_distance(place, from)));
+    }
+}

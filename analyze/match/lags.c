@@ -1,0 +1,98 @@
+/* Finds where the server fell behind: its clock ran slower against the tape's than usual. */
+#include "analyze/match/match.h"
+
+/* A step between two ticks is slow if it takes this much longer than it should. */
+static const double SLOW_FACTOR = 1.25;
+static const double SLOW_SLACK = 0.03;
+
+/* Slow steps this close together are one stretch, which is told of if it lost enough. */
+static const int64_t JOINING_GAP_US = SECOND;
+static const double LEAST_LOSS = 0.25;
+
+struct stretch {
+    struct tick start;
+    int64_t end_us;
+    double lost;
+};
+
+static int compare_numbers(const void *first, const void *second)
+{
+    const double a = *(const double *)first;
+    const double b = *(const double *)second;
+
+    return (a > b) - (a < b);
+}
+
+/* Tape seconds to a game second: the median over spans long enough to even out jitter. */
+static double usual_pace(const struct tick *ticks, size_t count)
+{
+    ARRAY(double) paces = {0};
+    double median = NAN;
+
+    for (size_t from = 0, to = 1; to < count; to++) {
+        const double passed = ticks[to].game_time - ticks[from].game_time;
+
+        if (passed >= 0.2) {
+            ARRAY_PUSH(&paces, clock_seconds(ticks[to].tape_us - ticks[from].tape_us) / passed);
+            from = to;
+        }
+    }
+    if (paces.count > 0) {
+        qsort(paces.items, paces.count, sizeof *paces.items, compare_numbers);
+        median = paces.items[(paces.count - 1) / 2];
+    }
+    free(paces.items);
+    return median;
+}
+
+static void store_stretch(const struct match *match, const struct stretch *stretch)
+{
+    if (stretch->lost >= LEAST_LOSS)
+        FACTS_ADD(match->facts, "server_lags", INTEGER(match->row_id),
+                  REAL(stretch->start.game_time), TAPE_TIME(stretch->start.tape_us),
+                  REAL(clock_seconds(stretch->end_us - stretch->start.tape_us)),
+                  REAL(stretch->lost));
+}
+
+/* The ticks are those of a period in which nobody paused the game or changed its speed. */
+static void search_period(const struct match *match, const struct tick *ticks, size_t count)
+{
+    const double pace = usual_pace(ticks, count);
+    struct stretch stretch = {0};
+
+    for (size_t i = 1; i < count; i++) {
+        const double due = (ticks[i].game_time - ticks[i - 1].game_time) * pace;
+        const double taken = clock_seconds(ticks[i].tape_us - ticks[i - 1].tape_us);
+
+        if (!(taken > due * SLOW_FACTOR + SLOW_SLACK))
+            continue;
+        if (stretch.lost == 0 || ticks[i - 1].tape_us - stretch.end_us > JOINING_GAP_US) {
+            store_stretch(match, &stretch);
+            stretch = (struct stretch){.start = ticks[i - 1]};
+        }
+        stretch.end_us = ticks[i].tape_us;
+        stretch.lost += taken - due;
+    }
+    store_stretch(match, &stretch);
+}
+
+void lags_store(const struct match *match)
+{
+    const struct tick *const ticks = match->clock.ticks.items;
+    const size_t count = match->clock.ticks.count;
+    bool *const begins_period = xcalloc(count + 1, sizeof *begins_period);
+
+    for (size_t i = 0; i < match->witnesses.count; i++) {
+        const struct witness *const witness = match->witnesses.items[i];
+
+        for (size_t k = 0; k < witness->pace_changes_us.count; k++)
+            begins_period[ticks_before(ticks, count, witness->pace_changes_us.items[k] + 1)] = true;
+    }
+    for (size_t first = 0, i = 1; i <= count; i++) {
+        if (i == count || begins_period[i]) {
+            search_period(match, &ticks[first], i - first);
+            first = i;
+        }
+    }
+    free(begins_period);
+}

@@ -1,0 +1,185 @@
+/* Walks a player's track: its lives, where it spent them and with which weapon. */
+#include "analyze/match/match.h"
+
+static const double SLOWEST_MOVEMENT = 25; /* units a second */
+
+/* A life lasts beyond its last sample if a death follows within this long. */
+static const double LONGEST_SILENCE = 1.5;
+static const double DEATH_SLACK = 0.1;
+
+struct life {
+    int64_t number;
+    double start;
+    double end;
+    double distance;
+    double seconds_moving;
+};
+
+/* Seconds, summed by a key. */
+struct tally {
+    struct lookup by_key;
+    ARRAY(struct share) shares;
+};
+
+struct share {
+    double x, y;        /* of a cell */
+    const char *weapon; /* or of a weapon */
+    double seconds;
+};
+
+struct walk {
+    const struct match *match;
+    const struct player *player;
+    struct life life;
+    size_t deaths_passed;
+    size_t weapons_passed;
+    struct tally cells;
+    struct tally weapons;
+};
+
+static void tally_add(struct tally *tally, uint64_t key, struct share share)
+{
+    const size_t index = lookup_add(&tally->by_key, key, tally->shares.count);
+
+    if (index == tally->shares.count)
+        ARRAY_PUSH(&tally->shares, share);
+    else
+        tally->shares.items[index].seconds += share.seconds;
+}
+
+static void tally_free(struct tally *tally)
+{
+    lookup_free(&tally->by_key);
+    free(tally->shares.items);
+}
+
+/* The player stayed at the sample, with the weapon that it had there, until `until`. */
+static void spend_time(struct walk *walk, const struct sample *sample, double until)
+{
+    const struct player *const player = walk->player;
+    const double seconds = until - sample->at.game_time;
+    const double size = walk->match->cell_size;
+    const double column = floor(sample->place.x / size);
+    const double row = floor(sample->place.y / size);
+
+    if (seconds <= 0)
+        return;
+    tally_add(&walk->cells, key_of_pair((int64_t)column, (int64_t)row),
+              (struct share){column * size, row * size, .seconds = seconds});
+    while (walk->weapons_passed < player->weapons.count &&
+           player->weapons.items[walk->weapons_passed].at.game_time <= sample->at.game_time)
+        walk->weapons_passed++;
+    if (walk->weapons_passed > 0) {
+        const char *const weapon = player->weapons.items[walk->weapons_passed - 1].weapon;
+
+        tally_add(&walk->weapons, key_of(weapon),
+                  (struct share){.weapon = weapon, .seconds = seconds});
+    }
+}
+
+static const struct kill *next_death(const struct walk *walk)
+{
+    const struct player *const player = walk->player;
+
+    if (walk->deaths_passed == player->deaths.count)
+        return NULL;
+    return &walk->match->kills.items[player->deaths.items[walk->deaths_passed]];
+}
+
+static void begin_life(struct walk *walk, const struct sample *sample)
+{
+    const double start = sample->at.game_time;
+
+    walk->life = (struct life){walk->life.number + 1, start, start, 0, 0};
+    while (next_death(walk) != NULL && next_death(walk)->at.game_time < start - DEATH_SLACK)
+        walk->deaths_passed++;
+}
+
+static void end_life(struct walk *walk, const struct sample *last, double next_start)
+{
+    struct life *const life = &walk->life;
+    const struct kill *death = next_death(walk);
+
+    if (death != NULL && death->at.game_time > next_start + DEATH_SLACK)
+        death = NULL;
+    walk->deaths_passed += death != NULL;
+    if (death != NULL && death->at.game_time - life->end <= LONGEST_SILENCE)
+        life->end = fmax(life->end, death->at.game_time);
+    spend_time(walk, last, life->end);
+    FACTS_ADD(walk->match->facts, "lives", INTEGER(walk->match->row_id),
+              INTEGER(walk->player->row_id), INTEGER(life->number), REAL(life->start),
+              REAL(life->end), ROW_ID(death ? death->row_id : 0), REAL(life->distance),
+              REAL(life->seconds_moving));
+}
+
+static void take_step(struct walk *walk, const struct sample *from, const struct sample *to)
+{
+    const double seconds = to->at.game_time - from->at.game_time;
+    const double distance = vector_distance(from->place, to->place);
+
+    walk->life.end = to->at.game_time;
+    if (!to->is_jump || !to->follows_gap)
+        spend_time(walk, from, to->at.game_time);
+    if (to->is_jump)
+        return;
+    walk->life.distance += distance;
+    if (distance >= SLOWEST_MOVEMENT * walk->match->scale * seconds)
+        walk->life.seconds_moving += seconds;
+}
+
+/* Where the player's own word is missing, a death that others saw divides its lives. */
+static bool is_next_life(const struct walk *walk, const struct sample *sample)
+{
+    const struct kill *const death = sample->follows_gap ? next_death(walk) : NULL;
+
+    return sample->begins_life || (death != NULL && death->at.game_time <= sample->at.game_time);
+}
+
+static void walk_track(struct walk *walk)
+{
+    const struct match *const match = walk->match;
+    const struct player *const player = walk->player;
+
+    for (size_t i = 0; i < player->track.count; i++) {
+        const struct sample *const sample = &player->track.items[i];
+        const bool is_new = i == 0 || is_next_life(walk, sample);
+
+        if (is_new && i > 0)
+            end_life(walk, sample - 1, sample->at.game_time);
+        if (is_new)
+            begin_life(walk, sample);
+        else
+            take_step(walk, sample - 1, sample);
+
+        /* SLF and UPD tell the same place, as do all who see a player at once. */
+        const bool is_repeat = !is_new && sample->at.game_time - sample[-1].at.game_time < 0.005 &&
+                               vector_distance(sample->place, sample[-1].place) == 0;
+        if (match->facts->wants_positions && !is_repeat)
+            FACTS_ADD(match->facts, "positions", INTEGER(match->row_id), INTEGER(player->row_id),
+                      INTEGER(walk->life.number), REAL(sample->at.game_time), PLACE(sample->place),
+                      INTEGER(is_new || sample->is_jump));
+    }
+    if (player->track.count > 0)
+        end_life(walk, &ARRAY_LAST(&player->track), INFINITY);
+}
+
+void lives_store(const struct match *match, const struct player *player)
+{
+    struct walk walk = {.match = match, .player = player};
+
+    walk_track(&walk);
+    for (size_t i = 0; i < walk.cells.shares.count; i++) {
+        const struct share *const cell = &walk.cells.shares.items[i];
+
+        FACTS_ADD(match->facts, "occupancy", INTEGER(match->row_id), INTEGER(player->row_id),
+                  REAL(cell->x), REAL(cell->y), REAL(cell->seconds));
+    }
+    for (size_t i = 0; i < walk.weapons.shares.count; i++) {
+        const struct share *const held = &walk.weapons.shares.items[i];
+
+        FACTS_ADD(match->facts, "weapon_time", INTEGER(match->row_id), INTEGER(player->row_id),
+                  TEXT(held->weapon), REAL(held->seconds));
+    }
+    tally_free(&walk.cells);
+    tally_free(&walk.weapons);
+}

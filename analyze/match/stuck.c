@@ -1,0 +1,108 @@
+/* Finds where a bot was told to move but did not. */
+#include "analyze/match/match.h"
+
+/* Three seconds, less what reads can be early or late. */
+static const double SHORTEST_EPISODE = 2.98;
+
+/* A stuck bot jitters and jumps, but stays within this cylinder. */
+static const double JITTER_RADIUS = 30;
+static const double JUMP_HEIGHT = 80;
+static const double WALKING_SPEED = 100;
+
+/*
+ * A bot that is at its goal is not stuck. While it keeps repeating the order it has to be all but
+ * on the spot; once it has let the order stand, nearby will do.
+ */
+static const double ARRIVAL_RADIUS = 35;
+static const double NEARBY_RADIUS = 100;
+static const double ARRIVAL_HEIGHT = 60;
+static const double FRESH_ORDER = 1;
+
+struct watch {
+    const struct match *match;
+    const struct player *player;
+    size_t orders_passed;
+    const struct order *order;  /* in force, or NULL */
+    const struct sample *first; /* of the present stay, or NULL */
+    struct vector aim;          /* of the order at its end */
+};
+
+static bool is_carried_out(const struct order *order, const struct sample *sample)
+{
+    const bool is_fresh = sample->at.game_time - order->at.game_time <= FRESH_ORDER;
+
+    if (order->kind != ORDER_GO_TO)
+        return order->kind == ORDER_STOP;
+    if (!vector_is_known(order->last))
+        return !is_fresh;
+    const double radius = is_fresh ? ARRIVAL_RADIUS : NEARBY_RADIUS;
+    return vector_is_near(sample->place, order->last, radius, fmax(radius, ARRIVAL_HEIGHT));
+}
+
+static void update_order(struct watch *watch, const struct sample *sample)
+{
+    const struct player *const player = watch->player;
+
+    for (; watch->orders_passed < player->orders.count &&
+           player->orders.items[watch->orders_passed].at.game_time <= sample->at.game_time;
+         watch->orders_passed++)
+        watch->order = &player->orders.items[watch->orders_passed];
+    if (watch->order != NULL && is_carried_out(watch->order, sample))
+        watch->order = NULL;
+}
+
+/* Between this sample and the next. One that repeats the last tells nothing against it. */
+static bool is_walking(const struct sample *sample)
+{
+    const double seconds = sample[1].at.game_time - sample->at.game_time;
+
+    return vector_distance(sample->place, sample[1].place) >= WALKING_SPEED * seconds ||
+           seconds < 0.005;
+}
+
+/* The steps with which the bot came to its stop, and got going again, are no part of the stay. */
+static void end_stay(struct watch *watch, const struct sample *last)
+{
+    const struct match *const match = watch->match;
+    const struct sample *first = watch->first;
+
+    watch->first = NULL;
+    if (first == NULL || last->at.game_time - first->at.game_time < SHORTEST_EPISODE)
+        return;
+    const double start = first->at.game_time;
+    const double end = last->at.game_time;
+    while (first[1].at.game_time - start <= 0.3 && is_walking(first))
+        first++;
+    while (end - last[-1].at.game_time <= 0.3 && is_walking(last - 1))
+        last--;
+    if (last->at.game_time - first->at.game_time < SHORTEST_EPISODE)
+        return;
+
+    const size_t link =
+        match->graph ? graph_link_under(match->graph, first->place, watch->aim) : NO_INDEX;
+    FACTS_ADD(match->facts, "stuck", INTEGER(match->row_id), INTEGER(watch->player->row_id),
+              WHEN(first->at), REAL(last->at.game_time - first->at.game_time), PLACE(first->place),
+              ROW_ID(link != NO_INDEX ? match->graph->first_link_id + (int64_t)link : 0));
+}
+
+void stuck_store(const struct match *match, const struct player *player)
+{
+    struct watch watch = {.match = match, .player = player};
+
+    for (size_t i = 0; i < player->track.count; i++) {
+        const struct sample *const sample = &player->track.items[i];
+
+        update_order(&watch, sample);
+        if (watch.first != NULL &&
+            (watch.order == NULL || sample->is_jump ||
+             !vector_is_near(sample->place, watch.first->place, JITTER_RADIUS, JUMP_HEIGHT)))
+            end_stay(&watch, sample - 1);
+        if (watch.order == NULL)
+            continue;
+        watch.aim = watch.order->first;
+        if (watch.first == NULL)
+            watch.first = sample;
+    }
+    if (watch.first != NULL)
+        end_stay(&watch, &ARRAY_LAST(&player->track));
+}

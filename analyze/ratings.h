@@ -1,0 +1,9 @@
+#ifndef GBTAPE_ANALYZE_RATINGS_H
+#define GBTAPE_ANALYZE_RATINGS_H
+
+#include "analyze/base/facts.h"
+
+/* Fills the table `ratings` from the view `results`. */
+bool ratings_store(struct facts *facts, struct error *error);
+
+#endif

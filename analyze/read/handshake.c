@@ -1,0 +1,129 @@
+/* The lines that describe the level. */
+#include "analyze/read/reader.h"
+
+/* Many times what the largest maps have. What lies beyond is left out. */
+enum { MOST_MUTATORS = 64, MOST_LINKS_FROM_A_POINT = 256 };
+
+bool read_game_info(struct reader *reader)
+{
+    enum { LEVEL, GAME_TYPE };
+    FIELDS(field, reader, SPAN("Level"), SPAN("Gametype"));
+    const char *const map = names_id(reader->names, field[LEVEL]);
+
+    /* USARSim also answers queries with NFO. */
+    if (map == NULL)
+        return true;
+    if (reader->level->map != NULL && reader->level->map != map)
+        reader_next_level(reader);
+    if (!reader->has_greeting && reader->witness->lines == 0)
+        reader->witness->signs |= SIGN_NO_GREETING;
+    reader->level->map = map;
+    reader->level->game_type = names_id(reader->names, field[GAME_TYPE]);
+    if (span_contains_nocase(field[GAME_TYPE], SPAN("Domination")))
+        reader->level->has_domination = true;
+    return true;
+}
+
+bool read_mutator(struct reader *reader)
+{
+    struct level *const level = reader->level;
+    FIELDS(field, reader, SPAN("Name"), SPAN("Id"));
+    const char *const name = names_id(reader->names, field[0].data ? field[0] : field[1]);
+
+    for (size_t i = 0; i < level->mutators.count; i++)
+        if (level->mutators.items[i] == name)
+            return true;
+    if (name != NULL && level->mutators.count < MOST_MUTATORS)
+        ARRAY_PUSH(&level->mutators, name);
+    return name != NULL;
+}
+
+bool read_item_category(struct reader *reader)
+{
+    enum { PICKUP_TYPE, CATEGORY };
+    FIELDS(field, reader, SPAN("PickupType"), SPAN("ItemCategory"));
+    const struct game_class *const type = names_class(reader->names, field[PICKUP_TYPE]);
+    const enum category category = category_from(field[CATEGORY]);
+
+    if (type != NULL && category != CATEGORY_OTHER)
+        lookup_add(&reader->level->categories, key_of(type), category);
+    return true;
+}
+
+static size_t add_item(struct reader *reader, struct span id, struct span type, struct vector place)
+{
+    struct level *const level = reader->level;
+    const struct item item = {names_id(reader->names, id), names_class(reader->names, type), place};
+
+    if (item.id == NULL || item.type == NULL || !vector_is_known(place))
+        return NO_INDEX;
+    const size_t index = lookup_add(&level->items_by_id, key_of(item.id), level->items.count);
+    if (index == level->items.count) {
+        ARRAY_PUSH(&level->items, item);
+        if (item.type->explosive != NULL)
+            ARRAY_PUSH(&level->explosives, index);
+    }
+
+    /* An item's own line comes after its point's, and is the more exact. */
+    level->items.items[index].place = place;
+    return index;
+}
+
+static bool add_point(struct reader *reader)
+{
+    enum { ID, LOCATION, TELEPORTER, ITEM, ITEM_CLASS, DOM_POINT };
+    FIELDS(field, reader, SPAN("Id"), SPAN("Location"), SPAN("Teleporter"), SPAN("Item"),
+           SPAN("ItemClass"), SPAN("DomPoint"));
+    struct level *const level = reader->level;
+    struct nav_point point = {
+        .id = names_id(reader->names, field[ID]),
+        .place = field_place(field[LOCATION]),
+        .is_teleporter = value_is_true(field[TELEPORTER]),
+        .first_link = level->link_ends.count,
+    };
+
+    reader->linking_point = NO_INDEX;
+    if (point.id == NULL || !vector_is_known(point.place))
+        return point.id != NULL && field[LOCATION].data == NULL;
+    if (lookup_add(&level->points_by_id, key_of(point.id), level->points.count) <
+        level->points.count)
+        return true;
+    point.item = add_item(reader, field[ITEM], field[ITEM_CLASS], point.place);
+    level->has_domination |= value_is_true(field[DOM_POINT]);
+    reader->linking_point = level->points.count;
+    ARRAY_PUSH(&level->points, point);
+    return true;
+}
+
+/* The original Gamebots has no handshake: its points become known as they come into view. */
+bool read_nav_point(struct reader *reader)
+{
+    if (reader->is_in_batch && !(reader->witness->signs & SIGN_NO_GREETING))
+        return read_nav_point_in_view(reader);
+    return add_point(reader);
+}
+
+bool read_nav_link(struct reader *reader)
+{
+    struct level *const level = reader->level;
+    FIELDS(id, reader, SPAN("Id"));
+    const char *const end = names_id(reader->names, id[0]);
+
+    if (end != NULL && reader->linking_point != NO_INDEX &&
+        level->points.items[reader->linking_point].link_count < MOST_LINKS_FROM_A_POINT) {
+        level->points.items[reader->linking_point].link_count++;
+        ARRAY_PUSH(&level->link_ends, end);
+    }
+    return end != NULL;
+}
+
+bool read_item(struct reader *reader)
+{
+    if (reader->is_in_batch)
+        return true;
+    enum { ID, TYPE, LOCATION, DROPPED };
+    FIELDS(field, reader, SPAN("Id"), SPAN("Type"), SPAN("Location"), SPAN("Dropped"));
+    if (!value_is_true(field[DROPPED]))
+        add_item(reader, field[ID], field[TYPE], field_place(field[LOCATION]));
+    return true;
+}

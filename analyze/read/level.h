@@ -1,0 +1,42 @@
+/* What a connection's handshake said about the map and the rules. */
+#ifndef GBTAPE_ANALYZE_READ_LEVEL_H
+#define GBTAPE_ANALYZE_READ_LEVEL_H
+
+#include "analyze/base/geometry.h"
+#include "analyze/base/names.h"
+
+struct nav_point {
+    const char *id;
+    struct vector place;
+    bool is_teleporter;
+    size_t item;       /* that lies there, or NO_INDEX */
+    size_t first_link; /* its links follow each other */
+    size_t link_count;
+};
+
+struct item {
+    const char *id;
+    const struct game_class *type;
+    struct vector place;
+};
+
+struct level {
+    const char *map;
+    const char *game_type;
+    ARRAY(const char *) mutators;
+    ARRAY(struct nav_point) points;
+    ARRAY(const char *) link_ends;
+    ARRAY(struct item) items;
+    ARRAY(size_t) explosives; /* indexes of items */
+    struct lookup points_by_id;
+    struct lookup items_by_id;
+    struct lookup categories; /* by class, as the server gave them */
+    bool has_domination;
+};
+
+/* The server's word if it gave one, or else what the name suggests. `type` may be NULL. */
+enum category level_category(const struct level *level, const struct game_class *type);
+
+void level_free(struct level *level);
+
+#endif

@@ -1,0 +1,202 @@
+/* Who is in the game: names, teams, scores and sightings. */
+#include "analyze/read/reader.h"
+
+static void note_team(struct reader *reader, const struct acquaintance *who)
+{
+    if (!isnan(who->team))
+        ARRAY_PUSH(&reader->witness->team_changes,
+                   (struct team_change){reader_now(reader), who->person.id, who->team});
+}
+
+static void update_person(struct reader *reader, const struct acquaintance *who)
+{
+    reader->witness->people.items[who->person_index] = who->person;
+}
+
+struct acquaintance *reader_meet(struct reader *reader, struct span id, enum role role)
+{
+    const char *const name = names_id(reader->names, id);
+    struct witness *const witness = reader->witness;
+
+    if (name == NULL)
+        return NULL;
+    const size_t count = reader->acquaintances.count;
+    const size_t index = lookup_add(&reader->acquaintances_by_id, key_of(name), count);
+    if (index == count)
+        ARRAY_PUSH(&reader->acquaintances, (struct acquaintance){.person.id = name, .team = NAN});
+
+    struct acquaintance *const who = &reader->acquaintances.items[index];
+    if (who->witness != witness) {
+        who->witness = witness;
+        who->person_index = witness->people.count;
+        who->score_index = NO_INDEX;
+        ARRAY_PUSH(&witness->people, who->person);
+        note_team(reader, who);
+    }
+    if (role > who->person.role) {
+        who->person.role = role;
+        update_person(reader, who);
+    }
+    return who;
+}
+
+const char *reader_meet_player(struct reader *reader, struct span id)
+{
+    const struct acquaintance *const who = reader_meet(reader, id, ROLE_PLAYING);
+
+    return who ? who->person.id : NULL;
+}
+
+static void give_name(struct reader *reader, struct acquaintance *who, struct span name,
+                      enum name_source source)
+{
+    if (name.size == 0 || source <= who->person.name_source)
+        return;
+    who->person.name = names_text(reader->names, name);
+    who->person.name_source = source;
+    update_person(reader, who);
+}
+
+struct acquaintance *reader_meet_self(struct reader *reader, struct span id)
+{
+    const char *const self = names_id(reader->names, id);
+
+    if (self == NULL)
+        return NULL;
+    if (reader->witness->self != NULL && reader->witness->self != self)
+        reader_next_witness(reader, false);
+    reader->witness->self = self;
+
+    struct acquaintance *const who = reader_meet(reader, id, ROLE_PLAYING);
+    if (reader->asked_name != NULL)
+        give_name(reader, who, span_of(reader->asked_name), NAME_ASKED_FOR);
+    reader->asked_name = NULL;
+    return who;
+}
+
+void reader_describe(struct reader *reader, struct acquaintance *who, struct span name,
+                     struct span team)
+{
+    const double number = field_integer(team);
+
+    give_name(reader, who, name, NAME_SEEN);
+    if (!isnan(number) && number != who->team) {
+        who->team = number;
+        note_team(reader, who);
+    }
+}
+
+/* A bot's INIT gives its name. An observer's says whom to watch from now on. */
+bool read_init(struct reader *reader)
+{
+    FIELDS(name, reader, SPAN("Name"));
+
+    if (reader->witness->kind == WITNESS_BOT && reader->witness->self == NULL && name[0].size > 0)
+        reader->asked_name = names_text(reader->names, name[0]);
+    return true;
+}
+
+bool read_inited(struct reader *reader)
+{
+    FIELDS(id, reader, SPAN("BotId"));
+
+    reader_meet_self(reader, id[0]);
+    return true;
+}
+
+bool read_join(struct reader *reader)
+{
+    enum { ID, NAME };
+    FIELDS(field, reader, SPAN("Id"), SPAN("Name"));
+    struct acquaintance *const who = reader_meet(reader, field[ID], ROLE_LISTED);
+
+    if (who != NULL)
+        give_name(reader, who, field[NAME], NAME_JOINED);
+    return who != NULL;
+}
+
+bool read_player(struct reader *reader)
+{
+    enum { ID, SPECTATOR, LOCATION, NAME, TEAM };
+    FIELDS(field, reader, SPAN("Id"), SPAN("Spectator"), SPAN("Location"), SPAN("Name"),
+           SPAN("Team"));
+    const bool is_spectator = value_is_true(field[SPECTATOR]);
+    struct acquaintance *const who =
+        reader_meet(reader, field[ID], is_spectator ? ROLE_SPECTATOR : ROLE_PLAYING);
+    const struct vector place = field_place(field[LOCATION]);
+
+    if (who == NULL)
+        return false;
+    reader_describe(reader, who, field[NAME], field[TEAM]);
+    if (vector_is_known(place) && !is_spectator)
+        ARRAY_PUSH(&reader->witness->sightings,
+                   (struct sighting){reader_now(reader), who->person.id, place});
+    return true;
+}
+
+static bool is_same_score(const struct score *a, const struct score *b)
+{
+    return a->score == b->score && !islessgreater(a->deaths, b->deaths);
+}
+
+/* Of a run of equal scores, the first and the last are kept. */
+static bool add_player_score(struct reader *reader, struct span id, double points, double deaths)
+{
+    struct witness *const witness = reader->witness;
+    struct acquaintance *const who = reader_meet(reader, id, ROLE_LISTED);
+
+    if (who == NULL || isnan(points))
+        return false;
+    const struct score score = {reader_now(reader), who->person.id, NAN, points, deaths};
+    if (who->score_index == NO_INDEX ||
+        !is_same_score(&witness->scores.items[who->score_index], &score)) {
+        ARRAY_PUSH(&witness->scores, score);
+        who->score_index = witness->scores.count;
+        ARRAY_PUSH(&witness->scores, score);
+    }
+    witness->scores.items[who->score_index].at = score.at;
+    witness->signs |= SIGN_SCORES;
+    return true;
+}
+
+bool read_player_score(struct reader *reader)
+{
+    enum { ID, SCORE, DEATHS };
+    FIELDS(field, reader, SPAN("Id"), SPAN("Score"), SPAN("Deaths"));
+
+    return add_player_score(reader, field[ID], field_integer(field[SCORE]),
+                            field_integer(field[DEATHS]));
+}
+
+static bool add_team_score(struct reader *reader, struct span team, struct span points)
+{
+    const struct score score = {reader_now(reader), NULL, field_integer(team),
+                                field_integer(points), NAN};
+
+    if (isnan(score.team) || isnan(score.score))
+        return false;
+    ARRAY_PUSH(&reader->witness->scores, score);
+    return true;
+}
+
+bool read_team_score(struct reader *reader)
+{
+    enum { ID, TEAM, SCORE };
+    FIELDS(field, reader, SPAN("Id"), SPAN("Team"), SPAN("Score"));
+
+    return add_team_score(reader, field[TEAM].data ? field[TEAM] : field[ID], field[SCORE]);
+}
+
+bool read_game_status(struct reader *reader)
+{
+    struct attribute entry;
+    struct span list;
+
+    if (message_find_list(reader->line.text, SPAN("PlayerScores"), &list))
+        while (message_next_attribute(&list, &entry))
+            add_player_score(reader, entry.name, field_integer(entry.value), NAN);
+    if (message_find_list(reader->line.text, SPAN("TeamScores"), &list))
+        while (message_next_attribute(&list, &entry))
+            add_team_score(reader, entry.name, entry.value);
+    return true;
+}

@@ -1,0 +1,348 @@
+/* Goes through a connection's lines, keeps its time and cuts it into witnesses. */
+#include "analyze/read/reader.h"
+
+#include "lib/util/parse.h"
+
+enum { MOST_SKIPPED_TYPES = 20, LONGEST_SKIPPED_TYPE = 32 };
+
+/* Far beyond any map, score or match, and small enough that no sum overflows. */
+static const double LARGEST_NUMBER = 1e8;
+
+/* A clock that goes back by more than this is another game's. */
+static const double CLOCK_SLACK = 1;
+
+/* A restart whose end was lost is over after this long. */
+static const int64_t LONGEST_RESTART_US = 30 * SECOND;
+
+double field_number(struct span value)
+{
+    double number = 0;
+
+    return parse_number(span_trim(value), &number) && fabs(number) <= LARGEST_NUMBER ? number : NAN;
+}
+
+double field_integer(struct span value)
+{
+    return trunc(field_number(value));
+}
+
+struct vector field_place(struct span value)
+{
+    struct vector place;
+
+    if (value_vector(value, &place) &&
+        fabs(place.x) + fabs(place.y) + fabs(place.z) <= LARGEST_NUMBER)
+        return place;
+    return NOWHERE;
+}
+
+struct moment reader_now(const struct reader *reader)
+{
+    const struct witness *const witness = reader->witness;
+    const struct tick *const tick = reader->is_in_batch ? &ARRAY_LAST(&witness->ticks) : NULL;
+
+    /* A batch whose END was lost does not last for ever. */
+    const bool is_on_tick = tick != NULL && reader->line.time_us - tick->tape_us < SECOND / 4;
+    return (struct moment){
+        .game_time = is_on_tick ? tick->game_time : NAN,
+        .tape_us = reader->line.time_us,
+        .connection = reader->line.connection,
+        .ticks = (uint32_t)witness->ticks.count,
+        .line = (uint32_t)witness->lines,
+    };
+}
+
+static void add_witness(struct reader *reader, struct witness start)
+{
+    reader->witness = xmalloc(sizeof *reader->witness);
+    *reader->witness = start;
+    reader->witness->level = reader->level;
+    reader->witness->start_us = reader->witness->end_us = reader->line.time_us;
+    ARRAY_PUSH(&reader->testimony->witnesses, reader->witness);
+}
+
+void reader_next_witness(struct reader *reader, bool is_reset)
+{
+    const struct witness *const last = reader->witness;
+
+    add_witness(reader, (struct witness){.connection = last->connection,
+                                         .kind = last->kind,
+                                         .has_commands = last->has_commands,
+                                         .signs = last->signs,
+                                         .follows_reset = is_reset});
+    if (is_reset && last->self != NULL)
+        reader->witness->self = reader_meet_player(reader, span_of(last->self));
+    reader->is_in_batch = false;
+    reader->is_alive = false;
+    reader->weapon = NULL;
+}
+
+static void add_level(struct reader *reader)
+{
+    reader->level = xcalloc(1, sizeof *reader->level);
+    reader->linking_point = NO_INDEX;
+    ARRAY_PUSH(&reader->testimony->levels, reader->level);
+}
+
+void reader_next_level(struct reader *reader)
+{
+    add_level(reader);
+    reader->acquaintances.count = 0;
+    lookup_free(&reader->acquaintances_by_id);
+    reader_next_witness(reader, false);
+    reader->witness->follows_reset = true;
+}
+
+void reader_tick(struct reader *reader, double game_time)
+{
+    struct witness *const witness = reader->witness;
+    const struct tick tick = {game_time, reader->line.time_us};
+
+    if (witness->ticks.count == 0 || game_time > ARRAY_LAST(&witness->ticks).game_time)
+        ARRAY_PUSH(&witness->ticks, tick);
+}
+
+static bool read_time(struct reader *reader)
+{
+    const struct witness *const witness = reader->witness;
+    FIELDS(time, reader, SPAN("Time"));
+    const double game_time = field_number(time[0]);
+
+    if (isnan(game_time))
+        return false;
+    if (witness->ticks.count > 0 && game_time < ARRAY_LAST(&witness->ticks).game_time - CLOCK_SLACK)
+        reader_next_witness(reader, true);
+    reader_tick(reader, game_time);
+    return true;
+}
+
+static bool read_batch_start(struct reader *reader)
+{
+    reader->is_in_batch = read_time(reader);
+    reader->batch_end_us = NEVER;
+    reader->batches_alive++;
+    return reader->is_in_batch;
+}
+
+static bool read_batch_end(struct reader *reader)
+{
+    reader->is_in_batch = false;
+    reader->batch_end_us = reader->line.time_us;
+    return true;
+}
+
+static bool read_greeting(struct reader *reader)
+{
+    const enum message_type type = message_type(reader->line.text);
+
+    /* Logs that were joined end to end greet more than once. */
+    if (reader->witness->ticks.count > 0)
+        reader_next_level(reader);
+    reader->has_greeting = true;
+    reader->witness->kind = WITNESS_BOT;
+    if (type != MSG_HELLO_BOT)
+        reader->witness->kind = type == MSG_HELLO_OBSERVER ? WITNESS_OBSERVER : WITNESS_CONTROL;
+    return true;
+}
+
+static bool read_restart(struct reader *reader)
+{
+    FIELDS(finished, reader, SPAN("Finished"));
+
+    if (reader->restart_us == NEVER) {
+        reader->witness->ending = ENDING_RESTART;
+        reader_next_witness(reader, true);
+        reader->witness->follows_restart = true;
+    }
+    reader->restart_us = value_is_true(finished[0]) ? NEVER : reader->line.time_us;
+    return true;
+}
+
+static bool read_map_change(struct reader *reader)
+{
+    reader->witness->ending = ENDING_MAP_CHANGE;
+    return true;
+}
+
+static bool read_finish(struct reader *reader)
+{
+    if (reader->witness->ending == ENDING_NONE)
+        reader->witness->ending = ENDING_FINISH;
+    return true;
+}
+
+static bool read_pace_change(struct reader *reader)
+{
+    ARRAY_PUSH(&reader->witness->pace_changes_us, reader->line.time_us);
+    return true;
+}
+
+/* A paused bot is not stuck. */
+static bool read_pause(struct reader *reader)
+{
+    reader->is_paused = message_type(reader->line.text) == MSG_PAUSED;
+    return read_stop(reader) && read_pace_change(reader);
+}
+
+struct handler {
+    bool (*read)(struct reader *reader);
+    bool is_play; /* and so left out while the game restarts */
+};
+
+static const struct handler server_handlers[MSG_TYPE_COUNT] = {
+    [MSG_HELLO_BOT] = {read_greeting},
+    [MSG_HELLO_OBSERVER] = {read_greeting},
+    [MSG_HELLO_CONTROL_SERVER] = {read_greeting},
+    [MSG_NFO] = {read_game_info},
+    [MSG_MUT] = {read_mutator},
+    [MSG_ITC] = {read_item_category},
+    [MSG_NAV] = {read_nav_point},
+    [MSG_INGP] = {read_nav_link},
+    [MSG_INV] = {read_item},
+    [MSG_INITED] = {read_inited},
+    [MSG_JOIN] = {read_join},
+    [MSG_BEG] = {read_batch_start},
+    [MSG_END] = {read_batch_end},
+    [MSG_ALIVE] = {read_time},
+    [MSG_PAUSED] = {read_pause},
+    [MSG_RESUMED] = {read_pause},
+    [MSG_GAMERESTART] = {read_restart},
+    [MSG_MAPCHANGE] = {read_map_change},
+    [MSG_FIN] = {read_finish},
+    [MSG_SPW] = {read_spawn},
+    [MSG_CWP] = {read_weapon_change},
+    [MSG_SEN] = {read_sensor},
+    [MSG_SLF] = {read_self, true},
+    [MSG_UPD] = {read_location_update, true},
+    [MSG_PLR] = {read_player, true},
+    [MSG_SEE] = {read_player, true},
+    [MSG_PLS] = {read_player_score, true},
+    [MSG_TES] = {read_team_score, true},
+    [MSG_GAM] = {read_game_status, true},
+    [MSG_IPK] = {read_pickup, true},
+    [MSG_AIN] = {read_inventory, true},
+    [MSG_WAL] = {read_wall, true},
+    [MSG_FAL] = {read_fall, true},
+    [MSG_DAM] = {read_damage, true},
+    [MSG_HIT] = {read_hit, true},
+    [MSG_DIE] = {read_death, true},
+    [MSG_KIL] = {read_kill, true},
+    [MSG_FLG] = {read_flag, true},
+    [MSG_BOM] = {read_ball, true},
+    [MSG_DOM] = {read_domination_point, true},
+    [MSG_PRJ] = {read_projectile, true},
+};
+
+static const struct handler client_handlers[MSG_TYPE_COUNT] = {
+    [MSG_INIT] = {read_init},
+    [MSG_MOVE] = {read_move},
+    [MSG_RUNTO] = {read_move},
+    [MSG_STRAFE] = {read_move},
+    [MSG_CMOVE] = {read_keep_moving},
+    [MSG_STOP] = {read_stop},
+    [MSG_CONFGAME] = {read_pace_change},
+};
+
+static void count_skipped(struct reader *reader, bool is_malformed)
+{
+    struct witness *const witness = reader->witness;
+    const struct span word = span_head(message_word(reader->line.text), LONGEST_SKIPPED_TYPE);
+    const bool is_full = witness->skipped.count >= MOST_SKIPPED_TYPES;
+
+    for (size_t i = 0; i < witness->skipped.count; i++) {
+        struct skipped *const known = &witness->skipped.items[i];
+
+        if (known->is_malformed == is_malformed &&
+            (known->type ? span_equal_nocase(span_of(known->type), word) : is_full)) {
+            known->lines++;
+            return;
+        }
+    }
+    const char *const type = is_full ? NULL : names_id(reader->names, word);
+    ARRAY_PUSH(&witness->skipped, (struct skipped){reader->line.time_us, type, is_malformed, 1});
+}
+
+static void take_server_line(struct reader *reader, enum message_type type)
+{
+    const struct handler *const handler = &server_handlers[type];
+
+    if (type == MSG_UNKNOWN) {
+        count_skipped(reader, false);
+        return;
+    }
+    if (reader->line.time_us - reader->restart_us > LONGEST_RESTART_US)
+        reader->restart_us = NEVER;
+    if (handler->read == NULL || (handler->is_play && reader->restart_us != NEVER))
+        return;
+    if (!handler->read(reader))
+        count_skipped(reader, true);
+}
+
+static void take_command(struct reader *reader, enum message_type type)
+{
+    reader->witness->has_commands = true;
+    if (reader->batch_end_us != NEVER)
+        ARRAY_PUSH(&reader->witness->reactions_us, reader->line.time_us - reader->batch_end_us);
+    reader->batch_end_us = NEVER;
+    if (client_handlers[type].read != NULL)
+        client_handlers[type].read(reader);
+}
+
+static void take_line(struct reader *reader)
+{
+    const struct line *const line = &reader->line;
+    const enum message_type type = message_type(line->text);
+
+    if (line->follows_gap) {
+        reader->has_gap = true;
+        reader->is_in_batch = false;
+        reader->batch_end_us = NEVER;
+        read_stop(reader);
+    }
+    if (type == MSG_UNKNOWN && span_trim(line->text).size == 0)
+        return;
+    if (line->side == SIDE_CLIENT)
+        take_command(reader, type);
+    else if (line->is_cut_off && line->text.data[line->text.size - 1] != '}' && type != MSG_FIN)
+        count_skipped(reader, true);
+    else
+        take_server_line(reader, type);
+    reader->witness->lines++;
+    reader->witness->end_us = line->time_us;
+}
+
+/* For a connection whose greeting is not on the tape. */
+static enum witness_kind recorded_kind(const struct connection *connection)
+{
+    if (strcmp(connection->kind, KIND_OBSERVER) == 0)
+        return WITNESS_OBSERVER;
+    return strcmp(connection->kind, KIND_CONTROL) == 0 ? WITNESS_CONTROL : WITNESS_BOT;
+}
+
+void testimony_read(struct testimony *testimony, struct tape *tape,
+                    const struct connection *connection)
+{
+    struct line_reader *const lines =
+        line_reader_open(tape, &(struct selection){.connection = connection->id});
+    struct reader reader = {
+        .testimony = testimony,
+        .names = &testimony->names,
+        .restart_us = NEVER,
+        .batch_end_us = NEVER,
+        .spawn_us = NEVER,
+        .health = NAN,
+    };
+
+    while (line_reader_next(lines, &reader.line)) {
+        if (reader.witness == NULL) {
+            add_level(&reader);
+            add_witness(&reader, (struct witness){.connection = connection,
+                                                  .kind = recorded_kind(connection)});
+        }
+        take_line(&reader);
+    }
+    line_reader_close(lines);
+    free(reader.acquaintances.items);
+    lookup_free(&reader.acquaintances_by_id);
+    lookup_free(&reader.shots_seen);
+}

@@ -1,0 +1,234 @@
+/* The connection's own player: where it is, where it was told to go, and what it carries. */
+#include "analyze/read/reader.h"
+
+/* The weapons of a spawn come with it, or at the latest within this long. */
+static const int64_t HAND_OUT_US = SECOND / 2;
+
+/* The most health that the small packs give, and that the vials and the big one do. */
+enum { HEALTH_FULL = 100, HEALTH_MOST = 199, HEALTH_PACK = 25 };
+
+bool read_spawn(struct reader *reader)
+{
+    /* An observer is told of a spawn as soon as it starts to watch. */
+    if (reader->witness->ticks.count > 0)
+        reader->is_alive = false;
+    reader->spawn_us = reader->line.time_us;
+    reader->batches_alive = 0;
+    reader->health = NAN;
+    return read_stop(reader);
+}
+
+static void add_sample(struct reader *reader, struct vector place)
+{
+    const struct sample sample = {
+        .at = reader_now(reader),
+        .place = place,
+        .begins_life = !reader->is_alive && reader->witness->samples.count > 0,
+        .follows_gap = reader->has_gap || reader->witness->samples.count == 0,
+    };
+
+    ARRAY_PUSH(&reader->witness->samples, sample);
+    reader->is_alive = true;
+    reader->has_gap = false;
+}
+
+static void hold_weapon(struct reader *reader, struct span value)
+{
+    const struct game_class *const type = names_class(reader->names, value);
+
+    if (type == NULL || type->weapon == reader->weapon)
+        return;
+    reader->weapon = type->weapon;
+    ARRAY_PUSH(&reader->witness->weapons, (struct weapon_change){reader_now(reader), type->weapon});
+    if (span_contains_nocase(value, SPAN("UTWeap_")))
+        reader->witness->signs |= SIGN_UT3_CLASSES;
+}
+
+static struct span without_self_prefix(struct span id)
+{
+    const struct span prefix = SPAN("SELF_");
+
+    return span_equal_nocase(span_head(id, prefix.size), prefix) ? span_skip(id, prefix.size) : id;
+}
+
+bool read_self(struct reader *reader)
+{
+    enum { ID, BOT_ID, LOCATION, NAME, TEAM, HEALTH, WEAPON };
+    FIELDS(field, reader, SPAN("Id"), SPAN("BotId"), SPAN("Location"), SPAN("Name"), SPAN("Team"),
+           SPAN("Health"), SPAN("Weapon"));
+    const bool has_bot_id = !value_is_none(field[BOT_ID]);
+    struct acquaintance *const who =
+        reader_meet_self(reader, has_bot_id ? field[BOT_ID] : without_self_prefix(field[ID]));
+    const struct vector place = field_place(field[LOCATION]);
+
+    if (who == NULL)
+        return false;
+    if (!has_bot_id)
+        reader->witness->signs |= SIGN_NO_BOT_ID;
+    reader_describe(reader, who, field[NAME], field[TEAM]);
+    reader->health = field_integer(field[HEALTH]);
+    hold_weapon(reader, field[WEAPON]);
+
+    /* An observer of a dead player is told where the camera is. */
+    const bool is_camera = reader->witness->kind == WITNESS_OBSERVER && !reader->is_alive &&
+                           reader->witness->deaths.count > 0 && isnan(reader->health);
+    if (vector_is_known(place) && !is_camera)
+        add_sample(reader, place);
+    return vector_is_known(place);
+}
+
+bool read_location_update(struct reader *reader)
+{
+    FIELDS(location, reader, SPAN("Loc"));
+    const struct vector place = field_place(location[0]);
+
+    if (vector_is_known(place))
+        add_sample(reader, place);
+    return vector_is_known(place);
+}
+
+/* A USARSim robot is never told an id, so it is known by its connection. */
+bool read_sensor(struct reader *reader)
+{
+    enum { TIME, TYPE, LOCATION };
+    FIELDS(field, reader, SPAN("Time"), SPAN("Type"), SPAN("Location"));
+    const double time = field_number(field[TIME]);
+    const struct vector place = field_place(field[LOCATION]);
+
+    reader->witness->signs |= SIGN_SENSORS;
+    if (reader->witness->self == NULL) {
+        char *const id = xasprintf("Robot%lld", (long long)reader->line.connection);
+
+        reader_meet_self(reader, span_of(id));
+        free(id);
+    }
+    if (!span_equal_nocase(field[TYPE], SPAN("GroundTruth")))
+        return true;
+    if (!isnan(time))
+        reader_tick(reader, time);
+    if (vector_is_known(place)) {
+        add_sample(reader, place);
+        ARRAY_LAST(&reader->witness->samples).at.game_time = time;
+    }
+    return vector_is_known(place);
+}
+
+bool read_weapon_change(struct reader *reader)
+{
+    FIELDS(field, reader, SPAN("Type"), SPAN("Id"));
+
+    hold_weapon(reader, field[0].data ? field[0] : field[1]);
+    return true;
+}
+
+/* Keeps the health right between batches, for the overkill. */
+static void heal(struct reader *reader, double amount)
+{
+    const double limit = amount == HEALTH_PACK ? HEALTH_FULL : HEALTH_MOST;
+
+    if (reader->health < limit)
+        reader->health = fmin(reader->health + amount, limit);
+}
+
+bool read_pickup(struct reader *reader)
+{
+    enum { ID, LOCATION, AMOUNT, DROPPED, TYPE };
+    FIELDS(field, reader, SPAN("Id"), SPAN("Location"), SPAN("Amount"), SPAN("Dropped"),
+           SPAN("Type"));
+    struct pickup pickup = {
+        .at = reader_now(reader),
+        .item_id = names_id(reader->names, field[ID]),
+        .type = names_class(reader->names, field[TYPE]),
+        .place = field_place(field[LOCATION]),
+        .amount = field_integer(field[AMOUNT]),
+    };
+
+    if (pickup.item_id == NULL && pickup.type == NULL)
+        return false;
+    if (llabs(reader->line.time_us - reader->spawn_us) <= HAND_OUT_US &&
+        !value_is_true(field[DROPPED]))
+        pickup.spawn = reader->batches_alive == 0 ? SPAWN_NOW : SPAWN_RECENT;
+    if (level_category(reader->level, pickup.type) == CATEGORY_HEALTH && !isnan(pickup.amount))
+        heal(reader, pickup.amount);
+    ARRAY_PUSH(&reader->witness->pickups, pickup);
+    return true;
+}
+
+/* The original Gamebots has no IPK and no SPW: what a dead bot gains is for its next life. */
+bool read_inventory(struct reader *reader)
+{
+    if (!(reader->witness->signs & SIGN_NO_GREETING) || !reader->is_alive)
+        return true;
+    enum { ID, CLASS, TYPE };
+    FIELDS(field, reader, SPAN("Id"), SPAN("Class"), SPAN("Type"));
+    const struct pickup pickup = {
+        .at = reader_now(reader),
+        .item_id = names_id(reader->names, field[ID]),
+        .type = names_class(reader->names, field[CLASS].data ? field[CLASS] : field[TYPE]),
+        .place = NOWHERE,
+        .amount = NAN,
+    };
+    ARRAY_PUSH(&reader->witness->pickups, pickup);
+    return true;
+}
+
+bool read_wall(struct reader *reader)
+{
+    ARRAY_PUSH(&reader->witness->mishaps, (struct mishap){reader_now(reader), false});
+    return true;
+}
+
+/* The server also sends FAL when it has stopped a bot at the edge. */
+bool read_fall(struct reader *reader)
+{
+    FIELDS(fell, reader, SPAN("Fell"));
+
+    if (fell[0].data == NULL || value_is_true(fell[0]))
+        ARRAY_PUSH(&reader->witness->mishaps, (struct mishap){reader_now(reader), true});
+    return true;
+}
+
+static bool add_order(struct reader *reader, struct order order)
+{
+    order.at = reader_now(reader);
+    if (order.kind == ORDER_STOP || !reader->is_paused)
+        ARRAY_PUSH(&reader->witness->orders, order);
+    return true;
+}
+
+static struct vector place_of_point(struct reader *reader, struct span id)
+{
+    const struct level *const level = reader->level;
+    const size_t point = lookup_find(&level->points_by_id, key_of(names_id(reader->names, id)));
+
+    return point != NO_INDEX ? level->points.items[point].place : NOWHERE;
+}
+
+bool read_move(struct reader *reader)
+{
+    FIELDS(stops, reader, SPAN("FirstLocation"), SPAN("SecondLocation"));
+    struct vector first = field_place(stops[0]);
+    const struct vector second = field_place(stops[1]);
+
+    if (!vector_is_known(first)) {
+        enum { LOCATION, TARGET };
+        FIELDS(field, reader, SPAN("Location"), SPAN("Target"));
+
+        first = field[LOCATION].data ? field_place(field[LOCATION])
+                                     : place_of_point(reader, field[TARGET]);
+    }
+    return add_order(reader, (struct order){.kind = ORDER_GO_TO,
+                                            .first = first,
+                                            .last = vector_is_known(second) ? second : first});
+}
+
+bool read_keep_moving(struct reader *reader)
+{
+    return add_order(reader,
+                     (struct order){.kind = ORDER_KEEP_GOING, .first = NOWHERE, .last = NOWHERE});
+}
+
+bool read_stop(struct reader *reader)
+{
+    return add_order(reader, (struct order){.kind = ORDER_STOP});
+}

@@ -1,0 +1,143 @@
+/* What a batch shows of flags, balls, domination points and explosive ammo. */
+#include "analyze/read/reader.h"
+
+/* No game has more objectives than this, so an objective's last report is among as many. */
+enum { RECENT_REPORTS = 32 };
+
+static bool is_same_report(const struct objective_report *a, const struct objective_report *b)
+{
+    return a->state == b->state && a->holder == b->holder && !islessgreater(a->team, b->team) &&
+           vector_is_known(a->place) == vector_is_known(b->place);
+}
+
+/* Only changes are kept, and the place where a thing was last seen. */
+static bool add_report(struct reader *reader, struct objective_report report)
+{
+    struct witness *const witness = reader->witness;
+    const size_t count = witness->objectives.count;
+
+    if (report.id == NULL || report.state == STATE_UNKNOWN)
+        return report.id != NULL;
+    for (size_t age = 1; age <= count && age <= RECENT_REPORTS; age++) {
+        struct objective_report *const last = &witness->objectives.items[count - age];
+
+        if (last->id != report.id)
+            continue;
+        if (!is_same_report(last, &report))
+            break;
+        last->place = report.place;
+        return true;
+    }
+    report.at = reader_now(reader);
+    ARRAY_PUSH(&witness->objectives, report);
+    return true;
+}
+
+static enum objective_state state_named(struct span word)
+{
+    if (span_contains_nocase(word, SPAN("Home")))
+        return STATE_HOME;
+    if (span_contains_nocase(word, SPAN("Held")))
+        return STATE_HELD;
+    return span_contains_nocase(word, SPAN("Dropped")) ? STATE_DROPPED : STATE_UNKNOWN;
+}
+
+static bool read_carried_thing(struct reader *reader, enum objective_kind kind)
+{
+    enum { ID, TEAM, STATE, LOCATION, HOLDER };
+    FIELDS(field, reader, SPAN("Id"), SPAN("Team"), SPAN("State"), SPAN("Location"),
+           SPAN("Holder"));
+
+    return add_report(reader, (struct objective_report){
+                                  .id = names_id(reader->names, field[ID]),
+                                  .kind = kind,
+                                  .state = state_named(field[STATE]),
+                                  .team = field_integer(field[TEAM]),
+                                  .holder = reader_meet_player(reader, field[HOLDER]),
+                                  .place = field_place(field[LOCATION]),
+                              });
+}
+
+bool read_flag(struct reader *reader)
+{
+    return read_carried_thing(reader, OBJECTIVE_FLAG);
+}
+
+bool read_ball(struct reader *reader)
+{
+    return read_carried_thing(reader, OBJECTIVE_BALL);
+}
+
+static bool add_domination(struct reader *reader, const char *id, struct span controller,
+                           struct vector place)
+{
+    const double team = field_integer(controller);
+
+    return add_report(reader, (struct objective_report){
+                                  .id = id,
+                                  .kind = OBJECTIVE_POINT,
+                                  .state = team < NO_TEAM ? STATE_HELD : STATE_HOME,
+                                  .team = team < NO_TEAM ? team : NAN,
+                                  .place = place,
+                              });
+}
+
+bool read_domination_point(struct reader *reader)
+{
+    enum { ID, LOCATION, CONTROLLER };
+    FIELDS(field, reader, SPAN("Id"), SPAN("Location"), SPAN("Controller"));
+
+    return add_domination(reader, names_id(reader->names, field[ID]), field[CONTROLLER],
+                          field_place(field[LOCATION]));
+}
+
+/* A quarter of all lines are these, and in most games they tell nothing. */
+bool read_nav_point_in_view(struct reader *reader)
+{
+    const struct level *const level = reader->level;
+
+    if (!level->has_domination && level->explosives.count == 0)
+        return true;
+    enum { ID, ITEM_SPAWNED, CONTROLLER };
+    FIELDS(field, reader, SPAN("Id"), SPAN("ItemSpawned"), SPAN("DomPointController"));
+    const char *const id = names_id(reader->names, field[ID]);
+    const size_t index = lookup_find(&level->points_by_id, key_of(id));
+    const struct nav_point *const point = index != NO_INDEX ? &level->points.items[index] : NULL;
+
+    if (field[CONTROLLER].data != NULL)
+        return add_domination(reader, id, field[CONTROLLER], point ? point->place : NOWHERE);
+    if (point == NULL || point->item == NO_INDEX || field[ITEM_SPAWNED].data == NULL)
+        return true;
+    const struct item *const item = &level->items.items[point->item];
+    if (item->type->explosive != NULL)
+        ARRAY_PUSH(
+            &reader->witness->glimpses,
+            (struct glimpse){reader_now(reader), item->id, value_is_true(field[ITEM_SPAWNED])});
+    return true;
+}
+
+static bool is_first_sight(struct reader *reader)
+{
+    FIELDS(id, reader, SPAN("Id"));
+    const size_t seen = reader->shots_seen.count;
+
+    return lookup_add(&reader->shots_seen, names_hash(id[0]), seen) == seen;
+}
+
+bool read_projectile(struct reader *reader)
+{
+    if (reader->level->explosives.count == 0 || !is_first_sight(reader))
+        return true;
+    enum { VELOCITY, LOCATION, ORIGIN, TYPE };
+    FIELDS(field, reader, SPAN("Velocity"), SPAN("Location"), SPAN("Origin"), SPAN("Type"));
+    const struct shot shot = {
+        .at = reader_now(reader),
+        .type = names_class(reader->names, field[TYPE]),
+        .place = field_place(field[LOCATION]),
+        .velocity = field_place(field[VELOCITY]),
+        .shooter_place = field_place(field[ORIGIN]),
+    };
+    if (shot.type != NULL)
+        ARRAY_PUSH(&reader->witness->shots, shot);
+    return true;
+}

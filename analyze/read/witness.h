@@ -1,0 +1,217 @@
+/*
+ * A witness is what one connection saw of one match, as it was told and not yet merged with what
+ * others saw. A restart, a new map or an observer's change of player begins the next witness.
+ *
+ * Players are named by their ids, from names.h. A number that was not told is NaN.
+ */
+#ifndef GBTAPE_ANALYZE_READ_WITNESS_H
+#define GBTAPE_ANALYZE_READ_WITNESS_H
+
+#include "analyze/base/moment.h"
+#include "analyze/read/level.h"
+#include "lib/tape/tape.h"
+
+enum { NO_TEAM = 255 };
+
+enum witness_kind { WITNESS_BOT, WITNESS_OBSERVER, WITNESS_CONTROL };
+enum ending { ENDING_NONE, ENDING_FINISH, ENDING_MAP_CHANGE, ENDING_RESTART };
+
+/* Bits that tell the dialects apart. */
+enum sign {
+    SIGN_NO_GREETING = 1 << 0,
+    SIGN_NO_BOT_ID = 1 << 1,
+    SIGN_UT3_CLASSES = 1 << 2,
+    SIGN_SENSORS = 1 << 3,
+    SIGN_HITS = 1 << 4,
+    SIGN_SCORES = 1 << 5,
+};
+
+/* A line that told the game time. */
+struct tick {
+    double game_time;
+    int64_t tape_us;
+};
+
+/* Of both, the later kinds overrule the earlier. */
+enum name_source { NAME_NONE, NAME_SEEN, NAME_JOINED, NAME_ASKED_FOR };
+enum role { ROLE_LISTED, ROLE_SPECTATOR, ROLE_PLAYING };
+
+struct person {
+    const char *id;
+    const char *name;
+    enum name_source name_source;
+    enum role role;
+};
+
+struct team_change {
+    struct moment at;
+    const char *player;
+    double team;
+};
+
+struct sample {
+    struct moment at;
+    struct vector place;
+    bool begins_life;
+    bool follows_gap; /* so anything may have happened since the last one */
+    bool is_jump;     /* set once the samples are a player's track */
+};
+
+struct sighting {
+    struct moment at;
+    const char *player;
+    struct vector place;
+};
+
+/* A command to move or to stop. */
+struct order {
+    struct moment at;
+    enum { ORDER_STOP, ORDER_GO_TO, ORDER_KEEP_GOING } kind;
+    struct vector first;
+    struct vector last;
+};
+
+struct weapon_change {
+    struct moment at;
+    const char *weapon;
+};
+
+/* A DIE or a KIL. */
+struct death_report {
+    struct moment at;
+    const char *victim; /* NULL in a DIE: it is the witness's player */
+    const char *killer;
+    const struct game_class *type;
+};
+
+/* A DAM or a HIT. */
+struct blow {
+    struct moment at;
+    const char *other; /* the attacker in a DAM, the victim in a HIT; may be NULL */
+    const struct game_class *type;
+    double damage;
+    double overkill;
+    bool is_world;
+    bool is_fatal;
+};
+
+struct pickup {
+    struct moment at;
+    const char *item_id;
+    const struct game_class *type;
+    struct vector place;
+    double amount;
+    enum { SPAWN_LONG_AGO, SPAWN_RECENT, SPAWN_NOW } spawn;
+};
+
+struct mishap {
+    struct moment at;
+    bool is_fall;
+};
+
+/* Of a player or, with no player, of a team. */
+struct score {
+    struct moment at;
+    const char *player;
+    double team;
+    double score;
+    double deaths;
+};
+
+enum objective_kind { OBJECTIVE_FLAG, OBJECTIVE_BALL, OBJECTIVE_POINT };
+enum objective_state { STATE_UNKNOWN, STATE_HOME, STATE_HELD, STATE_DROPPED };
+
+/* A domination point is held by its team, or at home if it is neutral. */
+struct objective_report {
+    struct moment at;
+    const char *id;
+    enum objective_kind kind;
+    enum objective_state state;
+    double team;
+    const char *holder;
+    struct vector place;
+};
+
+/* A look at the place of a box of explosive ammo. */
+struct glimpse {
+    struct moment at;
+    const char *item_id;
+    bool is_there;
+};
+
+/* The first sight of a projectile, where there is explosive ammo. */
+struct shot {
+    struct moment at;
+    const struct game_class *type;
+    struct vector place;
+    struct vector velocity;
+    struct vector shooter_place;
+};
+
+struct skipped {
+    int64_t tape_us;
+    const char *type;
+    bool is_malformed;
+    int64_t lines;
+};
+
+struct witness {
+    const struct connection *connection;
+    const struct level *level;
+    enum witness_kind kind;
+    const char *self; /* the player that it plays or watches, or NULL */
+    int64_t start_us;
+    int64_t end_us;
+    int64_t lines;
+    bool follows_restart;
+    bool follows_reset; /* the same connection's last witness was of another match */
+    bool has_commands;
+    enum ending ending;
+    unsigned signs;
+
+    ARRAY(struct tick) ticks;
+    ARRAY(int64_t) pace_changes_us; /* pauses, their ends and new game speeds */
+    ARRAY(int64_t) reactions_us;
+    ARRAY(struct person) people;
+    ARRAY(struct skipped) skipped;
+
+    ARRAY(struct team_change) team_changes;
+    ARRAY(struct sample) samples;
+    ARRAY(struct sighting) sightings;
+    ARRAY(struct order) orders;
+    ARRAY(struct weapon_change) weapons;
+    ARRAY(struct death_report) deaths;
+    ARRAY(struct blow) taken;
+    ARRAY(struct blow) dealt;
+    ARRAY(struct pickup) pickups;
+    ARRAY(struct mishap) mishaps;
+    ARRAY(struct score) scores;
+    ARRAY(struct objective_report) objectives;
+    ARRAY(struct glimpse) glimpses;
+    ARRAY(struct shot) shots;
+};
+
+/* The arrays whose items start with a moment. */
+#define WITNESS_FACTS(X)                                                                           \
+    X(team_changes)                                                                                \
+    X(samples)                                                                                     \
+    X(sightings)                                                                                   \
+    X(orders)                                                                                      \
+    X(weapons)                                                                                     \
+    X(deaths) X(taken) X(dealt) X(pickups) X(mishaps) X(scores) X(objectives) X(glimpses) X(shots)
+
+typedef ARRAY(struct witness *) witness_list;
+
+/* All the witnesses of a tape, and what they point to. Zeroed, it is empty. */
+struct testimony {
+    struct names names;
+    ARRAY(struct level *) levels;
+    witness_list witnesses;
+};
+
+/* Adds the connection's witnesses. They last no longer than the tape is open. */
+void testimony_read(struct testimony *testimony, struct tape *tape,
+                    const struct connection *connection);
+void testimony_free(struct testimony *testimony);
+
+#endif
