@@ -10,12 +10,16 @@ extern const struct command import_command;
 extern const struct command cat_command;
 extern const struct command info_command;
 extern const struct command verify_command;
+extern const struct command stats_command;
+extern const struct command sql_command;
 
 static const struct command *const commands[] = {
     &import_command,
     &info_command,
     &cat_command,
     &verify_command,
+    &stats_command,
+    &sql_command,
 };
 
 static const struct command *find_command(const char *name)

@@ -1,0 +1,44 @@
+/* Prints the rows of a query as a table, as a JSON array of objects, or as CSV. */
+#ifndef GBTAPE_ANALYZE_OUTPUT_ROWS_H
+#define GBTAPE_ANALYZE_OUTPUT_ROWS_H
+
+#include <sqlite3.h>
+
+#include "analyze/output/table.h"
+
+/* In the order of FORMAT_NAMES. */
+enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV };
+#define FORMAT_NAMES "text|json|csv"
+
+/* Zero it, set the first five and call rows_begin. */
+struct rows {
+    FILE *out;
+    enum format format;
+    sqlite3_stmt *query;
+
+    /*
+     * The query is one of sections.sql, whose column names say how each is shown. Otherwise every
+     * column is printed as it is.
+     */
+    bool is_section;
+    int indent; /* of the line on which a JSON array starts */
+
+    struct table table;
+    struct buffer line;
+    size_t count;
+};
+
+void rows_begin(struct rows *rows);
+
+/* Prints the query's current row. */
+void rows_add(struct rows *rows);
+
+void rows_finish(struct rows *rows);
+
+/* The current row of a section as the members of a JSON object, each on a line. */
+void rows_print_members(sqlite3_stmt *query, int indent, FILE *out);
+
+/* Empty for NULL. */
+struct span column_text(sqlite3_stmt *query, int column);
+
+#endif

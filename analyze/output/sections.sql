@@ -1,0 +1,252 @@
+-- What `gbtape stats` prints: a view for each section of stats.c. They only pick and name figures.
+--
+-- A section of a match starts with match_id and is in that order. Other columns are shown by the
+-- ends of their names: _json is JSON itself, and only in JSON; _text is never in JSON; both lose
+-- that end. _id is the game's id of a player, which tables leave out.
+--
+-- stats.c has filled the table `options`: player, first and second.
+
+-- Players of one name are told apart by a number.
+CREATE TEMP TABLE labels (player_id INTEGER PRIMARY KEY, id TEXT, label TEXT, is_shown INTEGER);
+INSERT INTO labels
+SELECT player_id, id,
+       name || iif(count(*) OVER namesakes > 1,
+                   ' #' || row_number() OVER (namesakes ORDER BY player_id), ''),
+       player IS NULL OR player = name COLLATE NOCASE OR player = id COLLATE NOCASE
+FROM players, options
+WINDOW namesakes AS (PARTITION BY match_id, name);
+
+CREATE TEMP TABLE shown AS
+SELECT s.*, label, iif(coalesce(team, 255) = 255, '', team) AS team_label
+FROM player_stats AS s JOIN labels USING (player_id) WHERE is_shown
+ORDER BY match_id, coalesce(score, server_score) DESC, deaths, player_id;
+CREATE UNIQUE INDEX shown_by_player ON shown (player_id);
+
+CREATE TEMP VIEW section_match AS
+SELECT match_id, match_id AS number, tape, map, game_type, dialect, started_at, tape_start,
+       tape_end, game_start, game_end, round(game_end - game_start, 2) AS seconds, ending,
+       iif(is_warm_up, 'true', 'false') AS is_warm_up_json,
+       coalesce(mutators.list, '[]') AS mutators_json,
+       coalesce(connections.list, '[]') AS connections_json,
+       coalesce(skipped.list, '[]') AS skipped_lines_json,
+       coalesce(map, 'unknown map') || coalesce(', ' || game_type, '')
+           || printf(', %d:%02d', (game_end - game_start) / 60, (game_end - game_start) % 60)
+           || iif(dialect = 'ut2004', '', ', ' || dialect) || iif(is_warm_up, ', warm-up', '')
+           AS title_text,
+       'On ' || tape || printf(' from %.1f s to %.1f s', tape_start, tape_end)
+           || coalesce(', ' || started_at, '') AS source_text,
+       'Mutators: ' || mutators.words AS mutators_text,
+       'Lines not understood: ' || skipped.words AS skipped_text
+FROM matches
+LEFT JOIN (
+    SELECT match_id, json_group_array(mutator) AS list, group_concat(mutator, ', ') AS words
+    FROM mutators GROUP BY match_id
+) AS mutators USING (match_id)
+LEFT JOIN (
+    SELECT match_id, json_group_array(DISTINCT connection) AS list
+    FROM match_connections GROUP BY match_id
+) AS connections USING (match_id)
+LEFT JOIN (
+    SELECT match_id,
+           json_group_array(json_object('reason', reason, 'type', type, 'lines', lines)) AS list,
+           group_concat(lines || ' ' || reason || coalesce(' ' || type, ''), ', ') AS words
+    FROM (SELECT match_id, reason, type, sum(lines) AS lines FROM skipped_lines GROUP BY 1, 2, 3)
+    GROUP BY match_id
+) AS skipped USING (match_id)
+ORDER BY match_id;
+
+CREATE TEMP VIEW section_scoreboard AS
+SELECT match_id, label AS player, id AS player_id, team_label AS team_text, team AS team_json,
+       iif(match_id IN frag_matches, score, coalesce(server_score, score)) AS score,
+       kills, team_kills, deaths, suicides, efficiency AS efficiency_percent, damage_dealt,
+       damage_taken, iif(distance < 100, distance, CAST(round(distance) AS INTEGER)) AS distance
+FROM shown ORDER BY rowid;
+
+CREATE TEMP VIEW section_teams AS
+SELECT match_id, team, players, score, server_score, kills, team_kills, deaths, suicides,
+       damage_dealt, damage_taken, pickups, coalesce(captures, '') AS captures_text,
+       captures AS captures_json
+FROM team_stats ORDER BY match_id, team;
+
+CREATE TEMP VIEW section_disagreements AS
+SELECT c.match_id, label AS player, id AS player_id, game_time, c.server_score, counted_score,
+       c.server_deaths, counted_deaths
+FROM score_checks AS c JOIN shown USING (player_id) WHERE NOT agrees
+ORDER BY c.match_id, shown.rowid;
+
+CREATE TEMP VIEW section_matrix AS
+SELECT m.match_id, k.label AS killer, k.id AS killer_id, v.label AS victim, v.id AS victim_id, kills
+FROM kill_matrix AS m
+JOIN labels AS k ON k.player_id = m.killer_id JOIN labels AS v ON v.player_id = m.victim_id
+WHERE k.is_shown OR v.is_shown ORDER BY m.match_id, m.killer_id, m.victim_id;
+
+CREATE TEMP VIEW section_fighting AS
+SELECT match_id, label AS player, id AS player_id, best_streak, multi_kills, best_multi_kill,
+       assists, mean_life, longest_life, kill_distance, time_to_kill
+FROM shown WHERE kills IS NOT NULL ORDER BY rowid;
+
+CREATE TEMP VIEW section_damage AS
+SELECT match_id, label AS player, id AS player_id, damage_dealt, damage_taken, self_damage,
+       world_damage, overkill, damage_per_minute, damage_per_kill
+FROM shown WHERE damage_taken IS NOT NULL ORDER BY rowid;
+
+CREATE TEMP VIEW section_weapons AS
+SELECT w.match_id, label AS player, id AS player_id, weapon, w.kills, w.deaths, hits,
+       w.damage_dealt, w.damage_taken, seconds_held
+FROM weapon_stats AS w JOIN shown USING (player_id)
+ORDER BY w.match_id, shown.rowid, w.kills DESC, w.damage_dealt DESC, weapon;
+
+CREATE TEMP VIEW section_opponents AS
+SELECT o.match_id, shown.label AS player, shown.id AS player_id, labels.label AS opponent,
+       labels.id AS opponent_id, o.kills, o.deaths, o.damage_dealt, o.damage_taken
+FROM opponent_stats AS o JOIN shown USING (player_id)
+JOIN labels ON labels.player_id = o.opponent_id
+ORDER BY o.match_id, shown.rowid, o.opponent_id;
+
+CREATE TEMP VIEW section_movement AS
+SELECT match_id, label AS player, id AS player_id, speed, seconds_alive, seconds_moving,
+       points_percent, links_percent, route_ratio, times_stuck, wall_hits, falls
+FROM shown WHERE distance IS NOT NULL ORDER BY rowid;
+
+CREATE TEMP VIEW stuck_on_links AS
+SELECT stuck.*, a.id AS link_from, b.id AS link_to
+FROM stuck LEFT JOIN nav_links USING (link_id)
+LEFT JOIN nav_points AS a ON a.point_id = from_point_id
+LEFT JOIN nav_points AS b ON b.point_id = to_point_id;
+
+CREATE TEMP VIEW section_stuck AS
+SELECT s.match_id, label AS player, id AS player_id, game_time, seconds,
+       printf('%.0f,%.0f,%.0f', x, y, z) AS location_text, json_array(x, y, z) AS location_json,
+       substr(link_from, instr(link_from, '.') + 1) AS link_from,
+       substr(link_to, instr(link_to, '.') + 1) AS link_to
+FROM stuck_on_links AS s JOIN shown USING (player_id) ORDER BY s.match_id, game_time;
+
+CREATE TEMP VIEW section_items AS
+SELECT i.match_id, label AS player, id AS player_id, category, item, i.pickups, amount
+FROM item_stats AS i JOIN shown USING (player_id) ORDER BY i.match_id, shown.rowid, category, item;
+
+CREATE TEMP VIEW section_categories AS
+SELECT i.match_id, label AS player, id AS player_id, count(*) AS pickups,
+       sum(category = 'weapon') AS weapons, sum(category = 'ammo') AS ammo,
+       sum(category = 'health') AS health, sum(category = 'armour') AS armour,
+       sum(category = 'adrenaline') AS adrenaline, sum(category = 'power-up') AS power_ups,
+       sum(category = 'other') AS other
+FROM pickups AS i JOIN shown USING (player_id) GROUP BY i.match_id, shown.rowid;
+
+CREATE TEMP VIEW section_objectives AS
+SELECT match_id, label AS player, id AS player_id, team, objective, takes, drops, captures, returns
+FROM objective_stats LEFT JOIN labels USING (player_id), options
+WHERE is_shown OR options.player IS NULL ORDER BY match_id, team, captures DESC, takes DESC;
+
+CREATE TEMP VIEW section_explosions AS
+SELECT match_id, game_time, substr(item_id, instr(item_id, '.') + 1) AS item_text,
+       json_quote(item_id) AS item_json, json_quote(item) AS type_json,
+       json_array(x, y, z) AS location_json,
+       i.label AS instigator_text, json_quote(i.id) AS instigator_json,
+       coalesce(hurt.words, '') AS victims_text, coalesce(hurt.list, '[]') AS victims_json,
+       coalesce(hurt.damage, 0) AS damage, evidence, 'true' AS inferred_json
+FROM inferred_explosions LEFT JOIN labels AS i ON i.player_id = instigator_id
+LEFT JOIN (
+    SELECT explosion_id, json_group_array(DISTINCT id) AS list,
+           group_concat(label, ', ') AS words, sum(damage) AS damage, max(is_shown) AS is_shown
+    FROM inferred_explosion_victims JOIN labels USING (player_id) GROUP BY explosion_id
+) AS hurt USING (explosion_id), options
+WHERE options.player IS NULL OR i.is_shown OR hurt.is_shown ORDER BY match_id, game_time;
+
+CREATE TEMP VIEW section_reactions AS
+SELECT match_id, label AS player, id AS player_id, reactions AS batches_answered,
+       reaction_median_ms AS median_ms, reaction_p99_ms AS "99th_percentile_ms"
+FROM shown WHERE reactions IS NOT NULL ORDER BY rowid;
+
+CREATE TEMP VIEW section_lags AS
+SELECT match_id, game_time, tape_time, seconds, seconds_lost FROM server_lags ORDER BY rowid;
+
+CREATE TEMP VIEW section_kills AS
+SELECT match_id, game_time, v.label AS victim_text, json_quote(v.id) AS victim_json,
+       coalesce(k.label, '') AS killer_text, json_quote(k.id) AS killer_json, kind,
+       json_quote(damage_type) AS damage_type_json, weapon, distance,
+       iif(x IS NULL, NULL, json_array(x, y, z)) AS location_json, tape_time, connection
+FROM kills JOIN labels AS v ON v.player_id = victim_id
+LEFT JOIN labels AS k ON k.player_id = killer_id
+WHERE v.is_shown OR k.is_shown ORDER BY kill_id;
+
+CREATE TEMP VIEW section_scores AS
+SELECT match_id, game_time, label AS player, id AS player_id, score, deaths
+FROM score_timeline JOIN labels USING (player_id) WHERE is_shown ORDER BY kill_id, died;
+
+CREATE TEMP VIEW section_occupancy AS
+SELECT match_id, label AS player, id AS player_id, x, y, seconds
+FROM occupancy JOIN labels USING (player_id) WHERE is_shown ORDER BY occupancy.rowid;
+
+CREATE TEMP VIEW section_players AS
+SELECT match_id, tape AS tape_text, map AS map_text, s.id, name, team, source,
+       iif(source = 'others', 'false', 'true') AS recorded_json,
+       score, server_score, server_deaths, kills, team_kills,
+       iif(kills IS NULL, NULL, coalesce(killed.list, '{}')) AS killed_json,
+       deaths, suicides, efficiency, best_streak, multi_kills, best_multi_kill, assists,
+       kill_distance, time_to_kill, seconds_played, seconds_alive, mean_life, longest_life,
+       damage_dealt, self_damage, damage_taken, world_damage, overkill, damage_per_minute,
+       damage_per_kill, pickups, distance, speed, seconds_moving, points_covered, points_percent,
+       links_covered, links_percent, route_ratio, times_stuck, seconds_stuck,
+       iif(times_stuck IS NULL, NULL, coalesce(episodes.list, '[]')) AS stuck_json,
+       wall_hits, falls, reactions, reaction_median_ms, reaction_p99_ms,
+       seen_damage_dealt, seen_damage_taken, seen_distance
+FROM shown AS s JOIN matches USING (match_id)
+LEFT JOIN (
+    SELECT killer_id AS player_id, json_group_object(id, kills) AS list
+    FROM kill_matrix JOIN labels ON labels.player_id = victim_id
+    WHERE killer_id <> victim_id GROUP BY killer_id
+) AS killed USING (player_id)
+LEFT JOIN (
+    SELECT player_id,
+           json_group_array(json_object(
+               'game_time', game_time, 'seconds', seconds, 'location', json_array(x, y, z),
+               'link_from', link_from, 'link_to', link_to,
+               'tape_time', tape_time, 'connection', connection)) AS list
+    FROM stuck_on_links GROUP BY player_id
+) AS episodes USING (player_id)
+ORDER BY match_id, s.player_id;
+
+CREATE TEMP VIEW section_standings AS
+SELECT standings.* FROM standings, options WHERE player IS NULL OR player = name COLLATE NOCASE;
+
+-- Each side is NAME or NAME@PATTERN, where the pattern picks tapes by their paths.
+CREATE TEMP VIEW compared AS
+WITH sides (side, wanted) AS (SELECT 1, "first" FROM options UNION SELECT 2, second FROM options)
+SELECT side, s.*, (outcome = 'win') + (outcome = 'draw') / 2.0 AS won,
+       60 / nullif(seconds_played, 0) AS per_minute
+FROM sides, player_stats AS s JOIN matches USING (match_id)
+LEFT JOIN (SELECT player_id, outcome FROM results) USING (player_id)
+WHERE NOT is_warm_up
+  AND (wanted = name OR (substr(wanted, 1, length(name) + 1) = name || '@'
+                         AND tape GLOB substr(wanted, length(name) + 2)));
+
+-- The margin is of Welch's 95% interval, with the smaller side's degrees of freedom. The
+-- polynomial is within 2% of Student's t.
+CREATE TEMP VIEW section_comparison AS
+WITH figures AS (
+    SELECT side, figure.id AS place, key AS figure, value
+    FROM compared, json_each(json_object(
+        'wins %', 100 * won, 'score', score, 'kills', kills, 'deaths', deaths,
+        'suicides', suicides, 'efficiency %', efficiency, 'damage per minute', damage_per_minute,
+        'damage taken per minute', damage_taken * per_minute,
+        'pickups per minute', pickups * per_minute, 'mean life', mean_life, 'speed', speed,
+        'route ratio', route_ratio, 'seconds stuck', seconds_stuck,
+        'median reaction ms', reaction_median_ms)) AS figure
+), sides AS (
+    SELECT side, place, figure, count(value) AS n, avg(value) AS mean,
+           max(0, avg(value * value) - avg(value) * avg(value)) / (count(value) - 1) AS variance
+    FROM figures GROUP BY side, figure
+), pairs AS (
+    SELECT a.place, figure, a.n AS first_matches, b.n AS second_matches, a.mean AS "first",
+           b.mean AS second, sqrt(a.variance + b.variance) AS error, min(a.n, b.n) - 1.0 AS df
+    FROM sides AS a JOIN sides AS b USING (figure) WHERE a.side = 1 AND b.side = 2
+), margins AS (
+    SELECT *, error * (1.96 + 2.4 / df + 3 / pow(df, 2) + 5.3 / pow(df, 4)) AS margin FROM pairs
+)
+SELECT figure, first_matches, second_matches, round("first", 2) AS "first",
+       round(second, 2) AS second, round(second - "first", 2) AS difference,
+       round(margin, 2) AS margin,
+       iif(abs(second - "first") > margin + 1e-9, iif(second > "first", 'higher', 'lower'),
+           'unclear') AS second_is
+FROM margins ORDER BY place;

@@ -1,0 +1,346 @@
+#include "analyze/output/stats.h"
+
+#include "analyze/output/matrix.h"
+#include "lib/util/embed.h"
+#include "lib/util/log.h"
+#include "lib/util/text.h"
+
+EMBED(sections_sql, "analyze/output/sections.sql");
+
+/* When a section is printed without being named. */
+enum { IN_TEXT = 1, FOR_A_PLAYER = 2, IN_JSON = 4, IN_CSV = 8, TO_COMPARE = 16 };
+
+/* Its rows are those of the view section_NAME. */
+struct section {
+    const char *name;
+    const char *title;
+    unsigned usually;
+    const char *json_name; /* if it is not the name */
+    bool is_overall;       /* of all the matches together */
+};
+
+static const struct section sections[] = {
+    {"scoreboard", "Scoreboard", .usually = IN_TEXT},
+    {"players", "Players", .usually = IN_JSON | IN_CSV},
+    {"teams", "Teams", .usually = IN_TEXT | IN_JSON},
+    {"disagreements", "The server's own scores disagree", IN_TEXT | IN_JSON,
+     .json_name = "score_disagreements"},
+    {"matrix", "Who killed whom", .usually = IN_TEXT},
+    {"fighting", "Streaks, assists and lives", .usually = IN_TEXT},
+    {"damage", "Damage", .usually = IN_TEXT},
+    {"weapons", "Weapons", .usually = FOR_A_PLAYER | IN_JSON},
+    {"opponents", "Opponents", .usually = FOR_A_PLAYER | IN_JSON},
+    {"movement", "Movement", .usually = IN_TEXT},
+    {"stuck", "Stuck", .usually = IN_TEXT},
+    {"categories", "Pickups", .usually = IN_TEXT},
+    {"items", "Items", .usually = FOR_A_PLAYER | IN_JSON},
+    {"objectives", "Objectives", .usually = IN_TEXT | IN_JSON},
+    {"explosions", "Ammo explosions (inferred)", IN_TEXT | IN_JSON,
+     .json_name = "inferred_ammo_explosions"},
+    {"reactions", "Reaction to a batch", .usually = IN_TEXT},
+    {"lags", "The server fell behind", IN_TEXT | IN_JSON, .json_name = "server_lags"},
+    {"kills", "Deaths", .usually = IN_JSON},
+    {"scores", "Score over time", IN_JSON, .json_name = "score_timeline"},
+    {"occupancy", "Occupancy", .usually = 0},
+    {"standings", "Standings", IN_TEXT | IN_JSON, .is_overall = true},
+    {"comparison", "Comparison", TO_COMPARE, .is_overall = true},
+};
+
+enum { SECTION_COUNT = COUNT_OF(sections) };
+
+/* Each view is run once, and its rows are taken off match by match. */
+struct cursor {
+    sqlite3_stmt *query;
+    int status; /* of its last step */
+};
+
+struct printer {
+    sqlite3 *db;
+    const struct stats_request *request;
+    FILE *out;
+    bool is_wanted[SECTION_COUNT];
+    struct cursor matches;
+    struct cursor cursors[SECTION_COUNT];
+    int64_t match_count;
+};
+
+static bool is_usual(const struct section *section, const struct stats_request *request)
+{
+    if (request->compared[0] != NULL && request->format != FORMAT_JSON)
+        return section->usually & TO_COMPARE;
+    if (request->format == FORMAT_TEXT)
+        return section->usually & (request->player ? IN_TEXT | FOR_A_PLAYER : IN_TEXT);
+    if (request->format == FORMAT_CSV)
+        return section->usually & IN_CSV;
+    return section->usually & (request->compared[0] ? IN_JSON | TO_COMPARE : IN_JSON);
+}
+
+static bool choose_named(struct span name, bool *is_wanted, struct error *error)
+{
+    struct buffer known = {0};
+    bool is_known = false;
+
+    for (size_t i = 0; i < SECTION_COUNT; i++) {
+        const bool is_named = span_equal_nocase(name, span_of(sections[i].name)) ||
+                              span_equal_nocase(name, SPAN("all"));
+
+        is_wanted[i] |= is_named;
+        is_known |= is_named;
+        buffer_printf(&known, "%s, ", sections[i].name);
+    }
+    if (!is_known)
+        error_set(error, "there is no section '%.*s'; there are %sand all", SPAN_ARGS(name),
+                  buffer_text(&known));
+    buffer_free(&known);
+    return is_known;
+}
+
+static bool choose_sections(const struct stats_request *request, bool *is_wanted,
+                            struct error *error)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < request->section_count; i++) {
+        struct span rest = span_of(request->sections[i]);
+
+        for (bool has_more = true; has_more;) {
+            struct span name;
+
+            has_more = span_cut(&rest, ',', &name);
+            if (!choose_named(span_trim(name), is_wanted, error))
+                return false;
+        }
+    }
+    for (size_t i = 0; i < SECTION_COUNT; i++) {
+        is_wanted[i] |= request->section_count == 0 && is_usual(&sections[i], request);
+        count += is_wanted[i];
+    }
+    return count == 1 || request->format != FORMAT_CSV ||
+           FAIL(error, "a CSV file holds one table; name one section");
+}
+
+bool stats_check(const struct stats_request *request, struct error *error)
+{
+    bool is_wanted[SECTION_COUNT] = {0};
+
+    return choose_sections(request, is_wanted, error);
+}
+
+static bool fail_query(const struct printer *printer, struct error *error)
+{
+    return FAIL(error, "cannot work out the statistics: %s", sqlite3_errmsg(printer->db));
+}
+
+/* -1 if the query fails. */
+static int64_t query_number(const struct printer *printer, const char *sql)
+{
+    sqlite3_stmt *query = NULL;
+
+    sqlite3_prepare_v2(printer->db, sql, -1, &query, NULL);
+    const int64_t number = sqlite3_step(query) == SQLITE_ROW ? sqlite3_column_int64(query, 0) : -1;
+    sqlite3_finalize(query);
+    return number;
+}
+
+static bool define_sections(const struct printer *printer, struct error *error)
+{
+    const struct stats_request *const request = printer->request;
+    char *const sql =
+        sqlite3_mprintf("CREATE TEMP TABLE options AS"
+                        " SELECT %Q AS player, %Q AS \"first\", %Q AS second; %s",
+                        request->player, request->compared[0], request->compared[1], sections_sql);
+    const bool ok = sql != NULL && sqlite3_exec(printer->db, sql, NULL, NULL, NULL) == SQLITE_OK;
+
+    sqlite3_free(sql);
+    if (!ok)
+        return fail_query(printer, error);
+    if (request->player != NULL && query_number(printer, "SELECT count(*) FROM shown") == 0)
+        return FAIL(error, "no player has the name or id '%s'", request->player);
+    if (request->compared[0] == NULL)
+        return true;
+    const int64_t sides = query_number(printer, "SELECT total(DISTINCT side) FROM compared");
+    return sides == 1 + 2 ||
+           FAIL(error, "'%s' played in none of these matches", request->compared[sides == 1]);
+}
+
+static void open_cursor(const struct printer *printer, struct cursor *cursor, const char *name)
+{
+    char *const sql = xasprintf("SELECT * FROM section_%s", name);
+
+    cursor->status = sqlite3_prepare_v2(printer->db, sql, -1, &cursor->query, NULL);
+    if (cursor->status == SQLITE_OK)
+        cursor->status = sqlite3_step(cursor->query);
+    free(sql);
+}
+
+static bool has_failed(const struct cursor *cursor)
+{
+    return cursor->status != SQLITE_OK && cursor->status != SQLITE_ROW &&
+           cursor->status != SQLITE_DONE;
+}
+
+/* A match id of 0 stands for all of them. */
+static bool has_row(const struct cursor *cursor, int64_t match_id)
+{
+    return cursor->status == SQLITE_ROW &&
+           (match_id == 0 || sqlite3_column_int64(cursor->query, 0) == match_id);
+}
+
+static void print_rows(const struct printer *printer, struct cursor *cursor, int64_t match_id)
+{
+    struct rows rows = {.out = printer->out,
+                        .format = printer->request->format,
+                        .query = cursor->query,
+                        .is_section = true,
+                        .indent = match_id != 0 ? 6 : 2};
+
+    rows_begin(&rows);
+    for (; has_row(cursor, match_id); cursor->status = sqlite3_step(cursor->query))
+        rows_add(&rows);
+    rows_finish(&rows);
+}
+
+static void print_matrix(const struct printer *printer, struct cursor *cursor, int64_t match_id)
+{
+    struct matrix matrix = {0};
+
+    for (; has_row(cursor, match_id); cursor->status = sqlite3_step(cursor->query))
+        matrix_add(&matrix, column_text(cursor->query, 1), column_text(cursor->query, 3),
+                   sqlite3_column_int64(cursor->query, 5));
+    matrix_finish(&matrix, printer->out);
+}
+
+static void print_line(const struct printer *printer, struct span text)
+{
+    struct buffer line = {0};
+
+    text_append_printable(&line, text);
+    buffer_push(&line, '\n');
+    buffer_flush(&line, printer->out);
+    buffer_free(&line);
+}
+
+/* A section with nothing in it is left out, unless it was asked for. */
+static void print_text_section(struct printer *printer, size_t index, int64_t match_id)
+{
+    const struct section *const section = &sections[index];
+    const struct stats_request *const request = printer->request;
+    struct cursor *const cursor = &printer->cursors[index];
+    const bool is_asked_for = request->section_count > 0 || section->usually == TO_COMPARE;
+
+    if (!is_asked_for &&
+        (!has_row(cursor, match_id) || (section->is_overall && printer->match_count < 2)))
+        return;
+    fprintf(printer->out, "\n%s\n", section->title);
+    for (size_t i = 0; i < 2 && section->usually == TO_COMPARE && request->compared[i]; i++) {
+        fputs(i == 0 ? "First: " : "Second: ", printer->out);
+        print_line(printer, span_of(request->compared[i]));
+    }
+    if (!has_row(cursor, match_id))
+        fputs("none\n", printer->out);
+    else if (strcmp(section->name, "matrix") == 0)
+        print_matrix(printer, cursor, match_id);
+    else
+        print_rows(printer, cursor, match_id);
+}
+
+/* Those of a match, or with a match id of 0 the overall ones. */
+static void print_sections(struct printer *printer, int64_t match_id)
+{
+    for (size_t i = 0; i < SECTION_COUNT; i++) {
+        const struct section *const section = &sections[i];
+
+        if (!printer->is_wanted[i] || section->is_overall != (match_id == 0))
+            continue;
+        if (printer->request->format == FORMAT_TEXT) {
+            print_text_section(printer, i, match_id);
+            continue;
+        }
+        fprintf(printer->out, ",\n%*s\"%s\": ", match_id != 0 ? 6 : 2, "",
+                section->json_name ? section->json_name : section->name);
+        print_rows(printer, &printer->cursors[i], match_id);
+    }
+}
+
+/* The lines that head a match are its _text columns. */
+static void print_heading(const struct printer *printer, int64_t match_id)
+{
+    sqlite3_stmt *const match = printer->matches.query;
+
+    fprintf(printer->out, "%sMatch %lld: ", match_id > 1 ? "\n" : "", (long long)match_id);
+    for (int i = 0; i < sqlite3_column_count(match); i++)
+        if (strstr(sqlite3_column_name(match, i), "_text") && column_text(match, i).size > 0)
+            print_line(printer, column_text(match, i));
+}
+
+static void print_text(struct printer *printer)
+{
+    struct cursor *const matches = &printer->matches;
+    bool wants_matches = false;
+
+    for (size_t i = 0; i < SECTION_COUNT; i++)
+        wants_matches |= printer->is_wanted[i] && !sections[i].is_overall;
+    for (; wants_matches && has_row(matches, 0); matches->status = sqlite3_step(matches->query)) {
+        print_heading(printer, sqlite3_column_int64(matches->query, 0));
+        print_sections(printer, sqlite3_column_int64(matches->query, 0));
+    }
+    print_sections(printer, 0);
+}
+
+static void print_json(struct printer *printer)
+{
+    struct cursor *const matches = &printer->matches;
+    const char *before = "";
+
+    fputs("{\n  \"matches\": [", printer->out);
+    for (; has_row(matches, 0); matches->status = sqlite3_step(matches->query), before = ",") {
+        fprintf(printer->out, "%s\n    {", before);
+        rows_print_members(matches->query, 6, printer->out);
+        print_sections(printer, sqlite3_column_int64(matches->query, 0));
+        fputs("\n    }", printer->out);
+    }
+    fputs(printer->match_count > 0 ? "\n  ]" : "]", printer->out);
+    print_sections(printer, 0);
+    fputs("\n}\n", printer->out);
+}
+
+static void print_csv(struct printer *printer)
+{
+    for (size_t i = 0; i < SECTION_COUNT; i++)
+        if (printer->is_wanted[i])
+            print_rows(printer, &printer->cursors[i], 0);
+}
+
+static bool check_cursors(const struct printer *printer, struct error *error)
+{
+    for (size_t i = 0; i < SECTION_COUNT; i++)
+        if (has_failed(&printer->cursors[i]))
+            return FAIL(error, "cannot work out the section %s: %s", sections[i].name,
+                        sqlite3_errstr(printer->cursors[i].status));
+    return !has_failed(&printer->matches) || fail_query(printer, error);
+}
+
+bool stats_print(sqlite3 *db, const struct stats_request *request, FILE *out, struct error *error)
+{
+    static void (*const print[])(struct printer *) = {
+        [FORMAT_TEXT] = print_text, [FORMAT_JSON] = print_json, [FORMAT_CSV] = print_csv};
+    struct printer printer = {.db = db, .request = request, .out = out};
+
+    if (!choose_sections(request, printer.is_wanted, error) || !define_sections(&printer, error))
+        return false;
+    printer.match_count = query_number(&printer, "SELECT count(*) FROM matches");
+    if (printer.match_count == 0)
+        log_warning("no match was found: no connection got as far as playing");
+    for (size_t i = 0; i < SECTION_COUNT; i++)
+        if (printer.is_wanted[i])
+            open_cursor(&printer, &printer.cursors[i], sections[i].name);
+    open_cursor(&printer, &printer.matches, "match");
+    if (check_cursors(&printer, error))
+        print[request->format](&printer);
+
+    const bool ok = check_cursors(&printer, error);
+    for (size_t i = 0; i < SECTION_COUNT; i++)
+        sqlite3_finalize(printer.cursors[i].query);
+    sqlite3_finalize(printer.matches.query);
+    return ok;
+}

@@ -1,0 +1,38 @@
+/* Lays cells out in columns for a terminal. */
+#ifndef GBTAPE_ANALYZE_OUTPUT_TABLE_H
+#define GBTAPE_ANALYZE_OUTPUT_TABLE_H
+
+#include "lib/util/array.h"
+#include "lib/util/buffer.h"
+
+/* Zero it and set the first two. Add the columns, then the cells, row by row. */
+struct table {
+    FILE *out;
+
+    /*
+     * With a width, headings wrap, long text is cut, a column with nothing in it is left out, and
+     * the columns that do not fit follow in a table of their own. With 0, all is printed in full.
+     */
+    size_t width;
+
+    ARRAY(struct column) columns;
+    ARRAY(struct cell) cells;
+    struct buffer text;
+    bool has_begun;
+};
+
+void table_add_column(struct table *table, struct span heading);
+
+/* Any bytes: they are made printable. */
+void table_add_text(struct table *table, struct span text);
+
+/* Aligned to the right, and given as many decimals as the others in its column. */
+void table_add_number(struct table *table, struct span digits);
+
+/* Prints what is left, and frees the table. */
+void table_finish(struct table *table);
+
+/* Of the terminal that `out` is, or a usual one. */
+size_t table_width_for(FILE *out);
+
+#endif

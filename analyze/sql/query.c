@@ -1,0 +1,144 @@
+#include "analyze/sql/query.h"
+
+#include "analyze/analysis.h"
+#include "analyze/sql/lines.h"
+#include "lib/tape/tape.h"
+#include "lib/util/file.h"
+
+/* Copies each view's rows into a table that then takes its name: DuckDB cannot run the views. */
+static const char freezing_sql[] =
+    "SELECT group_concat(printf('CREATE TABLE frozen_%s AS SELECT * FROM %s;', name, name), '')"
+    "  || group_concat(printf('DROP VIEW %s;', name), '')"
+    "  || group_concat(printf('ALTER TABLE frozen_%s RENAME TO %s;', name, name), '')"
+    " FROM sqlite_schema WHERE type = 'view'";
+
+static bool fail_sql(sqlite3 *db, struct error *error)
+{
+    return FAIL(error, "%s", sqlite3_errmsg(db));
+}
+
+static bool mentions(const char *sql, struct span name)
+{
+    return sql != NULL && span_contains_nocase(span_of(sql), name);
+}
+
+/* Whether the SQL names `lines` and none of the other tables, so that no analysis is needed. */
+static bool reads_only_lines(sqlite3 *db, const char *sql)
+{
+    sqlite3_stmt *tables = NULL;
+    bool only_lines = mentions(sql, SPAN("lines"));
+
+    sqlite3_prepare_v2(db, "SELECT tbl_name FROM sqlite_schema", -1, &tables, NULL);
+    while (only_lines && sqlite3_step(tables) == SQLITE_ROW)
+        only_lines = !mentions(sql, column_text(tables, 0));
+    return sqlite3_finalize(tables) == SQLITE_OK && only_lines;
+}
+
+static bool open_what_is_needed(struct analysis *analysis, const struct query_request *request,
+                                struct error *error)
+{
+    const bool is_saved = request->save_path != NULL;
+    const struct analysis_request full = {request->paths, request->path_count,
+                                          is_saved || mentions(request->sql, SPAN("positions"))};
+
+    if (!is_saved && mentions(request->sql, SPAN("lines"))) {
+        if (!analysis_open(analysis, &(struct analysis_request){0}, error))
+            return false;
+        if (reads_only_lines(analysis->db, request->sql))
+            return true;
+        analysis_close(analysis);
+    }
+    return analysis_open(analysis, &full, error);
+}
+
+static bool freeze_views(sqlite3 *db, struct error *error)
+{
+    sqlite3_stmt *query = NULL;
+
+    sqlite3_prepare_v2(db, freezing_sql, -1, &query, NULL);
+    char *const script = sqlite3_step(query) == SQLITE_ROW ? span_dup(column_text(query, 0)) : NULL;
+    sqlite3_finalize(query);
+    const bool ok = script != NULL && sqlite3_exec(db, script, NULL, NULL, NULL) == SQLITE_OK;
+    free(script);
+    return ok || fail_sql(db, error);
+}
+
+static bool save(sqlite3 *db, const char *path, struct error *error)
+{
+    sqlite3_int64 size = 0;
+
+    if (!freeze_views(db, error))
+        return false;
+    unsigned char *const image = sqlite3_serialize(db, "main", &size, 0);
+    const bool ok = image ? file_replace(path, (struct span){(char *)image, (size_t)size}, error)
+                          : FAIL(error, "cannot save %s: the facts are too large", path);
+    sqlite3_free(image);
+    return ok;
+}
+
+/* A statement that fails at once prints nothing. */
+static bool print_result(sqlite3_stmt *statement, enum format format, FILE *out)
+{
+    struct rows rows = {.out = out, .format = format, .query = statement};
+    int status = sqlite3_step(statement);
+
+    if (sqlite3_column_count(statement) == 0 || (status != SQLITE_ROW && status != SQLITE_DONE))
+        return status == SQLITE_DONE;
+    rows_begin(&rows);
+    for (; status == SQLITE_ROW && !ferror(out); status = sqlite3_step(statement))
+        rows_add(&rows);
+    rows_finish(&rows);
+    if (format == FORMAT_JSON)
+        fputc('\n', out);
+    return status == SQLITE_DONE || status == SQLITE_ROW;
+}
+
+/* The database is in memory, and only ATTACH, which VACUUM INTO uses too, could open a file. */
+static int authorize(void *context, int action, const char *first, const char *second,
+                     const char *database, const char *trigger)
+{
+    (void)context, (void)first, (void)second, (void)database, (void)trigger;
+    return action == SQLITE_ATTACH ? SQLITE_DENY : SQLITE_OK;
+}
+
+static bool run_statements(sqlite3 *db, const struct query_request *request, FILE *out,
+                           struct error *error)
+{
+    bool ok = true;
+
+    sqlite3_set_authorizer(db, authorize, NULL);
+    sqlite3_db_config(db, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
+    sqlite3_db_config(db, SQLITE_DBCONFIG_ENABLE_LOAD_EXTENSION, 0, NULL);
+    for (const char *rest = request->sql; ok && *rest != '\0';) {
+        sqlite3_stmt *statement = NULL;
+
+        ok = sqlite3_prepare_v2(db, rest, -1, &statement, &rest) == SQLITE_OK &&
+             (statement == NULL || print_result(statement, request->format, out));
+        if (!ok && sqlite3_errcode(db) == SQLITE_AUTH)
+            error_set(error, "a query may not open or write files; --save writes the facts to one");
+        else if (!ok)
+            error_set(error, "the query failed: %s", sqlite3_errmsg(db));
+        sqlite3_finalize(statement);
+    }
+    return ok;
+}
+
+bool query_run(const struct query_request *request, FILE *out, size_t *flaw_count,
+               struct error *error)
+{
+    struct lines_source source = {request->paths, request->path_count, 0};
+    struct analysis analysis;
+
+    if (request->save_path != NULL && tape_is_tape(request->save_path))
+        return FAIL(error, "%s is a tape, and will not be overwritten", request->save_path);
+    if (!open_what_is_needed(&analysis, request, error))
+        return false;
+    sqlite3 *const db = analysis.db;
+    bool ok = (lines_add_table(db, &source) == SQLITE_OK && lines_add_functions(db) == SQLITE_OK) ||
+              fail_sql(db, error);
+    ok = ok && (request->save_path == NULL || save(db, request->save_path, error));
+    ok = ok && (request->sql == NULL || run_statements(db, request, out, error));
+    analysis_close(&analysis);
+    *flaw_count = analysis.flaw_count + source.flaw_count;
+    return ok;
+}

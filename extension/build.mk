@@ -1,0 +1,11 @@
+EXTENSION_SOURCES := extension/gbtape.c analyze/sql/lines.c analyze/sql/functions.c
+
+all: $(BUILD)/gbtape.so
+
+$(BUILD)/gbtape.so: $(patsubst %.c,$(BUILD)/obj/loadable/%.o,$(EXTENSION_SOURCES)) $(LIBRARY)
+	$(call link,-shared)
+
+$(BUILD)/obj/loadable/%.o: %.c Makefile | $(AFTER_DEPS)
+	@echo "  CC    $< (loadable)"
+	@mkdir -p $(@D)
+	$(QUIET)$(COMPILE) $(SANITIZE) -include extension/api.h -MMD -MP -c -o $@ $<
