@@ -18,6 +18,9 @@ static const double NEARBY_RADIUS = 100;
 static const double ARRIVAL_HEIGHT = 60;
 static const double FRESH_ORDER = 1;
 
+/* A little over a batch: the time that a bot takes to think of its next goal. */
+static const double THINKING_TIME = 0.3;
+
 struct watch {
     const struct match *match;
     const struct player *player;
@@ -47,8 +50,29 @@ static void update_order(struct watch *watch, const struct sample *sample)
            player->orders.items[watch->orders_passed].at.game_time <= sample->at.game_time;
          watch->orders_passed++)
         watch->order = &player->orders.items[watch->orders_passed];
-    if (watch->order != NULL && is_carried_out(watch->order, sample))
-        watch->order = NULL;
+    if (watch->order == NULL || !is_carried_out(watch->order, sample))
+        return;
+
+    /* A bot that goes on from one goal to the next is never without an order. */
+    const struct order *const next = watch->order + 1;
+    const bool goes_on = watch->order->kind == ORDER_GO_TO &&
+                         next < player->orders.items + player->orders.count &&
+                         next->at.game_time <= sample->at.game_time + THINKING_TIME &&
+                         !is_carried_out(next, sample);
+    watch->order = goes_on ? next : NULL;
+}
+
+/* A stay that a death or a STOP ended lasted until then, which is after its last sample. */
+static double end_of_stay(const struct player *player, const struct sample *last)
+{
+    const double next = last < &ARRAY_LAST(&player->track) ? last[1].at.game_time : INFINITY;
+    const double latest = fmin(next, last->at.game_time + THINKING_TIME);
+
+    for (size_t i = MOMENTS_UP_TO(&player->orders, last->at.game_time);
+         i < player->orders.count && player->orders.items[i].at.game_time <= latest; i++)
+        if (player->orders.items[i].kind == ORDER_STOP)
+            return player->orders.items[i].at.game_time;
+    return last->at.game_time;
 }
 
 /* Between this sample and the next. One that repeats the last tells nothing against it. */
@@ -67,21 +91,22 @@ static void end_stay(struct watch *watch, const struct sample *last)
     const struct sample *first = watch->first;
 
     watch->first = NULL;
-    if (first == NULL || last->at.game_time - first->at.game_time < SHORTEST_EPISODE)
+    if (first == NULL || last->at.game_time - first->at.game_time < SHORTEST_EPISODE - THINKING_TIME)
         return;
     const double start = first->at.game_time;
     const double end = last->at.game_time;
-    while (first[1].at.game_time - start <= 0.3 && is_walking(first))
+    while (first[1].at.game_time - start <= THINKING_TIME && is_walking(first))
         first++;
-    while (end - last[-1].at.game_time <= 0.3 && is_walking(last - 1))
+    while (end - last[-1].at.game_time <= THINKING_TIME && is_walking(last - 1))
         last--;
-    if (last->at.game_time - first->at.game_time < SHORTEST_EPISODE)
+    const double seconds = end_of_stay(watch->player, last) - first->at.game_time;
+    if (seconds < SHORTEST_EPISODE)
         return;
 
     const size_t link =
         match->graph ? graph_link_under(match->graph, first->place, watch->aim) : NO_INDEX;
     FACTS_ADD(match->facts, "stuck", INTEGER(match->row_id), INTEGER(watch->player->row_id),
-              WHEN(first->at), REAL(last->at.game_time - first->at.game_time), PLACE(first->place),
+              WHEN(first->at), REAL(seconds), PLACE(first->place),
               ROW_ID(link != NO_INDEX ? match->graph->first_link_id + (int64_t)link : 0));
 }
 
