@@ -2,6 +2,7 @@
 
 #include "analyze/match/match.h"
 #include "analyze/ratings.h"
+#include "analyze/read/testimony.h"
 #include "lib/util/embed.h"
 #include "lib/util/log.h"
 
@@ -18,15 +19,12 @@ static bool add_tape(struct analysis *analysis, struct facts *facts, const char 
                      struct error *error)
 {
     struct tape *const tape = tape_open(path, error);
-    struct testimony testimony = {0};
+    struct testimony testimony;
 
     if (tape == NULL)
         return false;
-    for (size_t i = 0; i < tape_connection_count(tape); i++) {
-        log_progress("reading %s: connection %zu of %zu", path, i + 1, tape_connection_count(tape));
-        testimony_read(&testimony, tape, tape_connection_at(tape, i));
-    }
-    matches_store(facts, tape, &testimony);
+    testimony_read(&testimony, tape);
+    matches_store(facts, tape, &testimony.findings.witnesses);
     testimony_free(&testimony);
     analysis->flaw_count += tape_flaw_count(tape);
     tape_close(tape);

@@ -3,11 +3,17 @@
 #include "lib/protocol/message.h"
 #include "lib/util/text.h"
 
-enum { LONGEST_NAME = 255 };
+enum { LONGEST_NAME = 255, MOST_PROBES = 64 };
 
 struct name {
+    /* In the pool. */
     char *text;
     struct game_class as_class; /* zeroed until it is used as one */
+
+    /* In a thread's table. */
+    struct name *pooled;
+    bool is_described;
+
     size_t size;
     char bytes[];
 };
@@ -29,23 +35,67 @@ uint64_t names_hash(struct span text)
     return (hash ^ (word | case_bits)) * odd;
 }
 
-static struct name *add_name(struct names *names, struct span bytes)
+static struct span bytes_of(const struct name *name)
+{
+    return (struct span){name->bytes, name->size};
+}
+
+static struct name *add_name(struct name_table *table, struct span bytes)
 {
     struct name *const name = xcalloc(1, sizeof *name + bytes.size);
-    struct buffer text = {0};
 
     name->size = bytes.size;
     memcpy(name->bytes, bytes.data, bytes.size);
+    ARRAY_PUSH(&table->names, name);
+    return name;
+}
+
+/* Ids that share a hash take the keys after it. Only a hostile tape has more than a few. */
+static struct name *find_or_add(struct name_table *table, struct span bytes)
+{
+    const uint64_t hash = names_hash(bytes);
+
+    for (uint64_t probe = 0;; probe++) {
+        const size_t index = lookup_add(&table->by_hash, hash + probe, table->names.count);
+
+        if (index == table->names.count)
+            return add_name(table, bytes);
+        struct name *const name = table->names.items[index];
+        if (span_equal(bytes_of(name), bytes) || span_equal_nocase(bytes_of(name), bytes) ||
+            probe == MOST_PROBES)
+            return name;
+    }
+}
+
+/* Spellings differ only in case, so a new one fits in the place of the old. */
+static void spell(struct name *name)
+{
+    struct buffer text = {0};
+    struct span rest = bytes_of(name);
+
     for (bool has_nul = true; has_nul;) {
         struct span part;
 
-        has_nul = span_cut(&bytes, '\0', &part);
+        has_nul = span_cut(&rest, '\0', &part);
         text_append_utf8(&text, part);
         buffer_append(&text, has_nul ? SPAN("\\x00") : SPAN(""));
     }
-    name->text = span_dup(buffer_span(&text));
+    if (name->text == NULL)
+        name->text = xmalloc(text.size + 1);
+    span_copy(buffer_span(&text), name->text, text.size + 1);
     buffer_free(&text);
-    ARRAY_PUSH(&names->all, name);
+}
+
+static struct name *find_in_pool(struct name_pool *pool, struct span bytes)
+{
+    pthread_mutex_lock(&pool->lock);
+    struct name *const name = find_or_add(&pool->table, bytes);
+    if (name->text == NULL)
+        spell(name);
+    else if (span_equal_nocase(bytes_of(name), bytes) &&
+             memcmp(bytes.data, name->bytes, bytes.size) < 0)
+        memcpy(name->bytes, bytes.data, bytes.size);
+    pthread_mutex_unlock(&pool->lock);
     return name;
 }
 
@@ -53,28 +103,17 @@ static struct name *find_name(struct names *names, struct span value)
 {
     if (value_is_none(value))
         return NULL;
-    value = span_head(span_trim(value), LONGEST_NAME);
-
-    /* Should two ids share a hash, the second takes the key after it; the third is not kept. */
-    const uint64_t hash = names_hash(value);
-    for (uint64_t key = hash; key - hash < 2; key++) {
-        const size_t index = lookup_add(&names->by_hash, key, names->all.count);
-
-        if (index == names->all.count)
-            return add_name(names, value);
-        struct name *const name = names->all.items[index];
-        const struct span known = {name->bytes, name->size};
-        if (span_equal(known, value) || span_equal_nocase(known, value))
-            return name;
-    }
-    return NULL;
+    struct name *const name = find_or_add(&names->found, span_head(span_trim(value), LONGEST_NAME));
+    if (name->pooled == NULL)
+        name->pooled = find_in_pool(names->pool, bytes_of(name));
+    return name;
 }
 
 const char *names_id(struct names *names, struct span value)
 {
     const struct name *const name = find_name(names, value);
 
-    return name ? name->text : NULL;
+    return name ? name->pooled->text : NULL;
 }
 
 const struct game_class *names_class(struct names *names, struct span value)
@@ -83,22 +122,47 @@ const struct game_class *names_class(struct names *names, struct span value)
 
     if (name == NULL)
         return NULL;
-    if (name->as_class.name == NULL)
-        name->as_class = class_describe(name->text);
-    return &name->as_class;
+    if (!name->is_described) {
+        pthread_mutex_lock(&names->pool->lock);
+        if (name->pooled->as_class.name == NULL)
+            name->pooled->as_class = class_describe(name->pooled->text);
+        pthread_mutex_unlock(&names->pool->lock);
+        name->is_described = true;
+    }
+    return &name->pooled->as_class;
 }
 
 const char *names_text(struct names *names, struct span text)
 {
-    return add_name(names, span_head(text, LONGEST_NAME))->text;
+    pthread_mutex_lock(&names->pool->lock);
+    struct name *const name = add_name(&names->pool->table, span_head(text, LONGEST_NAME));
+    pthread_mutex_unlock(&names->pool->lock);
+    spell(name);
+    return name->text;
+}
+
+static void free_table(struct name_table *table)
+{
+    for (size_t i = 0; i < table->names.count; i++) {
+        free(table->names.items[i]->text);
+        free(table->names.items[i]);
+    }
+    free(table->names.items);
+    lookup_free(&table->by_hash);
 }
 
 void names_free(struct names *names)
 {
-    for (size_t i = 0; i < names->all.count; i++) {
-        free(names->all.items[i]->text);
-        free(names->all.items[i]);
-    }
-    free(names->all.items);
-    lookup_free(&names->by_hash);
+    free_table(&names->found);
+}
+
+void name_pool_settle(struct name_pool *pool)
+{
+    for (size_t i = 0; i < pool->table.names.count; i++)
+        spell(pool->table.names.items[i]);
+}
+
+void name_pool_free(struct name_pool *pool)
+{
+    free_table(&pool->table);
 }

@@ -1,17 +1,32 @@
 /*
  * Keeps the ids and names that come off the wire, as valid UTF-8 of bounded length. Each id is
- * kept once, whatever its case, so ids are compared by their address. Zeroed, it is empty.
+ * kept once, whatever its case, so ids are compared by their address.
  */
 #ifndef GBTAPE_ANALYZE_BASE_NAMES_H
 #define GBTAPE_ANALYZE_BASE_NAMES_H
+
+#include <pthread.h>
 
 #include "analyze/base/classes.h"
 #include "analyze/base/lookup.h"
 #include "lib/util/array.h"
 
-struct names {
-    ARRAY(struct name *) all;
+/* Zeroed, it is empty. */
+struct name_table {
+    ARRAY(struct name *) names;
     struct lookup by_hash;
+};
+
+/* Owns the names, for any number of threads. */
+struct name_pool {
+    pthread_mutex_t lock;
+    struct name_table table;
+};
+
+/* One thread's way to the pool. It remembers what it found there. Zero it and set `pool`. */
+struct names {
+    struct name_pool *pool;
+    struct name_table found;
 };
 
 /* These give NULL for a value that is missing, empty or None. */
@@ -25,5 +40,9 @@ const char *names_text(struct names *names, struct span text);
 uint64_t names_hash(struct span text);
 
 void names_free(struct names *names);
+
+/* Once the threads are done: gives each id the same one of its spellings, whichever came first. */
+void name_pool_settle(struct name_pool *pool);
+void name_pool_free(struct name_pool *pool);
 
 #endif

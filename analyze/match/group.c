@@ -7,8 +7,8 @@
 #include "analyze/match/clock.h"
 #include "lib/util/clock.h"
 
-/* How many matches can be under way at once. */
-enum { MOST_OPEN_GROUPS = 64 };
+/* How many matches can be under way at once, and how many bots in one. */
+enum { MOST_OPEN_GROUPS = 64, MOST_BOTS = 64 };
 
 /* How far apart two connections may be told of the same thing. */
 static const int64_t SLACK_US = 2 * SECOND;
@@ -98,9 +98,24 @@ static bool do_clocks_agree(const struct witness *timekeeper, const struct witne
            first.game_time <= ticks[before].game_time + GAME_SLACK;
 }
 
+/* One game cannot have two bots of one id at once, but two servers that started together will. */
+static bool has_double(const struct group *group, const struct witness *witness)
+{
+    const size_t count = group->witnesses.count;
+
+    for (size_t age = 1; age <= count && age <= MOST_BOTS; age++) {
+        const struct witness *const other = group->witnesses.items[count - age];
+
+        if (witness->kind == WITNESS_BOT && other->kind == WITNESS_BOT && witness->self != NULL &&
+            other->self == witness->self && other->end_us > witness->start_us + SLACK_US)
+            return true;
+    }
+    return false;
+}
+
 static bool belongs_to(const struct group *group, const struct witness *witness)
 {
-    if (!is_same_place(group, witness) || is_over_for(group, witness))
+    if (!is_same_place(group, witness) || is_over_for(group, witness) || has_double(group, witness))
         return false;
     if (group->timekeeper != NULL && witness->ticks.count > 0)
         return do_clocks_agree(group->timekeeper, witness);

@@ -192,9 +192,9 @@ static void match_free(struct match *match)
     free(match->hits.items);
 }
 
-void matches_store(struct facts *facts, const struct tape *tape, struct testimony *testimony)
+void matches_store(struct facts *facts, const struct tape *tape, const witness_list *witnesses)
 {
-    const group_list groups = group_witnesses(&testimony->witnesses);
+    const group_list groups = group_witnesses(witnesses);
     struct atlas atlas = {0};
 
     for (size_t i = 0; i < groups.count; i++) {

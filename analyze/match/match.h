@@ -5,6 +5,7 @@
 #include "analyze/base/facts.h"
 #include "analyze/match/clock.h"
 #include "analyze/match/graph.h"
+#include "lib/tape/tape.h"
 
 struct player {
     int64_t row_id;
@@ -58,8 +59,8 @@ struct match {
     ARRAY(struct hit) hits;
 };
 
-/* Stores the facts of each match that the testimony holds. */
-void matches_store(struct facts *facts, const struct tape *tape, struct testimony *testimony);
+/* Stores the facts of each match that the witnesses saw. It uses up much of what they hold. */
+void matches_store(struct facts *facts, const struct tape *tape, const witness_list *witnesses);
 
 /* players.c */
 void players_gather(struct match *match);

@@ -53,10 +53,9 @@ static void update_order(struct watch *watch, const struct sample *sample)
     if (watch->order == NULL || !is_carried_out(watch->order, sample))
         return;
 
-    /* A bot that goes on from one goal to the next is never without an order. */
+    /* A bot that goes on at once from a goal or a spawn is never without an order. */
     const struct order *const next = watch->order + 1;
-    const bool goes_on = watch->order->kind == ORDER_GO_TO &&
-                         next < player->orders.items + player->orders.count &&
+    const bool goes_on = next < player->orders.items + player->orders.count &&
                          next->at.game_time <= sample->at.game_time + THINKING_TIME &&
                          !is_carried_out(next, sample);
     watch->order = goes_on ? next : NULL;
@@ -91,7 +90,8 @@ static void end_stay(struct watch *watch, const struct sample *last)
     const struct sample *first = watch->first;
 
     watch->first = NULL;
-    if (first == NULL || last->at.game_time - first->at.game_time < SHORTEST_EPISODE - THINKING_TIME)
+    if (first == NULL ||
+        last->at.game_time - first->at.game_time < SHORTEST_EPISODE - THINKING_TIME)
         return;
     const double start = first->at.game_time;
     const double end = last->at.game_time;

@@ -192,7 +192,7 @@ static void add_table_row(struct rows *rows)
         if (!describe_field(rows, i).is_shown)
             continue;
         if (sqlite3_column_type(rows->query, i) == SQLITE_NULL)
-            table_add_text(&rows->table, rows->is_section ? SPAN("?") : SPAN("NULL"));
+            table_add_number(&rows->table, rows->is_section ? SPAN("?") : SPAN("NULL"));
         else if (is_number(rows->query, i))
             table_add_number(&rows->table, column_text(rows->query, i));
         else

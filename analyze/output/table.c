@@ -22,7 +22,7 @@ struct column {
     struct cell headings[2];
     size_t width;
     size_t decimals;
-    bool has_numbers;
+    bool has_text;
     bool has_contents;
 };
 
@@ -135,7 +135,7 @@ static void measure_columns(struct table *table)
         struct column *const column = &table->columns.items[i % table->columns.count];
 
         column->decimals = larger(column->decimals, decimals_of(table, &table->cells.items[i]));
-        column->has_numbers |= table->cells.items[i].is_number;
+        column->has_text |= !table->cells.items[i].is_number && table->cells.items[i].size > 0;
         column->has_contents |= table->cells.items[i].size > 0 || table->width == 0;
     }
     for (size_t i = 0; i < table->cells.count; i++) {
@@ -159,10 +159,10 @@ static void append_cell(struct buffer *line, const struct table *table, const st
     const size_t zeros = missing_zeros(table, column, cell);
     const size_t padding = larger(column->width, cell->width + zeros) - cell->width - zeros;
 
-    append_repeated(line, ' ', column->has_numbers ? padding : 0);
+    append_repeated(line, ' ', column->has_text ? 0 : padding);
     buffer_append(line, text_of(table, cell));
     append_repeated(line, '0', zeros);
-    append_repeated(line, ' ', (column->has_numbers ? 0 : padding) + GUTTER);
+    append_repeated(line, ' ', (column->has_text ? padding : 0) + GUTTER);
 }
 
 /* Prints the first column and those from `from` up to `to`: of a row, or else of the headings. */

@@ -26,7 +26,7 @@ void table_add_column(struct table *table, struct span heading);
 /* Any bytes: they are made printable. */
 void table_add_text(struct table *table, struct span text);
 
-/* Aligned to the right, and given as many decimals as the others in its column. */
+/* Or the mark of a missing one. A column of these is aligned to the right, and at the point. */
 void table_add_number(struct table *table, struct span digits);
 
 /* Prints what is left, and frees the table. */

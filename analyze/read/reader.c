@@ -58,7 +58,7 @@ static void add_witness(struct reader *reader, struct witness start)
     *reader->witness = start;
     reader->witness->level = reader->level;
     reader->witness->start_us = reader->witness->end_us = reader->line.time_us;
-    ARRAY_PUSH(&reader->testimony->witnesses, reader->witness);
+    ARRAY_PUSH(&reader->findings->witnesses, reader->witness);
 }
 
 void reader_next_witness(struct reader *reader, bool is_reset)
@@ -81,7 +81,7 @@ static void add_level(struct reader *reader)
 {
     reader->level = xcalloc(1, sizeof *reader->level);
     reader->linking_point = NO_INDEX;
-    ARRAY_PUSH(&reader->testimony->levels, reader->level);
+    ARRAY_PUSH(&reader->findings->levels, reader->level);
 }
 
 void reader_next_level(struct reader *reader)
@@ -288,11 +288,11 @@ static void take_command(struct reader *reader, enum message_type type)
         client_handlers[type].read(reader);
 }
 
-static void take_line(struct reader *reader)
+void reader_take(struct reader *reader, const struct line *line)
 {
-    const struct line *const line = &reader->line;
     const enum message_type type = message_type(line->text);
 
+    reader->line = *line;
     if (line->follows_gap) {
         reader->has_gap = true;
         reader->is_in_batch = false;
@@ -319,30 +319,28 @@ static enum witness_kind recorded_kind(const struct connection *connection)
     return strcmp(connection->kind, KIND_CONTROL) == 0 ? WITNESS_CONTROL : WITNESS_BOT;
 }
 
-void testimony_read(struct testimony *testimony, struct tape *tape,
-                    const struct connection *connection)
+struct reader reader_begin(struct findings *findings, struct names *names,
+                           const struct connection *connection)
 {
-    struct line_reader *const lines =
-        line_reader_open(tape, &(struct selection){.connection = connection->id});
     struct reader reader = {
-        .testimony = testimony,
-        .names = &testimony->names,
+        .findings = findings,
+        .names = names,
+        .line.time_us = connection->start_us,
         .restart_us = NEVER,
         .batch_end_us = NEVER,
         .spawn_us = NEVER,
         .health = NAN,
     };
 
-    while (line_reader_next(lines, &reader.line)) {
-        if (reader.witness == NULL) {
-            add_level(&reader);
-            add_witness(&reader, (struct witness){.connection = connection,
-                                                  .kind = recorded_kind(connection)});
-        }
-        take_line(&reader);
-    }
-    line_reader_close(lines);
-    free(reader.acquaintances.items);
-    lookup_free(&reader.acquaintances_by_id);
-    lookup_free(&reader.shots_seen);
+    add_level(&reader);
+    add_witness(&reader,
+                (struct witness){.connection = connection, .kind = recorded_kind(connection)});
+    return reader;
+}
+
+void reader_free(struct reader *reader)
+{
+    free(reader->acquaintances.items);
+    lookup_free(&reader->acquaintances_by_id);
+    lookup_free(&reader->shots_seen);
 }

@@ -2,7 +2,7 @@
 #ifndef GBTAPE_ANALYZE_READ_READER_H
 #define GBTAPE_ANALYZE_READ_READER_H
 
-#include "analyze/read/witness.h"
+#include "analyze/read/testimony.h"
 #include "lib/tape/lines.h"
 #include "lib/util/clock.h"
 
@@ -16,7 +16,7 @@ struct acquaintance {
 };
 
 struct reader {
-    struct testimony *testimony;
+    struct findings *findings;
     struct names *names;
     struct witness *witness;
     struct level *level;
@@ -41,6 +41,12 @@ struct reader {
     struct lookup acquaintances_by_id;
     struct lookup shots_seen;
 };
+
+/* A reader adds its witnesses and levels to the findings as it goes. */
+struct reader reader_begin(struct findings *findings, struct names *names,
+                           const struct connection *connection);
+void reader_take(struct reader *reader, const struct line *line);
+void reader_free(struct reader *reader);
 
 /* Declares `values` as those of the line's attributes that are named, in that order. */
 #define FIELDS(values, reader, ...)                                                                \

@@ -9,7 +9,7 @@
 
 #include "analyze/base/moment.h"
 #include "analyze/read/level.h"
-#include "lib/tape/tape.h"
+#include "lib/tape/connection.h"
 
 enum { NO_TEAM = 255 };
 
@@ -192,26 +192,14 @@ struct witness {
 };
 
 /* The arrays whose items start with a moment. */
-#define WITNESS_FACTS(X)                                                                           \
-    X(team_changes)                                                                                \
-    X(samples)                                                                                     \
-    X(sightings)                                                                                   \
-    X(orders)                                                                                      \
-    X(weapons)                                                                                     \
-    X(deaths) X(taken) X(dealt) X(pickups) X(mishaps) X(scores) X(objectives) X(glimpses) X(shots)
+/* clang-format off */
+#define WITNESS_FACTS(X) \
+    X(team_changes) X(samples) X(sightings) X(orders) X(weapons) X(deaths) X(taken) X(dealt) \
+    X(pickups) X(mishaps) X(scores) X(objectives) X(glimpses) X(shots)
+/* clang-format on */
 
 typedef ARRAY(struct witness *) witness_list;
 
-/* All the witnesses of a tape, and what they point to. Zeroed, it is empty. */
-struct testimony {
-    struct names names;
-    ARRAY(struct level *) levels;
-    witness_list witnesses;
-};
-
-/* Adds the connection's witnesses. They last no longer than the tape is open. */
-void testimony_read(struct testimony *testimony, struct tape *tape,
-                    const struct connection *connection);
-void testimony_free(struct testimony *testimony);
+void witness_free(struct witness *witness);
 
 #endif

@@ -183,6 +183,26 @@ struct tape *tape_open_quietly(const char *path, struct error *error)
     return open_tape(path, true, error);
 }
 
+struct tape *tape_open_twin(const struct tape *tape)
+{
+    struct error error;
+    struct tape *const twin =
+        tape->state == TAPE_CLOSED ? open_tape(tape->path, true, &error) : NULL;
+
+    if (twin != NULL && twin->state == TAPE_CLOSED &&
+        twin->connections.count == tape->connections.count)
+        return twin;
+    tape_close(twin);
+    return NULL;
+}
+
+void tape_close_twin(struct tape *tape, struct tape *twin)
+{
+    for (size_t i = 0; i < twin->flaws.count; i++)
+        tape_add_flaw(tape, "%s", twin->flaws.items[i]);
+    tape_close(twin);
+}
+
 bool tape_refresh(struct tape *tape, struct error *error)
 {
     detach(tape);

@@ -20,6 +20,13 @@ struct tape;
 struct tape *tape_open(const char *path, struct error *error);
 void tape_close(struct tape *tape);
 
+/*
+ * A second handle on a closed tape, for another thread; NULL if none can be had. Its flaws are
+ * named, and become the tape's, when the tape's own thread closes it.
+ */
+struct tape *tape_open_twin(const struct tape *tape);
+void tape_close_twin(struct tape *tape, struct tape *twin);
+
 /* Whether the file starts as a tape of any version does. */
 bool tape_is_tape(const char *path);
 

@@ -1,0 +1,22 @@
+/* Reads all of a tape's connections into witnesses. */
+#ifndef GBTAPE_ANALYZE_READ_TESTIMONY_H
+#define GBTAPE_ANALYZE_READ_TESTIMONY_H
+
+#include "analyze/read/witness.h"
+#include "lib/tape/tape.h"
+
+struct findings {
+    witness_list witnesses;
+    ARRAY(struct level *) levels;
+};
+
+/* It lasts no longer than the tape is open. */
+struct testimony {
+    struct findings findings;
+    struct name_pool names;
+};
+
+void testimony_read(struct testimony *testimony, struct tape *tape);
+void testimony_free(struct testimony *testimony);
+
+#endif
