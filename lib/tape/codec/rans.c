@@ -124,16 +124,16 @@ bool rans_reader_start(struct rans_reader *reader, struct span *rest)
         return false;
     const uint64_t states = rans_load(reader->words, 0);
 
-    reader->states[0] = (uint32_t)states;
-    reader->states[1] = (uint32_t)(states >> 32);
+    reader->state = (uint32_t)states;
+    reader->next_state = (uint32_t)(states >> 32);
     return true;
 }
 
 bool rans_reader_is_spent(const struct rans_reader *reader)
 {
     return !reader->failed && reader->word_at == reader->words.size &&
-           (reader->bit_at + 7) / 8 == reader->bits.size &&
-           reader->states[0] == RANS_LOWEST_STATE && reader->states[1] == RANS_LOWEST_STATE;
+           (reader->bit_at + 7) / 8 == reader->bits.size && reader->state == RANS_LOWEST_STATE &&
+           reader->next_state == RANS_LOWEST_STATE;
 }
 
 uint64_t rans_load_tail(struct span bytes, size_t offset)

@@ -31,8 +31,9 @@ struct rans_writer {
 
 /* Past its input it reads zeros, so callers need only ask rans_reader_is_spent at the end. */
 struct rans_reader {
-    uint32_t states[2];
+    uint32_t state;
     struct span words;
+    uint32_t next_state; /* apart from the other, or gcc swaps them in a vector: 7% slower */
     struct span bits;
     size_t word_at; /* in bytes */
     size_t bit_at;
@@ -134,18 +135,18 @@ static inline unsigned rans_take(struct rans_reader *reader, struct odds *odds)
 {
     if (odds->due == 0)
         odds_revise_with_hints(odds);
-    const uint32_t slot = reader->states[0] % ODDS_SLOTS;
+    const uint32_t slot = reader->state % ODDS_SLOTS;
     const unsigned symbol = odds_find(odds, slot);
     const uint32_t start = odds->starts[symbol];
     const uint32_t size = odds->starts[symbol + 1] - start;
-    uint32_t state = size * (reader->states[0] >> ODDS_BITS) + slot - start;
+    uint32_t state = size * (reader->state >> ODDS_BITS) + slot - start;
 
     if (state < RANS_LOWEST_STATE) {
         state = state << 16 | (uint16_t)rans_load(reader->words, reader->word_at);
         reader->word_at += 2;
     }
-    reader->states[0] = reader->states[1];
-    reader->states[1] = state;
+    reader->state = reader->next_state;
+    reader->next_state = state;
     odds_count(odds, symbol);
     return symbol;
 }
