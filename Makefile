@@ -62,10 +62,11 @@ $(BUILD)/obj/%.o: %.c $$(call embedded_in,$$*.c) Makefile | $(AFTER_DEPS)
 	$(QUIET)$(COMPILE) $(SANITIZE) -MMD -MP -c -o $@ $<
 
 # It is loaded into other people's programs, so it is never built with a sanitizer.
-$(BUILD)/preload.so: $(PRELOAD_SOURCES) lib/bot/world.h lib/util/rng.h | $(AFTER_DEPS)
+$(BUILD)/preload.so: $(PRELOAD_SOURCES) $(wildcard lib/bot/preload/*.h) lib/bot/world.h \
+		lib/util/clock.h lib/util/rng.h | $(AFTER_DEPS)
 	@echo "  LINK  $@"
 	@mkdir -p $(@D)
-	$(QUIET)$(COMPILE) -shared -s -o $@ $(PRELOAD_SOURCES) -ldl
+	$(QUIET)$(COMPILE) -shared -s -Wl,-Bsymbolic-functions -o $@ $(PRELOAD_SOURCES) -ldl
 
 clean: ## remove everything that was built
 	rm -rf $(BUILD)

@@ -6,14 +6,17 @@
 #include "cli/help.h"
 #include "lib/util/log.h"
 
+extern const struct command capture_command;
 extern const struct command import_command;
-extern const struct command cat_command;
 extern const struct command info_command;
+extern const struct command cat_command;
 extern const struct command verify_command;
 extern const struct command stats_command;
 extern const struct command sql_command;
 
+/* clang-format off */
 static const struct command *const commands[] = {
+    &capture_command,
     &import_command,
     &info_command,
     &cat_command,
@@ -21,6 +24,7 @@ static const struct command *const commands[] = {
     &stats_command,
     &sql_command,
 };
+/* clang-format on */
 
 static const struct command *find_command(const char *name)
 {

@@ -6,6 +6,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+enum { KEEP_ALIVE_SECONDS = 30 };
+
 static void set_option(int fd, int level, int option, int value)
 {
     setsockopt(fd, level, option, &value, sizeof value);
@@ -113,6 +115,13 @@ ssize_t socket_send(int fd, struct span bytes)
 void socket_acknowledge(int fd)
 {
     set_option(fd, IPPROTO_TCP, TCP_QUICKACK, 1);
+}
+
+void socket_keep_alive(int fd)
+{
+    set_option(fd, SOL_SOCKET, SO_KEEPALIVE, 1);
+    set_option(fd, IPPROTO_TCP, TCP_KEEPIDLE, KEEP_ALIVE_SECONDS);
+    set_option(fd, IPPROTO_TCP, TCP_KEEPINTVL, KEEP_ALIVE_SECONDS);
 }
 
 size_t socket_unacknowledged(int fd)

@@ -27,6 +27,9 @@ ssize_t socket_send(int fd, struct span bytes);
 /* Acknowledges at once what was read, which releases a peer that Nagle's algorithm holds up. */
 void socket_acknowledge(int fd);
 
+/* Has the kernel notice, within minutes, a peer that vanished without a word. */
+void socket_keep_alive(int fd);
+
 /* How many sent bytes the peer has yet to acknowledge. */
 size_t socket_unacknowledged(int fd);
 

@@ -5,7 +5,7 @@
 /* Old clients pad with NULs. */
 static bool is_blank(char c)
 {
-    return c == ' ' || c == '\t' || c == '\0';
+    return c == ' ' || c == '\t' || c == '\0' || c == '\r';
 }
 
 struct span message_word(struct span line)

@@ -43,6 +43,7 @@ struct connection {
     int64_t start_us;
     int64_t start_unix_us; /* 0 if unknown */
     int64_t end_us;
+    int64_t paced_from_us;
     char ended_by[16];
     char ending[16];
     int64_t clock_origin_us;

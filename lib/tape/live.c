@@ -11,7 +11,7 @@
 #include "lib/util/alloc.h"
 #include "lib/util/clock.h"
 
-enum { RESERVE_BYTES = 512 << 10, ATTEMPTS_TO_END = 100 };
+enum { RESERVE_BYTES = 512 << 10, ATTEMPTS_TO_END = 50 };
 
 /* The most that a power cut can cost, and that a copy made without the log can lack. */
 static const int64_t CHECKPOINT_INTERVAL_US = SECOND;

@@ -52,6 +52,7 @@ static const struct column connection_columns[] = {
     INTEGER(connection, start_us, 0, TAPE_LATEST_US),
     INTEGER(connection, start_unix_us, -LATEST_UNIX_US, LATEST_UNIX_US),
     INTEGER(connection, end_us, 0, TAPE_LATEST_US),
+    INTEGER(connection, paced_from_us, 0, TAPE_LATEST_US),
     TEXT(connection, ended_by),
     TEXT(connection, ending),
     INTEGER(connection, clock_origin_us, 0, LATEST_UNIX_US),

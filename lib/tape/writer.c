@@ -282,6 +282,11 @@ const struct connection *track_connection(const struct track *track)
     return &track->connection;
 }
 
+bool track_has_bare_lf(const struct track *track)
+{
+    return track->splitters[SIDE_CLIENT].has_seen_bare_lf;
+}
+
 void writer_append(struct writer *writer, struct track *track, const struct record *record)
 {
     struct record part = *record;

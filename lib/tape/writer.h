@@ -41,6 +41,9 @@ struct track *writer_begin(struct writer *writer, const struct connection *conne
 
 const struct connection *track_connection(const struct track *track);
 
+/* Whether the client has ended a command in a way that the game does not hear. */
+bool track_has_bare_lf(const struct track *track);
+
 /* A time earlier than the track's last is moved up to it. Empty reads are ignored. */
 void writer_append(struct writer *writer, struct track *track, const struct record *record);
 

@@ -2,12 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "lib/util/alloc.h"
 
-enum { READ_SIZE = 16384 };
+enum { READ_SIZE = 16384, ENOUGH_DESCRIPTORS = 65536 };
 
 bool file_read(const char *path, struct buffer *contents, struct error *error)
 {
@@ -61,6 +62,16 @@ bool file_replace(const char *path, struct span contents, struct error *error)
         unlink(draft);
     free(draft);
     return ok;
+}
+
+void file_raise_descriptor_limit(void)
+{
+    struct rlimit limit;
+
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= ENOUGH_DESCRIPTORS)
+        return;
+    limit.rlim_cur = limit.rlim_max < ENOUGH_DESCRIPTORS ? limit.rlim_max : ENOUGH_DESCRIPTORS;
+    setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 bool file_exists(const char *path)

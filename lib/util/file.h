@@ -14,6 +14,9 @@ bool file_replace(const char *path, struct span contents, struct error *error);
 /* Writes everything to a blocking descriptor. False, with errno set, if it cannot. */
 bool file_write_all(int fd, struct span bytes);
 
+/* Lets the process have as many files open as thousands of connections need, if it may. */
+void file_raise_descriptor_limit(void);
+
 bool file_exists(const char *path);
 
 /* Whether both paths lead to one existing file. */

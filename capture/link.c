@@ -1,0 +1,379 @@
+#include "capture/link.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <sys/epoll.h>
+#include <sys/random.h>
+#include <unistd.h>
+
+#include "lib/net/socket.h"
+#include "lib/util/alloc.h"
+#include "lib/util/clock.h"
+#include "lib/util/log.h"
+
+enum { READ_SIZE = 64 << 10 };
+
+/* A reset discards what is unsent, so it waits for the last words to arrive. */
+static const int64_t LONGEST_LINGER_US = 10 * SECOND;
+static const int64_t LINGER_RETRY_US = 2 * MILLISECOND;
+
+struct half {
+    struct link *link;
+    enum side side;
+    int fd;
+    uint32_t interest;
+    struct buffer unsent; /* read from this socket; the other has not taken it yet */
+    bool has_spoken;
+    bool has_ended; /* nothing more can be read */
+    int failure;    /* the errno value with which the socket broke, or 0 */
+};
+
+struct link {
+    struct link_context *context;
+    const struct route *route;
+    enum { LINK_CONNECTING, LINK_RELAYING, LINK_LINGERING, LINK_CLOSED } state;
+    struct half halves[SIDE_COUNT];
+    size_t addresses_tried;
+    struct recording *recording;
+    struct ward *ward; /* if the client is the bot that gbtape started */
+    int64_t start_us;
+    int64_t wake_us;
+    int64_t linger_until_us;
+    bool is_held; /* the bot is not ready for the server's next read */
+    const char *ended_by;
+    const char *ending;
+};
+
+static struct half *other_half(const struct half *half)
+{
+    return &half->link->halves[side_opposite(half->side)];
+}
+
+static void record(struct half *half, enum record_kind kind, struct span bytes, int64_t time_us)
+{
+    const struct record entry = {
+        .time_us = time_us, .side = half->side, .kind = kind, .bytes = bytes};
+
+    recorder_append(half->link->context->recorder, half->link->recording, &entry);
+}
+
+/* The first side to end the connection is the one that gets the credit. */
+static void note_ending(struct link *link, const char *ended_by, const char *ending)
+{
+    if (link->ending != NULL)
+        return;
+    link->ended_by = ended_by;
+    link->ending = ending;
+}
+
+static void close_link(struct link *link, bool with_reset)
+{
+    for (size_t side = 0; side < SIDE_COUNT; side++) {
+        if (link->halves[side].fd >= 0 && with_reset)
+            socket_reset(link->halves[side].fd);
+        else if (link->halves[side].fd >= 0)
+            close(link->halves[side].fd);
+    }
+    recorder_end(link->context->recorder, link->recording, link->ended_by, link->ending);
+    if (link->ward != NULL)
+        ward_end(link->ward, link->ended_by, link->ending);
+    link->state = LINK_CLOSED;
+    link->context->closed_links++;
+}
+
+static void wake_at(struct link *link, int64_t time_us)
+{
+    link->wake_us = time_us;
+    link->context->wake_us = clock_earlier(link->context->wake_us, time_us);
+}
+
+static bool can_read(const struct half *half)
+{
+    return half->link->state == LINK_RELAYING && !half->has_ended && half->unsent.size == 0 &&
+           other_half(half)->failure == 0 && !(half->side == SIDE_SERVER && half->link->is_held);
+}
+
+static void watch(struct half *half, int operation)
+{
+    const bool is_connecting = half->link->state == LINK_CONNECTING && half->side == SIDE_SERVER;
+    uint32_t interest = can_read(half) ? EPOLLIN : 0;
+
+    if (is_connecting || other_half(half)->unsent.size > 0)
+        interest |= EPOLLOUT;
+    /* Errors and hang-ups are always reported. This way it is once, and not in a loop. */
+    if (interest == 0)
+        interest = EPOLLET;
+    if (operation == EPOLL_CTL_ADD || interest != half->interest)
+        epoll_ctl(half->link->context->epoll_fd, operation, half->fd,
+                  &(struct epoll_event){.events = interest, .data.ptr = half});
+    half->interest = interest;
+}
+
+/* Nothing more can be sent to it, but what it sent before it broke is still read. */
+static void break_half(struct half *half, int cause)
+{
+    if (half->failure == 0)
+        half->failure = cause;
+    buffer_free(&other_half(half)->unsent);
+}
+
+/* Returns how much of it the socket took. */
+static size_t send_to(struct half *half, struct span bytes)
+{
+    const ssize_t size = socket_send(half->fd, bytes);
+
+    if (size < 0 && errno != EAGAIN) {
+        break_half(half, errno);
+        return bytes.size;
+    }
+    return size > 0 ? (size_t)size : 0;
+}
+
+static void send_unsent(struct half *to)
+{
+    struct buffer *const unsent = &other_half(to)->unsent;
+    const size_t size = send_to(to, buffer_span(unsent));
+
+    if (size >= unsent->size)
+        buffer_free(unsent);
+    else
+        buffer_drop_front(unsent, size);
+}
+
+/* EPIPE is how Linux reports a reset that came after an orderly close. */
+static bool was_reset(const struct half *half)
+{
+    return half->failure != 0 && half->failure != EPIPE;
+}
+
+static void end_half(struct half *half, int64_t now_us)
+{
+    half->has_ended = true;
+    if (!was_reset(half))
+        shutdown(other_half(half)->fd, SHUT_WR);
+    record(half, was_reset(half) ? RECORD_RESET : RECORD_CLOSE, SPAN(""), now_us);
+    note_ending(half->link, side_name(half->side), was_reset(half) ? ENDING_RESET : ENDING_CLOSE);
+}
+
+/* Returns whether it read anything. */
+static bool relay_one_read(struct half *half)
+{
+    static char bytes[READ_SIZE];
+    struct ward *const ward = half->link->ward;
+    const bool is_for_bot = ward != NULL && half->side == SIDE_SERVER;
+    const size_t wanted = is_for_bot ? ward_step_size(ward, half->fd, bytes, READ_SIZE) : READ_SIZE;
+    const ssize_t size = socket_receive(half->fd, bytes, wanted);
+
+    if (size < 0 && errno == EAGAIN)
+        return false;
+    if (size < 0)
+        break_half(half, errno);
+    const int64_t now_us = clock_monotonic_us();
+    if (size <= 0) {
+        end_half(half, now_us);
+        return false;
+    }
+    const struct span read = {bytes, (size_t)size};
+    if (ward != NULL)
+        ward_pass(ward, half->side, read, now_us);
+    buffer_append(&half->unsent, span_skip(read, send_to(other_half(half), read)));
+    socket_acknowledge(half->fd);
+    half->has_spoken = true;
+    record(half, RECORD_DATA, read, now_us);
+    return true;
+}
+
+/* Holds the server back until the bot is idle, and takes its commands first, as a replay does. */
+static void relay_in_lockstep(struct link *link)
+{
+    struct half *const client = &link->halves[SIDE_CLIENT];
+    int64_t retry_us = 0;
+
+    link->is_held = !client->has_ended && !ward_is_ready(link->ward, &retry_us);
+    if (link->is_held) {
+        wake_at(link, retry_us);
+        return;
+    }
+    for (int reads = 0; reads < 64 && can_read(client) && relay_one_read(client); reads++)
+        continue;
+    if (can_read(&link->halves[SIDE_SERVER]))
+        relay_one_read(&link->halves[SIDE_SERVER]);
+}
+
+static void linger(struct link *link, const struct half *broken)
+{
+    const int64_t now_us = clock_monotonic_us();
+    const struct half *const survivor = other_half(broken);
+
+    if (link->state != LINK_LINGERING)
+        link->linger_until_us = now_us + LONGEST_LINGER_US;
+    link->state = LINK_LINGERING;
+    if (survivor->failure != 0 || socket_unacknowledged(survivor->fd) == 0 ||
+        now_us >= link->linger_until_us)
+        close_link(link, was_reset(broken));
+    else
+        wake_at(link, now_us + LINGER_RETRY_US);
+}
+
+/* After anything has happened: closes the link if it is done, or else says what it waits for. */
+static void settle(struct link *link)
+{
+    struct half *const server = &link->halves[SIDE_SERVER];
+    struct half *const client = &link->halves[SIDE_CLIENT];
+    struct half *const broken = server->failure != 0 ? server : client;
+
+    if (link->state == LINK_CLOSED)
+        return;
+    if (server->failure != 0 && client->failure != 0 && !server->has_ended)
+        end_half(server, clock_monotonic_us());
+    if (broken->failure != 0 && broken->has_ended)
+        linger(link, broken);
+    else if (server->has_ended && client->has_ended)
+        close_link(link, false);
+    if (link->state == LINK_CLOSED)
+        return;
+    watch(server, EPOLL_CTL_MOD);
+    watch(client, EPOLL_CTL_MOD);
+}
+
+/* Tries the server's next address. `cause` is why the last one failed. */
+static void connect_next(struct link *link, int cause)
+{
+    const struct address_list *const addresses = &link->route->server_addresses;
+    struct half *const server = &link->halves[SIDE_SERVER];
+
+    while (link->addresses_tried < addresses->count) {
+        server->fd = socket_start_connect(&addresses->items[link->addresses_tried++]);
+        if (server->fd >= 0) {
+            watch(server, EPOLL_CTL_ADD);
+            return;
+        }
+        cause = errno;
+    }
+    log_warning("cannot reach the server at %s: %s", address_format(&addresses->items[0]).text,
+                strerror(cause));
+    record(server, RECORD_RESET, SPAN(""), clock_monotonic_us());
+    note_ending(link, side_name(SIDE_SERVER), ENDING_REFUSED);
+    close_link(link, true);
+}
+
+static void finish_connecting(struct half *server, uint32_t events)
+{
+    const int cause = events & EPOLLERR ? socket_take_error(server->fd) : 0;
+
+    /* A server that accepts and resets at once was reached, and may have said something. */
+    if (cause == 0 || cause == ECONNRESET || cause == EPIPE) {
+        server->link->state = LINK_RELAYING;
+        server->failure = cause;
+        socket_keep_alive(server->fd);
+        return;
+    }
+    close(server->fd);
+    server->fd = -1;
+    connect_next(server->link, cause);
+}
+
+void link_handle(struct half *half, uint32_t events)
+{
+    struct link *const link = half->link;
+
+    if (link->state == LINK_CLOSED)
+        return;
+    if (link->state == LINK_CONNECTING && half->side == SIDE_SERVER) {
+        finish_connecting(half, events);
+    } else if (link->state == LINK_CONNECTING) {
+        break_half(half, ECONNRESET);
+        end_half(half, clock_monotonic_us());
+        close_link(link, true);
+    } else {
+        if (events & EPOLLERR)
+            break_half(half, socket_take_error(half->fd));
+        if (other_half(half)->unsent.size > 0 && (events & ~(uint32_t)EPOLLIN))
+            send_unsent(half);
+        if (can_read(half) && link->ward != NULL && half->side == SIDE_SERVER)
+            relay_in_lockstep(link);
+        else if (can_read(half))
+            relay_one_read(half);
+    }
+    settle(link);
+}
+
+void link_wake(struct link *link, int64_t now_us)
+{
+    if (link->state == LINK_CLOSED)
+        return;
+    if (link->wake_us > now_us) {
+        wake_at(link, link->wake_us);
+        return;
+    }
+    link->wake_us = NEVER;
+    link->is_held = false;
+    settle(link);
+}
+
+static struct connection describe_link(const struct link *link, const struct address *client)
+{
+    const struct address listening = socket_local_address(link->halves[SIDE_CLIENT].fd);
+    struct connection connection = {.start_us = link->start_us, .start_unix_us = clock_unix_us()};
+    uint64_t identity = (uint64_t)connection.start_unix_us;
+
+    if (getrandom(&identity, sizeof identity, GRND_NONBLOCK) < 0)
+        identity ^= address_port(client);
+    snprintf(connection.identity, sizeof connection.identity, "%016" PRIx64, identity);
+    span_copy(span_of(address_format(client).text), connection.client_address,
+              sizeof connection.client_address);
+    span_copy(span_of(address_format(&listening).text), connection.listen_address,
+              sizeof connection.listen_address);
+    span_copy(span_of(address_format(&link->route->server_addresses.items[0]).text),
+              connection.server_address, sizeof connection.server_address);
+    return connection;
+}
+
+struct link *link_open(struct link_context *context, const struct route *route, int client_fd,
+                       const struct address *client)
+{
+    struct link *const link = xmalloc(sizeof *link);
+
+    *link = (struct link){
+        .context = context,
+        .route = route,
+        .halves = {{.link = link, .side = SIDE_SERVER, .fd = -1},
+                   {.link = link, .side = SIDE_CLIENT, .fd = client_fd}},
+        .start_us = clock_monotonic_us(),
+        .wake_us = NEVER,
+    };
+    struct connection connection = describe_link(link, client);
+    if (context->escort != NULL)
+        link->ward = escort_claim(context->escort, client_fd, &connection);
+    link->recording = recorder_begin(context->recorder, &connection);
+    socket_keep_alive(client_fd);
+    watch(&link->halves[SIDE_CLIENT], EPOLL_CTL_ADD);
+    connect_next(link, 0);
+    return link;
+}
+
+int64_t link_silent_since_us(const struct link *link)
+{
+    return link->state == LINK_CLOSED || link->halves[SIDE_CLIENT].has_spoken ? NEVER
+                                                                              : link->start_us;
+}
+
+void link_stop(struct link *link)
+{
+    if (link->state == LINK_CLOSED)
+        return;
+    note_ending(link, ENDED_BY_GBTAPE, ENDING_STOPPED);
+    close_link(link, false);
+}
+
+bool link_is_closed(const struct link *link)
+{
+    return link->state == LINK_CLOSED;
+}
+
+void link_free(struct link *link)
+{
+    buffer_free(&link->halves[SIDE_SERVER].unsent);
+    buffer_free(&link->halves[SIDE_CLIENT].unsent);
+    free(link);
+}

@@ -1,0 +1,345 @@
+#include "capture/recorder.h"
+
+#include <pthread.h>
+#include <signal.h>
+
+#include "lib/util/alloc.h"
+#include "lib/util/buffer.h"
+#include "lib/util/clock.h"
+#include "lib/util/log.h"
+
+enum { QUEUE_BYTES = 4 << 20, MOST_PENDING_BYTES = 12 << 20 };
+
+static const int64_t COMMIT_INTERVAL_US = 100 * MILLISECOND;
+static const int64_t STALL_US = 2 * SECOND;
+static const int64_t STALL_AT_CLOSE_US = 10 * SECOND;
+
+struct recording {
+    struct connection connection; /* as it began */
+    struct slot slot;             /* the disk thread's */
+    struct {
+        uint64_t bytes;
+        int64_t since_us;
+    } lost[SIDE_COUNT]; /* the relay thread's: gaps that are still to be queued */
+};
+
+/* In the queue, an append is followed by its bytes. */
+struct event {
+    enum { EVENT_BEGIN, EVENT_APPEND, EVENT_END, EVENT_ROTATE } type;
+    struct recording *recording;
+    struct record record;
+    const char *ended_by;
+    const char *ending;
+};
+
+struct recorder {
+    struct shelf *shelf;
+    pthread_t thread;
+    bool is_started;
+    bool has_reported_stall; /* the relay thread's */
+
+    pthread_mutex_t lock; /* of everything below */
+    pthread_cond_t changed;
+    struct buffer queue;
+    struct recorder_status status;
+    int64_t progress_us;
+    bool is_closing;
+    bool is_closed;
+    bool is_whole;
+};
+
+static void wait_until(struct recorder *recorder, int64_t deadline_us)
+{
+    const struct timespec deadline = clock_timespec(deadline_us);
+
+    pthread_cond_timedwait(&recorder->changed, &recorder->lock, &deadline);
+}
+
+static void apply(struct shelf *shelf, struct span events)
+{
+    for (struct event event; events.size > 0;) {
+        memcpy(&event, events.data, sizeof event);
+        event.record.bytes.data = events.data + sizeof event;
+        events = span_skip(events, sizeof event + event.record.bytes.size);
+        switch (event.type) {
+        case EVENT_BEGIN:
+            shelf_begin(shelf, &event.recording->slot, &event.recording->connection);
+            break;
+        case EVENT_APPEND:
+            shelf_append(shelf, &event.recording->slot, &event.record);
+            break;
+        case EVENT_END:
+            shelf_end(shelf, &event.recording->slot, event.record.time_us, event.ended_by,
+                      event.ending);
+            free(event.recording);
+            break;
+        case EVENT_ROTATE:
+            shelf_rotate(shelf, event.record.time_us);
+            break;
+        }
+    }
+}
+
+/* The disk thread's own state. */
+struct scribe {
+    struct buffer events;
+    int64_t next_commit_us;
+    bool is_failing;
+    bool has_backlog;
+};
+
+/* Waits for work and takes the queue, if there is room for it. Returns whether it is the last. */
+static bool take_events(struct recorder *recorder, struct scribe *scribe)
+{
+    const bool has_room = shelf_pending_bytes(recorder->shelf) < MOST_PENDING_BYTES;
+
+    pthread_mutex_lock(&recorder->lock);
+    while (!recorder->is_closing && !scribe->has_backlog &&
+           !(has_room && recorder->queue.size >= QUEUE_BYTES / 2) &&
+           clock_monotonic_us() < scribe->next_commit_us)
+        wait_until(recorder, scribe->next_commit_us);
+    const bool is_last = recorder->is_closing;
+    scribe->events.size = 0;
+    if (has_room || is_last) {
+        const struct buffer full = recorder->queue;
+
+        recorder->queue = scribe->events;
+        scribe->events = full;
+        pthread_cond_broadcast(&recorder->changed);
+    }
+    pthread_mutex_unlock(&recorder->lock);
+    return is_last;
+}
+
+static void note_progress(struct recorder *recorder)
+{
+    const int64_t file_bytes = shelf_file_bytes(recorder->shelf);
+
+    pthread_mutex_lock(&recorder->lock);
+    recorder->progress_us = clock_monotonic_us();
+    recorder->status.file_bytes = file_bytes;
+    pthread_mutex_unlock(&recorder->lock);
+}
+
+static void commit(struct recorder *recorder, struct scribe *scribe)
+{
+    const bool was_failing = scribe->is_failing;
+    struct error error;
+
+    scribe->next_commit_us = clock_monotonic_us() + COMMIT_INTERVAL_US;
+    scribe->is_failing = !shelf_commit(recorder->shelf, &error);
+    if (!scribe->is_failing)
+        note_progress(recorder);
+    if (scribe->is_failing && !was_failing)
+        log_warning("%s; the match goes on, and gbtape keeps trying", error.text);
+    else if (was_failing && !scribe->is_failing)
+        log_note("the disk works again");
+}
+
+static void *write_tapes(void *argument)
+{
+    struct recorder *const recorder = argument;
+    struct scribe scribe = {0};
+
+    for (bool is_last = false; !is_last;) {
+        is_last = take_events(recorder, &scribe);
+        apply(recorder->shelf, buffer_span(&scribe.events));
+        if (is_last || clock_monotonic_us() >= scribe.next_commit_us ||
+            (!scribe.is_failing && shelf_pending_bytes(recorder->shelf) >= MOST_PENDING_BYTES))
+            commit(recorder, &scribe);
+        scribe.has_backlog = shelf_compact(recorder->shelf);
+    }
+    buffer_free(&scribe.events);
+    while (shelf_compact(recorder->shelf))
+        note_progress(recorder);
+    const bool is_whole = shelf_close(recorder->shelf);
+
+    pthread_mutex_lock(&recorder->lock);
+    recorder->is_whole = is_whole;
+    recorder->is_closed = true;
+    pthread_cond_broadcast(&recorder->changed);
+    pthread_mutex_unlock(&recorder->lock);
+    return NULL;
+}
+
+struct recorder *recorder_open(const struct shelf_options *options, struct error *error)
+{
+    struct shelf *const shelf = shelf_open(options, error);
+    pthread_condattr_t monotonic;
+
+    if (shelf == NULL)
+        return NULL;
+    struct recorder *const recorder = xcalloc(1, sizeof *recorder);
+    recorder->shelf = shelf;
+    pthread_mutex_init(&recorder->lock, NULL);
+    pthread_condattr_init(&monotonic);
+    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
+    pthread_cond_init(&recorder->changed, &monotonic);
+    pthread_condattr_destroy(&monotonic);
+    return recorder;
+}
+
+bool recorder_start(struct recorder *recorder, struct error *error)
+{
+    sigset_t all;
+    sigset_t before;
+
+    /* A signal must not go to a thread that may be stuck on the disk. */
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    recorder->progress_us = clock_monotonic_us();
+    const int cause = pthread_create(&recorder->thread, NULL, write_tapes, recorder);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    recorder->is_started = cause == 0;
+    return recorder->is_started || FAIL(error, "cannot start a thread: %s", strerror(cause));
+}
+
+/* Needs the lock. Waking the disk thread for every read would show in the relay's latency. */
+static void push(struct recorder *recorder, const struct event *event)
+{
+    const bool was_below_half = recorder->queue.size < QUEUE_BYTES / 2;
+
+    buffer_append(&recorder->queue, (struct span){(const char *)event, sizeof *event});
+    buffer_append(&recorder->queue, event->record.bytes);
+    if (was_below_half && recorder->queue.size >= QUEUE_BYTES / 2)
+        pthread_cond_broadcast(&recorder->changed);
+}
+
+/* Needs the lock. */
+static void push_gaps(struct recorder *recorder, struct recording *recording)
+{
+    const enum side first =
+        recording->lost[SIDE_CLIENT].since_us < recording->lost[SIDE_SERVER].since_us ? SIDE_CLIENT
+                                                                                      : SIDE_SERVER;
+    const enum side order[] = {first, side_opposite(first)};
+
+    for (size_t i = 0; i < SIDE_COUNT; i++) {
+        const struct record gap = {
+            .time_us = recording->lost[order[i]].since_us,
+            .side = order[i],
+            .kind = RECORD_GAP,
+            .lost = recording->lost[order[i]].bytes,
+        };
+
+        if (gap.lost > 0)
+            push(recorder,
+                 &(struct event){.type = EVENT_APPEND, .recording = recording, .record = gap});
+        recording->lost[order[i]].bytes = 0;
+    }
+}
+
+/* Events without bytes are small and rare, so they are queued however full the queue is. */
+static void post(struct recorder *recorder, const struct event *event)
+{
+    pthread_mutex_lock(&recorder->lock);
+    if (event->recording != NULL)
+        push_gaps(recorder, event->recording);
+    push(recorder, event);
+    pthread_mutex_unlock(&recorder->lock);
+}
+
+struct recording *recorder_begin(struct recorder *recorder, const struct connection *connection)
+{
+    struct recording *const recording = xcalloc(1, sizeof *recording);
+
+    recording->connection = *connection;
+    post(recorder, &(struct event){.type = EVENT_BEGIN, .recording = recording});
+    return recording;
+}
+
+/* Needs the lock. False if the disk thread has stalled with the queue full. */
+static bool wait_for_room(struct recorder *recorder)
+{
+    while (recorder->queue.size >= QUEUE_BYTES) {
+        if (clock_monotonic_us() >= recorder->progress_us + STALL_US)
+            return false;
+        wait_until(recorder, recorder->progress_us + STALL_US);
+    }
+    return true;
+}
+
+void recorder_append(struct recorder *recorder, struct recording *recording,
+                     const struct record *record)
+{
+    const struct event event = {.type = EVENT_APPEND, .recording = recording, .record = *record};
+
+    pthread_mutex_lock(&recorder->lock);
+    const bool is_kept = record->kind != RECORD_DATA || wait_for_room(recorder);
+    const bool is_first_loss = !is_kept && recorder->status.lost_bytes == 0;
+    recorder->status.bytes += record->bytes.size;
+    if (is_kept) {
+        push_gaps(recorder, recording);
+        push(recorder, &event);
+    } else {
+        if (recording->lost[record->side].bytes == 0)
+            recording->lost[record->side].since_us = record->time_us;
+        recording->lost[record->side].bytes += record->bytes.size;
+        recorder->status.lost_bytes += record->bytes.size;
+    }
+    pthread_mutex_unlock(&recorder->lock);
+    if (is_first_loss)
+        log_warning("the disk is not taking data: traffic is relayed but not recorded, and the "
+                    "tape will have a gap");
+}
+
+void recorder_end(struct recorder *recorder, struct recording *recording, const char *ended_by,
+                  const char *ending)
+{
+    post(recorder, &(struct event){.type = EVENT_END,
+                                   .recording = recording,
+                                   .record.time_us = clock_monotonic_us(),
+                                   .ended_by = ended_by,
+                                   .ending = ending});
+}
+
+void recorder_rotate(struct recorder *recorder)
+{
+    post(recorder, &(struct event){.type = EVENT_ROTATE, .record.time_us = clock_monotonic_us()});
+}
+
+struct recorder_status recorder_check(struct recorder *recorder)
+{
+    pthread_mutex_lock(&recorder->lock);
+    struct recorder_status status = recorder->status;
+    status.is_stalled = clock_monotonic_us() >= recorder->progress_us + STALL_US;
+    pthread_mutex_unlock(&recorder->lock);
+
+    if (status.is_stalled && !recorder->has_reported_stall)
+        log_warning("nothing has reached the disk for %g s", clock_seconds(STALL_US));
+    recorder->has_reported_stall = status.is_stalled;
+    return status;
+}
+
+static bool finish_thread(struct recorder *recorder)
+{
+    pthread_mutex_lock(&recorder->lock);
+    recorder->is_closing = true;
+    recorder->progress_us = clock_monotonic_us();
+    pthread_cond_broadcast(&recorder->changed);
+    while (!recorder->is_closed && clock_monotonic_us() < recorder->progress_us + STALL_AT_CLOSE_US)
+        wait_until(recorder, recorder->progress_us + STALL_AT_CLOSE_US);
+    const bool is_closed = recorder->is_closed;
+    pthread_mutex_unlock(&recorder->lock);
+    if (is_closed)
+        pthread_join(recorder->thread, NULL);
+    else
+        pthread_detach(recorder->thread);
+    return is_closed;
+}
+
+bool recorder_close(struct recorder *recorder)
+{
+    if (!recorder->is_started) {
+        recorder->is_whole = shelf_close(recorder->shelf);
+    } else if (!finish_thread(recorder)) {
+        /* The thread still has the recorder, so it cannot be freed. */
+        log_error("the disk hangs: the tape is left unclosed, and its end is missing");
+        return false;
+    }
+    const bool is_whole = recorder->is_whole;
+    pthread_cond_destroy(&recorder->changed);
+    pthread_mutex_destroy(&recorder->lock);
+    buffer_free(&recorder->queue);
+    free(recorder);
+    return is_whole;
+}

@@ -1,0 +1,48 @@
+/*
+ * The tapes that a recorder has open. New connections go to the newest; an older one is closed
+ * when its last connection ends, so that no connection is split. Times here are monotonic.
+ */
+#ifndef GBTAPE_CAPTURE_SHELF_H
+#define GBTAPE_CAPTURE_SHELF_H
+
+#include "lib/tape/writer.h"
+
+struct shelf_options {
+    const char *name; /* with strftime(3) conversions */
+    bool keeps_passwords;
+    bool rotates_between_matches;
+    int64_t rotate_bytes; /* 0 for never */
+};
+
+struct shelf;
+
+/* A connection's place on one of the tapes. */
+struct slot {
+    struct shelved_tape *tape;
+    struct track *track;
+    bool is_bot;
+    bool has_been_warned;
+};
+
+struct shelf *shelf_open(const struct shelf_options *options, struct error *error);
+
+void shelf_begin(struct shelf *shelf, struct slot *slot, const struct connection *connection);
+void shelf_append(struct shelf *shelf, struct slot *slot, const struct record *record);
+void shelf_end(struct shelf *shelf, struct slot *slot, int64_t time_us, const char *ended_by,
+               const char *ending);
+
+/* If the new tape cannot be made, it says so and the old one stays in use. */
+void shelf_rotate(struct shelf *shelf, int64_t now_us);
+
+bool shelf_commit(struct shelf *shelf, struct error *error);
+
+/* Compresses one block, if one is due. Returns whether to call again at once. */
+bool shelf_compact(struct shelf *shelf);
+
+size_t shelf_pending_bytes(const struct shelf *shelf);
+int64_t shelf_file_bytes(struct shelf *shelf);
+
+/* Returns whether every tape it ever had was closed without a gap. */
+bool shelf_close(struct shelf *shelf);
+
+#endif

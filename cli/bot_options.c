@@ -1,0 +1,51 @@
+#include "cli/bot_options.h"
+
+#include "lib/util/clock.h"
+
+static const int64_t STEP_TIMEOUT_US = 10 * SECOND;
+static const int64_t START_TIMEOUT_US = 30 * SECOND;
+
+static int64_t seed = BOT_UNSET;
+static int64_t settle_us = BOT_UNSET;
+static int64_t timeout_us;
+static int64_t connect_timeout_us;
+static bool without_lockstep;
+static bool without_clock;
+static bool without_random;
+static bool without_hashes;
+
+const struct option_spec bot_option_specs[] = {
+    {"seed", "N", "other dice: sets where the bot's clock starts, and its random bytes",
+     .integer = &seed},
+    {"timeout", "TIME", "call the bot hung after this long on one step (default: 10s)",
+     .duration_us = &timeout_us},
+    {"connect-timeout", "TIME", "how long it may take to start (default: 30s, or --timeout)",
+     .duration_us = &connect_timeout_us},
+    {"settle", "TIME", "real time to wait after each batch (default: 18ms for Pogamut, else 0)",
+     .duration_us = &settle_us},
+    {"no-lockstep", NULL, "do not wait for the bot to fall idle", .flag = &without_lockstep},
+    {"no-clock", NULL, "leave the bot the real wall clock", .flag = &without_clock},
+    {"no-random", NULL, "leave the bot real random bytes", .flag = &without_random},
+    {"no-stable-hashes", NULL, "leave the JVM's and Python's hashes alone",
+     .flag = &without_hashes},
+    {0},
+};
+
+static int64_t given_or(int64_t given_us, int64_t otherwise_us)
+{
+    return given_us > 0 ? given_us : otherwise_us;
+}
+
+struct bot_options bot_options_given(const struct arguments *arguments)
+{
+    return (struct bot_options){
+        .command = arguments->bot,
+        .controls = (without_lockstep ? 0 : CONTROL_LOCKSTEP) |
+                    (without_clock ? 0 : CONTROL_CLOCK) | (without_random ? 0 : CONTROL_RANDOM) |
+                    (without_hashes ? 0 : CONTROL_HASHES),
+        .seed = seed,
+        .settle_us = settle_us,
+        .timeout_us = given_or(timeout_us, STEP_TIMEOUT_US),
+        .connect_timeout_us = given_or(connect_timeout_us, given_or(timeout_us, START_TIMEOUT_US)),
+    };
+}

@@ -1,0 +1,66 @@
+#include "cli/bot_options.h"
+
+#include "capture/capture.h"
+
+static struct capture_options capture = {.most_connections = 4096};
+static const char *server = LOOPBACK_HOST;
+static word_list routes;
+
+static const struct option_spec options[] = {
+    {"server", "HOST", "where the game runs (default: 127.0.0.1)", .text = &server},
+    {"route", "[HOST:]PORT=[HOST:]PORT",
+     "listen on the first and relay to the second; may be repeated (default: 4000, 4001 and 4002 "
+     "to the server's 3000, 3001 and 3002)",
+     .list = &routes},
+    {"keep-passwords", NULL, "do not mask passwords on the tape",
+     .flag = &capture.tapes.keeps_passwords},
+    {"rotate-matches", NULL, "start a new tape each time the last bot leaves",
+     .flag = &capture.tapes.rotates_between_matches},
+    {"rotate-size", "SIZE", "start a new tape when this one passes a size such as 500M",
+     .bytes = &capture.tapes.rotate_bytes},
+    {"max-connections", "N", "refuse clients beyond this many (default: 4096)",
+     .count = &capture.most_connections},
+    {0},
+};
+
+static enum exit_status run(const struct arguments *arguments)
+{
+    static const char *const usual_routes[] = {"4000=3000", "4001=3001", "4002=3002"};
+    const char *const *const texts = routes.count > 0 ? routes.items : usual_routes;
+    struct error error;
+    bool is_fine = false;
+    bool ok = true;
+
+    capture.tapes.name = arguments->operands[0];
+    capture.bot = bot_options_given(arguments);
+    capture.route_count = routes.count > 0 ? routes.count : COUNT_OF(usual_routes);
+    capture.routes = xcalloc(capture.route_count, sizeof *capture.routes);
+    for (size_t i = 0; ok && i < capture.route_count; i++)
+        ok = route_parse(texts[i], server, &capture.routes[i], &error);
+    ok = ok && capture_run(&capture, &is_fine, &error);
+    free(capture.routes);
+    if (!ok)
+        return command_fail(&error);
+    return is_fine ? EXIT_FINE : EXIT_FINDING;
+}
+
+const struct command capture_command = {
+    .name = "capture",
+    .usage = "TAPE [OPTION]... [-- BOT...]",
+    .summary = "relay between bots and the game, and record everything",
+    .description =
+        "Relays each connection unchanged and appends it to TAPE, whose name can hold\n"
+        "strftime conversions such as %F. Ctrl-C or SIGTERM stops it, and SIGHUP starts a\n"
+        "new tape. It listens on 127.0.0.1 unless a route names another host.\n\n"
+        "With BOT..., it starts the bot with a clock and random bytes that it stores, so\n"
+        "that a replay repeats this very run, and it stops when the bot is done.\n\n" BOT_HELP,
+    .examples = "gbtape capture match.db --server ut.example.org\n"
+                "gbtape capture match.db -- java -jar hunter.jar\n"
+                "gbtape capture 'cup-%F-%H%M.db' --route 0.0.0.0:4000=3000 --rotate-matches",
+    .options = options,
+    .shared_options = bot_option_specs,
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .bot = BOT_OPTIONAL,
+    .run = run,
+};

@@ -1,0 +1,63 @@
+/* Runs the user's bot with a clock and dice of our choosing. Nothing it starts outlives it. */
+#ifndef GBTAPE_BOT_BOT_H
+#define GBTAPE_BOT_BOT_H
+
+#include <regex.h>
+
+#include "lib/bot/idle.h"
+#include "lib/net/address.h"
+#include "lib/tape/connection.h"
+#include "lib/util/buffer.h"
+
+enum { BOT_UNSET = -1 };
+
+/* What the user asked for. */
+struct bot_options {
+    char *const *command;       /* NULL if the bot is started elsewhere */
+    int64_t controls;           /* CONTROL_ bits */
+    int64_t seed;               /* or BOT_UNSET */
+    int64_t settle_us;          /* or BOT_UNSET: Pogamut's need for Pogamut, otherwise none */
+    int64_t timeout_us;         /* for one step */
+    int64_t connect_timeout_us; /* for starting up */
+    bool shows_output;
+    const regex_t *pattern; /* to look for in its output; may be NULL */
+};
+
+enum role { ROLE_BOT, ROLE_CONTROL, ROLE_OBSERVER, ROLE_COUNT };
+
+struct bot_launch {
+    const struct address *addresses[ROLE_COUNT]; /* the first is needed; others may be NULL */
+    int64_t controls;
+    int64_t clock_origin_us;
+    int64_t seed;
+};
+
+struct bot;
+
+/* Where the clock starts for a seed that the user chose. */
+int64_t bot_clock_origin_for(int64_t seed);
+
+struct bot *bot_start(const struct bot_options *options, const struct bot_launch *launch,
+                      struct error *error);
+
+void bot_set_clock(struct bot *bot, int64_t unix_us);
+enum activity bot_activity(struct bot *bot);
+
+/* Whether the other end of this connection is the bot's. If the kernel will not say, it is. */
+bool bot_owns_connection(const struct bot *bot, int fd);
+
+/* Becomes readable, and stays so, when the bot ends. */
+int bot_end_fd(const struct bot *bot);
+bool bot_has_ended(const struct bot *bot);
+
+/* Gives it this long to end by itself, then ends it. Returns whether it did end by itself. */
+bool bot_stop(struct bot *bot, int64_t grace_us);
+
+/* These three are for after bot_stop. The status is as wait(2) gives it. */
+int bot_wait_status(const struct bot *bot);
+bool bot_output_has_matched(const struct bot *bot);
+void bot_append_output_tail(const struct bot *bot, struct buffer *out);
+
+void bot_free(struct bot *bot);
+
+#endif

@@ -1,0 +1,245 @@
+/*
+ * A sleeping thread is the hard case. It can be a slow tick, which must be waited for, or a loop
+ * that wakes now and then for ever, a "ticker", which must not. A thread that is known to wait for
+ * input is in a tick when it sleeps; so is any sleeper while nothing else waits for input. Either
+ * becomes a ticker if it goes on for too long.
+ */
+#include "lib/bot/idle.h"
+
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "lib/bot/tree.h"
+#include "lib/util/clock.h"
+
+enum { FIELDS_FROM_STATE_TO_THREAD_COUNT = 17, NAPS_OF_A_POLLING_LOOP = 3 };
+
+static const int64_t LONGEST_SLEEP_BESIDE_A_READER_US = SECOND;
+
+enum blockage { BLOCKED_ON_INPUT, BLOCKED_ON_TIME, BLOCKED_ON_NOTHING_OF_NOTE };
+
+struct thread {
+    struct thread_id id;
+    int stat_fd;
+    int schedstat_fd;
+    long siblings; /* the threads of its process, itself included */
+    char schedstat[64];
+    char children[128];
+    bool has_run; /* since it was last studied */
+    bool is_zombie;
+
+    enum blockage blockage;
+    bool waits_for_input; /* has been seen to, at an idle moment */
+    bool is_ticker;
+    int naps;
+    int64_t first_nap_us;
+};
+
+struct idle_watch {
+    pid_t keeper;
+    ARRAY(struct thread) threads;
+    thread_list ids;
+    bool is_stale;
+};
+
+struct idle_watch *idle_watch_new(pid_t keeper)
+{
+    struct idle_watch *const watch = xcalloc(1, sizeof *watch);
+
+    watch->keeper = keeper;
+    watch->is_stale = true;
+    return watch;
+}
+
+static void close_threads(struct thread *threads, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (threads[i].stat_fd >= 0)
+            close(threads[i].stat_fd);
+        if (threads[i].schedstat_fd >= 0)
+            close(threads[i].schedstat_fd);
+    }
+    free(threads);
+}
+
+void idle_watch_free(struct idle_watch *watch)
+{
+    if (watch == NULL)
+        return;
+    close_threads(watch->threads.items, watch->threads.count);
+    free(watch->ids.items);
+    free(watch);
+}
+
+/* Moves the thread out of the old list, or starts to watch it. */
+static struct thread adopt(struct thread *old, size_t old_count, struct thread_id id)
+{
+    for (size_t i = 0; i < old_count; i++) {
+        if (old[i].id.thread == id.thread) {
+            const struct thread known = old[i];
+
+            old[i].stat_fd = old[i].schedstat_fd = -1;
+            return known;
+        }
+    }
+    return (struct thread){
+        .id = id,
+        .stat_fd = tree_open(id, "stat"),
+        .schedstat_fd = tree_open(id, "schedstat"),
+        .has_run = true,
+    };
+}
+
+static void list_threads(struct idle_watch *watch)
+{
+    struct thread *const old = watch->threads.items;
+    const size_t old_count = watch->threads.count;
+
+    watch->is_stale = false;
+    watch->threads.items = NULL;
+    watch->threads.count = 0;
+    tree_list_threads(watch->keeper, &watch->ids);
+    for (size_t i = 0; i < watch->ids.count; i++) {
+        struct thread thread = adopt(old, old_count, watch->ids.items[i]);
+
+        thread.siblings = 0;
+        for (size_t j = 0; j < watch->ids.count; j++)
+            thread.siblings += watch->ids.items[j].process == thread.id.process;
+        ARRAY_PUSH(&watch->threads, thread);
+    }
+    close_threads(old, old_count);
+}
+
+/* A JVM's compilers run for seconds after it starts, and change nothing that a bot can see. */
+static bool is_compiler(const char *stat)
+{
+    return strstr(stat, " CompilerThre)") != NULL;
+}
+
+static bool is_quiet(struct idle_watch *watch, struct thread *thread)
+{
+    char stat[512];
+    char schedstat[sizeof thread->schedstat];
+
+    tree_read(thread->stat_fd, stat, sizeof stat);
+    const char *field = strrchr(stat, ')');
+    if (field == NULL || field[1] == '\0') {
+        watch->is_stale = true;
+        return false;
+    }
+    field += 2;
+    const char state = *field;
+    for (int i = 0; i < FIELDS_FROM_STATE_TO_THREAD_COUNT && field != NULL; i++)
+        field = strchr(field + 1, ' ');
+    /* An ending process hands its children to the keeper. */
+    if (field == NULL || strtol(field, NULL, 10) != thread->siblings ||
+        thread->is_zombie != (state == 'Z'))
+        watch->is_stale = true;
+    thread->is_zombie = state == 'Z';
+    if (is_compiler(stat))
+        return true;
+
+    tree_read(thread->schedstat_fd, schedstat, sizeof schedstat);
+    const bool has_run = strcmp(schedstat, thread->schedstat) != 0;
+    memcpy(thread->schedstat, schedstat, sizeof schedstat);
+    thread->has_run |= has_run;
+    return !has_run && state != 'R' && state != 'D';
+}
+
+static bool is_timed_wait(long call, unsigned long first, unsigned long second)
+{
+#ifdef SYS_select
+    if ((call == SYS_select && first == 0) || (call == SYS_poll && second == 0))
+        return true;
+#endif
+    return call == SYS_nanosleep || call == SYS_clock_nanosleep ||
+           (call == SYS_pselect6 && first == 0) || (call == SYS_ppoll && second == 0);
+}
+
+/* Where the kernel will not say, the thread counts as waiting for input. */
+static enum blockage find_blockage(const struct idle_watch *watch, const struct thread *thread)
+{
+    char text[256];
+    char *rest = NULL;
+
+    if (thread->is_zombie || thread->id.process == watch->keeper)
+        return BLOCKED_ON_NOTHING_OF_NOTE;
+    tree_read_once(thread->id, "syscall", text, sizeof text);
+    const long call = strtol(text, &rest, 10);
+    if (rest == text)
+        return BLOCKED_ON_INPUT;
+    if (call == SYS_wait4 || call == SYS_waitid)
+        return BLOCKED_ON_NOTHING_OF_NOTE;
+    const unsigned long first = strtoul(rest, &rest, 16);
+    return is_timed_wait(call, first, strtoul(rest, NULL, 16)) ? BLOCKED_ON_TIME : BLOCKED_ON_INPUT;
+}
+
+/* Only a thread that has run can have a new child or a new reason to be blocked. */
+static void study(struct idle_watch *watch, struct thread *thread)
+{
+    char children[sizeof thread->children];
+
+    if (!thread->has_run)
+        return;
+    thread->has_run = false;
+    tree_read_once(thread->id, "children", children, sizeof children);
+    if (strcmp(children, thread->children) != 0 || strlen(children) == sizeof children - 1)
+        watch->is_stale = true;
+    memcpy(thread->children, children, sizeof children);
+    thread->blockage = find_blockage(watch, thread);
+    if (thread->blockage == BLOCKED_ON_TIME && thread->naps++ == 0)
+        thread->first_nap_us = clock_monotonic_us();
+}
+
+/* Whether nothing has run or can run, so that what was studied still holds. */
+static bool sweep(struct idle_watch *watch)
+{
+    bool is_all_quiet = true;
+
+    if (watch->is_stale)
+        list_threads(watch);
+    for (size_t i = 0; i < watch->threads.count; i++)
+        is_all_quiet &= is_quiet(watch, &watch->threads.items[i]);
+    for (size_t i = 0; i < watch->threads.count; i++)
+        study(watch, &watch->threads.items[i]);
+    return is_all_quiet && !watch->is_stale;
+}
+
+static bool is_in_slow_tick(struct thread *thread, bool has_reader)
+{
+    if (thread->blockage != BLOCKED_ON_TIME || (has_reader && !thread->waits_for_input))
+        return false;
+    if (has_reader)
+        thread->is_ticker |=
+            clock_monotonic_us() - thread->first_nap_us > LONGEST_SLEEP_BESIDE_A_READER_US;
+    else
+        thread->is_ticker |= !thread->waits_for_input && thread->naps > NAPS_OF_A_POLLING_LOOP;
+    return !thread->is_ticker;
+}
+
+static enum activity judge_sleepers(struct idle_watch *watch)
+{
+    struct thread *const threads = watch->threads.items;
+    bool has_reader = false;
+
+    for (size_t i = 0; i < watch->threads.count; i++)
+        has_reader |= threads[i].blockage == BLOCKED_ON_INPUT;
+    for (size_t i = 0; i < watch->threads.count; i++)
+        if (is_in_slow_tick(&threads[i], has_reader))
+            return ACTIVITY_SLEEPING;
+    for (size_t i = 0; i < watch->threads.count; i++) {
+        threads[i].naps = 0;
+        if (threads[i].blockage == BLOCKED_ON_INPUT) {
+            threads[i].waits_for_input = true;
+            threads[i].is_ticker = false;
+        }
+    }
+    return ACTIVITY_IDLE;
+}
+
+enum activity idle_watch_probe(struct idle_watch *watch)
+{
+    /* A first sweep can miss a thread that is woken just after it was looked at. */
+    sweep(watch);
+    return sweep(watch) ? judge_sleepers(watch) : ACTIVITY_RUNNING;
+}

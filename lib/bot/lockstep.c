@@ -1,0 +1,57 @@
+#include "lib/bot/lockstep.h"
+
+#include "lib/net/far_end.h"
+#include "lib/util/clock.h"
+
+/* Pogamut sleeps 16 ms after its logic, looks idle, and skips a batch that ends meanwhile. */
+static const int64_t POGAMUT_SETTLE_US = 18 * MILLISECOND;
+
+/* Most steps are short, so the first looks come quickly. */
+static const int64_t RETRY_STEP_US = 15;
+static const int64_t LONGEST_RETRY_US = MILLISECOND;
+
+uint64_t lockstep_unread_bytes(const struct lockstep *lockstep)
+{
+    struct far_end far_end;
+
+    if (!far_end_look_up(lockstep->fd, &far_end) ||
+        far_end.bytes_read >= lockstep->witness->bytes_sent)
+        return 0;
+    return lockstep->witness->bytes_sent - far_end.bytes_read;
+}
+
+static int64_t settle_time_us(const struct lockstep *lockstep)
+{
+    if (lockstep->options->settle_us != BOT_UNSET)
+        return lockstep->options->settle_us;
+    return lockstep->witness->is_pogamut ? POGAMUT_SETTLE_US : 0;
+}
+
+bool lockstep_is_ready(struct lockstep *lockstep, int64_t *retry_us)
+{
+    *retry_us = lockstep->settled_at_us;
+    if (clock_monotonic_us() < lockstep->settled_at_us)
+        return false;
+
+    /* In this order: a bot that reads between the two questions is then seen to have run. */
+    const bool has_read_all = lockstep_unread_bytes(lockstep) == 0;
+    const enum activity activity = bot_activity(lockstep->bot);
+    if (!has_read_all || activity != ACTIVITY_IDLE) {
+        lockstep->busy_looks++;
+        lockstep->running_looks += activity == ACTIVITY_RUNNING;
+        *retry_us = clock_monotonic_us() +
+                    clock_earlier(lockstep->busy_looks * RETRY_STEP_US, LONGEST_RETRY_US);
+        return false;
+    }
+    lockstep->busy_looks = lockstep->running_looks = 0;
+    if (lockstep->settled_ends == lockstep->witness->ends || settle_time_us(lockstep) == 0)
+        return true;
+    lockstep->settled_ends = lockstep->witness->ends;
+    *retry_us = lockstep->settled_at_us = clock_monotonic_us() + settle_time_us(lockstep);
+    return false;
+}
+
+bool lockstep_is_spinning(const struct lockstep *lockstep)
+{
+    return lockstep->running_looks * 2 > lockstep->busy_looks;
+}

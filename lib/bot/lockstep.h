@@ -1,0 +1,30 @@
+/* Decides when a bot is ready for the server's next read, live and in a replay alike. */
+#ifndef GBTAPE_BOT_LOCKSTEP_H
+#define GBTAPE_BOT_LOCKSTEP_H
+
+#include "lib/bot/bot.h"
+#include "lib/bot/witness.h"
+
+/* Zero it and set the first four. */
+struct lockstep {
+    struct bot *bot;
+    const struct bot_options *options;
+    const struct witness *witness;
+    int fd; /* our end of the connection */
+
+    int64_t settled_ends;
+    int64_t settled_at_us;
+    int busy_looks;    /* since it was last ready */
+    int running_looks; /* those of them in which it ran */
+};
+
+/* Never waits. If the bot is not ready, `retry_us` gets the monotonic time to ask again. */
+bool lockstep_is_ready(struct lockstep *lockstep, int64_t *retry_us);
+
+/* How much of what it was sent the bot has not read; 0 if the kernel will not say. */
+uint64_t lockstep_unread_bytes(const struct lockstep *lockstep);
+
+/* Whether a bot that will not get ready has been running rather than blocked. */
+bool lockstep_is_spinning(const struct lockstep *lockstep);
+
+#endif

@@ -1,0 +1,56 @@
+#include "lib/bot/preload/preload.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+static const struct world *map_world(void)
+{
+    static const struct world untouched;
+    const int saved_errno = errno;
+    const char *const path = getenv(WORLD_VARIABLE);
+    const int fd = path ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    const void *page = MAP_FAILED;
+
+    if (fd >= 0) {
+        page = mmap(NULL, sizeof(struct world), PROT_READ, MAP_SHARED, fd, 0);
+        close(fd);
+    }
+    errno = saved_errno;
+    return page == MAP_FAILED ? &untouched : page;
+}
+
+/* On first use, because other libraries' constructors can run before this one's. */
+const struct world *preload_world(void)
+{
+    static _Atomic(const struct world *) world;
+
+    if (world == NULL)
+        world = map_world();
+    return world;
+}
+
+/* Before the program can clear its environment. */
+__attribute__((constructor)) static void map_early(void)
+{
+    preload_world();
+}
+
+any_function preload_find(_Atomic(any_function) *cache, const char *name)
+{
+    any_function function = *cache;
+
+    if (function != NULL)
+        return function;
+    /* Before glibc 2.36, dlsym gives this one's ancient version, which has another layout. */
+    void *symbol =
+        strcmp(name, "pthread_cond_timedwait") == 0 ? dlvsym(RTLD_NEXT, name, "GLIBC_2.3.2") : NULL;
+    if (symbol == NULL)
+        symbol = dlsym(RTLD_NEXT, name);
+    memcpy(&function, &symbol, sizeof function);
+    return *cache = function;
+}
