@@ -18,7 +18,7 @@ static const int64_t TIME_TO_DRAIN_US = SECOND;
 
 struct ward {
     struct escort *escort;
-    struct witness witness;
+    struct dialogue dialogue;
     struct lockstep lockstep;
     int64_t held_since_us;
     int overruns; /* in a row */
@@ -87,7 +87,7 @@ struct ward *escort_claim(struct escort *escort, int client_fd, struct connectio
     struct ward *const ward = xmalloc(sizeof *ward);
     *ward = (struct ward){
         .escort = escort,
-        .lockstep = {escort->bot, &escort->options, &ward->witness, client_fd},
+        .lockstep = {escort->bot, &escort->options, &ward->dialogue, client_fd},
         .last_read_us = connection->start_us,
         .is_open = true,
     };
@@ -140,11 +140,11 @@ size_t ward_step_size(const struct ward *ward, int server_fd, char *scratch, siz
 void ward_pass(struct ward *ward, enum side side, struct span bytes, int64_t now_us)
 {
     if (side == SIDE_CLIENT) {
-        witness_heard(&ward->witness, bytes);
+        dialogue_heard(&ward->dialogue, bytes);
         return;
     }
     bot_set_clock(ward->escort->bot, now_us + ward->escort->clock_offset_us);
-    witness_sent(&ward->witness, bytes);
+    dialogue_sent(&ward->dialogue, bytes);
 }
 
 void ward_end(struct ward *ward, const char *ended_by, const char *ending)
@@ -164,7 +164,7 @@ static void check_pulse(struct ward *ward, int64_t now_us)
 {
     struct escort *const escort = ward->escort;
     const uint64_t unread = lockstep_unread_bytes(&ward->lockstep);
-    const uint64_t bytes_read = ward->witness.bytes_sent - unread;
+    const uint64_t bytes_read = ward->dialogue.bytes_sent - unread;
 
     if (unread == 0 || bytes_read != ward->bytes_read)
         ward->last_read_us = now_us;
@@ -219,7 +219,7 @@ static void judge_exit(struct escort *escort)
 
 bool escort_finish(struct escort *escort)
 {
-    static const struct witness nothing_seen;
+    static const struct dialogue nothing_seen;
     struct buffer report = {0};
 
     if (bot_stop(escort->bot, 0) && escort->ended_at_us != 0)
@@ -227,14 +227,14 @@ bool escort_finish(struct escort *escort)
     if (escort->failure.kind != FAILURE_NONE) {
         log_clear_status();
         failure_append_report(&escort->failure,
-                              escort->suspect ? &escort->suspect->witness : &nothing_seen,
+                              escort->suspect ? &escort->suspect->dialogue : &nothing_seen,
                               escort->bot, &report);
         buffer_flush(&report, stderr);
     }
     const bool is_fine = escort->failure.kind == FAILURE_NONE && !escort->was_refused;
     buffer_free(&report);
     for (size_t i = 0; i < escort->wards.count; i++) {
-        witness_free(&escort->wards.items[i]->witness);
+        dialogue_free(&escort->wards.items[i]->dialogue);
         free(escort->wards.items[i]);
     }
     free(escort->wards.items);

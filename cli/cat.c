@@ -49,10 +49,8 @@ static enum exit_status run(const struct arguments *arguments)
     struct tape *const tape =
         complete_listing(&error) ? tape_open(arguments->operands[0], &error) : NULL;
 
-    if (tape != NULL && listing_print(tape, &listing, stdout, &error))
-        return command_finish_tape(tape);
-    tape_close(tape);
-    return command_fail(&error);
+    return command_finish(tape, tape != NULL && listing_print(tape, &listing, stdout, &error),
+                          &error);
 }
 
 const struct command cat_command = {

@@ -23,11 +23,13 @@ enum exit_status command_fail(const struct error *error)
     return EXIT_TROUBLE;
 }
 
-enum exit_status command_finish_tape(struct tape *tape)
+enum exit_status command_finish(struct tape *tape, bool ok, const struct error *error)
 {
-    const bool is_flawed = tape_flaw_count(tape) > 0;
+    const bool is_flawed = ok && tape_flaw_count(tape) > 0;
 
     tape_close(tape);
+    if (!ok)
+        return command_fail(error);
     return is_flawed ? EXIT_FINDING : EXIT_FINE;
 }
 

@@ -59,7 +59,7 @@ enum exit_status command_main(const struct command *command, int argc, char **ar
 /* Prints the error, for `return command_fail(&error)`. */
 enum exit_status command_fail(const struct error *error);
 
-/* Closes the tape and returns the status of a command that has read it. */
-enum exit_status command_finish_tape(struct tape *tape);
+/* Closes the tape, which may be NULL, and returns the status of a command that has read it. */
+enum exit_status command_finish(struct tape *tape, bool ok, const struct error *error);
 
 #endif

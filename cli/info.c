@@ -27,7 +27,7 @@ static enum exit_status run(const struct arguments *arguments)
     buffer_flush(&out, stdout);
     buffer_free(&out);
     verify_checksums(tape);
-    return command_finish_tape(tape);
+    return command_finish(tape, true, &error);
 }
 
 const struct command info_command = {

@@ -10,7 +10,11 @@ extern const struct command capture_command;
 extern const struct command import_command;
 extern const struct command info_command;
 extern const struct command cat_command;
+extern const struct command cut_command;
 extern const struct command verify_command;
+extern const struct command replay_command;
+extern const struct command check_command;
+extern const struct command shrink_command;
 extern const struct command stats_command;
 extern const struct command sql_command;
 
@@ -20,7 +24,11 @@ static const struct command *const commands[] = {
     &import_command,
     &info_command,
     &cat_command,
+    &cut_command,
     &verify_command,
+    &replay_command,
+    &check_command,
+    &shrink_command,
     &stats_command,
     &sql_command,
 };

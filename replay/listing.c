@@ -69,19 +69,6 @@ static void append_json_line(struct buffer *out, const struct line *line)
     buffer_append(out, SPAN("}\n"));
 }
 
-/* A transcript leaves bytes above 127 alone, and a terminal takes some of those for commands. */
-static void append_terminal_row(struct buffer *out, const struct line *line)
-{
-    struct buffer escaped = {0};
-
-    transcript_append_row(out, line->time_us, line->connection, line->side, SPAN(""));
-    out->size--;
-    text_append_escaped(&escaped, line->text);
-    text_append_printable(out, buffer_span(&escaped));
-    buffer_push(out, '\n');
-    buffer_free(&escaped);
-}
-
 static void flush_if_full(struct printer *printer)
 {
     if (printer->out.size < FLUSH_BYTES)
@@ -99,7 +86,8 @@ static void print_lines(struct printer *printer, struct line_reader *reader)
         if (printer->listing->format == LISTING_JSON_LINES)
             append_json_line(&printer->out, &line);
         else if (printer->is_terminal)
-            append_terminal_row(&printer->out, &line);
+            transcript_append_printable_row(&printer->out, line.time_us, line.connection, line.side,
+                                            line.text);
         else
             transcript_append_row(&printer->out, line.time_us, line.connection, line.side,
                                   line.text);

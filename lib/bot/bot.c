@@ -44,6 +44,14 @@ int64_t bot_clock_origin_for(int64_t seed)
            (int64_t)rng_below(&(struct rng){(uint64_t)seed}, RANGE_OF_ORIGINS_US);
 }
 
+void bot_apply_seed(const struct bot_options *options, struct connection *connection)
+{
+    if (options->seed == BOT_UNSET || options->seed == connection->seed)
+        return;
+    connection->seed = options->seed;
+    connection->clock_origin_us = bot_clock_origin_for(options->seed);
+}
+
 static bool share_world(struct bot *bot, const struct bot_launch *launch)
 {
     bot->library_fd = memfd_create("gbtape-preload.so", MFD_CLOEXEC);

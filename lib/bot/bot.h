@@ -37,6 +37,9 @@ struct bot;
 /* Where the clock starts for a seed that the user chose. */
 int64_t bot_clock_origin_for(int64_t seed);
 
+/* Gives the connection that seed and its clock, if the user chose one that it does not have. */
+void bot_apply_seed(const struct bot_options *options, struct connection *connection);
+
 struct bot *bot_start(const struct bot_options *options, const struct bot_launch *launch,
                       struct error *error);
 

@@ -58,12 +58,12 @@ static void append_output(const struct bot *bot, struct buffer *out)
 
         span_cut(&rest, '\n', &line);
         if (lines <= OUTPUT_LINES)
-            witness_append_quote(out, line);
+            dialogue_append_quote(out, line);
     }
     buffer_free(&tail);
 }
 
-void failure_append_report(const struct failure *failure, const struct witness *witness,
+void failure_append_report(const struct failure *failure, const struct dialogue *dialogue,
                            const struct bot *bot, struct buffer *out)
 {
     buffer_printf(out, "  The bot ");
@@ -73,9 +73,9 @@ void failure_append_report(const struct failure *failure, const struct witness *
                            "GBTAPE_HOST and GBTAPE_PORT.\n");
     } else {
         buffer_push(out, ' ');
-        witness_append_place(witness, out);
+        dialogue_append_place(dialogue, out);
         buffer_printf(out, ".\n  The last lines it was sent:\n");
-        witness_append_recent(witness, out);
+        dialogue_append_recent(dialogue, out);
     }
     append_output(bot, out);
 }

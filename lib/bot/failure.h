@@ -3,7 +3,7 @@
 #define GBTAPE_BOT_FAILURE_H
 
 #include "lib/bot/bot.h"
-#include "lib/bot/witness.h"
+#include "lib/bot/dialogue.h"
 
 enum failure_kind {
     FAILURE_NONE,
@@ -26,7 +26,7 @@ struct failure {
 void failure_append_summary(const struct failure *failure, struct buffer *out);
 
 /* Lines with the summary, the place, the last lines sent and the end of the bot's output. */
-void failure_append_report(const struct failure *failure, const struct witness *witness,
+void failure_append_report(const struct failure *failure, const struct dialogue *dialogue,
                            const struct bot *bot, struct buffer *out);
 
 #endif

@@ -15,16 +15,16 @@ uint64_t lockstep_unread_bytes(const struct lockstep *lockstep)
     struct far_end far_end;
 
     if (!far_end_look_up(lockstep->fd, &far_end) ||
-        far_end.bytes_read >= lockstep->witness->bytes_sent)
+        far_end.bytes_read >= lockstep->dialogue->bytes_sent)
         return 0;
-    return lockstep->witness->bytes_sent - far_end.bytes_read;
+    return lockstep->dialogue->bytes_sent - far_end.bytes_read;
 }
 
 static int64_t settle_time_us(const struct lockstep *lockstep)
 {
     if (lockstep->options->settle_us != BOT_UNSET)
         return lockstep->options->settle_us;
-    return lockstep->witness->is_pogamut ? POGAMUT_SETTLE_US : 0;
+    return lockstep->dialogue->is_pogamut ? POGAMUT_SETTLE_US : 0;
 }
 
 bool lockstep_is_ready(struct lockstep *lockstep, int64_t *retry_us)
@@ -44,9 +44,9 @@ bool lockstep_is_ready(struct lockstep *lockstep, int64_t *retry_us)
         return false;
     }
     lockstep->busy_looks = lockstep->running_looks = 0;
-    if (lockstep->settled_ends == lockstep->witness->ends || settle_time_us(lockstep) == 0)
+    if (lockstep->settled_ends == lockstep->dialogue->ends || settle_time_us(lockstep) == 0)
         return true;
-    lockstep->settled_ends = lockstep->witness->ends;
+    lockstep->settled_ends = lockstep->dialogue->ends;
     *retry_us = lockstep->settled_at_us = clock_monotonic_us() + settle_time_us(lockstep);
     return false;
 }

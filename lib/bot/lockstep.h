@@ -3,13 +3,13 @@
 #define GBTAPE_BOT_LOCKSTEP_H
 
 #include "lib/bot/bot.h"
-#include "lib/bot/witness.h"
+#include "lib/bot/dialogue.h"
 
 /* Zero it and set the first four. */
 struct lockstep {
     struct bot *bot;
     const struct bot_options *options;
-    const struct witness *witness;
+    const struct dialogue *dialogue;
     int fd; /* our end of the connection */
 
     int64_t settled_ends;

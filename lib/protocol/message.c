@@ -102,8 +102,7 @@ static bool is_separator(char c)
     return c == ',' || c == ' ';
 }
 
-/* Takes the next of a value's parts off `rest`. */
-static struct span take_part(struct span *rest)
+struct span value_take_part(struct span *rest)
 {
     size_t size = 0;
 
@@ -118,9 +117,9 @@ static struct span take_part(struct span *rest)
 
 bool value_vector(struct span value, struct vector *vector)
 {
-    return parse_number(take_part(&value), &vector->x) &&
-           parse_number(take_part(&value), &vector->y) &&
-           parse_number(take_part(&value), &vector->z) && take_part(&value).size == 0;
+    return parse_number(value_take_part(&value), &vector->x) &&
+           parse_number(value_take_part(&value), &vector->y) &&
+           parse_number(value_take_part(&value), &vector->z) && value_take_part(&value).size == 0;
 }
 
 bool value_is_true(struct span value)

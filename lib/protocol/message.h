@@ -38,6 +38,9 @@ void message_find_each(struct span line, const struct span *names, size_t count,
 /* The attributes inside one of the original Gamebots' lists: {Name {key value} {key value}}. */
 bool message_find_list(struct span line, struct span name, struct span *list);
 
+/* Takes the next part off a value that has commas or spaces between them. Empty at the end. */
+struct span value_take_part(struct span *rest);
+
 /* Three numbers, with commas or spaces between them. */
 bool value_vector(struct span value, struct vector *vector);
 

@@ -169,3 +169,20 @@ void transcript_append_row(struct buffer *out, int64_t time_us, int64_t connecti
     text_append_escaped(out, line);
     buffer_push(out, '\n');
 }
+
+void transcript_append_printable_row(struct buffer *out, int64_t time_us, int64_t connection,
+                                     enum side side, struct span line)
+{
+    struct buffer row = {0};
+
+    transcript_append_row(&row, time_us, connection, side, line);
+    row.size--;
+    for (struct span rest = buffer_span(&row), field; rest.size > 0;) {
+        const bool has_more = span_cut(&rest, '\t', &field);
+
+        text_append_printable(out, field);
+        buffer_append(out, has_more ? SPAN("\t") : SPAN(""));
+    }
+    buffer_push(out, '\n');
+    buffer_free(&row);
+}

@@ -26,4 +26,8 @@ void transcript_append_line(struct buffer *out, const struct transcript_row *row
 void transcript_append_row(struct buffer *out, int64_t time_us, int64_t connection, enum side side,
                            struct span line);
 
+/* The same for a terminal, which takes some bytes above 127 for commands. It reads back alike. */
+void transcript_append_printable_row(struct buffer *out, int64_t time_us, int64_t connection,
+                                     enum side side, struct span line);
+
 #endif

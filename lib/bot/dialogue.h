@@ -1,15 +1,15 @@
 /* Follows a conversation with a bot, so as to say later where it stood and what had been said. */
-#ifndef GBTAPE_BOT_WITNESS_H
-#define GBTAPE_BOT_WITNESS_H
+#ifndef GBTAPE_BOT_DIALOGUE_H
+#define GBTAPE_BOT_DIALOGUE_H
 
 #include <stdint.h>
 
 #include "lib/protocol/splitter.h"
 
-enum { WITNESS_LINES = 8 };
+enum { DIALOGUE_LINES = 8 };
 
 /* Zeroed at the start of a connection. */
-struct witness {
+struct dialogue {
     int64_t batch;      /* how many have begun */
     int64_t ends;       /* how many have ended */
     char game_time[24]; /* of the last, as the server wrote it */
@@ -19,20 +19,20 @@ struct witness {
     bool has_heard_init;
     struct splitter sent;
     struct splitter heard;
-    struct buffer recent[WITNESS_LINES];
+    struct buffer recent[DIALOGUE_LINES];
     size_t lines_sent;
 };
 
-void witness_sent(struct witness *witness, struct span bytes);
-void witness_heard(struct witness *witness, struct span bytes);
+void dialogue_sent(struct dialogue *dialogue, struct span bytes);
+void dialogue_heard(struct dialogue *dialogue, struct span bytes);
 
 /* As in "at game time 12.50 (batch 7)" or "before the first batch". */
-void witness_append_place(const struct witness *witness, struct buffer *out);
+void dialogue_append_place(const struct dialogue *dialogue, struct buffer *out);
 
 /* One line of wire text or bot output for a report: indented, printable and not too long. */
-void witness_append_quote(struct buffer *out, struct span line);
-void witness_append_recent(const struct witness *witness, struct buffer *out);
+void dialogue_append_quote(struct buffer *out, struct span line);
+void dialogue_append_recent(const struct dialogue *dialogue, struct buffer *out);
 
-void witness_free(struct witness *witness);
+void dialogue_free(struct dialogue *dialogue);
 
 #endif

@@ -1,0 +1,72 @@
+#include "cli/bot_options.h"
+
+#include "cli/speed.h"
+#include "lib/tape/moment.h"
+#include "replay/replay.h"
+
+static struct replay_options replay;
+static const char *listen_at;
+static const char *speed;
+static int64_t fault_seed = 1;
+
+static const struct option_spec options[] = {
+    {"connection", "N", "play this one (default: each in turn; with BOT, the first bot's)",
+     .count = &replay.connection},
+    {"listen", "[HOST:]PORT", "where to listen (default: 3000; with BOT, a free port)",
+     .text = &listen_at},
+    {"speed", "X|max", "times real speed (default: 1; with BOT, max)", .text = &speed},
+    {"from", "WHEN", "start here, after the handshake and the bot's inventory",
+     .text = &replay.from},
+    {"to", "WHEN", "stop here", .text = &replay.to},
+    {"once", NULL, "exit after serving one client", .flag = &replay.serves_once},
+    {"lockstep", NULL, "wait for each command that the tape expects; for a bot in a debugger",
+     .flag = &replay.play.expects_every_command},
+    {"paused", NULL, "at a terminal, start paused", .flag = &replay.starts_paused},
+    {"traffic", NULL, "print the lines as they go by", .flag = &replay.shows_traffic},
+    {"split", NULL, "fault: cut the reads at random places", .flag = &replay.play.faults.splits},
+    {"lag", "TIME", "fault: delay each read by up to this long",
+     .duration_us = &replay.play.faults.most_lag_us},
+    {"drop", "WHEN", "fault: reset the connection here, in mid-line", .text = &replay.drop_at},
+    {"fault-seed", "N", "other random faults (default: 1)", .integer = &fault_seed},
+    {0},
+};
+
+static enum exit_status run(const struct arguments *arguments)
+{
+    struct error error;
+    bool is_fine = false;
+
+    replay.play.bot = bot_options_given(arguments);
+    replay.play.faults.rng.state = (uint64_t)fault_seed;
+    if (listen_at == NULL)
+        listen_at = arguments->bot ? "0" : "3000";
+    if (!endpoint_parse(span_of(listen_at), &replay.endpoint, &error) ||
+        !speed_parse(speed, &replay.play.bot, &replay.play.speed, &error))
+        return command_fail(&error);
+
+    struct tape *const tape = tape_open(arguments->operands[0], &error);
+    const enum exit_status status =
+        command_finish(tape, tape != NULL && replay_run(tape, &replay, &is_fine, &error), &error);
+    return status == EXIT_FINE && !is_fine ? EXIT_FINDING : status;
+}
+
+const struct command replay_command = {
+    .name = "replay",
+    .usage = "TAPE [OPTION]... [-- BOT...]",
+    .summary = "play a recorded connection back, as a fake server",
+    .description =
+        "Sends the recorded bytes in the recorded reads, and waits where the server was\n"
+        "answering READY, PASSWORD or INIT. With BOT..., it starts the bot with the tape's\n"
+        "clock and seed and sends each read when the bot is idle, so every run is the same.\n"
+        "At a terminal, keys pause it, step it and change its speed.\n\n" MOMENT_HELP
+        "\n\n" BOT_HELP,
+    .examples = "gbtape replay match.db -- java -jar hunter.jar\n"
+                "gbtape replay match.db --connection 2 --from death:3-10s --lockstep\n"
+                "gbtape replay match.db --split --fault-seed 7 -- ./bot {host} {port}",
+    .options = options,
+    .shared_options = bot_option_specs,
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .bot = BOT_OPTIONAL,
+    .run = run,
+};

@@ -1,0 +1,41 @@
+#include "cli/bot_options.h"
+
+#include "replay/shrink/shrink.h"
+
+static struct shrink_options shrink;
+
+static const struct option_spec options[] = {
+    {"connection", "N", "shrink this one (default: the first on which the bot fails)",
+     .count = &shrink.connection},
+    {"pattern", "REGEX", "the failure is a line of the bot's output that matches this",
+     .text = &shrink.pattern},
+    {0},
+};
+
+static enum exit_status run(const struct arguments *arguments)
+{
+    struct error error;
+    struct tape *const tape = tape_open(arguments->operands[0], &error);
+
+    shrink.path = arguments->operands[1];
+    shrink.bot = bot_options_given(arguments);
+    return command_finish(tape, tape != NULL && shrink_run(tape, &shrink, &error), &error);
+}
+
+const struct command shrink_command = {
+    .name = "shrink",
+    .usage = "TAPE OUT [OPTION]... -- BOT...",
+    .summary = "find a small tape on which a bot still fails",
+    .description =
+        "Takes batches, events and handshake lines away for as long as the bot fails in the\n"
+        "same way: with the same exit status, by hanging, or with output that matches the\n"
+        "pattern. Ctrl-C saves the best so far. OUT must not exist.\n\n" BOT_HELP,
+    .examples = "gbtape shrink crash.db small.db -- ./bot {host} {port}\n"
+                "gbtape shrink crash.db small.db --pattern NullPointer -- java -jar hunter.jar",
+    .options = options,
+    .shared_options = bot_option_specs,
+    .fewest_operands = 2,
+    .most_operands = 2,
+    .bot = BOT_REQUIRED,
+    .run = run,
+};

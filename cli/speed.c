@@ -1,0 +1,14 @@
+#include "cli/speed.h"
+
+#include "lib/util/parse.h"
+#include "replay/pace.h"
+
+bool speed_parse(const char *text, const struct bot_options *bot, double *speed,
+                 struct error *error)
+{
+    if (text == NULL)
+        text = bot->command != NULL && (bot->controls & CONTROL_LOCKSTEP) ? "max" : "1";
+    *speed = SPEED_MAX;
+    return strcmp(text, "max") == 0 || (parse_number(span_of(text), speed) && *speed > 0) ||
+           FAIL(error, "--speed takes a number above 0 or 'max', not '%s'", text);
+}

@@ -1,0 +1,47 @@
+/*
+ * Gives recorded replies the ids of the live bot's requests. A reply answers the live request that
+ * asks what the recorded one asked; any other reply goes out as it was recorded.
+ */
+#ifndef GBTAPE_REPLAY_ANSWERS_H
+#define GBTAPE_REPLAY_ANSWERS_H
+
+#include <stdint.h>
+
+#include "lib/protocol/message.h"
+#include "lib/util/array.h"
+#include "lib/util/buffer.h"
+
+struct request {
+    enum message_type type;
+    struct buffer line;
+    int64_t batch;
+    bool is_reported;
+};
+
+typedef ARRAY(struct request) request_list;
+
+/* Zeroed at the start of a connection. */
+struct answers {
+    request_list recorded;
+    request_list live;
+    bool is_inside_line;
+    struct buffer held; /* the start of a line that may turn out to need a new id */
+    struct buffer out;
+};
+
+/* Commands that are no requests are ignored. */
+void answers_note_recorded(struct answers *answers, struct span command);
+void answers_note_live(struct answers *answers, struct span command, int64_t batch);
+
+/* What to send for this read; valid until the next call. */
+struct span answers_rewrite(struct answers *answers, struct span bytes);
+
+/* What was held back for a line end that never came. */
+struct span answers_take_held(struct answers *answers);
+
+/* Gives each live request made up to that batch and still unanswered, once. NULL when done. */
+const struct request *answers_next_overdue(struct answers *answers, int64_t batch);
+
+void answers_free(struct answers *answers);
+
+#endif

@@ -1,0 +1,140 @@
+#include "replay/check/baseline.h"
+
+#include <inttypes.h>
+
+#include "lib/util/file.h"
+#include "lib/util/parse.h"
+#include "lib/util/text.h"
+
+#define SIGNATURE "gbtape baseline "
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#define NO_GAME_TIME "-"
+
+enum { BASELINE_VERSION = 1 };
+
+char *baseline_path(const char *tape_path, int64_t connection)
+{
+    return xasprintf("%s.%" PRId64 ".baseline", tape_path, connection);
+}
+
+/* Escaped twice over, so that the file is UTF-8 and git takes it for text. */
+static void append_text(struct buffer *out, struct span bytes)
+{
+    struct buffer escaped = {0};
+
+    text_append_escaped(&escaped, bytes);
+    text_append_printable(out, buffer_span(&escaped));
+    buffer_free(&escaped);
+}
+
+bool baseline_save(const char *path, const struct connection *connection, int64_t seed,
+                   const struct script *script, struct error *error)
+{
+    struct buffer text = {0};
+
+    buffer_printf(&text, SIGNATURE "%d\nconnection ", BASELINE_VERSION);
+    append_text(&text, span_of(connection->identity));
+    buffer_printf(&text, "\nseed %" PRId64 "\n\n# batch, game time, command\n", seed);
+    for (size_t i = 0; i < script->entries.count; i++) {
+        const struct script_entry *const entry = &script->entries.items[i];
+
+        buffer_printf(&text, "%" PRId64 "\t%s\t", entry->batch,
+                      entry->batch > 0 ? entry->game_time : NO_GAME_TIME);
+        append_text(&text, script_command(script, i));
+        buffer_push(&text, '\n');
+    }
+    const bool ok = file_replace(path, buffer_span(&text), error);
+    buffer_free(&text);
+    return ok;
+}
+
+struct reading {
+    const struct connection *connection;
+    struct script *script;
+    int64_t seed;
+    bool has_signature;
+    bool has_identity;
+    struct buffer command;
+};
+
+/* An editor may have turned the tabs into spaces. */
+static struct span take_field(struct span *rest)
+{
+    struct span field = span_head(*rest, 0);
+
+    while (field.size < rest->size && !strchr(" \t", rest->data[field.size]))
+        field.size++;
+    *rest = span_trim(span_skip(*rest, field.size));
+    return field;
+}
+
+static bool read_signature(struct reading *reading, struct span row, struct error *error)
+{
+    int64_t version = 0;
+
+    if (!span_starts_with(row, SPAN(SIGNATURE)) ||
+        !parse_integer(span_skip(row, strlen(SIGNATURE)), &version))
+        return FAIL(error, "this is no baseline");
+    reading->has_signature = true;
+    return version <= BASELINE_VERSION ||
+           FAIL(error, "a newer gbtape wrote this baseline, so please upgrade");
+}
+
+static bool read_row(struct reading *reading, struct span row, struct error *error)
+{
+    const struct script *const script = reading->script;
+    const struct span first = take_field(&row);
+    int64_t batch = 0;
+
+    if (span_equal(first, SPAN("connection"))) {
+        reading->has_identity = true;
+        return span_equal(row, span_of(reading->connection->identity)) ||
+               FAIL(error, "this baseline belongs to another recording; --update replaces it");
+    }
+    if (span_equal(first, SPAN("seed")))
+        return parse_integer(row, &reading->seed) || FAIL(error, "the seed is no number");
+    if (!parse_integer(first, &batch) || batch < 0 || batch > INT32_MAX)
+        return FAIL(error, "'%.*s' is no batch number", SPAN_ARGS(span_head(first, 40)));
+    if (script->entries.count > 0 && batch < ARRAY_LAST(&script->entries).batch)
+        return FAIL(error, "batch %" PRId64 " is out of order", batch);
+    const struct span game_time = take_field(&row);
+    reading->command.size = 0;
+    if (!text_append_unescaped(&reading->command, row))
+        return FAIL(error, "a backslash must start \\xNN");
+    script_add(reading->script, batch, game_time, buffer_span(&reading->command));
+    return row.size > 0 || FAIL(error, "a row is a batch, a game time and a command");
+}
+
+static bool read_rows(struct reading *reading, struct span text, const char *path,
+                      struct error *error)
+{
+    if (span_starts_with(text, SPAN(BYTE_ORDER_MARK)))
+        text = span_skip(text, strlen(BYTE_ORDER_MARK));
+    for (size_t number = 1; text.size > 0; number++) {
+        struct span row;
+        struct span rest;
+
+        span_cut(&text, '\n', &rest);
+        span_cut(&rest, '\r', &row);
+        row = span_trim(row);
+        if (row.size > 0 && row.data[0] != '#' &&
+            !(reading->has_signature ? read_row(reading, row, error)
+                                     : read_signature(reading, row, error)))
+            return FAIL_WRAP(error, "%s:%zu", path, number);
+    }
+    return reading->has_identity || FAIL(error, "%s does not say which connection it is of", path);
+}
+
+bool baseline_load(const char *path, const struct connection *connection, int64_t *seed,
+                   struct script *script, struct error *error)
+{
+    struct reading reading = {.connection = connection, .script = script, .seed = connection->seed};
+    struct buffer text = {0};
+
+    const bool ok =
+        file_read(path, &text, error) && read_rows(&reading, buffer_span(&text), path, error);
+    *seed = reading.seed;
+    buffer_free(&text);
+    buffer_free(&reading.command);
+    return ok;
+}

@@ -1,0 +1,30 @@
+/* The connections that a check covers, and the worker processes that examine them side by side. */
+#ifndef GBTAPE_REPLAY_CHECK_CASES_H
+#define GBTAPE_REPLAY_CHECK_CASES_H
+
+#include "lib/util/array.h"
+#include "replay/check/examine.h"
+
+struct check_case {
+    const char *tape_path;
+    struct connection connection;
+    struct verdict verdict;
+    bool is_done;
+};
+
+typedef ARRAY(struct check_case) case_list;
+
+/* Adds that connection or, with 0, those that suit a bot or have a baseline. */
+bool cases_add_tape(case_list *cases, const char *tape_path, int64_t connection,
+                    struct error *error);
+
+/* Keeps every `count`th case, starting with number `number`, from 1. */
+void cases_keep_shard(case_list *cases, int64_t number, int64_t count);
+
+/* Calls `report` with each case, in order, as soon as it and those before it are done. */
+void cases_run(case_list *cases, const struct examination *examination, size_t jobs,
+               void (*report)(const struct check_case *done));
+
+void cases_free(case_list *cases);
+
+#endif

@@ -1,0 +1,211 @@
+#include "replay/check/compare.h"
+
+/* How many commands may be passed over to find two runs in step again. */
+enum { FARTHEST_RESYNC = 64, BATCHES_OF_SLIP = 1 };
+
+typedef ARRAY(size_t) index_list;
+
+/* A script's commands that are not ignored, and the stretch of them that is being looked at. */
+struct side_view {
+    const struct script *script;
+    index_list kept;
+    size_t at;
+    size_t end;
+    index_list unmatched;
+};
+
+struct comparison {
+    const struct likeness *likeness;
+    struct side_view expected;
+    struct side_view actual;
+    int64_t batch;
+    difference_list differences;
+};
+
+static struct side_view view_of(const struct likeness *likeness, const struct script *script)
+{
+    struct side_view view = {.script = script};
+
+    for (size_t i = 0; i < script->entries.count; i++)
+        if (!likeness_ignores_command(likeness, script_command(script, i)))
+            ARRAY_PUSH(&view.kept, i);
+    return view;
+}
+
+static int64_t batch_at(const struct side_view *view, size_t position)
+{
+    return position < view->kept.count
+               ? view->script->entries.items[view->kept.items[position]].batch
+               : INT64_MAX;
+}
+
+static struct span command_at(const struct side_view *view, size_t position)
+{
+    return script_command(view->script, view->kept.items[position]);
+}
+
+/* Moves both views on to the next batch that either has commands in. */
+static bool next_batch(struct comparison *comparison)
+{
+    struct side_view *const views[] = {&comparison->expected, &comparison->actual};
+    const int64_t expected = batch_at(views[0], views[0]->end);
+    const int64_t actual = batch_at(views[1], views[1]->end);
+
+    comparison->batch = expected < actual ? expected : actual;
+    for (size_t i = 0; i < COUNT_OF(views); i++) {
+        views[i]->at = views[i]->end;
+        while (views[i]->end < views[i]->kept.count &&
+               batch_at(views[i], views[i]->end) == comparison->batch)
+            views[i]->end++;
+    }
+    return views[0]->at < views[0]->end || views[1]->at < views[1]->end;
+}
+
+static size_t take_same_type(struct side_view *view, struct span command)
+{
+    for (size_t i = 0; i < view->unmatched.count; i++) {
+        const size_t position = view->unmatched.items[i];
+
+        if (span_equal_nocase(message_word(command_at(view, position)), message_word(command))) {
+            ARRAY_REMOVE(&view->unmatched, i, 1);
+            return view->kept.items[position];
+        }
+    }
+    return NO_COMMAND;
+}
+
+/* An unmatched command on each side makes one change if their types agree, or if they are alone. */
+static void report_unmatched(struct comparison *comparison)
+{
+    struct side_view *const expected = &comparison->expected;
+    struct side_view *const actual = &comparison->actual;
+    const bool is_swap = expected->unmatched.count == 1 && actual->unmatched.count == 1;
+
+    for (size_t i = 0; i < expected->unmatched.count; i++) {
+        const size_t position = expected->unmatched.items[i];
+        const size_t partner =
+            is_swap ? actual->kept.items[actual->unmatched.items[--actual->unmatched.count]]
+                    : take_same_type(actual, command_at(expected, position));
+
+        ARRAY_PUSH(&comparison->differences,
+                   (struct difference){expected->kept.items[position], partner, comparison->batch});
+    }
+    for (size_t i = 0; i < actual->unmatched.count; i++)
+        ARRAY_PUSH(&comparison->differences,
+                   (struct difference){NO_COMMAND, actual->kept.items[actual->unmatched.items[i]],
+                                       comparison->batch});
+    expected->unmatched.count = actual->unmatched.count = 0;
+}
+
+static void pass_over(struct side_view *view, size_t count)
+{
+    for (; count > 0 && view->at < view->end; count--)
+        ARRAY_PUSH(&view->unmatched, view->at++);
+}
+
+/* Passes over as few commands as it takes to reach a like pair, and over that pair. */
+static void resync(struct comparison *comparison)
+{
+    struct side_view *const expected = &comparison->expected;
+    struct side_view *const actual = &comparison->actual;
+
+    for (size_t distance = 0; distance <= FARTHEST_RESYNC; distance++) {
+        for (size_t i = 0, j = distance; i <= distance; i++, j--) {
+            if (expected->at + i < expected->end && actual->at + j < actual->end &&
+                likeness_holds(comparison->likeness, command_at(expected, expected->at + i),
+                               command_at(actual, actual->at + j))) {
+                pass_over(expected, i);
+                pass_over(actual, j);
+                expected->at++;
+                actual->at++;
+                return;
+            }
+        }
+    }
+    pass_over(expected, FARTHEST_RESYNC / 2);
+    pass_over(actual, FARTHEST_RESYNC / 2);
+}
+
+static difference_list conclude(struct comparison *comparison)
+{
+    free(comparison->expected.kept.items);
+    free(comparison->expected.unmatched.items);
+    free(comparison->actual.kept.items);
+    free(comparison->actual.unmatched.items);
+    return comparison->differences;
+}
+
+difference_list compare_exactly(const struct likeness *likeness, const struct script *expected,
+                                const struct script *actual)
+{
+    struct comparison comparison = {likeness, view_of(likeness, expected),
+                                    .actual = view_of(likeness, actual)};
+
+    while (next_batch(&comparison)) {
+        while (comparison.expected.at < comparison.expected.end ||
+               comparison.actual.at < comparison.actual.end) {
+            resync(&comparison);
+            report_unmatched(&comparison);
+        }
+    }
+    return conclude(&comparison);
+}
+
+/* Searches outwards from `near`, since a traffic without batches is all one batch. */
+static bool has_like_nearby(const struct comparison *comparison, const struct side_view *view,
+                            size_t *near, struct span command)
+{
+    bool can_go_up = true;
+    bool can_go_down = true;
+
+    for (size_t step = 0; can_go_up || can_go_down; step++) {
+        const size_t up = *near + step;
+        const size_t down = *near - step - 1;
+
+        can_go_up = can_go_up && batch_at(view, up) - BATCHES_OF_SLIP <= comparison->batch;
+        can_go_down = can_go_down && step < *near &&
+                      batch_at(view, down) >= comparison->batch - BATCHES_OF_SLIP;
+        const bool is_up =
+            can_go_up && likeness_holds(comparison->likeness, command_at(view, up), command);
+        if (is_up || (can_go_down &&
+                      likeness_holds(comparison->likeness, command_at(view, down), command))) {
+            *near = is_up ? up : down;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void find_unmatched(const struct comparison *comparison, struct side_view *view,
+                           const struct side_view *other)
+{
+    size_t near = other->at;
+
+    for (size_t position = view->at; position < view->end; position++) {
+        const struct span command = command_at(view, position);
+        const bool is_repeat = view->unmatched.count > 0 &&
+                               likeness_holds(comparison->likeness, command,
+                                              command_at(view, ARRAY_LAST(&view->unmatched)));
+
+        if (!is_repeat && !has_like_nearby(comparison, other, &near, command))
+            ARRAY_PUSH(&view->unmatched, position);
+    }
+}
+
+difference_list compare_loosely(const struct likeness *likeness, const struct script *expected,
+                                const struct script *actual, int64_t last_batch)
+{
+    struct comparison comparison = {likeness, view_of(likeness, expected),
+                                    .actual = view_of(likeness, actual)};
+
+    while (next_batch(&comparison)) {
+        const bool may_be_cut_off = comparison.batch == last_batch && last_batch > 0 &&
+                                    comparison.expected.at == comparison.expected.end;
+
+        find_unmatched(&comparison, &comparison.expected, &comparison.actual);
+        if (!may_be_cut_off)
+            find_unmatched(&comparison, &comparison.actual, &comparison.expected);
+        report_unmatched(&comparison);
+    }
+    return conclude(&comparison);
+}

@@ -1,0 +1,28 @@
+/* Tells the user about the differences, the first one foremost. */
+#ifndef GBTAPE_REPLAY_CHECK_EXPLAIN_H
+#define GBTAPE_REPLAY_CHECK_EXPLAIN_H
+
+#include "lib/bot/bot.h"
+#include "lib/tape/tape.h"
+#include "replay/check/compare.h"
+
+struct finding {
+    struct tape *tape;
+    const struct connection *connection;
+    const struct bot_options *bot;
+    const struct likeness *likeness;
+    const struct script *expected;
+    const struct script *actual;
+    const char *labels[2]; /* for those two, of equal length */
+    difference_list differences;
+};
+
+/* Each needs at least one difference. */
+void explain_place(const struct finding *finding, struct buffer *out);
+void explain_differences(const struct finding *finding, struct buffer *out);
+
+/* Lines with the replay command that runs the bot up to that tape time. */
+void explain_way_there(const struct tape *tape, const struct connection *connection,
+                       const struct bot_options *bot, int64_t time_us, struct buffer *out);
+
+#endif

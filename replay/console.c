@@ -1,0 +1,155 @@
+#include "replay/console.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+#include "lib/protocol/message.h"
+#include "lib/protocol/roles.h"
+#include "lib/protocol/transcript.h"
+#include "lib/util/clock.h"
+#include "lib/util/log.h"
+#include "replay/pace.h"
+
+#define KEYS                                                                                       \
+    "keys: space pause, n next batch, e next event, + - speed, t traffic, s stop waiting, q quit"
+
+static const double SLOWEST = 1.0 / 16;
+static const double FASTEST_BELOW_MAX = 64;
+static const int64_t STATUS_INTERVAL_US = 100 * MILLISECOND;
+
+void console_open(struct console *console)
+{
+    console->fd = -1;
+    if (!log_is_terminal() || tcgetpgrp(STDIN_FILENO) != getpgrp() ||
+        tcgetattr(STDIN_FILENO, &console->saved) != 0) {
+        console->is_paused = false;
+        return;
+    }
+    struct termios keys = console->saved;
+    keys.c_lflag &= ~(tcflag_t)(ICANON | ECHO);
+    keys.c_cc[VMIN] = keys.c_cc[VTIME] = 0;
+    /* Either would leave the terminal in this state. */
+    keys.c_cc[VSUSP] = keys.c_cc[VQUIT] = _POSIX_VDISABLE;
+    tcsetattr(STDIN_FILENO, TCSANOW, &keys);
+    console->fd = STDIN_FILENO;
+    log_note(KEYS);
+}
+
+void console_close(struct console *console)
+{
+    log_clear_status();
+    if (console->fd >= 0)
+        tcsetattr(console->fd, TCSANOW, &console->saved);
+    splitter_free(&console->lines);
+}
+
+static void press(struct console *console, char key)
+{
+    switch (key) {
+    case ' ':
+    case 'p':
+        console->is_paused = !console->is_paused;
+        console->goal = RUN_ON;
+        break;
+    case 'n':
+    case 'e':
+        console->is_paused = false;
+        console->goal = key == 'n' ? RUN_TO_BATCH_END : RUN_TO_EVENT;
+        break;
+    case '+':
+    case '=':
+        console->speed = console->speed < FASTEST_BELOW_MAX ? console->speed * 2 : SPEED_MAX;
+        break;
+    case '-':
+        console->speed = fmax(fmin(console->speed / 2, FASTEST_BELOW_MAX), SLOWEST);
+        break;
+    case 't':
+        console->shows_traffic = !console->shows_traffic;
+        break;
+    case 's':
+        console->wants_to_skip = true;
+        break;
+    case 'q':
+        raise(SIGINT);
+        break;
+    default:
+        log_note(KEYS);
+    }
+}
+
+void console_read_keys(struct console *console)
+{
+    char key = 0;
+
+    /* One at a time, so that keys typed ahead take effect one after another. */
+    if (read(console->fd, &key, 1) == 1)
+        press(console, key);
+    else if (!isatty(console->fd))
+        raise(SIGINT);
+    console->shown_us = 0;
+}
+
+double console_speed(const struct console *console)
+{
+    return console->goal == RUN_ON ? console->speed : SPEED_MAX;
+}
+
+static void show_line(struct console *console, int64_t connection, int64_t time_us, enum side side,
+                      struct span line)
+{
+    struct buffer row = {0};
+
+    log_clear_status();
+    console->shown_us = 0;
+    transcript_append_printable_row(&row, time_us, connection, side, line);
+    buffer_flush(&row, stdout);
+    fflush(stdout);
+    buffer_free(&row);
+}
+
+void console_note_read(struct console *console, int64_t connection, int64_t time_us,
+                       struct span bytes)
+{
+    bool has_arrived = false;
+
+    for (struct span line; splitter_next(&console->lines, &bytes, &line);) {
+        const enum message_type type = message_type(line);
+        const bool is_goal = console->goal == RUN_TO_BATCH_END
+                                 ? type == MSG_END
+                                 : console->goal == RUN_TO_EVENT && role_is_event(type);
+
+        if (console->shows_traffic || console->goal == RUN_TO_BATCH_END || is_goal)
+            show_line(console, connection, time_us, SIDE_SERVER, line);
+        has_arrived |= is_goal;
+    }
+    if (has_arrived) {
+        console->is_paused = true;
+        console->goal = RUN_ON;
+    }
+}
+
+void console_note_command(struct console *console, int64_t connection, int64_t time_us,
+                          struct span line)
+{
+    const enum message_type type = message_type(line);
+
+    if (console->shows_traffic || console->is_paused || console->goal == RUN_TO_BATCH_END)
+        show_line(console, connection, time_us, SIDE_CLIENT,
+                  type == MSG_PASSWORD || type == MSG_SETPASS ? message_word(line) : line);
+}
+
+void console_show_status(struct console *console, const struct dialogue *dialogue, int64_t time_us)
+{
+    struct buffer place = {0};
+    char speed[24] = "max";
+
+    if (console->fd < 0 || clock_monotonic_us() < console->shown_us + STATUS_INTERVAL_US)
+        return;
+    console->shown_us = clock_monotonic_us();
+    if (isfinite(console->speed))
+        snprintf(speed, sizeof speed, "%gx", console->speed);
+    dialogue_append_place(dialogue, &place);
+    log_status("%s %s | tape %s | speed %s", console->is_paused ? "paused" : "playing",
+               buffer_text(&place), clock_duration(time_us).text, speed);
+    buffer_free(&place);
+}

@@ -1,0 +1,38 @@
+/* The keys and the status line of a replay at a terminal, and the traffic that it shows. */
+#ifndef GBTAPE_REPLAY_CONSOLE_H
+#define GBTAPE_REPLAY_CONSOLE_H
+
+#include <termios.h>
+
+#include "lib/bot/dialogue.h"
+
+struct console {
+    double speed;
+    bool is_paused;
+    bool shows_traffic;
+    bool wants_to_skip; /* the wait for a command */
+
+    int fd; /* of the keyboard; -1 without one */
+    struct termios saved;
+    enum { RUN_ON, RUN_TO_BATCH_END, RUN_TO_EVENT } goal;
+    struct splitter lines;
+    int64_t shown_us;
+};
+
+/* Takes over the keyboard, if there is one. Set the first three fields before. */
+void console_open(struct console *console);
+void console_close(struct console *console);
+
+void console_read_keys(struct console *console);
+
+/* The speed to play at: a step or a run to an event does not wait. */
+double console_speed(const struct console *console);
+
+void console_note_read(struct console *console, int64_t connection, int64_t time_us,
+                       struct span bytes);
+void console_note_command(struct console *console, int64_t connection, int64_t time_us,
+                          struct span line);
+
+void console_show_status(struct console *console, const struct dialogue *dialogue, int64_t time_us);
+
+#endif

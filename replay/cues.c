@@ -1,0 +1,114 @@
+#include "replay/cues.h"
+
+#include "lib/protocol/message.h"
+#include "lib/protocol/roles.h"
+#include "lib/util/alloc.h"
+
+/* How long a command that came early counts for one that the tape has later. */
+enum { BATCHES_OF_CREDIT = 2 };
+
+void cues_note_recorded(struct cues *cues, enum message_type command)
+{
+    cues->counts[command].recorded++;
+}
+
+void cues_note_live(struct cues *cues, enum message_type command)
+{
+    cues->counts[command].live++;
+    cues->counts[command].live_at = cues->batch;
+}
+
+static void answer_first(struct cues *cues, enum message_type command)
+{
+    if (cues->counts[command].answered == 0)
+        cues->counts[command].answered = 1;
+}
+
+/*
+ * It goes by the answer and not by the recorded command's place, because a bot that sent everything
+ * at once must not make us wait for INIT before the handshake that another bot needs first.
+ */
+static void note_line(struct cues *cues, enum message_type type, bool follows_handshake)
+{
+    struct cue_counts *const counts = cues->counts;
+
+    if (type == MSG_SHS && counts[MSG_READY].answered < counts[MSG_READY].recorded)
+        counts[MSG_READY].answered++;
+    if (type == MSG_SHS || type == MSG_PASSWORD || counts[MSG_READY].recorded > 0)
+        answer_first(cues, MSG_READY);
+    if (type == MSG_PASSWDOK || type == MSG_PASSWDWRONG)
+        counts[MSG_PASSWORD].answered++;
+    if (follows_handshake &&
+        (counts[MSG_INIT].recorded > 0 || type == MSG_CONFCH || type == MSG_INITED))
+        answer_first(cues, MSG_INIT);
+    if (type == MSG_SHS || type == MSG_PASSWORD)
+        cues->awaits_handshake = true;
+    if (type == MSG_EHS || type == MSG_CONFCH || type == MSG_INITED || role_is_play(type))
+        cues->awaits_handshake = false;
+    cues->batch += type == MSG_BEG;
+}
+
+void cues_note_read(struct cues *cues, struct span bytes)
+{
+    /* No command can answer a line of this same read, as the bot has yet to see it. */
+    const bool had_greeted = cues->has_greeted;
+    bool has_ended_handshake = false;
+
+    for (struct span line; splitter_next(&cues->lines, &bytes, &line);) {
+        const enum message_type type = message_type(line);
+
+        cues->has_greeted = true;
+        has_ended_handshake |= type == MSG_EHS || type == MSG_SHS;
+        if (had_greeted)
+            note_line(cues, type,
+                      !has_ended_handshake && type != MSG_PASSWORD &&
+                          (!cues->awaits_handshake || type == MSG_CONFCH || type == MSG_INITED));
+    }
+    /* The answer can be cut before its first line end. */
+    if (had_greeted && cues->counts[MSG_READY].recorded > 0)
+        answer_first(cues, MSG_READY);
+}
+
+/* Bots repeat themselves more or less often from run to run, so one command stands for several. */
+static bool is_owed(const struct cues *cues, struct cue_counts *counts)
+{
+    if (cues->batch - counts->live_at > BATCHES_OF_CREDIT)
+        counts->live = 0;
+    if (counts->recorded > 0 && counts->live == 0)
+        return true;
+    counts->live -= counts->live < counts->recorded ? counts->live : counts->recorded;
+    counts->recorded = 0;
+    return false;
+}
+
+bool cues_pending(struct cues *cues, struct cue *cue)
+{
+    static const enum message_type handshake[] = {MSG_READY, MSG_PASSWORD, MSG_INIT};
+
+    for (size_t i = 0; i < COUNT_OF(handshake); i++) {
+        const struct cue_counts *const counts = &cues->counts[handshake[i]];
+
+        *cue = (struct cue){handshake[i], true, counts->recorded < counts->answered};
+        if (counts->live < counts->answered)
+            return true;
+    }
+    /* Requests are left out: a bot that does not ask is sent the reply all the same. */
+    for (enum message_type type = MSG_UNKNOWN; cues->expects_every_command && type < MSG_TYPE_COUNT;
+         type++) {
+        *cue = (struct cue){.command = type};
+        if (!role_is_handshake_command(type) && !role_is_request(type) &&
+            is_owed(cues, &cues->counts[type]))
+            return true;
+    }
+    return false;
+}
+
+void cues_waive(struct cues *cues, const struct cue *cue)
+{
+    cues_note_live(cues, cue->command);
+}
+
+void cues_free(struct cues *cues)
+{
+    splitter_free(&cues->lines);
+}

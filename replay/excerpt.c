@@ -1,0 +1,248 @@
+#include "replay/excerpt.h"
+
+#include <inttypes.h>
+
+#include "lib/protocol/message.h"
+#include "lib/protocol/roles.h"
+#include "lib/protocol/splitter.h"
+#include "lib/tape/block.h"
+#include "lib/tape/cursor.h"
+#include "lib/util/clock.h"
+
+struct excerpt {
+    struct reel reel; /* first, so that it leads back here */
+    struct tape *tape;
+    struct window window;
+    struct cursor *cursor;
+    struct splitter splitters[SIDE_COUNT];
+    enum message_type awaited_closer; /* of the server's open frame */
+
+    struct block lead_in; /* given before the cursor's records */
+    struct block_position lead_in_position;
+    bool owes_lf; /* the client's next read starts with the LF of a line that was left out */
+    bool is_over;
+};
+
+static void rewind_to(struct excerpt *excerpt, int64_t time_us)
+{
+    cursor_close(excerpt->cursor);
+    excerpt->cursor = cursor_open(excerpt->tape, excerpt->reel.connection.id);
+    cursor_skip_to(excerpt->cursor, time_us);
+    excerpt->awaited_closer = MSG_UNKNOWN;
+    for (enum side side = SIDE_SERVER; side <= SIDE_CLIENT; side++) {
+        splitter_free(&excerpt->splitters[side]);
+        excerpt->splitters[side] = (struct splitter){.side = side};
+    }
+}
+
+/* Takes the record's next line, and keeps track of the frame that the server is in. */
+static bool take_line(struct excerpt *excerpt, struct record *record, struct span *line)
+{
+    struct splitter *const splitter = &excerpt->splitters[record->side];
+
+    if (record->kind == RECORD_GAP && record->side == SIDE_SERVER)
+        excerpt->awaited_closer = MSG_UNKNOWN;
+    if (record->kind != RECORD_DATA)
+        splitter_finish(splitter, line);
+    if (!splitter_next(splitter, &record->bytes, line))
+        return false;
+    if (record->side == SIDE_CLIENT)
+        return true;
+    const enum message_type type = message_type(*line);
+    if (excerpt->awaited_closer == MSG_UNKNOWN || type == MSG_BEG)
+        excerpt->awaited_closer = role_frame_closer(type);
+    else if (type == excerpt->awaited_closer)
+        excerpt->awaited_closer = MSG_UNKNOWN;
+    return true;
+}
+
+/* Bytes of one side and time join into one read. */
+static void add_bytes(struct block *block, enum side side, int64_t time_us, struct span bytes)
+{
+    struct block_entry *const last = block->entries.count > 0 ? &ARRAY_LAST(&block->entries) : NULL;
+
+    if (last != NULL && last->side == side && last->time_us == time_us) {
+        last->size += bytes.size;
+        buffer_append(&block->streams[side], bytes);
+    } else if (bytes.size > 0) {
+        block_append(block, &(struct record){.time_us = time_us, .side = side, .bytes = bytes});
+    }
+}
+
+static void add_line(struct block *block, const struct record *record, struct span line)
+{
+    add_bytes(block, record->side, record->time_us, line);
+    add_bytes(block, record->side, record->time_us, SPAN("\r\n"));
+}
+
+static void note_inventory(struct block *inventory, const struct record *record, struct span line)
+{
+    if (record->side != SIDE_SERVER)
+        return;
+    if (message_type(line) == MSG_DIE)
+        block_clear(inventory);
+    else if (role_is_inventory(message_type(line)))
+        add_line(inventory, record, line);
+}
+
+/* Leaves `record` on what follows the handshake. False if the window starts before that. */
+static bool read_handshake(struct excerpt *excerpt, struct record *record, struct block *inventory)
+{
+    while (cursor_next(excerpt->cursor, record) && record->time_us < excerpt->window.from_us) {
+        for (struct span line; take_line(excerpt, record, &line);) {
+            const enum message_type type =
+                record->side == SIDE_SERVER ? message_type(line) : MSG_UNKNOWN;
+
+            if (role_is_play(type) || block_bytes(&excerpt->lead_in) > BLOCK_MOST_BYTES) {
+                note_inventory(inventory, record, line);
+                return true;
+            }
+            add_line(&excerpt->lead_in, record, line);
+            if (type == MSG_INITED)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Leaves `record` on the first thing in the window. False if there is nothing. */
+static bool read_up_to_window(struct excerpt *excerpt, struct record *record,
+                              struct block *inventory)
+{
+    do {
+        const bool is_due = record->time_us >= excerpt->window.from_us;
+        struct span line;
+
+        while (!(is_due && excerpt->awaited_closer == MSG_UNKNOWN) &&
+               take_line(excerpt, record, &line))
+            note_inventory(inventory, record, line);
+        if (is_due && excerpt->awaited_closer == MSG_UNKNOWN)
+            return true;
+    } while (cursor_next(excerpt->cursor, record));
+    return false;
+}
+
+static bool trim(struct excerpt *excerpt, struct record *record);
+
+/* The lines that are open when the window starts are given whole. */
+static void enter_window(struct excerpt *excerpt, struct record *first)
+{
+    for (enum side side = SIDE_SERVER; side <= SIDE_CLIENT; side++)
+        add_bytes(&excerpt->lead_in, side, first->time_us,
+                  splitter_partial(&excerpt->splitters[side]));
+    excerpt->owes_lf = excerpt->splitters[SIDE_CLIENT].follows_cr;
+    excerpt->reel.connection.paced_from_us =
+        clock_later(excerpt->reel.connection.paced_from_us, first->time_us);
+    if (!trim(excerpt, first))
+        return;
+    if (first->kind == RECORD_DATA)
+        add_bytes(&excerpt->lead_in, first->side, first->time_us, first->bytes);
+    else
+        block_append(&excerpt->lead_in, first);
+}
+
+static void start_mid_match(struct excerpt *excerpt)
+{
+    struct block inventory = {0};
+    struct block_position position = {0};
+    struct record record;
+
+    if (!read_handshake(excerpt, &record, &inventory)) {
+        block_clear(&excerpt->lead_in);
+        rewind_to(excerpt, 0);
+        return;
+    }
+    const int64_t resume_us =
+        moment_before_last_death(excerpt->tape, &excerpt->reel.connection, excerpt->window.from_us);
+    if (resume_us > record.time_us) {
+        rewind_to(excerpt, resume_us);
+        record.bytes = SPAN("");
+    }
+    const bool has_more = read_up_to_window(excerpt, &record, &inventory);
+    for (struct record item; block_next(&inventory, &position, &item);)
+        add_bytes(&excerpt->lead_in, item.side, item.time_us, item.bytes);
+    block_free(&inventory);
+    if (has_more)
+        enter_window(excerpt, &record);
+}
+
+static bool is_mid_sentence(const struct excerpt *excerpt, enum side side)
+{
+    return splitter_partial(&excerpt->splitters[side]).size > 0 ||
+           (side == SIDE_SERVER && excerpt->awaited_closer != MSG_UNKNOWN);
+}
+
+/* Cuts the record down to what belongs to the excerpt. False if nothing does. */
+static bool trim(struct excerpt *excerpt, struct record *record)
+{
+    const bool is_late = record->time_us > excerpt->window.to_us;
+    struct record rest = *record;
+    struct span line;
+
+    while (excerpt->window.to_us != NEVER && (!is_late || is_mid_sentence(excerpt, record->side)) &&
+           take_line(excerpt, &rest, &line))
+        continue;
+    if (is_late) {
+        record->bytes.size -= rest.bytes.size;
+        excerpt->is_over =
+            !is_mid_sentence(excerpt, SIDE_SERVER) && !is_mid_sentence(excerpt, SIDE_CLIENT);
+    }
+    if (excerpt->owes_lf && record->side == SIDE_CLIENT) {
+        excerpt->owes_lf = false;
+        record->bytes = span_skip(record->bytes, span_starts_with(record->bytes, SPAN("\n")));
+    }
+    return record->kind == RECORD_DATA ? record->bytes.size > 0 : !is_late;
+}
+
+static bool next_record(struct reel *reel, struct record *record)
+{
+    struct excerpt *const excerpt = (struct excerpt *)reel;
+
+    if (block_next(&excerpt->lead_in, &excerpt->lead_in_position, record))
+        return true;
+    while (!excerpt->is_over && cursor_next(excerpt->cursor, record))
+        if (trim(excerpt, record))
+            return true;
+    return false;
+}
+
+bool excerpt_is_possible(const struct connection *connection, struct window window,
+                         struct error *error)
+{
+    if (window.from_us <= connection->end_us && window.to_us >= connection->start_us)
+        return true;
+    return FAIL(error, "connection %" PRId64 " runs from %s to %s, which is outside those times",
+                connection->id, clock_duration(connection->start_us).text,
+                clock_duration(connection->end_us).text);
+}
+
+struct reel *excerpt_open(struct tape *tape, const struct connection *connection,
+                          struct window window)
+{
+    struct excerpt *const excerpt = xcalloc(1, sizeof *excerpt);
+    struct connection *const own = &excerpt->reel.connection;
+
+    excerpt->reel = (struct reel){*connection, next_record};
+    excerpt->tape = tape;
+    excerpt->window = window;
+    if (window.to_us < connection->end_us) {
+        own->end_us = window.to_us;
+        own->ended_by[0] = '\0';
+        span_copy(SPAN(ENDING_UNKNOWN), own->ending, sizeof own->ending);
+    }
+    rewind_to(excerpt, 0);
+    if (window.from_us > connection->start_us)
+        start_mid_match(excerpt);
+    return &excerpt->reel;
+}
+
+void excerpt_close(struct reel *reel)
+{
+    struct excerpt *const excerpt = (struct excerpt *)reel;
+
+    cursor_close(excerpt->cursor);
+    splitter_free(&excerpt->splitters[SIDE_SERVER]);
+    splitter_free(&excerpt->splitters[SIDE_CLIENT]);
+    block_free(&excerpt->lead_in);
+    free(excerpt);
+}

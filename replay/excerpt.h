@@ -1,0 +1,20 @@
+/*
+ * A window of a connection that a bot can be played. It is widened or narrowed so that no line,
+ * batch or path is cut. One that starts mid-match begins with the handshake, and with the lines
+ * since the last death that tell the bot what it carries. Every read keeps its own time.
+ */
+#ifndef GBTAPE_REPLAY_EXCERPT_H
+#define GBTAPE_REPLAY_EXCERPT_H
+
+#include "lib/tape/moment.h"
+#include "replay/reel.h"
+
+struct reel *excerpt_open(struct tape *tape, const struct connection *connection,
+                          struct window window);
+void excerpt_close(struct reel *reel);
+
+/* False, with an error, if nothing of the connection lies in the window. */
+bool excerpt_is_possible(const struct connection *connection, struct window window,
+                         struct error *error);
+
+#endif

@@ -1,0 +1,107 @@
+#include "replay/likeness.h"
+
+#include <math.h>
+
+#include "lib/protocol/roles.h"
+#include "lib/util/parse.h"
+
+/* So that 1.01 is within 0.01 of 1.00, though not in binary. */
+static const double ROUNDING_ALLOWANCE = 1 + 1e-9;
+
+bool likeness_is_noise(enum message_type type, struct span attribute)
+{
+    return span_equal_nocase(attribute, SPAN("Jmx")) ||
+           span_equal_nocase(attribute, SPAN("Password")) ||
+           (role_is_request(type) && span_equal_nocase(attribute, role_id_attribute(type)));
+}
+
+/* With an empty `attribute`, it asks about the whole command. */
+static bool rule_covers(struct span rule, struct span word, struct span attribute)
+{
+    struct span first;
+
+    if (!span_cut(&rule, '.', &first))
+        return first.size > 0 && span_equal_nocase(first, attribute.size > 0 ? attribute : word);
+    return attribute.size > 0 && span_equal_nocase(first, word) &&
+           span_equal_nocase(rule, attribute);
+}
+
+static bool is_ignored(const struct likeness *likeness, struct span word, struct span attribute)
+{
+    for (size_t i = 0; i < likeness->ignored_count; i++) {
+        for (struct span rest = span_of(likeness->ignored[i]), rule; rest.size > 0;) {
+            span_cut(&rest, ',', &rule);
+            if (rule_covers(span_trim(rule), word, attribute))
+                return true;
+        }
+    }
+    return false;
+}
+
+bool likeness_ignores_command(const struct likeness *likeness, struct span line)
+{
+    return message_word(line).size == 0 || is_ignored(likeness, message_word(line), SPAN(""));
+}
+
+/* What players get to read is compared as it is written. */
+static bool is_free_text(struct span attribute)
+{
+    return span_equal_nocase(attribute, SPAN("Text")) || span_equal_nocase(attribute, SPAN("Name"));
+}
+
+/* Part by part: numbers as numbers, and class names and booleans in any case. */
+static bool values_match(const struct likeness *likeness, struct span a, struct span b)
+{
+    for (;;) {
+        const struct span x = value_take_part(&a);
+        const struct span y = value_take_part(&b);
+        double p = 0;
+        double q = 0;
+
+        if (x.size == 0 || y.size == 0)
+            return x.size == y.size;
+        if (!span_equal_nocase(x, y) && !(parse_number(x, &p) && parse_number(y, &q) &&
+                                          fabs(p - q) <= likeness->tolerance * ROUNDING_ALLOWANCE))
+            return false;
+    }
+}
+
+bool likeness_attribute_differs(const struct likeness *likeness, struct span line,
+                                struct attribute attribute, struct span other)
+{
+    if (likeness_is_noise(message_type(line), attribute.name) ||
+        is_ignored(likeness, message_word(line), attribute.name))
+        return false;
+    for (struct attribute twin; message_next_attribute(&other, &twin);)
+        if (span_equal_nocase(twin.name, attribute.name) &&
+            (is_free_text(twin.name) ? span_equal(twin.value, attribute.value)
+                                     : values_match(likeness, twin.value, attribute.value)))
+            return false;
+    return true;
+}
+
+static bool is_covered_by(const struct likeness *likeness, struct span line, struct span other)
+{
+    struct span rest = line;
+
+    for (struct attribute attribute; message_next_attribute(&rest, &attribute);)
+        if (likeness_attribute_differs(likeness, line, attribute, other))
+            return false;
+    return true;
+}
+
+/* The type, and any words that stand outside braces in a line that has none. */
+static struct span bare_words(struct span line)
+{
+    const enum message_type type = message_type(line);
+
+    return span_contains(line, SPAN("{")) || type == MSG_PASSWORD || type == MSG_SETPASS
+               ? message_word(line)
+               : span_trim(line);
+}
+
+bool likeness_holds(const struct likeness *likeness, struct span a, struct span b)
+{
+    return span_equal(a, b) || (values_match(likeness, bare_words(a), bare_words(b)) &&
+                                is_covered_by(likeness, a, b) && is_covered_by(likeness, b, a));
+}

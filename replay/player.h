@@ -1,0 +1,40 @@
+/* Plays one reel to one client. */
+#ifndef GBTAPE_REPLAY_PLAYER_H
+#define GBTAPE_REPLAY_PLAYER_H
+
+#include "lib/bot/failure.h"
+#include "replay/console.h"
+#include "replay/faults.h"
+#include "replay/pace.h"
+#include "replay/reel.h"
+#include "replay/script.h"
+
+struct play_options {
+    double speed;
+    bool expects_every_command;
+    bool is_quiet; /* about what it waits for, and about unanswered requests */
+    struct faults faults;
+    struct bot_options bot;
+    struct console *console; /* each of these three can be NULL */
+    struct script *recorded_commands;
+    struct script *live_commands;
+};
+
+#define NO_FAULTS ((struct faults){.drop_at_us = INT64_MAX})
+
+struct play_result {
+    struct failure failure; /* FAILURE_LEFT for any early exit: the caller knows how it ended */
+    bool has_closed_first;  /* the client; at the reel's end that is no failure by itself */
+    int64_t last_time_us;   /* of the last read that was sent */
+    struct dialogue dialogue;
+    size_t unanswered_requests;
+    struct buffer first_unanswered;
+};
+
+/* Takes over the socket. `bot` is NULL for one that was started elsewhere. */
+void player_run(struct reel *reel, int fd, struct bot *bot, const struct play_options *options,
+                struct play_result *result);
+
+void play_result_free(struct play_result *result);
+
+#endif

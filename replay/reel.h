@@ -1,0 +1,18 @@
+/* One connection's records in order, wherever they come from: a tape, or a trial of shrink's. */
+#ifndef GBTAPE_REPLAY_REEL_H
+#define GBTAPE_REPLAY_REEL_H
+
+#include "lib/tape/connection.h"
+#include "lib/tape/record.h"
+#include "lib/tape/writer.h"
+
+struct reel {
+    struct connection connection;
+    /* The record's bytes last until the next call. */
+    bool (*next)(struct reel *reel, struct record *record);
+};
+
+/* Writes all of it as the writer's next connection. */
+void reel_save(struct reel *reel, struct writer *writer);
+
+#endif
