@@ -24,7 +24,8 @@ static bool add_tape(struct analysis *analysis, struct facts *facts, const char 
     if (tape == NULL)
         return false;
     testimony_read(&testimony, tape);
-    matches_store(facts, tape, &testimony.findings.witnesses);
+    matches_store(facts, (struct origin){path, tape_origin_unix_us(tape)},
+                  &testimony.findings.witnesses);
     testimony_free(&testimony);
     analysis->flaw_count += tape_flaw_count(tape);
     tape_close(tape);

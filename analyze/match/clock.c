@@ -49,8 +49,7 @@ struct game_clock game_clock_make(const witness_list *witnesses)
     for (size_t i = 0; i < witnesses->count; i++)
         for (size_t k = 0; k < witnesses->items[i]->ticks.count; k++)
             ARRAY_PUSH(&clock.ticks, witnesses->items[i]->ticks.items[k]);
-    if (clock.ticks.count > 0)
-        qsort(clock.ticks.items, clock.ticks.count, sizeof *clock.ticks.items, compare_ticks);
+    ARRAY_SORT(&clock.ticks, compare_ticks);
 
     /* Whoever heard a time first was delayed the least. */
     for (size_t i = 0; i < clock.ticks.count; i++)

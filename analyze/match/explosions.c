@@ -13,7 +13,7 @@
 
 enum { MOST_BOXES = 256, MOST_PLAYERS_SEARCHED = 64 };
 
-static const double BOX_RESPAWN = 25;  /* a little under what the game takes */
+static const double BOX_RESPAWN = 18;  /* at the least; the game takes about 27 */
 static const double SAME_EVENT = 1.5;  /* clues this close are of one explosion */
 static const double SAME_BLAST = 0.12; /* and blows this close of one blast */
 static const double TIME_SLACK = 0.3;

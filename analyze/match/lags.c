@@ -27,7 +27,6 @@ static int compare_numbers(const void *first, const void *second)
 static double usual_pace(const struct tick *ticks, size_t count)
 {
     ARRAY(double) paces = {0};
-    double median = NAN;
 
     for (size_t from = 0, to = 1; to < count; to++) {
         const double passed = ticks[to].game_time - ticks[from].game_time;
@@ -37,10 +36,8 @@ static double usual_pace(const struct tick *ticks, size_t count)
             from = to;
         }
     }
-    if (paces.count > 0) {
-        qsort(paces.items, paces.count, sizeof *paces.items, compare_numbers);
-        median = paces.items[(paces.count - 1) / 2];
-    }
+    ARRAY_SORT(&paces, compare_numbers);
+    const double median = paces.count > 0 ? paces.items[(paces.count - 1) / 2] : NAN;
     free(paces.items);
     return median;
 }

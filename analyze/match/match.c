@@ -110,11 +110,10 @@ static struct graph *find_graph(struct atlas *atlas, struct facts *facts, const 
     return atlas->graphs.items[index];
 }
 
-static void store_match(const struct match *match, const struct tape *tape,
+static void store_match(const struct match *match, struct origin tape,
                         const struct summary *summary)
 {
-    const int64_t origin_us = tape_origin_unix_us(tape);
-    const struct clock_text date = clock_date(origin_us + summary->start_us);
+    const struct clock_text date = clock_date(tape.unix_us + summary->start_us);
     const struct game_clock *const clock = &match->clock;
     const double first_tick = clock->ticks.count > 0 ? clock->ticks.items[0].game_time : NAN;
     const double last_tick = clock->ticks.count > 0 ? ARRAY_LAST(&clock->ticks).game_time : NAN;
@@ -122,9 +121,9 @@ static void store_match(const struct match *match, const struct tape *tape,
     const double start = isnan(first_tick) ? clock_seconds(summary->start_us) : first_tick;
     const double end = isnan(last_tick) ? clock_seconds(summary->end_us) : last_tick;
 
-    FACTS_ADD(match->facts, "matches", NEW_ROW_ID, TEXT(tape_path(tape)), TEXT(match->level->map),
+    FACTS_ADD(match->facts, "matches", NEW_ROW_ID, TEXT(tape.path), TEXT(match->level->map),
               TEXT(match->level->game_type), TEXT(dialect_names[summary->dialect]),
-              TEXT(origin_us != 0 ? date.text : NULL), TAPE_TIME(summary->start_us),
+              TEXT(tape.unix_us != 0 ? date.text : NULL), TAPE_TIME(summary->start_us),
               TAPE_TIME(summary->end_us), REAL(start), REAL(fmax(end, last_kill)),
               TEXT(ending_names[summary->ending]),
               INTEGER(summary->ending == ENDING_RESTART && !summary->follows_restart),
@@ -154,7 +153,7 @@ static void store_witness(const struct match *match, const struct witness *witne
     }
 }
 
-static void analyze_match(struct match *match, const struct tape *tape)
+static void analyze_match(struct match *match, struct origin tape)
 {
     const struct summary summary = summarize(&match->witnesses);
 
@@ -192,7 +191,7 @@ static void match_free(struct match *match)
     free(match->hits.items);
 }
 
-void matches_store(struct facts *facts, const struct tape *tape, const witness_list *witnesses)
+void matches_store(struct facts *facts, struct origin tape, const witness_list *witnesses)
 {
     const group_list groups = group_witnesses(witnesses);
     struct atlas atlas = {0};

@@ -5,7 +5,6 @@
 #include "analyze/base/facts.h"
 #include "analyze/match/clock.h"
 #include "analyze/match/graph.h"
-#include "lib/tape/tape.h"
 
 struct player {
     int64_t row_id;
@@ -59,8 +58,14 @@ struct match {
     ARRAY(struct hit) hits;
 };
 
+/* The tape that witnesses were read from. */
+struct origin {
+    const char *path;
+    int64_t unix_us; /* at tape time 0, or 0 if that is unknown */
+};
+
 /* Stores the facts of each match that the witnesses saw. It uses up much of what they hold. */
-void matches_store(struct facts *facts, const struct tape *tape, const witness_list *witnesses);
+void matches_store(struct facts *facts, struct origin tape, const witness_list *witnesses);
 
 /* players.c */
 void players_gather(struct match *match);

@@ -72,7 +72,30 @@ static void merge_person(person_list *people, struct lookup *by_id, const struct
         known->role = person->role;
 }
 
-/* Those with a connection come first, in the order in which they connected. */
+static int compare_connections(const void *first, const void *second)
+{
+    const struct witness *const a = *(struct witness *const *)first;
+    const struct witness *const b = *(struct witness *const *)second;
+
+    if (a->connection->id != b->connection->id)
+        return a->connection->id < b->connection->id ? -1 : 1;
+    return (a->start_us > b->start_us) - (a->start_us < b->start_us);
+}
+
+static void merge_connected(person_list *people, struct lookup *by_id, const struct match *match)
+{
+    witness_list owners = {0};
+
+    for (size_t i = 0; i < match->witnesses.count; i++)
+        if (match->witnesses.items[i]->self != NULL)
+            ARRAY_PUSH(&owners, match->witnesses.items[i]);
+    ARRAY_SORT(&owners, compare_connections);
+    for (size_t i = 0; i < owners.count; i++)
+        merge_person(people, by_id, &(struct person){.id = owners.items[i]->self});
+    free(owners.items);
+}
+
+/* Those with a connection come first, in the order of those. */
 static void list_players(struct match *match)
 {
     const witness_list *const witnesses = &match->witnesses;
@@ -80,9 +103,7 @@ static void list_players(struct match *match)
     person_list people = {0};
     struct lookup by_id = {0};
 
-    for (size_t i = 0; i < witnesses->count; i++)
-        if (witnesses->items[i]->self != NULL)
-            merge_person(&people, &by_id, &(struct person){.id = witnesses->items[i]->self});
+    merge_connected(&people, &by_id, match);
     for (size_t i = 0; i < witnesses->count; i++)
         for (size_t k = 0; k < witnesses->items[i]->people.count; k++)
             merge_person(&people, &by_id, &witnesses->items[i]->people.items[k]);
@@ -269,8 +290,7 @@ static void store_player(const struct match *match, const struct player *player)
         for (size_t k = 0; k < witness->reactions_us.count; k++)
             ARRAY_PUSH(&reactions_us, witness->reactions_us.items[k]);
     }
-    if (reactions_us.count > 0)
-        qsort(reactions_us.items, reactions_us.count, sizeof *reactions_us.items, compare_times);
+    ARRAY_SORT(&reactions_us, compare_times);
     FACTS_ADD(match->facts, "players", NEW_ROW_ID, INTEGER(match->row_id), TEXT(person->id),
               TEXT(person->name ? person->name : person->id), REAL(player_team(player, INFINITY)),
               TEXT(source), ROW_ID(first ? first->connection->id : 0), INTEGER(has_commands),

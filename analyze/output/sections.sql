@@ -7,19 +7,20 @@
 -- stats.c has filled the table `options`: player, first and second.
 
 -- Players of one name are told apart by a number.
-CREATE TEMP TABLE labels (player_id INTEGER PRIMARY KEY, id TEXT, label TEXT, is_shown INTEGER);
+CREATE TEMP TABLE labels (player_id INTEGER PRIMARY KEY, id, label, is_shown, points, place);
 INSERT INTO labels
 SELECT player_id, id,
        name || iif(count(*) OVER namesakes > 1,
                    ' #' || row_number() OVER (namesakes ORDER BY player_id), ''),
-       player IS NULL OR player = name COLLATE NOCASE OR player = id COLLATE NOCASE
-FROM players, options
+       player IS NULL OR player = name COLLATE NOCASE OR player = id COLLATE NOCASE, points,
+       row_number() OVER (ORDER BY match_id, points DESC, deaths, player_id)
+FROM (SELECT *, iif(match_id IN frag_matches, score, coalesce(server_score, score)) AS points
+      FROM player_stats), options
 WINDOW namesakes AS (PARTITION BY match_id, name);
 
 CREATE TEMP TABLE shown AS
-SELECT s.*, label, iif(coalesce(team, 255) = 255, '', team) AS team_label
-FROM player_stats AS s JOIN labels USING (player_id) WHERE is_shown
-ORDER BY match_id, coalesce(score, server_score) DESC, deaths, player_id;
+SELECT s.*, label, points, iif(coalesce(team, 255) = 255, '', team) AS team_label
+FROM player_stats AS s JOIN labels USING (player_id) WHERE is_shown ORDER BY place;
 CREATE UNIQUE INDEX shown_by_player ON shown (player_id);
 
 CREATE TEMP VIEW section_match AS
@@ -44,7 +45,7 @@ LEFT JOIN (
 ) AS mutators USING (match_id)
 LEFT JOIN (
     SELECT match_id, json_group_array(DISTINCT connection) AS list
-    FROM match_connections GROUP BY match_id
+    FROM (SELECT * FROM match_connections ORDER BY match_id, connection) GROUP BY match_id
 ) AS connections USING (match_id)
 LEFT JOIN (
     SELECT match_id,
@@ -57,9 +58,9 @@ ORDER BY match_id;
 
 CREATE TEMP VIEW section_scoreboard AS
 SELECT match_id, label AS player, id AS player_id, team_label AS team_text, team AS team_json,
-       iif(match_id IN frag_matches, score, coalesce(server_score, score)) AS score,
-       kills, team_kills, deaths, suicides, efficiency AS efficiency_percent, damage_dealt,
-       damage_taken, iif(distance < 100, distance, CAST(round(distance) AS INTEGER)) AS distance
+       points AS score, kills, team_kills, deaths, suicides, efficiency AS efficiency_percent,
+       damage_dealt, damage_taken,
+       iif(distance < 100, distance, CAST(round(distance) AS INTEGER)) AS distance
 FROM shown ORDER BY rowid;
 
 CREATE TEMP VIEW section_teams AS
@@ -78,7 +79,7 @@ CREATE TEMP VIEW section_matrix AS
 SELECT m.match_id, k.label AS killer, k.id AS killer_id, v.label AS victim, v.id AS victim_id, kills
 FROM kill_matrix AS m
 JOIN labels AS k ON k.player_id = m.killer_id JOIN labels AS v ON v.player_id = m.victim_id
-WHERE k.is_shown OR v.is_shown ORDER BY m.match_id, m.killer_id, m.victim_id;
+ORDER BY m.match_id, max(k.place, v.place), k.place, v.place;
 
 CREATE TEMP VIEW section_fighting AS
 SELECT match_id, label AS player, id AS player_id, best_streak, multi_kills, best_multi_kill,
@@ -139,7 +140,9 @@ FROM objective_stats LEFT JOIN labels USING (player_id), options
 WHERE is_shown OR options.player IS NULL ORDER BY match_id, team, captures DESC, takes DESC;
 
 CREATE TEMP VIEW section_explosions AS
-SELECT match_id, game_time, substr(item_id, instr(item_id, '.') + 1) AS item_text,
+SELECT match_id, game_time,
+       replace(replace(substr(item_id, instr(item_id, '.') + 1), 'Explosive', ''), 'Pickup', '')
+           AS item_text,
        json_quote(item_id) AS item_json, json_quote(item) AS type_json,
        json_array(x, y, z) AS location_json,
        i.label AS instigator_text, json_quote(i.id) AS instigator_json,

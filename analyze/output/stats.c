@@ -8,7 +8,7 @@
 EMBED(sections_sql, "analyze/output/sections.sql");
 
 /* When a section is printed without being named. */
-enum { IN_TEXT = 1, FOR_A_PLAYER = 2, IN_JSON = 4, IN_CSV = 8, TO_COMPARE = 16 };
+enum { FOR_EVERYONE = 1, FOR_A_PLAYER = 2, IN_TEXT = 3, IN_JSON = 4, IN_CSV = 8, TO_COMPARE = 16 };
 
 /* Its rows are those of the view section_NAME. */
 struct section {
@@ -25,7 +25,7 @@ static const struct section sections[] = {
     {"teams", "Teams", .usually = IN_TEXT | IN_JSON},
     {"disagreements", "The server's own scores disagree", IN_TEXT | IN_JSON,
      .json_name = "score_disagreements"},
-    {"matrix", "Who killed whom", .usually = IN_TEXT},
+    {"matrix", "Who killed whom", .usually = FOR_EVERYONE},
     {"fighting", "Streaks, assists and lives", .usually = IN_TEXT},
     {"damage", "Damage", .usually = IN_TEXT},
     {"weapons", "Weapons", .usually = FOR_A_PLAYER | IN_JSON},
@@ -69,7 +69,7 @@ static bool is_usual(const struct section *section, const struct stats_request *
     if (request->compared[0] != NULL && request->format != FORMAT_JSON)
         return section->usually & TO_COMPARE;
     if (request->format == FORMAT_TEXT)
-        return section->usually & (request->player ? IN_TEXT | FOR_A_PLAYER : IN_TEXT);
+        return section->usually & (request->player ? FOR_A_PLAYER : FOR_EVERYONE);
     if (request->format == FORMAT_CSV)
         return section->usually & IN_CSV;
     return section->usually & (request->compared[0] ? IN_JSON | TO_COMPARE : IN_JSON);

@@ -5,6 +5,7 @@
 #include "analyze/read/witness.h"
 #include "lib/tape/tape.h"
 
+/* Zeroed, it is empty. */
 struct findings {
     witness_list witnesses;
     ARRAY(struct level *) levels;

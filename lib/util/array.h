@@ -32,6 +32,11 @@
 /* Removes `how_many` items from `index` on, keeping the order of the rest. */
 #define ARRAY_REMOVE(array, index, how_many)                                                       \
     array_close_up((array)->items, &(array)->count, index, how_many, sizeof *(array)->items)
+
+/* qsort may not be given the NULL of an empty array. */
+#define ARRAY_SORT(array, compare)                                                                 \
+    ((array)->count > 1 ? qsort((array)->items, (array)->count, sizeof *(array)->items, compare)   \
+                        : (void)0)
 /* NOLINTEND(bugprone-macro-parentheses,bugprone-sizeof-expression) */
 
 #define ARRAY_LAST(array) ((array)->items[(array)->count - 1])

@@ -1,0 +1,108 @@
+#include "lib/util/file.h"
+#include "tests/analyze/script.h"
+
+#define MATCH                                                                                      \
+    "0 1 + A\n0 2 + B\n0 1 @ A 1,2,3\n1 1 S dam {Damage 7} {Name 007}\n2 2 S DAM {Damage 5}\n"     \
+    "3 1 S DIE {Killer B}\n"
+
+static void damage_blocks(void)
+{
+    expect_status(RUN("sqlite3", TAPE,
+                      "UPDATE block SET data = zeroblob(length(data))"
+                      " WHERE connection = 2"),
+                  0);
+}
+
+TEST(lines_have_their_times_and_their_attributes_have_types)
+{
+    play(MATCH);
+    assert_answer("SELECT tape_time, connection, side, game_time, attribute(text, 'damage') + 1"
+                  " FROM lines WHERE type = 'DAM'",
+                  "1.0,1,server,100.0,8; 2.0,2,server,,6");
+    assert_answer("SELECT attribute(text, 'Name'), attribute(text, 'Absent') FROM lines"
+                  " WHERE tape_time = 1",
+                  "007,");
+    assert_answer("SELECT vector_y(attribute(text, 'Location')) FROM lines WHERE type = 'SLF'",
+                  "2.0");
+}
+
+TEST(lines_join_with_the_facts)
+{
+    play(MATCH);
+    assert_answer("SELECT type FROM kills AS k JOIN lines AS l ON l.connection = k.connection"
+                  " AND l.tape_time BETWEEN k.tape_time - 2 AND k.tape_time",
+                  "DAM; DIE");
+}
+
+TEST(several_tapes_are_read_in_turn)
+{
+    play(MATCH);
+    play_to("other.tape", MATCH);
+    ck_assert_str_eq(GBTAPE_OK("sql", TAPE, "other.tape", "--format", "json",
+                               "SELECT tape FROM lines WHERE type = 'DIE'"),
+                     "[\n  {\"tape\": \"match.tape\"},\n  {\"tape\": \"other.tape\"}\n]\n");
+}
+
+static const char *const writes[] = {
+    "ATTACH 'match.tape' AS t; DELETE FROM t.block",
+    "VACUUM INTO 'copy.db'",
+    "DELETE FROM lines",
+    "SELECT load_extension('anything')",
+};
+
+TEST_EACH(a_query_cannot_write_to_a_tape_or_any_file, i, COUNT_OF(writes))
+{
+    play(MATCH);
+    const struct span before = read_file(TAPE);
+
+    expect_status(GBTAPE("sql", TAPE, writes[i]), 2);
+    assert_same_bytes(read_file(TAPE), before);
+    ck_assert(!file_exists("copy.db"));
+}
+
+TEST(a_mistake_in_a_query_is_named)
+{
+    play(MATCH);
+    assert_contains(expect_status(GBTAPE("sql", TAPE, "SELECT * FROM hats"), 2).err, "hats");
+    assert_contains(expect_status(GBTAPE("sql", "no.tape", "SELECT * FROM lines"), 2).err,
+                    "no.tape");
+    assert_contains(expect_status(GBTAPE("sql", TAPE), 2).err, "give a query");
+}
+
+TEST(saved_facts_are_plain_tables_and_never_replace_a_tape)
+{
+    play(MATCH);
+    GBTAPE_OK("sql", TAPE, "--save", "facts.db");
+    ck_assert_str_eq(RUN("sqlite3", "facts.db",
+                         "SELECT count(*) FROM sqlite_schema WHERE type = 'view';"
+                         "SELECT name FROM standings; SELECT x FROM positions")
+                         .out,
+                     "0\nB\nA\n1.0\n");
+    assert_contains(expect_status(GBTAPE("sql", TAPE, "--save", TAPE), 2).err, "is a tape");
+}
+
+TEST(a_damaged_tape_gives_what_is_left_and_status_1)
+{
+    play(MATCH);
+    damage_blocks();
+    assert_contains(expect_status(GBTAPE("stats", TAPE), 1).out, "Scoreboard");
+    assert_contains(expect_status(GBTAPE("sql", TAPE, "SELECT text FROM lines"), 1).out, "DIE");
+}
+
+/* The shell is built without the sanitizers, and cannot load what is built with them. */
+#ifndef __SANITIZE_ADDRESS__
+static const char *shell(const char *database, const char *sql)
+{
+    const char *const load = format(".load %s", build_path("gbtape.so"));
+
+    return expect_status(RUN("sqlite3", database, load, sql), 0).out;
+}
+
+TEST(the_extension_reads_a_tape_in_place_or_by_its_path)
+{
+    play(MATCH);
+    ck_assert_str_eq(shell(TAPE, "SELECT sum(attribute(text, 'Damage')) FROM lines"), "12\n");
+    ck_assert_str_eq(shell(":memory:", "SELECT text FROM lines('" TAPE "') WHERE type = 'DIE'"),
+                     "DIE {Killer B}\n");
+}
+#endif

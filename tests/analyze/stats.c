@@ -1,0 +1,128 @@
+#include <sys/stat.h>
+
+#include "tests/analyze/script.h"
+
+#define DUEL(winner, loser)                                                                        \
+    "0 1 + " winner "\n0 2 + " loser "\n0 1 @ " winner " 0,0,0\n0 2 @ " loser " 0,0,0\n"           \
+    "0.1 1 S HIT {Id " loser "} {Damage 100}\n0.1 1 S KIL {Id " loser "} {Killer " winner "}\n"    \
+    "0.1 2 S DAM {Damage 100}\n0.1 2 S DIE {Killer " winner "}\n1 1 @ " winner " 30,40,0\n"
+
+/* What SQLite's own parser finds at that path of the JSON. */
+static const char *json_at(const char *json, const char *path)
+{
+    write_file("out.json", span_of(json));
+    const char *const sql =
+        format("SELECT CAST(readfile('out.json') AS TEXT) -> '$.matches[0]%s'", path);
+    const struct outcome outcome = expect_status(RUN("sqlite3", ":memory:", sql), 0);
+    return format("%.*s", (int)outcome.out_size - 1, outcome.out);
+}
+
+TEST(the_scoreboard_spells_out_its_headings_and_marks_what_is_unknown)
+{
+    play(DUEL("Ann", "Bob") "1 1 S KIL {Id N} {Killer Ann}\n");
+    assert_contains(
+        GBTAPE_OK("stats", TAPE),
+        "Scoreboard\n"
+        "                       Team                    Efficiency  Damage  Damage\n"
+        "Player  Score  Kills  kills  Deaths  Suicides           %   dealt   taken  Distance\n"
+        "Ann         2      2      0       0         0       100.0     100       0      50.0\n"
+        "Bob         0      0      0       1         0         0.0       0     100       0.0\n"
+        "N           0      0      0       1         0         0.0       ?       ?         ?\n");
+}
+
+TEST(json_has_the_fields_that_scripts_rely_on)
+{
+    play(DUEL("Ann", "Bob") "1 1 S KIL {Id N} {Killer None}\n");
+    const char *const json = GBTAPE_OK("stats", TAPE, "--format", "json");
+
+    ck_assert_str_eq(json_at(json, ".map"), "\"DM-Test\"");
+    ck_assert_str_eq(json_at(json, ".kills[0].game_time"), "100.1");
+    ck_assert_str_eq(json_at(json, ".kills[0].victim"), "\"Bob\"");
+    ck_assert_str_eq(json_at(json, ".kills[1].killer"), "null");
+    ck_assert_str_eq(json_at(json, ".kills[1].damage_type"), "null");
+    ck_assert_str_eq(json_at(json, ".players[0].killed"), "{\"Bob\":1}");
+    ck_assert_str_eq(json_at(json, ".players[0].damage_dealt"), "100");
+    ck_assert_str_eq(json_at(json, ".players[0].stuck"), "[]");
+    ck_assert_str_eq(json_at(json, ".players[2].suicides"), "1");
+    ck_assert_str_eq(json_at(json, ".players[2].stuck"), "null");
+}
+
+TEST(every_section_prints_in_every_format_and_text_fits_a_terminal)
+{
+    expect_status(RUN(build_path("arena"), "--transcript", "a.tsv", "--seconds", "40", "--natives",
+                      "2", "--explosive-ammo"),
+                  0);
+    GBTAPE_OK("import", TAPE, "a.tsv");
+    struct span text = span_of(GBTAPE_OK("stats", TAPE, "--section", "all"));
+    for (struct span line; span_cut(&text, '\n', &line);)
+        ck_assert_uint_le(line.size, 100);
+    ck_assert_str_eq(
+        json_at(GBTAPE_OK("stats", TAPE, "-s", "all", "--format", "json"), ".score_disagreements"),
+        "[]");
+    assert_answer("SELECT count(*), min(agrees), sum(counted_deaths) > 0 FROM score_checks",
+                  "6,1,1");
+    assert_contains(GBTAPE_OK("stats", TAPE, "--format", "csv"), "match_id,tape,map,id,name,");
+}
+
+TEST(a_name_stays_text_in_every_format)
+{
+    play("0 1 + A\n0 1 S JOIN {Id N\xc2\x9b} {Name =1+\"1\",\\x1b[2J\\x00\xe9}\n0 1 @ A 0,0,0\n"
+         "1 1 S KIL {Id N\xc2\x9b} {Killer A}\n");
+    const char *const json = GBTAPE_OK("stats", TAPE, "--format", "json");
+
+    assert_contains(GBTAPE_OK("stats", TAPE), "=1+\"1\",\\x1b[2J\\x00\xc3\xa9 ");
+    assert_contains(GBTAPE_OK("stats", TAPE, "--format", "csv"),
+                    ",\"'=1+\"\"1\"\",\\x1b[2J\\x00\xc3\xa9\",");
+    ck_assert_str_eq(json_at(json, ".players[1].name"),
+                     "\"=1+\\\"1\\\",\\u001b[2J\\\\x00\xc3\xa9\"");
+    assert_lacks(json, "\xc2\x9b");
+}
+
+TEST(one_player_or_one_section_can_be_asked_for)
+{
+    play(DUEL("Ann", "Bob"));
+    const char *const text = GBTAPE_OK("stats", TAPE, "--player", "bob", "--section", "damage");
+
+    assert_contains(text, "\nBob ");
+    assert_lacks(text, "Ann");
+    assert_lacks(text, "Scoreboard");
+}
+
+TEST(a_request_that_makes_no_sense_says_why)
+{
+    play(DUEL("Ann", "Bob"));
+    assert_contains(expect_status(GBTAPE("stats", TAPE, "-s", "hats"), 2).err, "no section 'hats'");
+    assert_contains(expect_status(GBTAPE("stats", TAPE, "-p", "Cy"), 2).err, "'Cy'");
+    assert_contains(expect_status(GBTAPE("stats", TAPE, "-s", "all", "--format", "csv"), 2).err,
+                    "one section");
+    assert_contains(
+        expect_status(GBTAPE("stats", TAPE, "--compare", "Ann", "--compare", "Cy"), 2).err, "'Cy'");
+    assert_contains(expect_status(GBTAPE("stats", TAPE, "absent.tape"), 2).err, "absent.tape");
+}
+
+/* With one win, the strengths are s and -s where s / (350 / 173.7)^2 = 1 / (1 + exp(2 s)). */
+TEST(ratings_follow_the_results_whatever_their_order)
+{
+    play_to("1.tape", DUEL("Ann", "Bob"));
+    play_to("2.tape", DUEL("Bob", "Ann"));
+    assert_contains(GBTAPE_OK("stats", "1.tape", "-s", "standings", "--format", "csv"),
+                    "Ann,1,1,0,1,0,1630,276\nBob,1,0,0,0,1,1370,276\n");
+    const char *const standings =
+        GBTAPE_OK("stats", "1.tape", "1.tape", "2.tape", "-s", "standings");
+    ck_assert_str_eq(standings,
+                     GBTAPE_OK("stats", "2.tape", "1.tape", "1.tape", "-s", "standings"));
+    assert_contains(standings, "Ann         3     2      0      2       1    15");
+}
+
+TEST(two_versions_of_one_name_are_told_apart_by_their_tapes)
+{
+    ck_assert_int_eq(mkdir("v1", 0777) | mkdir("v2", 0777), 0);
+    play_to("v1/a.tape", DUEL("Ann", "Bob"));
+    play_to("v2/a.tape", DUEL("Bob", "Ann"));
+    const char *const csv =
+        GBTAPE_OK("stats", "v1/a.tape", "v1/a.tape", "v2/a.tape", "v2/a.tape", "--compare",
+                  "Bob@v1/*", "--compare", "Bob@v2/*", "--format", "csv");
+
+    assert_contains(csv, "\nkills,2,2,0.0,1.0,1.0,0.0,higher\n");
+    assert_contains(csv, "\nsuicides,2,2,0.0,0.0,0.0,0.0,unclear\n");
+}

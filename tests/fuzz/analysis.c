@@ -1,0 +1,67 @@
+/*
+ * Any lines must give facts that fit their tables. The first byte of each line says on which
+ * connection it comes, from which side and how long after the last.
+ */
+#include "analyze/analysis.h"
+
+#include "analyze/match/match.h"
+#include "analyze/read/reader.h"
+
+enum { CONNECTIONS = 4 };
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static sqlite3 *empty_tables(void)
+{
+    static struct analysis analysis;
+    struct error error;
+
+    if (analysis.db == NULL && !analysis_open(&analysis, &(struct analysis_request){0}, &error))
+        abort();
+    sqlite3_exec(analysis.db, "ROLLBACK", NULL, NULL, NULL);
+    sqlite3_exec(analysis.db, "PRAGMA journal_mode = MEMORY; BEGIN", NULL, NULL, NULL);
+    return analysis.db;
+}
+
+static void read_lines(struct testimony *testimony, struct span input)
+{
+    static const struct connection connections[CONNECTIONS] = {
+        {.id = 1}, {.id = 2}, {.id = 3}, {.id = 4, .kind = KIND_OBSERVER}};
+    static const int64_t delays_us[] = {0, 10 * MILLISECOND, SECOND / 4, 4 * SECOND};
+    struct names names = {.pool = &testimony->names};
+    struct reader readers[CONNECTIONS];
+    struct line line = {0};
+
+    for (size_t i = 0; i < CONNECTIONS; i++)
+        readers[i] = reader_begin(&testimony->findings, &names, &connections[i]);
+    while (input.size > 0) {
+        const unsigned bits = (uint8_t)input.data[0];
+
+        input = span_skip(input, 1);
+        span_cut(&input, '\n', &line.text);
+        line.connection = connections[bits % CONNECTIONS].id;
+        line.time_us += delays_us[(bits >> 2) % COUNT_OF(delays_us)];
+        line.side = bits & 0x10 ? SIDE_CLIENT : SIDE_SERVER;
+        line.follows_gap = bits & 0x80;
+        reader_take(&readers[bits % CONNECTIONS], &line);
+    }
+    for (size_t i = 0; i < CONNECTIONS; i++)
+        reader_free(&readers[i]);
+    names_free(&names);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct testimony testimony = {.names.lock = PTHREAD_MUTEX_INITIALIZER};
+    struct facts facts = {.db = empty_tables(), .wants_positions = true};
+    struct error error;
+
+    read_lines(&testimony, (struct span){(const char *)data, size});
+    matches_store(&facts, (struct origin){"fuzz.tape", 0}, &testimony.findings.witnesses);
+    testimony_free(&testimony);
+    if (!facts_finish(&facts, &error)) {
+        fprintf(stderr, "%s\n", error.text);
+        abort();
+    }
+    return 0;
+}
