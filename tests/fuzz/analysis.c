@@ -4,6 +4,8 @@
  */
 #include "analyze/analysis.h"
 
+#include <stdio.h>
+
 #include "analyze/match/match.h"
 #include "analyze/read/reader.h"
 
