@@ -275,7 +275,7 @@ CREATE TABLE server_lags (
     seconds_lost REAL NOT NULL
 );
 
--- By name, over all the matches in the view `results`.
+-- By name, over all the matches in `results`.
 CREATE TABLE ratings (
     name        TEXT PRIMARY KEY,
     rating      REAL NOT NULL,      -- on the Elo scale, around 1500

@@ -3,7 +3,7 @@
 
 #include "analyze/base/facts.h"
 
-/* Fills the table `ratings` from the view `results`. */
+/* Fills the table `ratings` from `results`. */
 bool ratings_store(struct facts *facts, struct error *error);
 
 #endif

@@ -3,6 +3,7 @@
 
 CREATE INDEX players_by_match ON players (match_id);
 CREATE INDEX kills_by_match ON kills (match_id);
+CREATE INDEX kills_by_killer ON kills (killer_id, victim_id);
 CREATE INDEX stuck_by_player ON stuck (player_id);
 
 -- A row for each change of a player's counted score or deaths, with the totals so far.
@@ -298,7 +299,7 @@ FROM counted;
 
 -- How each player finished, in matches that had two sides and were no warm-up. A side is a team,
 -- or a player without one.
-CREATE VIEW results AS
+CREATE TABLE results AS
 WITH entries AS (
     SELECT p.match_id, p.player_id, p.name, coalesce(t.team, -p.player_id) AS side,
            CASE WHEN p.match_id IN frag_matches THEN coalesce(t.score, p.score)
@@ -307,16 +308,18 @@ WITH entries AS (
     FROM player_stats AS p LEFT JOIN team_stats AS t USING (match_id, team)
     WHERE p.match_id IN (SELECT match_id FROM matches WHERE NOT is_warm_up)
 ),
-sides AS (
-    SELECT match_id, side, points,
-           rank() OVER (PARTITION BY match_id ORDER BY points DESC) AS place,
-           count(*) OVER (PARTITION BY match_id, points) AS sharing,
-           count(*) OVER (PARTITION BY match_id) AS sides
-    FROM entries WHERE points IS NOT NULL GROUP BY match_id, side
+placed AS (
+    SELECT *, dense_rank() OVER (PARTITION BY match_id ORDER BY points DESC) AS place,
+           min(side) OVER level <> max(side) OVER level AS is_shared,
+           min(side) OVER whole <> max(side) OVER whole AS has_sides
+    FROM entries WHERE points IS NOT NULL
+    WINDOW level AS (PARTITION BY match_id, points), whole AS (PARTITION BY match_id)
 )
-SELECT match_id, player_id, name, side, sides.points, place,
-       CASE WHEN place > 1 THEN 'loss' WHEN sharing > 1 THEN 'draw' ELSE 'win' END AS outcome
-FROM entries JOIN sides USING (match_id, side) WHERE sides >= 2;
+SELECT match_id, player_id, name, side, points, place,
+       CASE WHEN place > 1 THEN 'loss' WHEN is_shared THEN 'draw' ELSE 'win' END AS outcome
+FROM placed WHERE has_sides ORDER BY player_id;
+
+CREATE UNIQUE INDEX results_by_player ON results (player_id);
 
 CREATE VIEW standings AS
 SELECT r.name, count(DISTINCT r.match_id) AS matches,

@@ -185,29 +185,26 @@ CREATE TEMP VIEW section_players AS
 SELECT match_id, tape AS tape_text, map AS map_text, s.id, name, team, source,
        iif(source = 'others', 'false', 'true') AS recorded_json,
        score, server_score, server_deaths, kills, team_kills,
-       iif(kills IS NULL, NULL, coalesce(killed.list, '{}')) AS killed_json,
+       iif(kills IS NULL, NULL, (
+           SELECT json_group_object(id, times) FROM (
+               SELECT id, count(*) AS times FROM kills JOIN labels ON labels.player_id = victim_id
+               WHERE killer_id = s.player_id AND victim_id <> s.player_id GROUP BY victim_id)
+       )) AS killed_json,
        deaths, suicides, efficiency, best_streak, multi_kills, best_multi_kill, assists,
        kill_distance, time_to_kill, seconds_played, seconds_alive, mean_life, longest_life,
        damage_dealt, self_damage, damage_taken, world_damage, overkill, damage_per_minute,
        damage_per_kill, pickups, distance, speed, seconds_moving, points_covered, points_percent,
        links_covered, links_percent, route_ratio, times_stuck, seconds_stuck,
-       iif(times_stuck IS NULL, NULL, coalesce(episodes.list, '[]')) AS stuck_json,
+       iif(times_stuck IS NULL, NULL, (
+           SELECT json_group_array(json_object(
+               'game_time', game_time, 'seconds', seconds, 'location', json_array(x, y, z),
+               'link_from', link_from, 'link_to', link_to,
+               'tape_time', tape_time, 'connection', connection))
+           FROM stuck_on_links WHERE player_id = s.player_id
+       )) AS stuck_json,
        wall_hits, falls, reactions, reaction_median_ms, reaction_p99_ms,
        seen_damage_dealt, seen_damage_taken, seen_distance
 FROM shown AS s JOIN matches USING (match_id)
-LEFT JOIN (
-    SELECT killer_id AS player_id, json_group_object(id, kills) AS list
-    FROM kill_matrix JOIN labels ON labels.player_id = victim_id
-    WHERE killer_id <> victim_id GROUP BY killer_id
-) AS killed USING (player_id)
-LEFT JOIN (
-    SELECT player_id,
-           json_group_array(json_object(
-               'game_time', game_time, 'seconds', seconds, 'location', json_array(x, y, z),
-               'link_from', link_from, 'link_to', link_to,
-               'tape_time', tape_time, 'connection', connection)) AS list
-    FROM stuck_on_links GROUP BY player_id
-) AS episodes USING (player_id)
 ORDER BY match_id, s.player_id;
 
 CREATE TEMP VIEW section_standings AS
@@ -216,10 +213,10 @@ SELECT standings.* FROM standings, options WHERE player IS NULL OR player = name
 -- Each side is NAME or NAME@PATTERN, where the pattern picks tapes by their paths.
 CREATE TEMP VIEW compared AS
 WITH sides (side, wanted) AS (SELECT 1, "first" FROM options UNION SELECT 2, second FROM options)
-SELECT side, s.*, (outcome = 'win') + (outcome = 'draw') / 2.0 AS won,
+SELECT sides.side, s.*, (outcome = 'win') + (outcome = 'draw') / 2.0 AS won,
        60 / nullif(seconds_played, 0) AS per_minute
 FROM sides, player_stats AS s JOIN matches USING (match_id)
-LEFT JOIN (SELECT player_id, outcome FROM results) USING (player_id)
+LEFT JOIN results USING (player_id, match_id, name)
 WHERE NOT is_warm_up
   AND (wanted = name OR (substr(wanted, 1, length(name) + 1) = name || '@'
                          AND tape GLOB substr(wanted, length(name) + 2)));
