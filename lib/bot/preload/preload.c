@@ -52,5 +52,6 @@ any_function preload_find(_Atomic(any_function) *cache, const char *name)
     if (symbol == NULL)
         symbol = dlsym(RTLD_NEXT, name);
     memcpy(&function, &symbol, sizeof function);
-    return *cache = function;
+    *cache = function;
+    return function;
 }
