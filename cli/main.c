@@ -16,6 +16,7 @@ extern const struct command replay_command;
 extern const struct command check_command;
 extern const struct command shrink_command;
 extern const struct command stats_command;
+extern const struct command report_command;
 extern const struct command sql_command;
 
 /* clang-format off */
@@ -30,6 +31,7 @@ static const struct command *const commands[] = {
     &check_command,
     &shrink_command,
     &stats_command,
+    &report_command,
     &sql_command,
 };
 /* clang-format on */

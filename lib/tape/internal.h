@@ -20,8 +20,6 @@ struct tape {
     size_t flaw_count;
 };
 
-struct tape *tape_open_quietly(const char *path, struct error *error);
-
 void tape_add_flaw(struct tape *tape, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 

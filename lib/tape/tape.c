@@ -289,3 +289,8 @@ size_t tape_flaw_count(const struct tape *tape)
 {
     return tape->flaw_count;
 }
+
+const char *tape_flaw(const struct tape *tape, size_t index)
+{
+    return index < tape->flaws.count ? tape->flaws.items[index] : NULL;
+}

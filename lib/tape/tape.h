@@ -20,6 +20,9 @@ struct tape;
 struct tape *tape_open(const char *path, struct error *error);
 void tape_close(struct tape *tape);
 
+/* As tape_open, for a caller that tells of the state and the flaws itself. */
+struct tape *tape_open_quietly(const char *path, struct error *error);
+
 /*
  * A second handle on a closed tape, for another thread; NULL if none can be had. Its flaws are
  * named, and become the tape's, when the tape's own thread closes it.
@@ -51,5 +54,8 @@ bool tape_refresh(struct tape *tape, struct error *error);
 
 /* A command that has read a flawed tape exits with status 1. */
 size_t tape_flaw_count(const struct tape *tape);
+
+/* The first flaws in words, from index 0; NULL after the last that was kept. */
+const char *tape_flaw(const struct tape *tape, size_t index);
 
 #endif

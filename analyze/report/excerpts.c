@@ -1,0 +1,195 @@
+#include "analyze/report/excerpts.h"
+
+#include "analyze/report/data.h"
+#include "lib/protocol/message.h"
+#include "lib/tape/lines.h"
+#include "lib/util/log.h"
+#include "lib/util/text.h"
+
+enum { LONGEST_LINE = 640 };
+
+/* The columns of the view `wanted_excerpts`. */
+enum { CONNECTION, FROM_US, AT_US, LINES };
+
+/* Half of its lines run up to the moment, a quarter are earlier events, and a quarter follow. */
+struct excerpt {
+    int64_t from_us;
+    int64_t at_us;
+    size_t lines;
+};
+
+struct held_line {
+    int64_t number;
+    int64_t time_us;
+    enum side side;
+    bool is_event;
+    size_t full_size;
+    char *text; /* the first LONGEST_LINE bytes */
+};
+
+struct stream {
+    int64_t connection;
+    ARRAY(struct excerpt) excerpts; /* in time order */
+    size_t next;                    /* the first excerpt whose moment has not passed */
+    int64_t line_count;
+    ARRAY(struct held_line) held; /* for the next excerpt */
+    size_t owed;                  /* lines that the last one still wants */
+};
+
+struct pass {
+    struct facts *facts;
+    int64_t tape_id;
+    ARRAY(struct stream) streams; /* in the order of their connections */
+};
+
+static bool is_event(const struct line *line)
+{
+    static const enum message_type events[] = {MSG_SPW, MSG_DIE, MSG_KIL, MSG_DAM,
+                                               MSG_HIT, MSG_IPK, MSG_CWP, MSG_WAL,
+                                               MSG_FAL, MSG_BMP, MSG_VMS, MSG_VMT};
+    const enum message_type type = message_type(line->text);
+
+    for (size_t i = 0; i < COUNT_OF(events); i++)
+        if (type == events[i])
+            return line->side == SIDE_SERVER;
+    return false;
+}
+
+static void store_held(const struct pass *pass, struct stream *stream)
+{
+    struct buffer text = {0};
+
+    for (size_t i = 0; i < stream->held.count; i++) {
+        const struct held_line *const line = &stream->held.items[i];
+
+        text.size = 0;
+        text_append_printable(&text,
+                              span_head((struct span){line->text, line->full_size}, LONGEST_LINE));
+        if (line->full_size > LONGEST_LINE)
+            buffer_printf(&text, "… (%s in all)", text_size(line->full_size).text);
+        FACTS_ADD(pass->facts, "page_lines", INTEGER(pass->tape_id), INTEGER(stream->connection),
+                  INTEGER(line->number), TAPE_TIME(line->time_us), INTEGER(line->side),
+                  INTEGER(line->is_event), TEXT(buffer_text(&text)));
+        free(line->text);
+    }
+    stream->held.count = 0;
+    buffer_free(&text);
+}
+
+static void hold(struct stream *stream, const struct line *line)
+{
+    ARRAY_PUSH(&stream->held,
+               (struct held_line){stream->line_count, line->time_us, line->side, is_event(line),
+                                  line->text.size, span_dup(span_head(line->text, LONGEST_LINE))});
+}
+
+static void let_go(struct stream *stream, size_t index)
+{
+    free(stream->held.items[index].text);
+    ARRAY_REMOVE(&stream->held, index, 1);
+}
+
+/* Of the lines that are no longer among the latest, only the last few events stay. */
+static void thin_held(struct stream *stream, const struct excerpt *excerpt)
+{
+    const size_t latest = excerpt->lines / 2;
+
+    if (stream->held.count <= latest)
+        return;
+    const size_t leaving = stream->held.count - latest - 1;
+    if (!stream->held.items[leaving].is_event)
+        let_go(stream, leaving);
+    else if (leaving >= excerpt->lines / 4)
+        let_go(stream, 0);
+}
+
+static void take_line(const struct pass *pass, struct stream *stream, const struct line *line)
+{
+    const struct excerpt *const end = stream->excerpts.items + stream->excerpts.count;
+    const struct excerpt *next = stream->excerpts.items + stream->next;
+
+    stream->line_count++;
+    for (; next < end && line->time_us > next->at_us; next++, stream->next++)
+        stream->owed = next->lines / 4;
+    if (stream->owed > 0) {
+        stream->owed--;
+        hold(stream, line);
+        store_held(pass, stream);
+    } else if (next < end && line->time_us >= next->from_us) {
+        hold(stream, line);
+        thin_held(stream, next);
+    }
+}
+
+static int compare_connection(const void *key, const void *stream)
+{
+    const int64_t wanted = *(const int64_t *)key;
+    const int64_t found = ((const struct stream *)stream)->connection;
+
+    return (wanted > found) - (wanted < found);
+}
+
+static struct stream *find_stream(const struct pass *pass, int64_t connection)
+{
+    if (pass->streams.count == 0)
+        return NULL;
+    return bsearch(&connection, pass->streams.items, pass->streams.count, sizeof(struct stream),
+                   compare_connection);
+}
+
+static void read_lines(const struct pass *pass, struct tape *tape)
+{
+    struct line_reader *const reader = line_reader_open(tape, &(struct selection){0});
+    struct line line;
+
+    for (size_t count = 0; line_reader_next(reader, &line); count++) {
+        struct stream *const stream = find_stream(pass, line.connection);
+
+        if (stream != NULL)
+            take_line(pass, stream, &line);
+        if (count % 4096 == 0)
+            log_progress("%s: quoting lines, at %s", tape_path(tape),
+                         clock_duration(line.time_us).text);
+    }
+    line_reader_close(reader);
+}
+
+static bool find_excerpts(struct pass *pass, struct error *error)
+{
+    sqlite3 *const db = pass->facts->db;
+    sqlite3_stmt *query = NULL;
+
+    sqlite3_prepare_v2(db, "SELECT * FROM wanted_excerpts WHERE tape_id = ? ORDER BY 1, at_us", -1,
+                       &query, NULL);
+    sqlite3_bind_int64(query, 1, pass->tape_id);
+    while (sqlite3_step(query) == SQLITE_ROW) {
+        const int64_t connection = sqlite3_column_int64(query, CONNECTION);
+
+        if (pass->streams.count == 0 || ARRAY_LAST(&pass->streams).connection != connection)
+            ARRAY_PUSH(&pass->streams, (struct stream){.connection = connection});
+        struct stream *const stream = &ARRAY_LAST(&pass->streams);
+        ARRAY_PUSH(&stream->excerpts, (struct excerpt){sqlite3_column_int64(query, FROM_US),
+                                                       sqlite3_column_int64(query, AT_US),
+                                                       (size_t)sqlite3_column_int(query, LINES)});
+    }
+    return data_finish(db, query, error);
+}
+
+bool excerpts_store(struct facts *facts, struct tape *tape, int64_t tape_id, struct error *error)
+{
+    struct pass pass = {.facts = facts, .tape_id = tape_id};
+    const bool ok = find_excerpts(&pass, error);
+
+    if (ok)
+        read_lines(&pass, tape);
+    for (size_t i = 0; i < pass.streams.count; i++) {
+        struct stream *const stream = &pass.streams.items[i];
+
+        /* Its last moment may have had no line after it. */
+        store_held(&pass, stream);
+        free(stream->held.items);
+        free(stream->excerpts.items);
+    }
+    free(pass.streams.items);
+    return ok;
+}

@@ -1,0 +1,70 @@
+// Unpacks what data.c and page.c put in the page, and gathers the rows of one match.
+import { rowsOf } from 'lists.js';
+import { parseWalk } from 'walks.js';
+
+/**
+ * @param {string} base64
+ * @returns {Promise<Record<string, [string[], ...unknown[][]]>>}
+ */
+function inflate(base64) {
+    const text = atob(base64);
+    const bytes = new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
+    // TypeScript 4 does not know this class.
+    const inflater = new (Reflect.get(window, 'DecompressionStream'))('deflate');
+
+    return new Response(new Blob([bytes]).stream().pipeThrough(inflater)).json();
+}
+
+/**
+ * @param {string} base64
+ * @returns {Promise<Tables>}
+ */
+export async function unpack(base64) {
+    const tables = Object.entries(await inflate(base64)).map(([name, [columns, ...rows]]) =>
+        [name, rows.map(row => Object.fromEntries(columns.map((column, i) => [column, row[i]])))]);
+
+    return Object.fromEntries(tables);
+}
+
+/**
+ * @param {Tables} tables
+ * @param {Figure} graphId
+ */
+function gatherGraph(tables, graphId) {
+    const points = tables.points.filter(point => point.graph_id === graphId);
+    const byId = new Map(points.map(point => [point.point_id, point]));
+    const links = tables.links.filter(link => link.graph_id === graphId)
+        .map(link => /** @type {[PointRow, PointRow]} */ ([byId.get(link.a), byId.get(link.b)]));
+
+    return { points, links };
+}
+
+/**
+ * @param {Tables} tables
+ * @param {MatchRow} row
+ * @returns {Match}
+ */
+export function gatherMatch(tables, row) {
+    /** @type {Match['rows']} */
+    const rows = name => /** @type {any} */ (
+        /** @type {OfMatch[]} */ (tables[name]).filter(item => item.match_id === row.match_id));
+    const walks = rows('walks');
+    const players = rows('players').map((player, i) => ({
+        ...player,
+        number: i + 1,
+        walks: rowsOf(walks, player).map(walk => parseWalk(walk.steps, row.walk_unit)),
+    }));
+    /** @type {Match['playerById']} */
+    const playerById = new Map(players.map(player => [player.player_id, player]));
+    const spots = rows('spots').map(spot => ({
+        ...spot,
+        player: /** @type {Player} */ (playerById.get(spot.player_id)),
+        killer: spot.kind === 'suicide' ? undefined : playerById.get(spot.killer_id),
+    }));
+
+    return {
+        ...row, ...gatherGraph(tables, row.graph_id), rows, players, playerById, spots,
+        tape: tables.tapes[row.tape_id - 1],
+        lines: tables.lines.filter(line => line.tape_id === row.tape_id),
+    };
+}

@@ -1,0 +1,232 @@
+// The sections that are tables. One that has nothing to show is null.
+import { card, html, note } from 'dom.js';
+import { clock, teamName, unknown, withoutPackage } from 'format.js';
+import { rowsOf } from 'lists.js';
+import { nameTag } from 'players.js';
+import { figureColumn as column, table, textColumn } from 'table.js';
+
+const CATEGORIES = ['Weapon', 'Ammo', 'Health', 'Armour', 'Adrenaline', 'Power-up', 'Other'];
+
+/**
+ * @template Row
+ * @param {string} heading
+ * @param {(row: Row) => Player | undefined} playerOf
+ * @returns {Column<Row>}
+ */
+function nameColumn(heading, playerOf) {
+    return {
+        heading,
+        isText: true,
+        value: row => (playerOf(row) || { label: null }).label,
+        show: row => {
+            const player = playerOf(row);
+
+            return player ? nameTag(player) : unknown();
+        },
+    };
+}
+
+/**
+ * @template Row
+ * @param {string} id
+ * @param {string} title
+ * @param {Row[]} rows
+ * @param {Column<Row>[]} columns
+ * @param {Child} remark
+ */
+function tableCard(id, title, rows, columns, remark = null) {
+    return rows.length > 0 ? card(id, title, [], table(columns, rows), remark) : null;
+}
+
+/**
+ * A row for each player, unless nothing is known of anybody.
+ * @param {Match} match
+ * @param {string} id
+ * @param {string} title
+ * @param {Column<Player>[]} columns
+ */
+function playersCard({ players }, id, title, columns) {
+    const isKnown = players.some(player => columns.some(each => each.value(player) !== null));
+
+    return tableCard(id, title, isKnown ? players : [],
+        [nameColumn('Player', (/** @type {Player} */ player) => player), ...columns]);
+}
+
+/**
+ * @param {Match} match
+ * @returns {Column<{game_time: number}>}
+ */
+function timeColumn(match) {
+    return {
+        heading: 'Time',
+        isText: true,
+        value: row => row.game_time,
+        show: row => clock(match, row.game_time),
+    };
+}
+
+/** @param {Match} match */
+export function scoreboard(match) {
+    const unrecorded = match.players.filter(player => player.source === 'others');
+    /** @type {Column<Player>[]} */
+    const teamColumns = match.rows('teams').length === 0 ? [] :
+        [textColumn('Team', player => teamName(player.team)), column('team_kills', 'Team kills')];
+
+    return tableCard('scoreboard', 'Scoreboard', match.players, [
+        nameColumn('Player', player => player),
+        ...teamColumns.slice(0, 1),
+        column('points', 'Score', { hasBar: true }),
+        column('kills', 'Kills'),
+        ...teamColumns.slice(1),
+        column('deaths', 'Deaths'),
+        column('suicides', 'Suicides'),
+        column('efficiency', 'Efficiency %', { hint: 'Kills among kills, team kills and deaths' }),
+        column('damage_dealt', 'Damage dealt', { hasBar: true }),
+        column('damage_taken', 'Damage taken'),
+        column('pickups', 'Pickups'),
+        column('distance', 'Distance', { decimals: match.dialect === 'usarsim' ? 2 : 0 }),
+        column('times_stuck', 'Stuck'),
+    ], unrecorded.length > 0 && note('Known only from what others saw, for want of a connection: ',
+        unrecorded.map(nameTag)));
+}
+
+/** @param {Match} match */
+export function teams(match) {
+    const rows = match.rows('teams');
+
+    return tableCard('teams', 'Teams', rows, [
+        textColumn('Team', row => teamName(row.team)),
+        column('players', 'Players'),
+        column('server_score', 'Server’s score'),
+        column('score', 'Score from kills'),
+        ...rows.some(row => row.captures !== null) ? [column('captures', 'Captures')] : [],
+        column('kills', 'Kills'),
+        column('team_kills', 'Team kills'),
+        column('deaths', 'Deaths'),
+        column('damage_dealt', 'Damage dealt'),
+        column('damage_taken', 'Damage taken'),
+    ]);
+}
+
+/** @param {Match} match */
+export function disagreements(match) {
+    return tableCard('disagreements', 'The server’s scores disagree', match.rows('disagreements'), [
+        nameColumn('Player', row => match.playerById.get(row.player_id)),
+        column('server_score', 'Server’s score'),
+        column('counted_score', 'Counted score'),
+        column('server_deaths', 'Server’s deaths'),
+        column('counted_deaths', 'Counted deaths'),
+    ], note('The tape may have missed a part of the match.'));
+}
+
+/** @param {Match} match */
+export function objectives(match) {
+    return tableCard('objectives', 'Objectives', match.rows('objectives'), [
+        nameColumn('Player', row => match.playerById.get(row.player_id)),
+        textColumn('Team', row => row.team === null ? '?' : teamName(row.team)),
+        textColumn('Objective', row => row.objective),
+        column('takes', 'Takes'),
+        column('drops', 'Drops'),
+        column('captures', 'Captures'),
+        column('returns', 'Returns'),
+    ]);
+}
+
+/** @param {Match} match */
+export function fighting(match) {
+    return playersCard(match, 'fighting', 'Fighting', [
+        column('best_streak', 'Best streak', { hint: 'Kills within one life' }),
+        column('multi_kills', 'Multi-kills', { hint: 'Runs of kills at most 3 s apart' }),
+        column('assists', 'Assists'),
+        column('mean_life', 'Mean life, s', { decimals: 1 }),
+        column('kill_distance', 'Kill distance'),
+        column('time_to_kill', 'Time to kill, s', { decimals: 1 }),
+        column('damage_per_minute', 'Damage a minute'),
+        column('damage_per_kill', 'Damage a kill'),
+        column('overkill', 'Overkill', { hint: 'Damage beyond the victims’ health' }),
+        column('self_damage', 'Self damage'),
+        column('world_damage', 'World damage', { hint: 'Taken from falls, lava and the like' }),
+    ]);
+}
+
+/** @param {Match} match */
+export function movement(match) {
+    return playersCard(match, 'movement', 'Movement', [
+        column('speed', 'Speed', { decimals: match.dialect === 'usarsim' ? 2 : 0 }),
+        column('seconds_moving', 'Moving, s'),
+        column('points_percent', 'Points covered %'),
+        column('links_percent', 'Links covered %'),
+        column('route_ratio', 'Route ratio', { decimals: 2, hint: 'Walked against shortest' }),
+        column('times_stuck', 'Times stuck'),
+        column('seconds_stuck', 'Stuck, s', { decimals: 1 }),
+        column('wall_hits', 'Wall hits'),
+        column('falls', 'Falls'),
+    ]);
+}
+
+/** @param {Match} match */
+export function items(match) {
+    const rows = match.rows('items');
+    /** @type {(player: Player, category: string) => Figure} */
+    const pickups = (player, category) => player.pickups === null ? null :
+        (rowsOf(rows, player).find(row => row.category === category) || { pickups: 0 }).pickups;
+
+    return playersCard(match, 'items', 'Pickups', CATEGORIES
+        .filter(heading => rows.some(row => row.category === heading.toLowerCase()))
+        .map(heading => ({ heading, value: player => pickups(player, heading.toLowerCase()) })));
+}
+
+/** @param {Match} match */
+export function reactions(match) {
+    return playersCard(match, 'reactions', 'Reaction to a batch', [
+        column('reactions', 'Batches answered'),
+        column('reaction_median_ms', 'Median, ms', { decimals: 1 }),
+        column('reaction_p99_ms', '99th percentile, ms', { decimals: 1 }),
+    ]);
+}
+
+/** @param {Match} match */
+export function lags(match) {
+    return tableCard('lags', 'Where the server fell behind', match.rows('lags'), [
+        timeColumn(match),
+        column('seconds', 'For, s', { decimals: 1 }),
+        column('seconds_lost', 'Lost, s', { decimals: 1 }),
+    ]);
+}
+
+/** @param {Match} match */
+export function explosions(match) {
+    const victims = (/** @type {ExplosionRow} */ row) => match.players.filter(player =>
+        (row.victims || '').split(',').includes(String(player.player_id)));
+
+    return tableCard('explosions', 'Ammo explosions (inferred)', match.rows('explosions'), [
+        timeColumn(match),
+        textColumn('Ammo', row => withoutPackage(row.item)),
+        nameColumn('Set off by', row => match.playerById.get(row.instigator_id)),
+        {
+            heading: 'Hurt',
+            isText: true,
+            value: row => victims(row).length,
+            show: row => html('span', {}, victims(row).map(nameTag)),
+        },
+        column('damage', 'Damage'),
+        textColumn('Evidence', row => row.evidence),
+    ], note('The game never tells of an explosion. Each row is inferred, and may be wrong.'));
+}
+
+/** @param {Tables} tables */
+export function standings(tables) {
+    return tableCard('standings', 'Standings over all matches', tables.standings, [
+        {
+            ...textColumn('Name', row => row.name),
+            show: row => html('span', { class: 'player' }, html('bdi', {}, row.name)),
+        },
+        column('rating', 'Rating', { hint: 'On the Elo scale' }),
+        column('uncertainty', '±', { hint: 'One standard deviation' }),
+        column('matches', 'Matches'),
+        column('wins', 'Wins', { hasBar: true }),
+        column('draws', 'Draws'),
+        column('kills', 'Kills'),
+        column('deaths', 'Deaths'),
+    ]);
+}

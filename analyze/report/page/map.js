@@ -1,0 +1,149 @@
+// The map's section: its layers, the controls around them, and its keys.
+import { actorsLayer } from 'actors.js';
+import { Camera, placesOf } from 'camera.js';
+import { button, card, fill, html, note, set } from 'dom.js';
+import { excerpt } from 'excerpt.js';
+import { feed, stepSpot } from 'feed.js';
+import { number, roundStep } from 'format.js';
+import { groundLayer } from 'ground.js';
+import { icon, marksLayer } from 'marks.js';
+import { nameTag } from 'players.js';
+import { timeline } from 'timeline.js';
+
+/** @typedef {import('view.js').View} View */
+/** @typedef {import('view.js').Layer} Layer */
+
+const ZOOM_STEP = 1.5;
+const PAN_PIXELS = 60;
+
+/**
+ * @param {View} view
+ * @param {HTMLElement} element
+ * @param {() => boolean} isPressed
+ */
+function chip(view, element, isPressed) {
+    view.watch(['filter'], () => set(element, { 'aria-pressed': String(isPressed()) }));
+    return element;
+}
+
+/** @param {View} view */
+function layerChips(view) {
+    const { points, rows } = view.match;
+    /** @type {[Layer, string, Child, boolean][]} */
+    const layers = [
+        ['graph', 'Graph', null, points.length > 0],
+        ['heat', 'Heat', null, true],
+        ['trails', 'Trails', null, true],
+        ['items', 'Items', icon('item'), points.some(point => point.item !== null)],
+        ['deaths', 'Deaths', icon('death'), true],
+        ['stuck', 'Stuck', icon('stuck'), true],
+        ['explosions', 'Explosions (inferred)', icon('explosion'), rows('explosions').length > 0],
+    ];
+
+    return html('div', { class: 'chips', id: 'layers', role: 'group', 'aria-label': 'Layers' },
+        layers.map(([layer, label, sign, exists]) => exists && chip(view,
+            button({ name: layer }, () => view.toggle(view.layers, layer), sign, label),
+            () => view.layers.has(layer))));
+}
+
+/** @param {View} view */
+function playerChips(view) {
+    return html('div', { class: 'chips', id: 'pick', role: 'group', 'aria-label': 'Players shown' },
+        chip(view, button({}, () => view.pickEveryone(), 'Everyone'), () => view.picked.size === 0),
+        view.match.players.map(player => chip(view,
+            button({}, () => view.toggle(view.picked, player), nameTag(player)),
+            () => view.picked.has(player))));
+}
+
+/**
+ * @param {View} view
+ * @param {Camera} camera
+ */
+function legend(view, camera) {
+    const ruler = html('span', { class: 'ruler' });
+    const heat = html('span', { class: 'heat' }, 'less', html('i'), 'more time');
+
+    camera.watch(() => {
+        const length = roundStep(50 / camera.scale);
+        const unit = view.match.dialect === 'usarsim' ? 'm' : 'units';
+
+        set(ruler, { style: `width: ${length * camera.scale}px` });
+        fill(ruler, `${number(length, length < 1 ? 2 : 0)} ${unit}`);
+    });
+    view.watch(['filter'], () => set(heat, { hidden: !view.layers.has('heat') }));
+    return html('div', { class: 'legend' }, ruler, heat);
+}
+
+/** @param {Camera} camera */
+function zoomButtons(camera) {
+    const tools = html('div', { class: 'zoom' },
+        button({ id: 'zoom-in', 'aria-label': 'Zoom in' }, () => camera.zoomBy(ZOOM_STEP), '+'),
+        button({ 'aria-label': 'Zoom out' }, () => camera.zoomBy(1 / ZOOM_STEP), '−'));
+
+    tools.addEventListener('dblclick', event => event.stopPropagation());
+    return tools;
+}
+
+/**
+ * @param {View} view
+ * @param {Camera} camera
+ * @param {KeyboardEvent} event
+ */
+function pressKey(view, camera, event) {
+    const time = view.time === null ? view.match.game_start : view.time;
+    const stride = event.shiftKey ? 10 : 1;
+    const play = () => view.setPlaying(!view.isPlaying);
+    /** @type {Record<string, (() => void) | undefined>} */
+    const actions = {
+        ' ': event.target instanceof HTMLButtonElement ? undefined : play,
+        ArrowLeft: () => view.seek(time - stride),
+        ArrowRight: () => view.seek(time + stride),
+        n: () => stepSpot(view, 1),
+        p: () => stepSpot(view, -1),
+        Escape: () => view.spot ? view.select(null) : view.showWholeMatch(),
+        '+': () => camera.zoomBy(ZOOM_STEP),
+        '=': () => camera.zoomBy(ZOOM_STEP),
+        '-': () => camera.zoomBy(1 / ZOOM_STEP),
+        w: () => camera.pan(0, PAN_PIXELS),
+        a: () => camera.pan(PAN_PIXELS, 0),
+        s: () => camera.pan(0, -PAN_PIXELS),
+        d: () => camera.pan(-PAN_PIXELS, 0),
+    };
+    const action = actions[event.key];
+    const isForOthers = event.ctrlKey || event.metaKey || event.altKey ||
+        (event.target instanceof Element && event.target.matches('select, .lines'));
+
+    if (action && !isForOthers) {
+        event.preventDefault();
+        action();
+    }
+}
+
+function keyHelp() {
+    const keys = [['Space', 'play'], ['← →', 'a second, or ten with Shift'],
+        ['N P', 'next and previous event'], ['+ −', 'zoom'], ['W A S D', 'move'], ['Esc', 'back']];
+
+    return html('p', { class: 'note keys' },
+        keys.map(([key, meaning]) => html('span', {}, html('kbd', {}, key), ` ${meaning}`)));
+}
+
+/** @param {View} view */
+export function mapCard(view) {
+    const aside = view.match.spots.length > 0 && html('aside', {}, feed(view), excerpt(view));
+
+    if (placesOf(view.match).length === 0)
+        return card('map', 'Map', [], note('The tape tells of no places in this match.'), aside);
+    const stage = html('div', {
+        id: 'stage', tabindex: 0, role: 'group', 'aria-label': 'The map from above',
+    });
+    const camera = new Camera(view.match, stage);
+
+    set(stage, { style: `aspect-ratio: ${Math.max(1, camera.across.size / camera.down.size)}` });
+    fill(stage, groundLayer(view, camera), marksLayer(view, camera), actorsLayer(view, camera),
+        legend(view, camera), zoomButtons(camera));
+    const section = card('map', 'Map', [layerChips(view)], playerChips(view),
+        html('div', { class: 'theatre' }, stage, timeline(view), aside), keyHelp());
+
+    section.addEventListener('keydown', event => pressKey(view, camera, event));
+    return section;
+}

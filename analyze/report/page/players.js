@@ -1,0 +1,47 @@
+// How a player is marked. A number or a name always stands beside the colour.
+import { html } from 'dom.js';
+
+/** theme.css has this many. */
+const COLOURS = 8;
+
+/** @param {number} number A player's. */
+export function colourName(number) {
+    return `--player-${(number - 1) % COLOURS + 1}`;
+}
+
+/**
+ * A style that gives an element's --player the colour of that player.
+ * @param {{number: number}} player
+ */
+export function tint(player) {
+    return `--player: var(${colourName(player.number)})`;
+}
+
+/**
+ * The dashes of a player's lines.
+ * @param {{number: number}} player
+ */
+export function dashes(player) {
+    return [[], [7, 3], [2, 3]][(player.number - 1) % 3];
+}
+
+/** @param {Player} player */
+export function badge(player) {
+    return html('span', { class: 'badge', style: tint(player) }, String(player.number));
+}
+
+/** @param {Player} player */
+export function nameTag(player) {
+    return html('span', { class: 'player', title: player.label },
+        badge(player), html('bdi', {}, player.label));
+}
+
+/**
+ * For SVG, which cannot cut text short by itself.
+ * @param {string} label
+ */
+export function shortName(label) {
+    const letters = Array.from(label);
+
+    return letters.length > 14 ? `${letters.slice(0, 13).join('')}…` : label;
+}

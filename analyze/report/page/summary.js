@@ -1,0 +1,92 @@
+// The top of a match's page: what was played, how it went, and what to doubt.
+import { html } from 'dom.js';
+import { clock, count, number, teamName, unknown, withoutPackage } from 'format.js';
+import { nameTag } from 'players.js';
+
+const MOST_TYPES_NAMED = 8;
+
+/** @param {MatchRow} match */
+export function mapName(match) {
+    return match.map === null ? 'Unknown map' : match.map;
+}
+
+/**
+ * @param {string} label
+ * @param {Child | Child[]} value
+ */
+function tile(label, value) {
+    return html('div', { class: 'tile' }, html('dt', {}, label), html('dd', {}, value));
+}
+
+/** @param {Match} match */
+function result({ players, ending, is_warm_up: isWarmUp }) {
+    const winners = players.filter(player => player.outcome === 'win');
+
+    if (winners.length === 0) {
+        return !isWarmUp && players.some(player => player.outcome === 'draw') &&
+            tile('Result', 'Draw');
+    }
+    const [{ team }] = winners;
+
+    return tile(ending === null ? 'Ahead when the tape ends' : 'Winner',
+        team === null || team === 255 ? nameTag(winners[0]) : `${teamName(team)} team`);
+}
+
+/** @param {Match} match */
+export function summary(match) {
+    const stuck = match.spots.filter(spot => spot.kind === 'stuck').length;
+    const mutators = match.rows('mutators').map(row => withoutPackage(row.mutator));
+    const about = [
+        match.game_type,
+        match.dialect !== 'ut2004' && match.dialect,
+        match.is_warm_up && 'warm-up',
+        match.started_at && match.started_at.replace('T', ' ').replace('Z', ' UTC'),
+        match.tape.path,
+        mutators.length > 0 && `mutators: ${mutators.join(', ')}`,
+    ];
+
+    return html('section', { id: 'summary' },
+        html('div', {}, html('h1', {}, mapName(match)),
+            html('p', { class: 'note' }, about.filter(Boolean).join(' · '))),
+        html('dl', {}, result(match),
+            tile('Length', clock(match, match.game_end)),
+            tile('Players', number(match.players.length)),
+            tile('Deaths', match.has_kills ? number(match.spots.length - stuck) : unknown()),
+            tile('Stuck', match.players.some(player => player.times_stuck !== null) ?
+                number(stuck) : unknown())));
+}
+
+/**
+ * Every tape's, since a flaw can hide a whole match.
+ * @param {Tables} tables
+ */
+export function flaws(tables) {
+    return tables.flaws.length > 0 && html('section', { id: 'flaws', class: 'notice' },
+        html('h2', {}, 'A part of the recording is missing, so figures may be too low'),
+        html('ul', {}, tables.flaws.map(({ tape_id: id, flaw }) =>
+            html('li', {}, `${tables.tapes[id - 1].path}: ${flaw}`))));
+}
+
+/**
+ * What was not understood, and what was thinned out.
+ * @param {Tables} tables
+ * @param {Match} match
+ */
+export function remarks({ detail: [detail] }, match) {
+    const skipped = match.rows('skipped').sort((a, b) => b.lines - a.lines).map(row =>
+        `${number(row.lines)} ${row.reason} ${row.type || 'of other types'}`);
+    const thinned = [
+        detail.seconds_per_point > 0.2 && `a place every ${detail.seconds_per_point} s`,
+        detail.cells_joined > 1 && 'a coarser heat map',
+        !detail.has_shots && 'no shots in the playback',
+        detail.spots_per_excerpt > 1 &&
+            `protocol lines for one in ${count(detail.spots_per_excerpt, 'event')}`,
+    ].filter(Boolean);
+
+    return html('div', { id: 'remarks', class: 'note' },
+        skipped.length > 0 && html('p', {}, 'Lines not understood: ',
+            skipped.slice(0, MOST_TYPES_NAMED).join(', '),
+            skipped.length > MOST_TYPES_NAMED ? ' and more.' : '.'),
+        thinned.length > 0 && html('p', {},
+            `To stay small, this report has ${thinned.join(', ')}. Its figures count everything.`));
+}

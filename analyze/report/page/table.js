@@ -1,0 +1,88 @@
+// A table that sorts by a column when its heading is clicked.
+import { button, fill, html, set } from 'dom.js';
+import { figure } from 'format.js';
+import { largest } from 'lists.js';
+
+/**
+ * @template Row
+ * @param {Column<Row>} column
+ * @param {Row[]} rows
+ */
+function cells(column, rows) {
+    const values = rows.map(row => column.value(row));
+    const most = largest(values.map(Number));
+
+    return values.map((value, i) => {
+        const plain = typeof value === 'string' ? value : figure(value, column.decimals);
+        const share = most > 0 ? Math.max(0, Number(value)) / most : 0;
+
+        return html('td', {
+            class: column.isText ? 'text' : Boolean(column.hasBar) && 'barred',
+            style: Boolean(column.hasBar) && `--share: ${share}`,
+        }, column.show ? column.show(rows[i]) : plain);
+    });
+}
+
+/**
+ * What is unknown comes last in either direction.
+ * @param {Figure | string} a
+ * @param {Figure | string} b
+ * @param {number} direction
+ */
+function compare(a, b, direction) {
+    if (a === null || b === null)
+        return Number(a === null) - Number(b === null);
+    return direction * (typeof a === 'string' ? a.localeCompare(String(b)) : a - Number(b));
+}
+
+/**
+ * @template Row
+ * @param {Column<Row>[]} columns
+ * @param {Row[]} rows
+ */
+export function table(columns, rows) {
+    const grid = columns.map(column => cells(column, rows));
+    const lines = rows.map((row, i) =>
+        ({ row, element: html('tr', {}, grid.map(each => each[i])) }));
+    const body = html('tbody', {}, lines.map(line => line.element));
+    const headings = columns.map(column => {
+        const heading = html('th', { scope: 'col', class: Boolean(column.isText) && 'text' });
+        const sort = () => {
+            const was = heading.getAttribute('aria-sort');
+            const isAscending = was ? was === 'descending' : column.isText;
+
+            headings.forEach(each => set(each, { 'aria-sort': false }));
+            set(heading, { 'aria-sort': isAscending ? 'ascending' : 'descending' });
+            lines.sort((a, b) =>
+                compare(column.value(a.row), column.value(b.row), isAscending ? 1 : -1));
+            fill(body, lines.map(line => line.element));
+        };
+
+        return fill(heading, button({ title: column.hint || false }, sort, column.heading));
+    });
+
+    return html('div', { class: 'scroll' },
+        html('table', {}, html('thead', {}, html('tr', {}, headings)), body));
+}
+
+/**
+ * A column that shows one figure of each row.
+ * @template {string} Key
+ * @param {Key} key
+ * @param {string} heading
+ * @param {{hint?: string, decimals?: number, hasBar?: boolean}} options
+ * @returns {Column<Record<Key, Figure>>}
+ */
+export function figureColumn(key, heading, options = {}) {
+    return { heading, value: row => row[key], ...options };
+}
+
+/**
+ * @template Row
+ * @param {string} heading
+ * @param {(row: Row) => string} value
+ * @returns {Column<Row>}
+ */
+export function textColumn(heading, value) {
+    return { heading, value, isText: true };
+}

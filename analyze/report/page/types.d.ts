@@ -1,0 +1,133 @@
+// The rows of report.sql's page_ tables, and the model that data.js builds from them.
+
+/** Null where the tape cannot tell. */
+type Figure = number | null;
+
+interface OfMatch { match_id: number }
+interface OfPlayer extends OfMatch { player_id: number }
+interface Place { x: number; y: number }
+
+interface MatchRow extends OfMatch {
+    tape_id: number; map: string | null; game_type: string | null; dialect: string;
+    started_at: string | null; game_start: number; game_end: number; ending: string | null;
+    is_warm_up: number; has_kills: number; graph_id: number | null;
+    walk_unit: number; heat_cell: number;
+}
+
+type PlayerFigure =
+    'points' | 'kills' | 'team_kills' | 'deaths' | 'suicides' | 'efficiency' | 'best_streak' |
+    'multi_kills' | 'assists' | 'kill_distance' | 'time_to_kill' | 'mean_life' | 'longest_life' |
+    'damage_dealt' | 'damage_taken' | 'self_damage' | 'world_damage' | 'overkill' |
+    'damage_per_minute' | 'damage_per_kill' | 'pickups' | 'distance' | 'speed' | 'seconds_moving' |
+    'points_percent' | 'links_percent' | 'route_ratio' | 'times_stuck' | 'seconds_stuck' |
+    'wall_hits' | 'falls' | 'reactions' | 'reaction_median_ms' | 'reaction_p99_ms';
+
+interface PlayerRow extends OfPlayer, Record<PlayerFigure, Figure> {
+    label: string; team: Figure; source: string; connection: Figure; outcome: string | null;
+}
+
+interface SpotRow extends OfPlayer {
+    kind: 'kill' | 'team kill' | 'suicide' | 'stuck';
+    game_time: number; tape_time: number; tape_from: number; tape_to: number;
+    connection: number; has_lines: number; x: Figure; y: Figure; z: Figure;
+    killer_id: Figure; killer_x: Figure; killer_y: Figure; weapon: string | null; distance: Figure;
+    seconds: Figure; link_from: string | null; link_to: string | null;
+}
+
+interface LineRow {
+    tape_id: number; connection: number; number: number; tape_time: number;
+    is_command: number; is_event: number; text: string;
+}
+
+interface ScoreChange { game_time: number; score: number }
+
+interface PointRow extends Place {
+    graph_id: number; point_id: number; z: number; item: string | null; category: string | null;
+}
+
+interface ExplosionRow extends OfMatch, Place {
+    game_time: number; item: string; instigator_id: Figure; evidence: string;
+    victims: string | null; damage: number;
+}
+
+type TeamFigure =
+    'team' | 'players' | 'score' | 'server_score' | 'kills' | 'team_kills' | 'deaths' |
+    'suicides' | 'damage_dealt' | 'damage_taken' | 'pickups' | 'captures';
+type WeaponFigure = 'kills' | 'deaths' | 'damage_dealt' | 'damage_taken' | 'seconds_held';
+type StandingFigure = 'matches' | 'wins' | 'draws' | 'kills' | 'deaths' | 'rating' | 'uncertainty';
+type CheckFigure = 'server_score' | 'counted_score' | 'server_deaths' | 'counted_deaths';
+type ObjectiveFigure = 'team' | 'player_id' | 'takes' | 'drops' | 'captures' | 'returns';
+
+/** The tables whose rows each belong to one match. */
+interface MatchTables {
+    cells: (OfPlayer & { column: number; row: number; seconds: number })[];
+    disagreements: (OfPlayer & Record<CheckFigure, Figure>)[];
+    explosions: ExplosionRow[];
+    items: (OfPlayer & { category: string; pickups: number })[];
+    lags: (OfMatch & { game_time: number; seconds: number; seconds_lost: number })[];
+    matrix: (OfMatch & { killer_id: number; victim_id: number; kills: number })[];
+    mutators: (OfMatch & { mutator: string })[];
+    objectives: (OfMatch & { objective: string } & Record<ObjectiveFigure, Figure>)[];
+    opponents: (OfPlayer & { opponent_id: number; damage_dealt: Figure })[];
+    players: PlayerRow[];
+    scores: (OfPlayer & ScoreChange)[];
+    shots: (OfMatch & { game_time: number; attacker_id: number; victim_id: number })[];
+    skipped: (OfMatch & { reason: string; type: string | null; lines: number })[];
+    spots: SpotRow[];
+    team_scores: (OfMatch & ScoreChange & { team: number })[];
+    teams: (OfMatch & Record<TeamFigure, Figure>)[];
+    walks: (OfPlayer & { steps: string })[];
+    weapons: (OfPlayer & { weapon: string | null } & Record<WeaponFigure, Figure>)[];
+}
+
+interface Tables extends MatchTables {
+    detail: {
+        seconds_per_point: number; cells_joined: number; has_shots: number;
+        spots_per_excerpt: number;
+    }[];
+    flaws: { tape_id: number; flaw: string }[];
+    lines: LineRow[];
+    links: { graph_id: number; a: number; b: number }[];
+    matches: MatchRow[];
+    points: PointRow[];
+    standings: ({ name: string } & Record<StandingFigure, Figure>)[];
+    tapes: { tape_id: number; path: string; shell_word: string }[];
+}
+
+interface Sample extends Place { time: number }
+
+/** In time order, and never empty. */
+type Walk = Sample[];
+
+interface Player extends PlayerRow {
+    /** Its row on the scoreboard, from 1. It stands beside the player's colour everywhere. */
+    number: number;
+    walks: Walk[];
+}
+
+interface Spot extends SpotRow { player: Player; killer: Player | undefined }
+
+interface Match extends MatchRow {
+    tape: Tables['tapes'][number];
+    players: Player[];
+    playerById: Map<Figure, Player>;
+    spots: Spot[];
+    points: PointRow[];
+    links: [PointRow, PointRow][];
+    lines: LineRow[];
+    rows<Name extends keyof MatchTables>(name: Name): MatchTables[Name];
+}
+
+type Child = Node | string | null | false;
+type Attributes = Record<string, string | number | boolean>;
+
+interface Column<Row> {
+    heading: string;
+    hint?: string;
+    /** What the column is sorted by, and what it shows unless it has `show`. */
+    value: (row: Row) => Figure | string;
+    show?: (row: Row) => Child;
+    isText?: boolean;
+    decimals?: number;
+    hasBar?: boolean;
+}

@@ -1,0 +1,111 @@
+#include "analyze/report/report.h"
+
+#include "analyze/analysis.h"
+#include "analyze/report/data.h"
+#include "analyze/report/excerpts.h"
+#include "analyze/report/page.h"
+#include "analyze/report/tracks.h"
+#include "lib/util/embed.h"
+#include "lib/util/file.h"
+#include "lib/util/log.h"
+#include "lib/util/text.h"
+
+EMBED(report_sql, "analyze/report/report.sql");
+
+static void store_flaws(struct facts *facts, const struct tape *tape, int64_t tape_id)
+{
+    size_t named = 0;
+
+    if (tape_state(tape) == TAPE_UNCLOSED)
+        FACTS_ADD(facts, "page_flaws", INTEGER(tape_id),
+                  TEXT("it was never closed, so its last moments may be missing"));
+    for (const char *flaw; (flaw = tape_flaw(tape, named)) != NULL; named++)
+        FACTS_ADD(facts, "page_flaws", INTEGER(tape_id), TEXT(flaw));
+    if (named < tape_flaw_count(tape))
+        FACTS_ADD(facts, "page_flaws", INTEGER(tape_id), TEXT("it has more flaws than these"));
+}
+
+static int64_t store_path(struct facts *facts, const char *path)
+{
+    struct buffer word = {0};
+
+    /* It would be taken for an option. */
+    if (path[0] == '-')
+        buffer_append(&word, SPAN("./"));
+    text_append_shell(&word, span_of(path));
+    const int64_t tape_id =
+        FACTS_ADD(facts, "page_tapes", NEW_ROW_ID, TEXT(path), TEXT(buffer_text(&word)));
+    buffer_free(&word);
+    return tape_id;
+}
+
+/* The analysis has told the user of the tape's flaws already. */
+static bool store_tape(struct facts *facts, const char *path, struct error *error)
+{
+    struct tape *const tape = tape_open_quietly(path, error);
+
+    if (tape == NULL)
+        return false;
+    const int64_t tape_id = store_path(facts, path);
+    const bool ok = excerpts_store(facts, tape, tape_id, error);
+    store_flaws(facts, tape, tape_id);
+    tape_close(tape);
+    return ok;
+}
+
+static bool gather(sqlite3 *db, const struct report_request *request, struct buffer *json,
+                   struct error *error)
+{
+    struct facts facts = {.db = db};
+    bool ok =
+        (sqlite3_exec(db, report_sql, NULL, NULL, NULL) == SQLITE_OK || data_fail(db, error)) &&
+        tracks_store(&facts, error);
+
+    for (size_t i = 0; ok && i < request->path_count; i++)
+        ok = store_tape(&facts, request->paths[i], error);
+    log_clear_status();
+    return facts_finish(&facts, error) && ok && data_append_json(json, db, error);
+}
+
+static bool save(const char *path, struct buffer *page, struct error *error)
+{
+    if (strcmp(path, "-") == 0) {
+        buffer_flush(page, stdout);
+        return true;
+    }
+    if (!file_replace(path, buffer_span(page), error))
+        return false;
+    log_note("wrote %s (%s)", path, text_size(page->size).text);
+    return true;
+}
+
+static bool check_output(const struct report_request *request, struct error *error)
+{
+    const char *const output = request->output_path;
+    bool is_tape = tape_is_tape(output);
+
+    /* A damaged tape may not look like one. */
+    for (size_t i = 0; i < request->path_count; i++)
+        is_tape |= file_is_same(output, request->paths[i]);
+    return !is_tape || FAIL(error, "%s is a tape, and will not be overwritten", output);
+}
+
+bool report_write(const struct report_request *request, size_t *flaw_count, struct error *error)
+{
+    const struct analysis_request tapes = {
+        .paths = request->paths, .path_count = request->path_count, .wants_positions = true};
+    struct analysis analysis;
+    struct buffer json = {0};
+    struct buffer page = {0};
+
+    if (!check_output(request, error) || !analysis_open(&analysis, &tapes, error))
+        return false;
+    const bool ok = gather(analysis.db, request, &json, error) &&
+                    page_append(&page, buffer_span(&json), error) &&
+                    save(request->output_path, &page, error);
+    *flaw_count = analysis.flaw_count;
+    analysis_close(&analysis);
+    buffer_free(&json);
+    buffer_free(&page);
+    return ok;
+}

@@ -1,0 +1,144 @@
+-- What the report shows. Every table or view named page_ goes into the page, where page/types.d.ts
+-- describes it. These only pick and thin what facts.sql and statistics.sql define.
+
+-- Filled by report.c.
+CREATE TEMP TABLE page_tapes (tape_id INTEGER PRIMARY KEY, path TEXT, shell_word TEXT);
+CREATE TEMP TABLE page_flaws (tape_id INTEGER, flaw TEXT);
+
+-- Filled by excerpts.c. Lines are numbered along their connection, both sides together.
+CREATE TEMP TABLE page_lines (
+    tape_id INTEGER, connection INTEGER, number INTEGER, tape_time REAL,
+    is_command INTEGER, is_event INTEGER, text TEXT
+);
+
+-- Filled by tracks.c. The steps are "time x y time x y ...", each point as its difference from
+-- the one before, in the units of `samples`.
+CREATE TEMP TABLE page_walks (match_id INTEGER, player_id INTEGER, steps TEXT);
+
+-- How much is thinned out, so that each of these keeps to its share of the file.
+CREATE TEMP TABLE page_detail AS
+WITH amounts AS (
+    SELECT (SELECT total(game_end - game_start) FROM lives) AS seconds,
+           (SELECT count(*) FROM occupancy) AS cells,
+           (SELECT count(*) FROM hits) AS hits,
+           max(1, (SELECT count(*) FROM kills) + (SELECT count(*) FROM stuck)) AS spots
+)
+SELECT round(max(0.2, seconds / 120000), 1) AS seconds_per_point,
+       CAST(1 + sqrt(cells / 100000) AS INTEGER) AS cells_joined,
+       hits <= 60000 AS has_shots,
+       max(16, min(64, 40000 / spots)) AS lines_per_excerpt,
+       1 + spots / 2500 AS spots_per_excerpt
+FROM amounts;
+
+-- A 32nd of a cell is the unit of a walk, as a hundredth of a second is.
+CREATE TEMP VIEW samples AS
+SELECT round(game_time * 100), round(x * 32 / cell_size), round(y * 32 / cell_size),
+       match_id, player_id, is_jump, seconds_per_point * 100 - 2 AS step,
+       (seconds_per_point - 0.2) * 100 AS shortest_walk
+FROM positions CROSS JOIN matches USING (match_id) CROSS JOIN page_detail
+ORDER BY positions.rowid;
+
+-- A tape that was given twice goes by its first place.
+CREATE TEMP VIEW page_matches AS
+SELECT matches.*, (SELECT min(tape_id) FROM page_tapes WHERE path = tape) AS tape_id,
+       cell_size / 32 AS walk_unit, cell_size * cells_joined AS heat_cell
+FROM matches, page_detail ORDER BY match_id;
+
+-- Deaths and stuck episodes. Those with `has_lines` get an excerpt.
+CREATE TEMP TABLE spots AS
+WITH found AS (
+    SELECT match_id, kind, game_time, tape_time, connection, victim_id AS player_id, x, y, z,
+           killer_id, killer_x, killer_y, weapon, distance,
+           NULL AS seconds, NULL AS link_from, NULL AS link_to, 0 AS tape_seconds, kill_id
+    FROM kills
+    UNION ALL
+    SELECT match_id, 'stuck', game_time, tape_time, connection, player_id, s.x, s.y, s.z,
+           NULL, NULL, NULL, NULL, NULL, seconds, a.id, b.id,
+           coalesce(seconds * (tape_end - tape_start) / (game_end - game_start), seconds), NULL
+    FROM stuck AS s JOIN matches USING (match_id) LEFT JOIN nav_links USING (link_id)
+    LEFT JOIN nav_points AS a ON a.point_id = from_point_id
+    LEFT JOIN nav_points AS b ON b.point_id = to_point_id
+)
+SELECT found.*, round(max(0, tape_time - 10), 1) AS tape_from,
+       round(tape_time + tape_seconds + 2, 1) AS tape_to,
+       (row_number() OVER (ORDER BY match_id, game_time, kill_id) - 1) % spots_per_excerpt = 0
+           AS has_lines
+FROM found, page_detail ORDER BY match_id, game_time, kill_id;
+CREATE INDEX temp.spots_by_match ON spots (match_id);
+
+CREATE TEMP VIEW wanted_excerpts AS
+SELECT connection, round(tape_from * 1e6), round(tape_time * 1e6) AS at_us, lines_per_excerpt,
+       tape_id
+FROM page_matches CROSS JOIN spots USING (match_id), page_detail WHERE has_lines;
+
+CREATE TEMP VIEW page_spots AS
+SELECT match_id, kind, game_time, tape_time, tape_from, tape_to, connection, has_lines, player_id,
+       x, y, z, killer_id, killer_x, killer_y, weapon, distance, seconds, link_from, link_to
+FROM spots ORDER BY rowid;
+
+-- Players of one name are told apart by a number. Where a score is more than kills, it is the
+-- server's.
+CREATE TEMP VIEW page_players AS
+SELECT s.*, p.connection, r.outcome,
+       s.name || iif(count(*) OVER namesakes > 1,
+                     ' #' || row_number() OVER (namesakes ORDER BY s.player_id), '') AS label,
+       iif(s.match_id IN frag_matches, score, coalesce(server_score, score)) AS points
+FROM player_stats AS s JOIN players AS p USING (player_id) LEFT JOIN results AS r USING (player_id)
+WINDOW namesakes AS (PARTITION BY s.match_id, s.name)
+ORDER BY s.match_id, points DESC, deaths, s.player_id;
+
+CREATE TEMP VIEW page_scores AS
+WITH served AS (SELECT DISTINCT player_id FROM scores WHERE match_id NOT IN frag_matches)
+SELECT match_id, player_id, game_time, score FROM (
+    SELECT match_id, player_id, game_time, score, kill_id AS place FROM score_timeline
+    WHERE points <> 0 AND player_id NOT IN served
+    UNION ALL
+    SELECT match_id, player_id, game_time, score, rowid FROM scores WHERE player_id IN served
+) ORDER BY match_id, player_id, place;
+
+CREATE TEMP VIEW page_team_scores AS SELECT * FROM team_scores ORDER BY match_id, team, game_time;
+
+-- Cells are counted from the map's origin.
+CREATE TEMP VIEW page_cells AS
+SELECT match_id, player_id, CAST(floor(round(x / cell_size) / cells_joined) AS INTEGER) AS "column",
+       CAST(floor(round(y / cell_size) / cells_joined) AS INTEGER) AS "row",
+       round(sum(seconds), 2) AS seconds
+FROM occupancy JOIN matches USING (match_id), page_detail GROUP BY player_id, 3, 4;
+
+-- One player hurting another, at most four times a second.
+CREATE TEMP VIEW page_shots AS
+SELECT match_id, min(game_time) AS game_time, attacker_id, victim_id FROM hits, page_detail
+WHERE has_shots AND attacker_id <> victim_id
+GROUP BY attacker_id, victim_id, round(game_time * 4) ORDER BY match_id, 2;
+
+CREATE TEMP VIEW page_points AS
+SELECT graph_id, point_id, x, y, z, item, category FROM nav_points;
+
+-- The page draws a link and its opposite as one line.
+CREATE TEMP VIEW page_links AS
+SELECT graph_id, min(from_point_id, to_point_id) AS a, max(from_point_id, to_point_id) AS b
+FROM nav_links WHERE length > 0 GROUP BY 2, 3;
+
+CREATE TEMP VIEW page_explosions AS
+SELECT match_id, game_time, item, x, y, instigator_id, evidence, victims, coalesce(damage, 0) AS damage
+FROM inferred_explosions LEFT JOIN (
+    SELECT explosion_id, group_concat(DISTINCT player_id) AS victims, sum(damage) AS damage
+    FROM inferred_explosion_victims GROUP BY explosion_id
+) USING (explosion_id) ORDER BY match_id, game_time;
+
+CREATE TEMP VIEW page_items AS
+SELECT match_id, player_id, category, sum(pickups) AS pickups FROM item_stats
+GROUP BY player_id, category;
+
+CREATE TEMP VIEW page_skipped AS
+SELECT match_id, reason, type, sum(lines) AS lines FROM skipped_lines GROUP BY 1, 2, 3;
+
+CREATE TEMP VIEW page_disagreements AS SELECT * FROM score_checks WHERE NOT agrees;
+CREATE TEMP VIEW page_lags AS SELECT * FROM server_lags;
+CREATE TEMP VIEW page_matrix AS SELECT * FROM kill_matrix;
+CREATE TEMP VIEW page_mutators AS SELECT * FROM mutators;
+CREATE TEMP VIEW page_objectives AS SELECT * FROM objective_stats;
+CREATE TEMP VIEW page_opponents AS SELECT * FROM opponent_stats;
+CREATE TEMP VIEW page_standings AS SELECT * FROM standings;
+CREATE TEMP VIEW page_teams AS SELECT * FROM team_stats;
+CREATE TEMP VIEW page_weapons AS SELECT * FROM weapon_stats;

@@ -1,0 +1,73 @@
+#include "analyze/report/tracks.h"
+
+#include "analyze/report/data.h"
+
+/* The columns of the view `samples`. The first three make a point. */
+enum { TIME, X, Y, AXES, MATCH_ID = AXES, PLAYER_ID, IS_JUMP, STEP, SHORTEST };
+
+/* A stretch that one player covered with no jump in it. */
+struct walk {
+    int64_t match_id;
+    int64_t player_id;
+    double shortest;
+    double start;
+    double kept[AXES];   /* the last point in `steps` */
+    double latest[AXES]; /* the last point read */
+    struct buffer steps;
+};
+
+static void keep_latest(struct walk *walk)
+{
+    for (size_t axis = 0; axis < AXES; axis++) {
+        buffer_printf(&walk->steps, "%s%.0f", walk->steps.size > 0 ? " " : "",
+                      walk->latest[axis] - walk->kept[axis]);
+        walk->kept[axis] = walk->latest[axis];
+    }
+}
+
+static void end_walk(struct facts *facts, struct walk *walk)
+{
+    if (walk->steps.size == 0 || walk->latest[TIME] - walk->start < walk->shortest)
+        return;
+    if (walk->latest[TIME] > walk->kept[TIME])
+        keep_latest(walk);
+    FACTS_ADD(facts, "page_walks", INTEGER(walk->match_id), INTEGER(walk->player_id),
+              TEXT(buffer_text(&walk->steps)));
+}
+
+static void begin_walk(struct walk *walk, sqlite3_stmt *sample)
+{
+    walk->steps.size = 0;
+    *walk = (struct walk){.match_id = sqlite3_column_int64(sample, MATCH_ID),
+                          .player_id = sqlite3_column_int64(sample, PLAYER_ID),
+                          .shortest = sqlite3_column_double(sample, SHORTEST),
+                          .start = sqlite3_column_double(sample, TIME),
+                          .steps = walk->steps};
+}
+
+static void add_sample(struct facts *facts, struct walk *walk, sqlite3_stmt *sample)
+{
+    const bool is_jump = sqlite3_column_int(sample, IS_JUMP) != 0;
+
+    if (is_jump) {
+        end_walk(facts, walk);
+        begin_walk(walk, sample);
+    }
+    for (int axis = 0; axis < AXES; axis++)
+        walk->latest[axis] = sqlite3_column_double(sample, axis);
+    if (is_jump || walk->latest[TIME] - walk->kept[TIME] >= sqlite3_column_double(sample, STEP))
+        keep_latest(walk);
+}
+
+bool tracks_store(struct facts *facts, struct error *error)
+{
+    sqlite3_stmt *samples = NULL;
+    struct walk walk = {0};
+
+    sqlite3_prepare_v2(facts->db, "SELECT * FROM samples", -1, &samples, NULL);
+    while (sqlite3_step(samples) == SQLITE_ROW)
+        add_sample(facts, &walk, samples);
+    end_walk(facts, &walk);
+    buffer_free(&walk.steps);
+    return data_finish(facts->db, samples, error);
+}

@@ -1,0 +1,10 @@
+/* Thins the players' positions to what the page needs to draw trails and play a match back. */
+#ifndef GBTAPE_ANALYZE_REPORT_TRACKS_H
+#define GBTAPE_ANALYZE_REPORT_TRACKS_H
+
+#include "analyze/base/facts.h"
+
+/* Fills page_walks. */
+bool tracks_store(struct facts *facts, struct error *error);
+
+#endif
