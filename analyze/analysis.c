@@ -52,6 +52,8 @@ bool analysis_open(struct analysis *analysis, const struct analysis_request *req
 {
     const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
 
+    /* Counting its memory costs SQLite a lock at each allocation. Once it is in use this fails. */
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     *analysis = (struct analysis){0};
     const bool ok = sqlite3_open_v2(":memory:", &analysis->db, flags, NULL) == SQLITE_OK
                         ? fill(analysis, request, error)

@@ -274,7 +274,7 @@ WHERE has_kills AND match_id NOT IN (SELECT match_id FROM objectives)
 
 -- The server's last figures beside those counted up to then. Its figures can be 1.5 s stale, so a
 -- kill that close to them may or may not be in them.
-CREATE VIEW score_checks AS
+CREATE TABLE score_checks AS
 WITH served AS (
     SELECT match_id, player_id, max(game_time) AS game_time, score, deaths FROM scores
     WHERE match_id IN (SELECT match_id FROM matches WHERE has_kills) GROUP BY player_id
@@ -298,11 +298,14 @@ SELECT match_id, player_id, game_time,
 FROM counted;
 
 -- How each player finished, in matches that had two sides and were no warm-up. A side is a team,
--- or a player without one.
+-- or a player without one. The count decides a game of frags, as it is the more recent, unless the
+-- server disagrees with it.
 CREATE TABLE results AS
 WITH entries AS (
     SELECT p.match_id, p.player_id, p.name, coalesce(t.team, -p.player_id) AS side,
-           CASE WHEN p.match_id IN frag_matches THEN coalesce(t.score, p.score)
+           CASE WHEN p.match_id IN frag_matches
+                     AND p.match_id NOT IN (SELECT match_id FROM score_checks WHERE NOT agrees)
+                THEN coalesce(t.score, p.score)
                 WHEN t.team IS NULL THEN coalesce(p.server_score, p.score)
                 ELSE coalesce(t.server_score, t.captures, t.score) END AS points
     FROM player_stats AS p LEFT JOIN team_stats AS t USING (match_id, team)

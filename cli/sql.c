@@ -42,10 +42,10 @@ const struct command sql_command = {
         "Runs SQLite statements over the table `lines` and over the facts and views that\n"
         "stats is made from. attribute(text, NAME) picks a value out of a line. The\n"
         "tapes are only read. With --save the query may be left out.",
-    .examples = "gbtape sql match.tape 'SELECT name, type FROM sqlite_schema'\n"
-                "gbtape sql match.tape 'SELECT weapon, count(*) FROM kills GROUP BY 1'\n"
-                "gbtape sql match.tape \"SELECT attribute(text, 'Health') FROM lines LIMIT 9\"\n"
-                "gbtape sql match.tape --save facts.db",
+    .examples = "gbtape sql match.db 'SELECT name, type FROM sqlite_schema'\n"
+                "gbtape sql match.db 'SELECT weapon, count(*) FROM kills GROUP BY 1'\n"
+                "gbtape sql match.db \"SELECT attribute(text, 'Health') FROM lines LIMIT 9\"\n"
+                "gbtape sql match.db --save facts.db",
     .options = options,
     .fewest_operands = 1,
     .most_operands = SIZE_MAX,

@@ -53,10 +53,10 @@ const struct command stats_command = {
         "Sections: scoreboard, players, teams, disagreements, matrix, fighting, damage,\n"
         "weapons, opponents, movement, stuck, categories, items, objectives, explosions,\n"
         "reactions, lags, kills, scores, occupancy, standings, comparison, all.",
-    .examples = "gbtape stats match.tape\n"
-                "gbtape stats match.tape --player Hunter --section weapons,stuck\n"
-                "gbtape stats league/*.tape --section standings --format csv\n"
-                "gbtape stats v1/*.tape v2/*.tape --compare 'Bot@v1/*' --compare 'Bot@v2/*'",
+    .examples = "gbtape stats match.db\n"
+                "gbtape stats match.db --player Hunter --section weapons,stuck\n"
+                "gbtape stats league/*.db --section standings --format csv\n"
+                "gbtape stats v1/*.db v2/*.db --compare 'Bot@v1/*' --compare 'Bot@v2/*'",
     .options = options,
     .fewest_operands = 1,
     .most_operands = SIZE_MAX,

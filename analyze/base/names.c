@@ -58,7 +58,7 @@ static struct name *find_or_add(struct name_table *table, struct span bytes)
     for (uint64_t probe = 0;; probe++) {
         const size_t index = lookup_add(&table->by_hash, hash + probe, table->names.count);
 
-        if (index == table->names.count)
+        if (index >= table->names.count)
             return add_name(table, bytes);
         struct name *const name = table->names.items[index];
         if (span_equal(bytes_of(name), bytes) || span_equal_nocase(bytes_of(name), bytes) ||

@@ -11,7 +11,8 @@
  */
 #include "analyze/match/match.h"
 
-enum { MOST_BOXES = 256, MOST_PLAYERS_SEARCHED = 64 };
+/* Each is far beyond a real game, and bounds the work. */
+enum { MOST_BOXES = 256, MOST_WEAPON_CHANGES = 16, MOST_HITS_SEARCHED = 64 };
 
 static const double BOX_RESPAWN = 18;  /* at the least; the game takes about 27 */
 static const double SAME_EVENT = 1.5;  /* clues this close are of one explosion */
@@ -43,12 +44,12 @@ struct inquiry {
 
 static bool is_known_to_lack(const struct player *player, const char *weapon, double game_time)
 {
-    if (player_weapon(player, game_time) == NULL)
+    if (player == NULL || MOMENTS_UP_TO(&player->weapons, game_time) == 0)
         return false;
     const size_t last = MOMENTS_UP_TO(&player->weapons, game_time + SAME_BLAST);
     const size_t first = MOMENTS_UP_TO(&player->weapons, game_time - LONGEST_FLIGHT);
     for (size_t i = first > 0 ? first - 1 : 0; i < last; i++)
-        if (player->weapons.items[i].weapon == weapon || i > first + 16)
+        if (player->weapons.items[i].weapon == weapon || i > first + MOST_WEAPON_CHANGES)
             return false;
     return true;
 }
@@ -79,23 +80,6 @@ static void find_blasts(struct inquiry *inquiry)
     }
 }
 
-static const struct player *player_near(const struct match *match, struct vector place,
-                                        double game_time, double distance)
-{
-    const struct player *nearest = NULL;
-
-    for (size_t i = 0; i < match->players.count && i < MOST_PLAYERS_SEARCHED; i++) {
-        const struct player *const player = &match->players.items[i];
-        const double away = vector_distance(player_place(player, game_time), place);
-
-        if (away < distance) {
-            distance = away;
-            nearest = player;
-        }
-    }
-    return nearest;
-}
-
 static void trace_shot(struct inquiry *inquiry, const struct shot *shot)
 {
     const struct item *const box = inquiry->box;
@@ -106,7 +90,8 @@ static void trace_shot(struct inquiry *inquiry, const struct shot *shot)
     if (!(flown <= FURTHEST_TRACED && vector_distance(start, box->place) <= 10 + flown / 100))
         return;
     struct clue clue = {shot->at, PROJECTILES,
-                        player_near(inquiry->match, shot->shooter_place, shot->at.game_time, 100)};
+                        match_player_near(inquiry->match, shot->shooter_place, shot->at.game_time,
+                                          2 * PLACE_SLACK, NAN)};
     clue.at.game_time -= flown / speed;
 
     /* A shot that merely passed the box leads back to where its owner was. */
@@ -148,7 +133,7 @@ static const struct player *nearby_attacker(const struct inquiry *inquiry, doubl
     const struct match *const match = inquiry->match;
     const size_t count = MOMENTS_UP_TO(&match->hits, game_time + TIME_SLACK);
 
-    for (size_t age = 1; age <= count && age <= 64; age++) {
+    for (size_t age = 1; age <= count && age <= MOST_HITS_SEARCHED; age++) {
         const struct hit *const hit = &match->hits.items[count - age];
 
         if (hit->at.game_time < game_time - SAME_EVENT)
@@ -163,8 +148,8 @@ static const struct player *nearby_attacker(const struct inquiry *inquiry, doubl
 static bool could_be_taken_unheard(const struct inquiry *inquiry, double from, double to)
 {
     const struct player *const nearest =
-        player_near(inquiry->match, inquiry->box->place, (from + to) / 2,
-                    RUNNING_SPEED * (to - from) / 2 + 2 * PLACE_SLACK);
+        match_player_near(inquiry->match, inquiry->box->place, (from + to) / 2,
+                          RUNNING_SPEED * (to - from) / 2 + 2 * PLACE_SLACK, NAN);
 
     return nearest != NULL && nearest->own.count == 0;
 }
@@ -190,6 +175,9 @@ static void find_vanishings(struct inquiry *inquiry)
 static bool is_ruled_out(const struct inquiry *inquiry, double game_time)
 {
     const struct glimpse *const glimpses = inquiry->glimpses.items;
+
+    if (glimpses == NULL)
+        return false;
     const size_t after = MOMENTS_UP_TO(&inquiry->glimpses, game_time + TIME_SLACK);
     const size_t before = MOMENTS_UP_TO(&inquiry->glimpses, game_time - TIME_SLACK);
 

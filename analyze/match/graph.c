@@ -44,7 +44,7 @@ static void add_to_cells(struct graph *graph, size_t point)
             const size_t index =
                 lookup_add(&graph->cells_by_place, key_of_pair(x, y), graph->cells.count);
 
-            if (index == graph->cells.count)
+            if (index >= graph->cells.count)
                 ARRAY_PUSH(&graph->cells, (struct cell){0});
             struct cell *const cell = &graph->cells.items[index];
             if (cell->count < MOST_POINTS_IN_A_CELL)

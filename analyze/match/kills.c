@@ -56,7 +56,7 @@ static size_t *progress_of(struct progress *progress, const struct report *repor
     const uint64_t key = key_of_pair((int64_t)report->teller, report->victim->row_id);
     const size_t index = lookup_add(&progress->by_pair, key, progress->positions.count);
 
-    if (index == progress->positions.count)
+    if (index >= progress->positions.count)
         ARRAY_PUSH(&progress->positions, 0);
     return &progress->positions.items[index];
 }

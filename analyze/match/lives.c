@@ -41,7 +41,7 @@ static void tally_add(struct tally *tally, uint64_t key, struct share share)
 {
     const size_t index = lookup_add(&tally->by_key, key, tally->shares.count);
 
-    if (index == tally->shares.count)
+    if (index >= tally->shares.count)
         ARRAY_PUSH(&tally->shares, share);
     else
         tally->shares.items[index].seconds += share.seconds;

@@ -105,7 +105,7 @@ static struct graph *find_graph(struct atlas *atlas, struct facts *facts, const 
     if (level->points.count == 0)
         return NULL;
     const size_t index = lookup_add(&atlas->by_level, key_of(level), atlas->graphs.count);
-    if (index == atlas->graphs.count)
+    if (index >= atlas->graphs.count)
         ARRAY_PUSH(&atlas->graphs, graph_make(facts, level));
     return atlas->graphs.items[index];
 }
@@ -162,7 +162,8 @@ static void analyze_match(struct match *match, struct origin tape)
     match->clock = game_clock_make(&match->witnesses);
     for (size_t i = 0; i < match->witnesses.count; i++)
         game_clock_apply(&match->clock, match->witnesses.items[i]);
-    players_gather(match);
+    players_list(match);
+    accounts_gather(match);
     kills_merge(match);
 
     store_match(match, tape, &summary);

@@ -68,22 +68,28 @@ struct origin {
 void matches_store(struct facts *facts, struct origin tape, const witness_list *witnesses);
 
 /* players.c */
-void players_gather(struct match *match);
+void players_list(struct match *match);
 void players_store(const struct match *match);
 void players_free(struct match *match);
 
 /* NULL for no id, or a spectator's. */
 struct player *match_player(const struct match *match, const char *id);
 
-/* NaN, NOWHERE or NULL if it is not known. */
+/* The nearest within that distance, of that team or, with NaN, of any; or NULL. */
+const struct player *match_player_near(const struct match *match, struct vector place,
+                                       double game_time, double distance, double team);
+
+/* NaN or NOWHERE if it is not known. */
 double player_team(const struct player *player, double game_time);
 struct vector player_place(const struct player *player, double game_time);
-const char *player_weapon(const struct player *player, double game_time);
 
 static inline int64_t player_row_id(const struct player *player)
 {
     return player ? player->row_id : 0;
 }
+
+/* accounts.c: gives each player its facts. */
+void accounts_gather(const struct match *match);
 
 /* kills.c, hits.c: the hits need the kills, and add to them. */
 void kills_merge(struct match *match);

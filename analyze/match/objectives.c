@@ -3,7 +3,6 @@
 
 /* A player this near a thing when it changed is taken to have touched it. */
 static const double TOUCH_DISTANCE = 200;
-enum { MOST_PLAYERS_SEARCHED = 256 };
 
 static const char *const kind_names[] = {"flag", "ball", "domination point"};
 
@@ -29,24 +28,6 @@ struct history {
     ARRAY(struct event) events;
 };
 
-static const struct player *toucher(const struct match *match, double team, struct vector place,
-                                    double game_time)
-{
-    const struct player *nearest = NULL;
-    double least = TOUCH_DISTANCE;
-
-    for (size_t i = 0; i < match->players.count && i < MOST_PLAYERS_SEARCHED; i++) {
-        const struct player *const player = &match->players.items[i];
-        const double distance = vector_distance(player_place(player, game_time), place);
-
-        if (distance < least && player_team(player, game_time) == team) {
-            least = distance;
-            nearest = player;
-        }
-    }
-    return nearest;
-}
-
 /* Of two teams, it is the other that carries a flag. */
 static void add_carrier_event(struct history *history, const struct objective_report *report,
                               const char *name, const struct player *holder)
@@ -61,7 +42,9 @@ static void add_touch_event(struct history *history, const struct objective_repo
                             const char *name, struct vector place)
 {
     const struct player *const player =
-        toucher(history->match, report->team, place, report->at.game_time);
+        isnan(report->team) ? NULL
+                            : match_player_near(history->match, place, report->at.game_time,
+                                                TOUCH_DISTANCE, report->team);
 
     ARRAY_PUSH(&history->events, (struct event){report, name, report->team, player});
 }
@@ -98,7 +81,7 @@ static void follow(struct history *history, const struct objective_report *repor
 {
     const size_t index = lookup_add(&history->by_id, key_of(report->id), history->objectives.count);
 
-    if (index == history->objectives.count)
+    if (index >= history->objectives.count)
         ARRAY_PUSH(&history->objectives,
                    (struct objective){report->state, report->team, NOWHERE, NULL, NO_INDEX});
     struct objective *const thing = &history->objectives.items[index];

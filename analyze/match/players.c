@@ -1,16 +1,11 @@
-/* Who played, and the one account of each that is believed. */
+/* Who played, for which team and where. */
 #include "analyze/match/match.h"
 
-/* What a second witness tells this soon after the first has ended, the first told too. */
-static const int64_t HANDOVER_US = SECOND / 4;
-
-/* A player that is further from the nearest sample than this could be anywhere. */
+/* A player that is further in time from the nearest sample than this could be anywhere. */
 static const double LONGEST_GUESS = 0.5;
-static const double LONGEST_UNSEEN = 1.5;
 
-/* A step is a teleport if it is longer than any dodge or fall, with room for bunched reads. */
-static const double FASTEST_SPEED = 2000;
-static const double STEP_SLACK = 150;
+/* Bounds the work; the game itself takes 32. */
+enum { MOST_PLAYERS_SEARCHED = 256 };
 
 struct player *match_player(const struct match *match, const char *id)
 {
@@ -48,11 +43,21 @@ struct vector player_place(const struct player *player, double game_time)
     return NOWHERE;
 }
 
-const char *player_weapon(const struct player *player, double game_time)
+const struct player *match_player_near(const struct match *match, struct vector place,
+                                       double game_time, double distance, double team)
 {
-    const size_t count = player ? MOMENTS_UP_TO(&player->weapons, game_time) : 0;
+    const struct player *nearest = NULL;
 
-    return count > 0 ? player->weapons.items[count - 1].weapon : NULL;
+    for (size_t i = 0; i < match->players.count && i < MOST_PLAYERS_SEARCHED; i++) {
+        const struct player *const player = &match->players.items[i];
+        const double away = vector_distance(player_place(player, game_time), place);
+
+        if (away < distance && (isnan(team) || player_team(player, game_time) == team)) {
+            distance = away;
+            nearest = player;
+        }
+    }
+    return nearest;
 }
 
 typedef ARRAY(struct person) person_list;
@@ -61,7 +66,7 @@ static void merge_person(person_list *people, struct lookup *by_id, const struct
 {
     const size_t index = lookup_add(by_id, key_of(person->id), people->count);
 
-    if (index == people->count)
+    if (index >= people->count)
         ARRAY_PUSH(people, *person);
     struct person *const known = &people->items[index];
     if (person->name_source > known->name_source) {
@@ -96,7 +101,7 @@ static void merge_connected(person_list *people, struct lookup *by_id, const str
 }
 
 /* Those with a connection come first, in the order of those. */
-static void list_players(struct match *match)
+void players_list(struct match *match)
 {
     const witness_list *const witnesses = &match->witnesses;
     const int64_t first_id = facts_next_id(match->facts, "players");
@@ -118,143 +123,6 @@ static void list_players(struct match *match)
     }
     free(people.items);
     lookup_free(&by_id);
-}
-
-static void assign_witnesses(const struct match *match, enum witness_kind kind)
-{
-    for (size_t i = 0; i < match->witnesses.count; i++) {
-        struct witness *const witness = match->witnesses.items[i];
-        struct player *const player = match_player(match, witness->self);
-
-        if (player != NULL && witness->kind == kind)
-            ARRAY_PUSH(&player->own, witness);
-    }
-}
-
-/* Gives each player what concerns it of what anyone saw. */
-static void share_out(const struct match *match, const struct witness *witness)
-{
-    for (size_t i = 0; i < witness->team_changes.count; i++) {
-        struct player *const player = match_player(match, witness->team_changes.items[i].player);
-
-        if (player != NULL)
-            ARRAY_PUSH(&player->team_changes, witness->team_changes.items[i]);
-    }
-    for (size_t i = 0; i < witness->sightings.count; i++) {
-        const struct sighting *const seen = &witness->sightings.items[i];
-        struct player *const player = match_player(match, seen->player);
-
-        if (player != NULL && player->own.count == 0)
-            ARRAY_PUSH(&player->track, (struct sample){seen->at, seen->place, .follows_gap = true});
-    }
-}
-
-/* Makes the facts that were told after a time the player's. The first list is taken over whole. */
-#define ADOPT(list, from, after_us)                                                                \
-    ((list)->items = adopt((list)->items, &(list)->count, &(list)->capacity, (from)->items,        \
-                           (from)->count, sizeof *(list)->items, after_us),                        \
-     (from)->items = NULL, (from)->count = 0)
-
-static void *adopt(void *items, size_t *count, size_t *capacity, void *more, size_t more_count,
-                   size_t size, int64_t after_us)
-{
-    if (items == NULL && after_us < 0) {
-        *count = *capacity = more_count;
-        return more;
-    }
-    for (size_t i = 0; i < more_count; i++) {
-        const void *const fact = (const char *)more + i * size;
-
-        if (((const struct moment *)fact)->tape_us > after_us) {
-            items = array_make_room(items, *count, capacity, size);
-            memcpy((char *)items + (*count)++ * size, fact, size);
-        }
-    }
-    free(more);
-    return items;
-}
-
-static void adopt_facts(struct player *player, struct witness *witness, int64_t after_us)
-{
-    ADOPT(&player->track, &witness->samples, after_us);
-    ADOPT(&player->orders, &witness->orders, after_us);
-    ADOPT(&player->weapons, &witness->weapons, after_us);
-    ADOPT(&player->taken, &witness->taken, after_us);
-    ADOPT(&player->dealt, &witness->dealt, after_us);
-    ADOPT(&player->pickups, &witness->pickups, after_us);
-    ADOPT(&player->mishaps, &witness->mishaps, after_us);
-}
-
-/* An observer hears what its player hears, so each witness counts only after those before it. */
-static void adopt_own_facts(struct player *player)
-{
-    int64_t covered_us = -1;
-
-    for (size_t i = 0; i < player->own.count; i++) {
-        struct witness *const witness = player->own.items[i];
-        const size_t next_sample = player->track.count;
-        const bool overlaps = witness->start_us < covered_us;
-
-        adopt_facts(player, witness, overlaps ? covered_us + HANDOVER_US : -1);
-        covered_us = clock_later(covered_us, witness->end_us);
-        if (next_sample < player->track.count)
-            player->track.items[next_sample].follows_gap = true;
-    }
-}
-
-static void mark_jumps(struct player *player)
-{
-    for (size_t i = 0; i < player->track.count; i++) {
-        struct sample *const sample = &player->track.items[i];
-        const struct sample *const last = i > 0 ? sample - 1 : sample;
-
-        sample->at.game_time = fmax(sample->at.game_time, last->at.game_time);
-        const double seconds = sample->at.game_time - last->at.game_time;
-        sample->is_jump =
-            i == 0 || sample->begins_life || (sample->follows_gap && seconds > LONGEST_UNSEEN) ||
-            vector_distance(last->place, sample->place) > STEP_SLACK + FASTEST_SPEED * seconds;
-    }
-}
-
-/* The weapons of a spawn have ids that nothing on the map has. */
-static bool is_handed_out(const struct level *level, const struct pickup *pickup)
-{
-    const enum category category = level_category(level, pickup->type);
-
-    if (pickup->spawn == SPAWN_LONG_AGO ||
-        (category != CATEGORY_WEAPON && category != CATEGORY_OTHER))
-        return false;
-    if (level->items.count == 0)
-        return pickup->spawn == SPAWN_NOW;
-    return lookup_find(&level->items_by_id, key_of(pickup->item_id)) == NO_INDEX;
-}
-
-static void drop_hand_outs(const struct level *level, struct player *player)
-{
-    size_t kept = 0;
-
-    for (size_t i = 0; i < player->pickups.count; i++)
-        if (!is_handed_out(level, &player->pickups.items[i]))
-            player->pickups.items[kept++] = player->pickups.items[i];
-    player->pickups.count = kept;
-}
-
-void players_gather(struct match *match)
-{
-    list_players(match);
-    assign_witnesses(match, WITNESS_BOT);
-    assign_witnesses(match, WITNESS_OBSERVER);
-    for (size_t i = 0; i < match->witnesses.count; i++)
-        share_out(match, match->witnesses.items[i]);
-    for (size_t i = 0; i < match->players.count; i++) {
-        struct player *const player = &match->players.items[i];
-
-        MOMENTS_SORT(&player->team_changes);
-        MOMENTS_SORT(&player->track);
-        adopt_own_facts(player);
-        mark_jumps(player);
-        drop_hand_outs(match->level, player);
-    }
 }
 
 static int compare_times(const void *first, const void *second)
@@ -283,9 +151,11 @@ static void store_player(const struct match *match, const struct player *player)
 
     if (first != NULL)
         source = first->kind == WITNESS_BOT ? KIND_BOT : KIND_OBSERVER;
-    for (size_t i = 0; i < player->own.count && player->own.items[i]->kind == WITNESS_BOT; i++) {
+    for (size_t i = 0; first != NULL && i < player->own.count; i++) {
         const struct witness *const witness = player->own.items[i];
 
+        if (witness->kind != WITNESS_BOT)
+            break;
         has_commands |= witness->has_commands;
         for (size_t k = 0; k < witness->reactions_us.count; k++)
             ARRAY_PUSH(&reactions_us, witness->reactions_us.items[k]);

@@ -41,7 +41,7 @@ void scores_store(const struct match *match)
         const uint64_t owner =
             score->player ? key_of(score->player) : key_of_pair(-1, (int64_t)score->team);
         const size_t index = lookup_add(&by_owner, owner, standings.count);
-        if (index == standings.count)
+        if (index >= standings.count)
             ARRAY_PUSH(&standings, (struct standing){0});
         struct standing *const standing = &standings.items[index];
         standing->latest = score;

@@ -37,7 +37,9 @@ SELECT match_id, match_id AS number, tape, map, game_type, dialect, started_at, 
        'On ' || tape || printf(' from %.1f s to %.1f s', tape_start, tape_end)
            || coalesce(', ' || started_at, '') AS source_text,
        'Mutators: ' || mutators.words AS mutators_text,
-       'Lines not understood: ' || skipped.words AS skipped_text
+       'Lines not understood: ' || skipped.words AS skipped_text,
+       iif(match_id IN (SELECT match_id FROM player_stats WHERE damage_dealt IS NULL),
+           '? marks what the tape cannot tell', NULL) AS legend_text
 FROM matches
 LEFT JOIN (
     SELECT match_id, json_group_array(mutator) AS list, group_concat(mutator, ', ') AS words

@@ -15,15 +15,15 @@ struct section {
     const char *name;
     const char *title;
     unsigned usually;
-    const char *json_name; /* if it is not the name */
     bool is_overall;       /* of all the matches together */
+    const char *json_name; /* if it is not the name */
 };
 
 static const struct section sections[] = {
     {"scoreboard", "Scoreboard", .usually = IN_TEXT},
     {"players", "Players", .usually = IN_JSON | IN_CSV},
     {"teams", "Teams", .usually = IN_TEXT | IN_JSON},
-    {"disagreements", "The server's own scores disagree", IN_TEXT | IN_JSON,
+    {"disagreements", "The server's own scores disagree", .usually = IN_TEXT | IN_JSON,
      .json_name = "score_disagreements"},
     {"matrix", "Who killed whom", .usually = FOR_EVERYONE},
     {"fighting", "Streaks, assists and lives", .usually = IN_TEXT},
@@ -35,15 +35,15 @@ static const struct section sections[] = {
     {"categories", "Pickups", .usually = IN_TEXT},
     {"items", "Items", .usually = FOR_A_PLAYER | IN_JSON},
     {"objectives", "Objectives", .usually = IN_TEXT | IN_JSON},
-    {"explosions", "Ammo explosions (inferred)", IN_TEXT | IN_JSON,
+    {"explosions", "Ammo explosions (inferred)", .usually = IN_TEXT | IN_JSON,
      .json_name = "inferred_ammo_explosions"},
     {"reactions", "Reaction to a batch", .usually = IN_TEXT},
-    {"lags", "The server fell behind", IN_TEXT | IN_JSON, .json_name = "server_lags"},
+    {"lags", "The server fell behind", .usually = IN_TEXT | IN_JSON, .json_name = "server_lags"},
     {"kills", "Deaths", .usually = IN_JSON},
-    {"scores", "Score over time", IN_JSON, .json_name = "score_timeline"},
+    {"scores", "Score over time", .usually = IN_JSON, .json_name = "score_timeline"},
     {"occupancy", "Occupancy", .usually = 0},
-    {"standings", "Standings", IN_TEXT | IN_JSON, .is_overall = true},
-    {"comparison", "Comparison", TO_COMPARE, .is_overall = true},
+    {"standings", "Standings", .usually = IN_TEXT | IN_JSON, .is_overall = true},
+    {"comparison", "Comparison", .usually = TO_COMPARE, .is_overall = true},
 };
 
 enum { SECTION_COUNT = COUNT_OF(sections) };

@@ -58,7 +58,7 @@ static size_t add_item(struct reader *reader, struct span id, struct span type, 
     if (item.id == NULL || item.type == NULL || !vector_is_known(place))
         return NO_INDEX;
     const size_t index = lookup_add(&level->items_by_id, key_of(item.id), level->items.count);
-    if (index == level->items.count) {
+    if (index >= level->items.count) {
         ARRAY_PUSH(&level->items, item);
         if (item.type->explosive != NULL)
             ARRAY_PUSH(&level->explosives, index);

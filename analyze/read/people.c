@@ -22,7 +22,7 @@ struct acquaintance *reader_meet(struct reader *reader, struct span id, enum rol
         return NULL;
     const size_t count = reader->acquaintances.count;
     const size_t index = lookup_add(&reader->acquaintances_by_id, key_of(name), count);
-    if (index == count)
+    if (index >= count)
         ARRAY_PUSH(&reader->acquaintances, (struct acquaintance){.person.id = name, .team = NAN});
 
     struct acquaintance *const who = &reader->acquaintances.items[index];

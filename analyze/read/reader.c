@@ -70,11 +70,11 @@ void reader_next_witness(struct reader *reader, bool is_reset)
                                          .has_commands = last->has_commands,
                                          .signs = last->signs,
                                          .follows_reset = is_reset});
-    if (is_reset && last->self != NULL)
-        reader->witness->self = reader_meet_player(reader, span_of(last->self));
     reader->is_in_batch = false;
     reader->is_alive = false;
     reader->weapon = NULL;
+    if (is_reset && last->self != NULL)
+        reader->witness->self = reader_meet_player(reader, span_of(last->self));
 }
 
 static void add_level(struct reader *reader)
@@ -184,63 +184,55 @@ static bool read_pause(struct reader *reader)
     return read_stop(reader) && read_pace_change(reader);
 }
 
-struct handler {
-    bool (*read)(struct reader *reader);
-    bool is_play; /* and so left out while the game restarts */
+typedef bool (*line_handler)(struct reader *reader);
+
+static const line_handler frame_handlers[MSG_TYPE_COUNT] = {
+    [MSG_HELLO_BOT] = read_greeting,
+    [MSG_HELLO_OBSERVER] = read_greeting,
+    [MSG_HELLO_CONTROL_SERVER] = read_greeting,
+    [MSG_NFO] = read_game_info,
+    [MSG_MUT] = read_mutator,
+    [MSG_ITC] = read_item_category,
+    [MSG_NAV] = read_nav_point,
+    [MSG_INGP] = read_nav_link,
+    [MSG_INV] = read_item,
+    [MSG_INITED] = read_inited,
+    [MSG_JOIN] = read_join,
+    [MSG_BEG] = read_batch_start,
+    [MSG_END] = read_batch_end,
+    [MSG_ALIVE] = read_time,
+    [MSG_PAUSED] = read_pause,
+    [MSG_RESUMED] = read_pause,
+    [MSG_GAMERESTART] = read_restart,
+    [MSG_MAPCHANGE] = read_map_change,
+    [MSG_FIN] = read_finish,
+    [MSG_SPW] = read_spawn,
+    [MSG_CWP] = read_weapon_change,
+    [MSG_SEN] = read_sensor,
 };
 
-static const struct handler server_handlers[MSG_TYPE_COUNT] = {
-    [MSG_HELLO_BOT] = {read_greeting},
-    [MSG_HELLO_OBSERVER] = {read_greeting},
-    [MSG_HELLO_CONTROL_SERVER] = {read_greeting},
-    [MSG_NFO] = {read_game_info},
-    [MSG_MUT] = {read_mutator},
-    [MSG_ITC] = {read_item_category},
-    [MSG_NAV] = {read_nav_point},
-    [MSG_INGP] = {read_nav_link},
-    [MSG_INV] = {read_item},
-    [MSG_INITED] = {read_inited},
-    [MSG_JOIN] = {read_join},
-    [MSG_BEG] = {read_batch_start},
-    [MSG_END] = {read_batch_end},
-    [MSG_ALIVE] = {read_time},
-    [MSG_PAUSED] = {read_pause},
-    [MSG_RESUMED] = {read_pause},
-    [MSG_GAMERESTART] = {read_restart},
-    [MSG_MAPCHANGE] = {read_map_change},
-    [MSG_FIN] = {read_finish},
-    [MSG_SPW] = {read_spawn},
-    [MSG_CWP] = {read_weapon_change},
-    [MSG_SEN] = {read_sensor},
-    [MSG_SLF] = {read_self, true},
-    [MSG_UPD] = {read_location_update, true},
-    [MSG_PLR] = {read_player, true},
-    [MSG_SEE] = {read_player, true},
-    [MSG_PLS] = {read_player_score, true},
-    [MSG_TES] = {read_team_score, true},
-    [MSG_GAM] = {read_game_status, true},
-    [MSG_IPK] = {read_pickup, true},
-    [MSG_AIN] = {read_inventory, true},
-    [MSG_WAL] = {read_wall, true},
-    [MSG_FAL] = {read_fall, true},
-    [MSG_DAM] = {read_damage, true},
-    [MSG_HIT] = {read_hit, true},
-    [MSG_DIE] = {read_death, true},
-    [MSG_KIL] = {read_kill, true},
-    [MSG_FLG] = {read_flag, true},
-    [MSG_BOM] = {read_ball, true},
-    [MSG_DOM] = {read_domination_point, true},
-    [MSG_PRJ] = {read_projectile, true},
+/* These are left out while the game restarts. */
+static const line_handler play_handlers[MSG_TYPE_COUNT] = {
+    [MSG_SLF] = read_self,         [MSG_UPD] = read_location_update,
+    [MSG_PLR] = read_player,       [MSG_SEE] = read_player,
+    [MSG_PLS] = read_player_score, [MSG_TES] = read_team_score,
+    [MSG_GAM] = read_game_status,  [MSG_IPK] = read_pickup,
+    [MSG_AIN] = read_inventory,    [MSG_WAL] = read_wall,
+    [MSG_FAL] = read_fall,         [MSG_DAM] = read_damage,
+    [MSG_HIT] = read_hit,          [MSG_DIE] = read_death,
+    [MSG_KIL] = read_kill,         [MSG_FLG] = read_flag,
+    [MSG_BOM] = read_ball,         [MSG_DOM] = read_domination_point,
+    [MSG_PRJ] = read_projectile,
 };
 
-static const struct handler client_handlers[MSG_TYPE_COUNT] = {
-    [MSG_INIT] = {read_init},
-    [MSG_MOVE] = {read_move},
-    [MSG_RUNTO] = {read_move},
-    [MSG_STRAFE] = {read_move},
-    [MSG_CMOVE] = {read_keep_moving},
-    [MSG_STOP] = {read_stop},
-    [MSG_CONFGAME] = {read_pace_change},
+static const line_handler command_handlers[MSG_TYPE_COUNT] = {
+    [MSG_INIT] = read_init,
+    [MSG_MOVE] = read_move,
+    [MSG_RUNTO] = read_move,
+    [MSG_STRAFE] = read_move,
+    [MSG_CMOVE] = read_keep_moving,
+    [MSG_STOP] = read_stop,
+    [MSG_CONFGAME] = read_pace_change,
 };
 
 static void count_skipped(struct reader *reader, bool is_malformed)
@@ -264,17 +256,15 @@ static void count_skipped(struct reader *reader, bool is_malformed)
 
 static void take_server_line(struct reader *reader, enum message_type type)
 {
-    const struct handler *const handler = &server_handlers[type];
-
     if (type == MSG_UNKNOWN) {
         count_skipped(reader, false);
         return;
     }
     if (reader->line.time_us - reader->restart_us > LONGEST_RESTART_US)
         reader->restart_us = NEVER;
-    if (handler->read == NULL || (handler->is_play && reader->restart_us != NEVER))
-        return;
-    if (!handler->read(reader))
+    const bool is_play = play_handlers[type] != NULL && reader->restart_us == NEVER;
+    const line_handler read = is_play ? play_handlers[type] : frame_handlers[type];
+    if (read != NULL && !read(reader))
         count_skipped(reader, true);
 }
 
@@ -284,8 +274,8 @@ static void take_command(struct reader *reader, enum message_type type)
     if (reader->batch_end_us != NEVER)
         ARRAY_PUSH(&reader->witness->reactions_us, reader->line.time_us - reader->batch_end_us);
     reader->batch_end_us = NEVER;
-    if (client_handlers[type].read != NULL)
-        client_handlers[type].read(reader);
+    if (command_handlers[type] != NULL)
+        command_handlers[type](reader);
 }
 
 void reader_take(struct reader *reader, const struct line *line)

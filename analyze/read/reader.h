@@ -22,13 +22,13 @@ struct reader {
     struct level *level;
     struct line line;
 
-    bool has_greeting;
-    bool is_in_batch;
-    bool is_paused;
     int64_t restart_us;   /* when the restart that is under way began, or NEVER */
     int64_t batch_end_us; /* of a batch that no command has followed, or NEVER */
     size_t linking_point; /* the one that links are being listed for, or NO_INDEX */
     const char *asked_name;
+    bool has_greeting;
+    bool is_in_batch;
+    bool is_paused;
 
     bool is_alive;
     bool has_gap; /* since the last sample */

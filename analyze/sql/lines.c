@@ -164,7 +164,7 @@ static int begin_scan(struct lines_cursor *cursor, const char *path)
 
     end_scan(cursor);
     if (path == NULL || path[0] == '\0')
-        return fail(cursor, "the database is no tape; name one, as in lines('match.tape')");
+        return fail(cursor, "the database is no tape; name one, as in lines('match.db')");
     if (cursor->tape != NULL &&
         (strcmp(tape_path(cursor->tape), path) != 0 || tape_state(cursor->tape) == TAPE_RECORDING))
         close_tape(cursor);
@@ -181,7 +181,7 @@ static double *game_time_of(struct lines_cursor *cursor)
     const size_t index = lookup_add(&cursor->connections, (uint64_t)cursor->line.connection,
                                     cursor->game_times.count);
 
-    if (index == cursor->game_times.count)
+    if (index >= cursor->game_times.count)
         ARRAY_PUSH(&cursor->game_times, NAN);
     return &cursor->game_times.items[index];
 }

@@ -105,4 +105,5 @@ TEST(the_servers_scores_may_be_stale_or_negative_but_not_wrong)
     assert_answer("SELECT id, agrees FROM score_checks JOIN players USING (player_id)",
                   "A,1; B,1; N,0");
     assert_contains(GBTAPE_OK("stats", TAPE), "The server's own scores disagree");
+    assert_answer("SELECT name FROM results WHERE outcome = 'win'", "N");
 }

@@ -34,7 +34,8 @@ TEST(a_map_change_begins_a_match_in_which_ids_are_used_again)
 TEST(a_server_that_starts_again_on_the_same_map_is_told_by_its_clock)
 {
     play("0 1 + A\n0 1 @ A 0,0,0\n1 1 @ A 0,0,0\n"
-         "2 2 + B\n2 2 S BEG {Time 3}\n3 2 S BEG {Time 4}\n4 2 S BEG {Time 0.5}\n");
+         "2 2 + B\n2 2 S BEG {Time 3}\n2 2 S PLR {Id B} {Team 0}\n3 2 S BEG {Time 4}\n4 2 S BEG "
+         "{Time 0.5}\n");
     assert_answer("SELECT game_start, game_end FROM matches", "100.0,101.0; 3.0,4.0; 0.5,0.5");
 }
 

@@ -1,3 +1,5 @@
+#include <sqlite3.h>
+
 #include "lib/util/file.h"
 #include "tests/analyze/script.h"
 
@@ -87,6 +89,24 @@ TEST(a_damaged_tape_gives_what_is_left_and_status_1)
     damage_blocks();
     assert_contains(expect_status(GBTAPE("stats", TAPE), 1).out, "Scoreboard");
     assert_contains(expect_status(GBTAPE("sql", TAPE, "SELECT text FROM lines"), 1).out, "DIE");
+}
+
+TEST(a_view_in_a_strangers_database_cannot_make_the_extension_read_a_tape)
+{
+    sqlite3 *db = NULL;
+
+    play(MATCH);
+    ck_assert_int_eq(sqlite3_open("stranger.db", &db), SQLITE_OK);
+    sqlite3_enable_load_extension(db, 1);
+    ck_assert_int_eq(sqlite3_load_extension(db, build_path("gbtape.so"), NULL, NULL), SQLITE_OK);
+    ck_assert_int_eq(sqlite3_exec(db,
+                                  "SELECT * FROM lines('" TAPE "');"
+                                  "CREATE VIEW v AS SELECT * FROM lines('" TAPE "')",
+                                  NULL, NULL, NULL),
+                     SQLITE_OK);
+    ck_assert_int_eq(sqlite3_exec(db, "SELECT * FROM v", NULL, NULL, NULL), SQLITE_ERROR);
+    assert_contains(sqlite3_errmsg(db), "unsafe use");
+    sqlite3_close(db);
 }
 
 /* The shell is built without the sanitizers, and cannot load what is built with them. */

@@ -1,3 +1,4 @@
+#include <sched.h>
 #include <sys/stat.h>
 
 #include "tests/analyze/script.h"
@@ -62,6 +63,22 @@ TEST(every_section_prints_in_every_format_and_text_fits_a_terminal)
     assert_answer("SELECT count(*), min(agrees), sum(counted_deaths) > 0 FROM score_checks",
                   "6,1,1");
     assert_contains(GBTAPE_OK("stats", TAPE, "--format", "csv"), "match_id,tape,map,id,name,");
+}
+
+TEST(threads_change_neither_the_figures_nor_what_is_said_of_damage)
+{
+    expect_status(
+        RUN(build_path("arena"), "--transcript", "a.tsv", "--bots", "6", "--seconds", "90"), 0);
+    GBTAPE_OK("import", TAPE, "a.tsv");
+    expect_status(RUN("sqlite3", TAPE, "UPDATE block SET data = x'00' WHERE connection = 2"), 0);
+    const char *const cpu = format("%d", sched_getcpu());
+    const struct outcome alone =
+        RUN("taskset", "-c", cpu, build_path("gbtape"), "stats", TAPE, "-s", "all");
+    const struct outcome together = GBTAPE("stats", TAPE, "-s", "all");
+
+    assert_same_bytes(outcome_bytes(expect_status(together, 1)),
+                      outcome_bytes(expect_status(alone, 1)));
+    assert_contains(together.err, "connection 2");
 }
 
 TEST(a_name_stays_text_in_every_format)
