@@ -64,6 +64,8 @@ static double interpolate(struct tick from, struct tick to, int64_t tape_us)
 {
     if (to.tape_us <= from.tape_us)
         return from.game_time;
+    if (tape_us >= to.tape_us)
+        return to.game_time;
     return from.game_time + (to.game_time - from.game_time) * (double)(tape_us - from.tape_us) /
                                 (double)(to.tape_us - from.tape_us);
 }

@@ -151,7 +151,7 @@ static void walk_track(struct walk *walk)
         else
             take_step(walk, sample - 1, sample);
 
-        /* SLF and UPD tell the same place, as do all who see a player at once. */
+        /* All who see a player at once tell of the same place. */
         const bool is_repeat = !is_new && sample->at.game_time - sample[-1].at.game_time < 0.005 &&
                                vector_distance(sample->place, sample[-1].place) == 0;
         if (match->facts->wants_positions && !is_repeat)

@@ -74,13 +74,12 @@ static double end_of_stay(const struct player *player, const struct sample *last
     return last->at.game_time;
 }
 
-/* Between this sample and the next. One that repeats the last tells nothing against it. */
+/* Between this sample and the next. */
 static bool is_walking(const struct sample *sample)
 {
     const double seconds = sample[1].at.game_time - sample->at.game_time;
 
-    return vector_distance(sample->place, sample[1].place) >= WALKING_SPEED * seconds ||
-           seconds < 0.005;
+    return vector_distance(sample->place, sample[1].place) > WALKING_SPEED * seconds;
 }
 
 /* The steps with which the bot came to its stop, and got going again, are no part of the stay. */

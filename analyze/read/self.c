@@ -77,12 +77,24 @@ bool read_self(struct reader *reader)
     return vector_is_known(place);
 }
 
+/* Every fifth UPD comes with a batch, and repeats its SLF. */
+static bool repeats_last_sample(const struct reader *reader, struct vector place)
+{
+    const struct witness *const witness = reader->witness;
+
+    if (witness->samples.count == 0 || !reader->is_alive)
+        return false;
+    const struct sample *const last = &ARRAY_LAST(&witness->samples);
+    return reader->line.time_us - last->at.tape_us < 5 * MILLISECOND &&
+           last->at.ticks == witness->ticks.count && vector_distance(last->place, place) == 0;
+}
+
 bool read_location_update(struct reader *reader)
 {
     FIELDS(location, reader, SPAN("Loc"));
     const struct vector place = field_place(location[0]);
 
-    if (vector_is_known(place))
+    if (vector_is_known(place) && !repeats_last_sample(reader, place))
         add_sample(reader, place);
     return vector_is_known(place);
 }

@@ -2,20 +2,8 @@
 
 #include "analyze/analysis.h"
 #include "analyze/sql/lines.h"
+#include "analyze/sql/save.h"
 #include "lib/tape/tape.h"
-#include "lib/util/file.h"
-
-/* Copies each view's rows into a table that then takes its name: DuckDB cannot run the views. */
-static const char freezing_sql[] =
-    "SELECT group_concat(printf('CREATE TABLE frozen_%s AS SELECT * FROM %s;', name, name), '')"
-    "  || group_concat(printf('DROP VIEW %s;', name), '')"
-    "  || group_concat(printf('ALTER TABLE frozen_%s RENAME TO %s;', name, name), '')"
-    " FROM sqlite_schema WHERE type = 'view'";
-
-static bool fail_sql(sqlite3 *db, struct error *error)
-{
-    return FAIL(error, "%s", sqlite3_errmsg(db));
-}
 
 static bool mentions(const char *sql, struct span name)
 {
@@ -49,31 +37,6 @@ static bool open_what_is_needed(struct analysis *analysis, const struct query_re
         analysis_close(analysis);
     }
     return analysis_open(analysis, &full, error);
-}
-
-static bool freeze_views(sqlite3 *db, struct error *error)
-{
-    sqlite3_stmt *query = NULL;
-
-    sqlite3_prepare_v2(db, freezing_sql, -1, &query, NULL);
-    char *const script = sqlite3_step(query) == SQLITE_ROW ? span_dup(column_text(query, 0)) : NULL;
-    sqlite3_finalize(query);
-    const bool ok = script != NULL && sqlite3_exec(db, script, NULL, NULL, NULL) == SQLITE_OK;
-    free(script);
-    return ok || fail_sql(db, error);
-}
-
-static bool save(sqlite3 *db, const char *path, struct error *error)
-{
-    sqlite3_int64 size = 0;
-
-    if (!freeze_views(db, error))
-        return false;
-    unsigned char *const image = sqlite3_serialize(db, "main", &size, 0);
-    const bool ok = image ? file_replace(path, (struct span){(char *)image, (size_t)size}, error)
-                          : FAIL(error, "cannot save %s: the facts are too large", path);
-    sqlite3_free(image);
-    return ok;
 }
 
 /* A statement that fails at once prints nothing. */
@@ -135,8 +98,8 @@ bool query_run(const struct query_request *request, FILE *out, size_t *flaw_coun
         return false;
     sqlite3 *const db = analysis.db;
     bool ok = (lines_add_table(db, &source) == SQLITE_OK && lines_add_functions(db) == SQLITE_OK) ||
-              fail_sql(db, error);
-    ok = ok && (request->save_path == NULL || save(db, request->save_path, error));
+              FAIL(error, "cannot read the lines: %s", sqlite3_errmsg(db));
+    ok = ok && (request->save_path == NULL || save_facts(db, request->save_path, error));
     ok = ok && (request->sql == NULL || run_statements(db, request, out, error));
     analysis_close(&analysis);
     *flaw_count = analysis.flaw_count + source.flaw_count;

@@ -51,8 +51,9 @@ TEST(a_bot_that_is_told_to_move_and_does_not_is_stuck_on_a_link)
 
 TEST(jumping_on_the_spot_is_still_stuck_until_death_ends_it)
 {
-    play(format("0 1 + A\n0 1 C MOVE {FirstLocation 900,0,0}\n%s%s3.1 1 S DIE\n",
-                stand(0, 1, 1, "A", "0,0,0"), stand(1.25, 3, 1, "A", "5,0,55")));
+    play(format(
+        "0 1 + A\n0 1 C MOVE {FirstLocation 900,0,0}\n%s%s3 1 S UPD {Loc 5,0,55}\n3.1 1 S DIE\n",
+        stand(0, 1, 1, "A", "0,0,0"), stand(1.25, 3, 1, "A", "5,0,55")));
     assert_answer(STUCK, "100.0,3.1,0.0");
 }
 

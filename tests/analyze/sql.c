@@ -77,9 +77,11 @@ TEST(saved_facts_are_plain_tables_and_never_replace_a_tape)
     GBTAPE_OK("sql", TAPE, "--save", "facts.db");
     ck_assert_str_eq(RUN("sqlite3", "facts.db",
                          "SELECT count(*) FROM sqlite_schema WHERE type = 'view';"
+                         "SELECT count(*) FROM sqlite_schema AS s, pragma_table_info(s.name) AS c"
+                         " WHERE c.type NOT IN ('INTEGER', 'REAL', 'TEXT');"
                          "SELECT name FROM standings; SELECT x FROM positions")
                          .out,
-                     "0\nB\nA\n1.0\n");
+                     "0\n0\nB\nA\n1.0\n");
     assert_contains(expect_status(GBTAPE("sql", TAPE, "--save", TAPE), 2).err, "is a tape");
 }
 

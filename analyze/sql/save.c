@@ -1,0 +1,59 @@
+/*
+ * Programs such as DuckDB read an SQLite file without SQLite's habits: they cannot run its views,
+ * and take a column without a type for bytes. So each statistic becomes a table with types.
+ */
+#include "analyze/sql/save.h"
+
+#include "analyze/output/rows.h"
+#include "lib/util/file.h"
+
+/* Each of these queries gives a script. */
+static const char setting_aside_sql[] =
+    "SELECT group_concat(printf('CREATE TEMP TABLE frozen_%s AS SELECT * FROM %s;', name, name), "
+    "'')"
+    "    || group_concat(printf('DROP %s main.%s;', type, name), '')"
+    " FROM main.sqlite_schema AS s WHERE type = 'view' OR EXISTS ("
+    "     SELECT * FROM pragma_table_info(s.name) AS c"
+    "     WHERE c.type NOT IN ('INTEGER', 'REAL', 'TEXT'))";
+
+/* The names of the types happen to sort from the narrowest to the widest. */
+static const char typing_sql[] =
+    "SELECT 'CREATE TEMP TABLE types (owner, name, type);' || group_concat(printf("
+    "     'INSERT INTO types SELECT %Q, %Q, upper(coalesce(max(typeof(%s)), ''real''))"
+    "      FROM %s WHERE %s IS NOT NULL;',"
+    "     substr(s.name, length('frozen_') + 1), c.name, c.name, s.name, c.name), '')"
+    " FROM temp.sqlite_schema AS s, pragma_table_info(s.name) AS c";
+
+static const char restoring_sql[] =
+    "SELECT group_concat(script, '') FROM ("
+    "     SELECT printf('CREATE TABLE main.%s (%s); INSERT INTO %s SELECT * FROM frozen_%s;"
+    "                    DROP TABLE frozen_%s;',"
+    "                   owner, group_concat(name || ' ' || type, ', '), owner, owner, owner)"
+    "            AS script"
+    "     FROM types GROUP BY owner)";
+
+static bool run_script_of(sqlite3 *db, const char *sql)
+{
+    sqlite3_stmt *query = NULL;
+
+    sqlite3_prepare_v2(db, sql, -1, &query, NULL);
+    char *const script = sqlite3_step(query) == SQLITE_ROW ? span_dup(column_text(query, 0)) : NULL;
+    sqlite3_finalize(query);
+    const bool ok = script != NULL && sqlite3_exec(db, script, NULL, NULL, NULL) == SQLITE_OK;
+    free(script);
+    return ok;
+}
+
+bool save_facts(sqlite3 *db, const char *path, struct error *error)
+{
+    sqlite3_int64 size = 0;
+
+    if (!run_script_of(db, setting_aside_sql) || !run_script_of(db, typing_sql) ||
+        !run_script_of(db, restoring_sql))
+        return FAIL(error, "cannot save %s: %s", path, sqlite3_errmsg(db));
+    unsigned char *const image = sqlite3_serialize(db, "main", &size, 0);
+    const bool ok = image ? file_replace(path, (struct span){(char *)image, (size_t)size}, error)
+                          : FAIL(error, "cannot save %s: the facts are too large", path);
+    sqlite3_free(image);
+    return ok;
+}
