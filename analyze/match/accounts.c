@@ -1,8 +1,11 @@
 /* Several witnesses can tell of one player. This makes the one account of each that counts. */
 #include "analyze/match/match.h"
 
-/* What a second witness tells this soon after the first has ended, the first told too. */
-static const int64_t HANDOVER_US = SECOND / 4;
+/*
+ * What a second witness tells this soon after the first has ended, the first told too. A player
+ * leaves with its own connection, so little is lost by allowing that one more.
+ */
+static const int64_t HANDOVER_US[] = {[WITNESS_BOT] = 2 * SECOND, [WITNESS_OBSERVER] = SECOND / 4};
 
 /* A player that was out of sight for longer may have gone any way. */
 static const double LONGEST_UNSEEN = 1.5;
@@ -80,13 +83,15 @@ static void adopt_facts(struct player *player, struct witness *witness, int64_t 
 static void adopt_own_facts(struct player *player)
 {
     int64_t covered_us = -1;
+    int64_t handover_us = -1;
 
     for (size_t i = 0; i < player->own.count; i++) {
         struct witness *const witness = player->own.items[i];
         const size_t next_sample = player->track.count;
         const bool overlaps = witness->start_us < covered_us;
 
-        adopt_facts(player, witness, overlaps ? covered_us + HANDOVER_US : -1);
+        adopt_facts(player, witness, overlaps ? handover_us : -1);
+        handover_us = clock_later(handover_us, witness->end_us + HANDOVER_US[witness->kind]);
         covered_us = clock_later(covered_us, witness->end_us);
         if (next_sample < player->track.count)
             player->track.items[next_sample].follows_gap = true;

@@ -2,8 +2,13 @@
 #include "analyze/match/match.h"
 
 /* A step between two ticks is slow if it takes this much longer than it should. */
-static const double SLOW_FACTOR = 1.25;
+static const double SLOW_SHARE = 0.25;
 static const double SLOW_SLACK = 0.03;
+
+/* A delay that is made up this soon was the network's, unless it was a long one. */
+static const int64_t CATCH_UP_US = 2 * SECOND;
+static const double LONG_STALL = 1;
+enum { MOST_TICKS_AHEAD = 128 };
 
 /* Slow steps this close together are one stretch, which is told of if it lost enough. */
 static const int64_t JOINING_GAP_US = SECOND;
@@ -12,6 +17,7 @@ static const double LEAST_LOSS = 0.25;
 struct stretch {
     struct tick start;
     int64_t end_us;
+    double start_delay;
     double lost;
 };
 
@@ -26,12 +32,13 @@ static int compare_numbers(const void *first, const void *second)
 /* Tape seconds to a game second: the median over spans long enough to even out jitter. */
 static double usual_pace(const struct tick *ticks, size_t count)
 {
+    const double span = fmin((ticks[count - 1].game_time - ticks[0].game_time) / 16, 4);
     ARRAY(double) paces = {0};
 
     for (size_t from = 0, to = 1; to < count; to++) {
         const double passed = ticks[to].game_time - ticks[from].game_time;
 
-        if (passed >= 0.2) {
+        if (passed >= span) {
             ARRAY_PUSH(&paces, clock_seconds(ticks[to].tape_us - ticks[from].tape_us) / passed);
             from = to;
         }
@@ -51,24 +58,47 @@ static void store_stretch(const struct match *match, const struct stretch *stret
                   REAL(stretch->lost));
 }
 
+/* How late a tick is, on a scale whose zero does not matter. */
+static double delay_of(struct tick tick, double pace)
+{
+    return clock_seconds(tick.tape_us) - tick.game_time * pace;
+}
+
+/* Of the first of these ticks: the part of its delay that those after it do not make up. */
+static double lasting_delay(const struct tick *ticks, size_t count, double pace)
+{
+    double least = delay_of(ticks[0], pace);
+
+    for (size_t i = 1;
+         i < count && i < MOST_TICKS_AHEAD && ticks[i].tape_us - ticks[0].tape_us <= CATCH_UP_US;
+         i++)
+        least = fmin(least, delay_of(ticks[i], pace));
+    return least;
+}
+
 /* The ticks are those of a period in which nobody paused the game or changed its speed. */
 static void search_period(const struct match *match, const struct tick *ticks, size_t count)
 {
     const double pace = usual_pace(ticks, count);
     struct stretch stretch = {0};
+    double delay = lasting_delay(ticks, count, pace);
 
     for (size_t i = 1; i < count; i++) {
         const double due = (ticks[i].game_time - ticks[i - 1].game_time) * pace;
-        const double taken = clock_seconds(ticks[i].tape_us - ticks[i - 1].tape_us);
+        const double stall = delay_of(ticks[i], pace) - delay_of(ticks[i - 1], pace);
+        const double last_delay = delay;
 
-        if (!(taken > due * SLOW_FACTOR + SLOW_SLACK))
+        delay = lasting_delay(&ticks[i], count - i, pace);
+        if (!(delay - last_delay > due * SLOW_SHARE + SLOW_SLACK || stall >= LONG_STALL))
             continue;
-        if (stretch.lost == 0 || ticks[i - 1].tape_us - stretch.end_us > JOINING_GAP_US) {
+        if (stretch.end_us == 0 || ticks[i - 1].tape_us - stretch.end_us > JOINING_GAP_US) {
             store_stretch(match, &stretch);
-            stretch = (struct stretch){.start = ticks[i - 1]};
+            stretch = (struct stretch){.start = ticks[i - 1], .start_delay = last_delay};
         }
         stretch.end_us = ticks[i].tape_us;
-        stretch.lost += taken - due;
+        stretch.lost = fmax(stretch.lost, delay - stretch.start_delay);
+        if (stall >= LONG_STALL)
+            stretch.lost = fmax(stretch.lost, stall);
     }
     store_stretch(match, &stretch);
 }

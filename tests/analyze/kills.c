@@ -28,7 +28,7 @@ TEST(an_observer_hears_die_and_kil_and_adds_nothing_to_its_bot)
     play("0 1 + A\n0 1 @ A 0,0,0\n0.25 1 @ A 100,0,0\n"
          "0.3 1 S DAM {Damage 120}\n0.3 1 S DIE {Killer N}\n"
          "0 2 S HELLO_OBSERVER\n0 2 C INIT {Id A}\n0 2 @ A 0,0,0\n0.25 2 @ A 100,0,0\n"
-         "0.35 2 S DAM {Damage 120}\n0.35 2 S DIE {Killer N}\n0.35 2 S KIL {Id A} {Killer N}\n");
+         "0.7 2 S DAM {Damage 120}\n0.7 2 S DIE {Killer N}\n0.7 2 S KIL {Id A} {Killer N}\n");
     assert_answer("SELECT source, deaths, damage_taken, distance FROM player_stats WHERE id = 'A'",
                   "bot,1,120,100.0");
 }

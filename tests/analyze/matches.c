@@ -128,6 +128,13 @@ TEST(a_stretch_in_which_the_server_fell_behind_is_found)
     assert_answer("SELECT game_time, seconds, seconds_lost FROM server_lags", "102.0,2.0,1.75");
 }
 
+TEST(a_batch_that_the_network_held_up_is_no_lag)
+{
+    play(format("0 1 + A\n%s2.7 1 S BEG {Time 102.25}\n2.7 1 S BEG {Time 102.5}\n%s",
+                stand(0, 2, 1, "A", "0,0,0"), stand(2.75, 4, 1, "A", "0,0,0")));
+    assert_answer("SELECT count(*) FROM server_lags", "0");
+}
+
 TEST(a_pause_is_no_lag)
 {
     play(hiccup("2.1 1 S PAUSED\n3.9 1 S RESUMED\n"));
