@@ -5,7 +5,6 @@
 
 #include "lib/bot/failure.h"
 #include "lib/bot/lockstep.h"
-#include "lib/protocol/message.h"
 #include "lib/util/array.h"
 #include "lib/util/clock.h"
 #include "lib/util/log.h"
@@ -125,16 +124,9 @@ bool ward_is_ready(struct ward *ward, int64_t *retry_us)
 size_t ward_step_size(const struct ward *ward, int server_fd, char *scratch, size_t capacity)
 {
     const ssize_t size = is_in_lockstep(ward) ? recv(server_fd, scratch, capacity, MSG_PEEK) : 0;
-    bool has_batch_ended = false;
 
-    if (size <= 0)
-        return capacity;
-    for (struct span rest = {scratch, (size_t)size}, line; span_cut(&rest, '\n', &line);) {
-        if (has_batch_ended && message_type(line) == MSG_BEG)
-            return (size_t)(line.data - scratch);
-        has_batch_ended |= message_type(line) == MSG_END;
-    }
-    return (size_t)size;
+    return size > 0 ? lockstep_step_size(&ward->lockstep, (struct span){scratch, (size_t)size})
+                    : capacity;
 }
 
 void ward_pass(struct ward *ward, enum side side, struct span bytes, int64_t now_us)

@@ -29,7 +29,7 @@ bool escort_finish(struct escort *escort);
 
 bool ward_is_ready(struct ward *ward, int64_t *retry_us);
 
-/* How much to read from the server so that the bot gets one batch at most. */
+/* How much to read from the server for the bot's next step. */
 size_t ward_step_size(const struct ward *ward, int server_fd, char *scratch, size_t capacity);
 
 /* Call it with each read, before forwarding it. */

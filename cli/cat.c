@@ -57,9 +57,8 @@ const struct command cat_command = {
     .name = "cat",
     .usage = "TAPE [OPTION]...",
     .summary = "print a tape's lines, or follow a live one",
-    .description =
-        "Prints one row for each line: SECONDS, CONNECTION, S or C, and the line, with tabs\n"
-        "between them. 'gbtape import' reads that back.\n\n" MOMENT_HELP,
+    .description = "Prints one row for each line: SECONDS, CONNECTION, S or C, and the line, with\n"
+                   "tabs between them. 'gbtape import' reads that back.\n\n" MOMENT_HELP,
     .examples = "gbtape cat match.db --type DIE,KIL\n"
                 "gbtape cat match.db --bot Hunter --from death:3-2s --to death:3\n"
                 "gbtape cat match.db --follow --direction client\n"

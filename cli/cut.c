@@ -26,8 +26,8 @@ const struct command cut_command = {
     .usage = "TAPE OUT [--connection N] [--from WHEN] [--to WHEN]",
     .summary = "save a piece of a tape as a new tape",
     .description =
-        "The piece keeps the handshake, the bot's inventory, its clock and its seed, so it\n"
-        "can be replayed. No batch or path is cut in two. OUT must not exist.\n\n" MOMENT_HELP,
+        "The piece keeps the handshake, the bot's inventory, its clock and its seed, so\n"
+        "it can be replayed. No batch or path is cut in two. OUT must not exist.\n\n" MOMENT_HELP,
     .examples = "gbtape cut match.db death3.db --connection 2 --from death:3-10s --to death:3",
     .options = options,
     .fewest_operands = 2,

@@ -12,10 +12,9 @@ void help_print_overview(const struct command *const *commands, size_t count, FI
           stream);
     for (size_t i = 0; i < count; i++)
         fprintf(stream, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
-    fputs(
-        "\n'gbtape COMMAND --help' has the options and examples; 'gbtape --version' the version.\n"
-        "Exit status: 0 all is well, 1 a finding, 2 the job could not be done.\n",
-        stream);
+    fputs("\n'gbtape COMMAND --help' has options and examples; 'gbtape --version' the version.\n"
+          "Exit status: 0 all is well, 1 a finding, 2 the job could not be done.\n",
+          stream);
 }
 
 /* Prints words from HELP_COLUMN on, given that the line has reached `column`. */

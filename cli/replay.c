@@ -56,10 +56,10 @@ const struct command replay_command = {
     .summary = "play a recorded connection back, as a fake server",
     .description =
         "Sends the recorded bytes in the recorded reads, and waits where the server was\n"
-        "answering READY, PASSWORD or INIT. With BOT..., it starts the bot with the tape's\n"
-        "clock and seed and sends each read when the bot is idle, so every run is the same.\n"
-        "At a terminal, keys pause it, step it and change its speed.\n\n" MOMENT_HELP
-        "\n\n" BOT_HELP,
+        "answering READY, PASSWORD or INIT. With BOT..., it starts the bot with the\n"
+        "tape's clock and seed and sends each read when the bot is idle, so that every\n"
+        "run is the same. At a terminal, keys pause it, step it and change its "
+        "speed.\n\n" MOMENT_HELP "\n\n" BOT_HELP,
     .examples = "gbtape replay match.db -- java -jar hunter.jar\n"
                 "gbtape replay match.db --connection 2 --from death:3-10s --lockstep\n"
                 "gbtape replay match.db --split --fault-seed 7 -- ./bot {host} {port}",

@@ -210,7 +210,9 @@ static void send_in_pieces(struct player *player, struct span bytes)
     const int64_t timeout_us = player->client.bot ? player->options->bot.timeout_us : NEVER;
 
     while (bytes.size > 0 && can_go_on(player)) {
-        const struct span piece = span_head(bytes, faults_piece_size(&player->faults, bytes.size));
+        const size_t step =
+            is_in_lockstep(player) ? lockstep_step_size(&player->lockstep, bytes) : bytes.size;
+        const struct span piece = span_head(bytes, faults_piece_size(&player->faults, step));
 
         if (!client_send(&player->client, piece, timeout_us)) {
             if (can_go_on(player))

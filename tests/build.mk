@@ -1,5 +1,6 @@
-TEST_SOURCES := $(filter-out tests/fuzz/% tests/programs/%,$(call sources_in,tests))
-TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/programs/*.c))
+TEST_SOURCES := $(filter-out tests/fuzz/% tests/programs/% tests/preload/%,$(call sources_in,tests))
+TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/programs/*.c)) \
+	$(patsubst %.c,$(BUILD)/%.so,$(wildcard tests/preload/*.c))
 
 .PHONY: test sanitize fuzz fuzz-run
 
@@ -12,6 +13,10 @@ $(BUILD)/tests/run: $(call objects_of,$(TEST_SOURCES)) $(LIBRARY)
 # Bots and servers that tests start as processes.
 $(BUILD)/tests/programs/%: $(BUILD)/obj/tests/programs/%.o $(LIBRARY)
 	$(link)
+
+$(BUILD)/tests/preload/%.so: tests/preload/%.c | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	$(QUIET)$(COMPILE) -shared -o $@ $<
 
 ADDRESS_SANITIZER := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 

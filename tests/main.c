@@ -97,7 +97,7 @@ int main(int argc, char **argv)
     }
     signal(SIGPIPE, SIG_IGN);
     /* The sanitizers' usual status, 1, is one that tests expect of gbtape. */
-    setenv("ASAN_OPTIONS", "exitcode=99", 0);
+    setenv("ASAN_OPTIONS", "exitcode=99:verify_asan_link_order=0", 0);
     setenv("UBSAN_OPTIONS", "exitcode=99:print_stacktrace=1", 0);
     add_suites(runner);
     srunner_run_all(runner, CK_ENV);

@@ -50,6 +50,8 @@ static int64_t shifted(const struct destination *destination, int64_t time_us)
 struct track *destination_begin(struct destination *destination, struct connection connection)
 {
     connection.start_us = shifted(destination, connection.start_us);
+    if (connection.paced_from_us > 0)
+        connection.paced_from_us = shifted(destination, connection.paced_from_us);
     destination->result.connections++;
     return writer_begin(destination->writer, &connection);
 }

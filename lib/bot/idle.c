@@ -16,7 +16,7 @@ enum { FIELDS_FROM_STATE_TO_THREAD_COUNT = 17, NAPS_OF_A_POLLING_LOOP = 3 };
 
 static const int64_t LONGEST_SLEEP_BESIDE_A_READER_US = SECOND;
 
-enum blockage { BLOCKED_ON_INPUT, BLOCKED_ON_TIME, BLOCKED_ON_NOTHING_OF_NOTE };
+enum blockage { BLOCKED_ON_INPUT, BLOCKED_ON_TIME, BLOCKED_ON_NOTHING_OF_NOTE, NOT_BLOCKED };
 
 struct thread {
     struct thread_id id;
@@ -110,13 +110,9 @@ static void list_threads(struct idle_watch *watch)
     close_threads(old, old_count);
 }
 
-/* A JVM's compilers run for seconds after it starts, and change nothing that a bot can see. */
-static bool is_compiler(const char *stat)
-{
-    return strstr(stat, " CompilerThre)") != NULL;
-}
+enum sighting { SIGHTING_QUIET, SIGHTING_HAS_RUN, SIGHTING_RUNNABLE };
 
-static bool is_quiet(struct idle_watch *watch, struct thread *thread)
+static enum sighting look_at(struct idle_watch *watch, struct thread *thread)
 {
     char stat[512];
     char schedstat[sizeof thread->schedstat];
@@ -125,7 +121,7 @@ static bool is_quiet(struct idle_watch *watch, struct thread *thread)
     const char *field = strrchr(stat, ')');
     if (field == NULL || field[1] == '\0') {
         watch->is_stale = true;
-        return false;
+        return SIGHTING_HAS_RUN;
     }
     field += 2;
     const char state = *field;
@@ -136,14 +132,13 @@ static bool is_quiet(struct idle_watch *watch, struct thread *thread)
         thread->is_zombie != (state == 'Z'))
         watch->is_stale = true;
     thread->is_zombie = state == 'Z';
-    if (is_compiler(stat))
-        return true;
+    if (state == 'R' || state == 'D')
+        return SIGHTING_RUNNABLE;
 
     tree_read(thread->schedstat_fd, schedstat, sizeof schedstat);
-    const bool has_run = strcmp(schedstat, thread->schedstat) != 0;
+    thread->has_run |= strcmp(schedstat, thread->schedstat) != 0;
     memcpy(thread->schedstat, schedstat, sizeof schedstat);
-    thread->has_run |= has_run;
-    return !has_run && state != 'R' && state != 'D';
+    return thread->has_run ? SIGHTING_HAS_RUN : SIGHTING_QUIET;
 }
 
 static bool is_timed_wait(long call, unsigned long first, unsigned long second)
@@ -165,6 +160,8 @@ static enum blockage find_blockage(const struct idle_watch *watch, const struct 
     if (thread->is_zombie || thread->id.process == watch->keeper)
         return BLOCKED_ON_NOTHING_OF_NOTE;
     tree_read_once(thread->id, "syscall", text, sizeof text);
+    if (strncmp(text, "running", strlen("running")) == 0)
+        return NOT_BLOCKED;
     const long call = strtol(text, &rest, 10);
     if (rest == text)
         return BLOCKED_ON_INPUT;
@@ -179,30 +176,35 @@ static void study(struct idle_watch *watch, struct thread *thread)
 {
     char children[sizeof thread->children];
 
-    if (!thread->has_run)
-        return;
-    thread->has_run = false;
     tree_read_once(thread->id, "children", children, sizeof children);
     if (strcmp(children, thread->children) != 0 || strlen(children) == sizeof children - 1)
         watch->is_stale = true;
     memcpy(thread->children, children, sizeof children);
     thread->blockage = find_blockage(watch, thread);
+    thread->has_run = thread->blockage == NOT_BLOCKED;
     if (thread->blockage == BLOCKED_ON_TIME && thread->naps++ == 0)
         thread->first_nap_us = clock_monotonic_us();
 }
 
-/* Whether nothing has run or can run, so that what was studied still holds. */
-static bool sweep(struct idle_watch *watch)
+/* It stops at the first thread that can run: the rest can wait until that one is done. */
+static enum sighting sweep(struct idle_watch *watch)
 {
-    bool is_all_quiet = true;
+    enum sighting overall = SIGHTING_QUIET;
 
     if (watch->is_stale)
         list_threads(watch);
-    for (size_t i = 0; i < watch->threads.count; i++)
-        is_all_quiet &= is_quiet(watch, &watch->threads.items[i]);
-    for (size_t i = 0; i < watch->threads.count; i++)
-        study(watch, &watch->threads.items[i]);
-    return is_all_quiet && !watch->is_stale;
+    for (size_t i = 0; i < watch->threads.count; i++) {
+        struct thread *const thread = &watch->threads.items[i];
+        const enum sighting sighting = look_at(watch, thread);
+
+        if (sighting == SIGHTING_RUNNABLE)
+            return sighting;
+        if (sighting == SIGHTING_HAS_RUN) {
+            study(watch, thread);
+            overall = sighting;
+        }
+    }
+    return watch->is_stale ? SIGHTING_HAS_RUN : overall;
 }
 
 static bool is_in_slow_tick(struct thread *thread, bool has_reader)
@@ -240,6 +242,7 @@ static enum activity judge_sleepers(struct idle_watch *watch)
 enum activity idle_watch_probe(struct idle_watch *watch)
 {
     /* A first sweep can miss a thread that is woken just after it was looked at. */
-    sweep(watch);
-    return sweep(watch) ? judge_sleepers(watch) : ACTIVITY_RUNNING;
+    if (sweep(watch) == SIGHTING_RUNNABLE || sweep(watch) != SIGHTING_QUIET)
+        return ACTIVITY_RUNNING;
+    return judge_sleepers(watch);
 }

@@ -1,6 +1,7 @@
 #include "lib/bot/lockstep.h"
 
 #include "lib/net/far_end.h"
+#include "lib/protocol/message.h"
 #include "lib/util/clock.h"
 
 /* Pogamut sleeps 16 ms after its logic, looks idle, and skips a batch that ends meanwhile. */
@@ -25,6 +26,19 @@ static int64_t settle_time_us(const struct lockstep *lockstep)
     if (lockstep->options->settle_us != BOT_UNSET)
         return lockstep->options->settle_us;
     return lockstep->dialogue->is_pogamut ? POGAMUT_SETTLE_US : 0;
+}
+
+size_t lockstep_step_size(const struct lockstep *lockstep, struct span bytes)
+{
+    struct span rest = bytes;
+    struct span line;
+    /* The type of a line that is already open lies in what was sent before. */
+    struct span start = splitter_partial(&lockstep->dialogue->sent);
+
+    for (; settle_time_us(lockstep) > 0 && span_cut(&rest, '\n', &line); start = SPAN(""))
+        if (message_type(start.size > 0 ? start : line) == MSG_END)
+            return bytes.size - rest.size;
+    return bytes.size;
 }
 
 bool lockstep_is_ready(struct lockstep *lockstep, int64_t *retry_us)

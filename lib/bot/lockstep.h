@@ -21,6 +21,12 @@ struct lockstep {
 /* Never waits. If the bot is not ready, `retry_us` gets the monotonic time to ask again. */
 bool lockstep_is_ready(struct lockstep *lockstep, int64_t *retry_us);
 
+/*
+ * How many of these bytes to send as one step. A bot that needs time to settle thinks on a thread
+ * of its own, which would race with its reader for whatever follows an END: its step ends there.
+ */
+size_t lockstep_step_size(const struct lockstep *lockstep, struct span bytes);
+
 /* How much of what it was sent the bot has not read; 0 if the kernel will not say. */
 uint64_t lockstep_unread_bytes(const struct lockstep *lockstep);
 

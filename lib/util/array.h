@@ -19,7 +19,7 @@
 #define ARRAY_PUSH(array, ...)                                                                     \
     ((array)->items = array_make_room((array)->items, (array)->count, &(array)->capacity,          \
                                       sizeof *(array)->items),                                     \
-     (array)->items[(array)->count++] = (__VA_ARGS__))
+     (array)->items[(array)->count] = (__VA_ARGS__), (void)(array)->count++)
 
 /* Likewise, but in front of the item at `index`. */
 #define ARRAY_INSERT(array, index, ...)                                                            \

@@ -145,6 +145,21 @@ static bool repeat_runs(struct subject *subject, struct error *error)
     return ok;
 }
 
+/* The connections of one run have one clock. */
+static bool has_shared_process(const struct subject *subject)
+{
+    const struct connection *const own = subject->connection;
+
+    for (size_t i = 0; i < tape_connection_count(subject->tape); i++) {
+        const struct connection *const other = tape_connection_at(subject->tape, i);
+
+        if (other != own && other->controls != 0 &&
+            other->clock_origin_us - other->start_us == own->clock_origin_us - own->start_us)
+            return true;
+    }
+    return false;
+}
+
 static void note_reasons_to_differ(struct subject *subject)
 {
     struct buffer *const notes = &subject->notes;
@@ -158,6 +173,11 @@ static void note_reasons_to_differ(struct subject *subject)
                       "then had another\n  clock, other random numbers and other timing, and may "
                       "differ without having changed.\n  Run check with --update to save what it "
                       "does now as the baseline.\n");
+    else if (!subject->has_baseline && has_shared_process(subject))
+        buffer_printf(
+            notes, "  Live, this bot shared its process, and so its random numbers, with other "
+                   "bots. A replay\n"
+                   "  plays to one alone. Record one bot at a time, or run check with --update.\n");
     else if (subject->examination->runs > 1)
         buffer_printf(notes,
                       "  It did the same in all %" PRId64 " runs, so it has changed. If that is "

@@ -122,3 +122,8 @@ bool peer_has_input(int fd)
 {
     return poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, 0) == 1;
 }
+
+void peer_await_input(int fd)
+{
+    ck_assert_int_eq(poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, -1), 1);
+}

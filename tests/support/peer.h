@@ -28,5 +28,6 @@ struct span peer_read_all(int fd);
 void peer_expect_reset(int fd);
 
 bool peer_has_input(int fd);
+void peer_await_input(int fd);
 
 #endif

@@ -58,7 +58,7 @@ size_t count_occurrences(const char *text, const char *part)
     return count;
 }
 
-const char *describe_difference(struct span actual, struct span expected)
+static const char *describe_difference(struct span actual, struct span expected)
 {
     struct buffer text = {0};
     size_t at = 0;
@@ -71,4 +71,17 @@ const char *describe_difference(struct span actual, struct span expected)
     text_append_printable(&text, span_head(span_skip(expected, at), 100));
     buffer_push(&text, '"');
     return keep(&text).data;
+}
+
+void assert_bytes_at(struct span actual, struct span expected, const char *file, int line)
+{
+    if (!span_equal(actual, expected))
+        ck_abort_msg("%s:%d: %s", file, line, describe_difference(actual, expected));
+}
+
+void assert_part_at(const char *text, const char *part, bool is_wanted, const char *file, int line)
+{
+    if (text == NULL || (strstr(text, part) != NULL) != is_wanted)
+        ck_abort_msg("%s:%d: %s \"%.300s\" in:\n%.3000s", file, line, is_wanted ? "no" : "found",
+                     part, text ? text : "(nothing)");
 }

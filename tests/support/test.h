@@ -25,12 +25,12 @@
 
 #define TEST(name) TEST_EACH(name, only_case, 1)
 
-#define assert_contains(text, part)                                                                \
-    ck_assert_msg(strstr(text, part) != NULL, "no \"%.300s\" in:\n%.3000s", part, text)
-#define assert_lacks(text, part)                                                                   \
-    ck_assert_msg(strstr(text, part) == NULL, "\"%.300s\" in:\n%.3000s", part, text)
-#define assert_same_bytes(actual, expected)                                                        \
-    ck_assert_msg(span_equal(actual, expected), "%s", describe_difference(actual, expected))
+#define assert_contains(text, part) assert_part_at(text, part, true, __FILE__, __LINE__)
+#define assert_lacks(text, part) assert_part_at(text, part, false, __FILE__, __LINE__)
+#define assert_same_bytes(actual, expected) assert_bytes_at(actual, expected, __FILE__, __LINE__)
+
+void assert_part_at(const char *text, const char *part, bool is_wanted, const char *file, int line);
+void assert_bytes_at(struct span actual, struct span expected, const char *file, int line);
 
 /* For a call that returns false or NULL and fills in `error`. */
 #define assert_ok(call, error) ck_assert_msg(!!(call), "%s", (error).text)
@@ -50,6 +50,5 @@ void write_file(const char *path, struct span contents);
 struct span read_file(const char *path);
 
 size_t count_occurrences(const char *text, const char *part);
-const char *describe_difference(struct span actual, struct span expected);
 
 #endif

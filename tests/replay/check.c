@@ -1,0 +1,123 @@
+#include "lib/util/file.h"
+#include "tests/support/story.h"
+
+#define CHECK(status, ...) outcome_text(expect_status(GBTAPE("check", __VA_ARGS__), status))
+
+static void save_baseline(const char *tape, int batches)
+{
+    import_story(tape, batches, EVENTS({11, "DAM {Damage 9}"}));
+    CHECK(0, tape, "--update", "--", TRICKY_BOT);
+}
+
+static const char *const habits[][2] = {{"slow", "threads"}, {"poll", "-"}};
+
+TEST_EACH(a_bot_with_bad_habits_repeats_itself_beside_busy_processes, index, COUNT_OF(habits))
+{
+    struct process hogs[] = {START("sh", "-c", "while :; do :; done"),
+                             START("sh", "-c", "while :; do :; done")};
+
+    save_baseline("t.db", 15);
+    assert_contains(
+        CHECK(0, "t.db", "--repeat", "10", "--", TRICKY_BOT, habits[index][0], habits[index][1]),
+        "in 15 batches match the baseline");
+    process_stop(&hogs[0], SIGKILL);
+    process_stop(&hogs[1], SIGKILL);
+}
+
+TEST(pogamut_gets_its_gap_without_being_named)
+{
+    import_story("t.db", 20, NO_EVENTS);
+    CHECK(0, "t.db", "--update", "--", TRICKY_BOT, "pogamut");
+    ck_assert_uint_eq(count_occurrences(read_file("t.db.1.baseline").data, "MOVE"), 20);
+}
+
+TEST(the_first_difference_leads_and_its_replay_command_goes_there)
+{
+    save_baseline("t.db", 20);
+    const char *const report = CHECK(1, "t.db", "--", TRICKY_BOT, "change=12", "extra=15");
+
+    assert_contains(report,
+                    "2 differences from the baseline, the first at game time 112.00 (batch 12)");
+    assert_contains(report, "{Speed 1}\n                   ^^^^^^^^^^^^^^^^^^^^^^^^^^^^");
+    assert_contains(report, "    DAM {Damage 9}\n    BEG {Time 112.00}\n");
+    const char *const command = strstr(report, "gbtape replay ");
+    const struct outcome replay =
+        RUN("sh", "-c", format("%s/%.*s", build_path("."), (int)strcspn(command, "\n"), command));
+    assert_contains(expect_status(replay, 0).err, "the tape ended at game time 112.00");
+}
+
+TEST(one_added_command_is_one_difference_and_can_be_ignored)
+{
+    save_baseline("t.db", 20);
+    assert_contains(CHECK(1, "t.db", "--", TRICKY_BOT, "extra=2"), "1 difference from");
+    CHECK(0, "t.db", "--ignore", "jump", "--", TRICKY_BOT, "extra=2");
+    CHECK(0, "t.db", "--tolerance", "1", "--", TRICKY_BOT, "change=2");
+}
+
+TEST(repeating_tells_a_flaky_bot_from_a_changed_one)
+{
+    save_baseline("t.db", 12);
+    const struct span before = read_file("t.db.1.baseline");
+
+    assert_contains(CHECK(1, "t.db", "--repeat", "3", "--", TRICKY_BOT, "change=2"),
+                    "it has changed");
+    assert_contains(CHECK(1, "t.db", "--repeat", "3", "--update", "--", TRICKY_BOT, "flaky"),
+                    "from itself");
+    CHECK(1, "t.db", "--update", "--", TRICKY_BOT, "crash=2");
+    const struct span after = read_file("t.db.1.baseline");
+    assert_same_bytes(after, before);
+}
+
+TEST(a_bot_recorded_some_other_way_is_told_why_it_may_differ)
+{
+    import_story("t.db", 5, NO_EVENTS);
+    const char *const report = CHECK(1, "t.db", "--", TRICKY_BOT);
+
+    assert_contains(report, "not recorded with 'gbtape capture -- BOT'");
+    assert_contains(report, "--update");
+}
+
+TEST(a_baseline_is_plain_text_without_secrets_and_survives_an_editor)
+{
+    import_text("t.db", "0\t1\tS\tHELLO_BOT\n1\t1\tC\tREADY\n2\t1\tS\tPASSWORD\n3\t1\tS\tEHS\n");
+    CHECK(0, "t.db", "--update", "--", TRICKY_BOT);
+    ck_assert_str_eq(
+        strstr(read_file("t.db.1.baseline").data, "0\t"),
+        "0\t-\tREADY\n0\t-\tPASSWORD {Password *}\n0\t-\tINIT {Name Tricky} {Jmx *}\n");
+    expect_status(RUN("sed", "-i", "1s/^/\xef\xbb\xbf/; s/\t/   /g; s/$/ \r/", "t.db.1.baseline"),
+                  0);
+    CHECK(0, "t.db", "--", TRICKY_BOT);
+    expect_status(RUN("sed", "-i", "7s/^/<<<<<<< /", "t.db.1.baseline"), 0);
+    assert_contains(expect_status(GBTAPE("check", "t.db", "--", TRICKY_BOT), 2).err,
+                    "t.db.1.baseline:7: '<<<<<<<' is no batch number");
+}
+
+TEST(a_baseline_knows_its_connection_and_a_new_import_keeps_that)
+{
+    save_baseline("t.db", 12);
+    ck_assert_int_eq(unlink("t.db"), 0);
+    GBTAPE_OK("import", "t.db", "imported.tsv");
+    CHECK(0, "t.db", "--", TRICKY_BOT);
+    ck_assert_int_eq(unlink("t.db"), 0);
+    import_story("t.db", 13, NO_EVENTS);
+    assert_contains(expect_status(GBTAPE("check", "t.db", "--", TRICKY_BOT), 2).err,
+                    "belongs to another recording");
+}
+
+TEST(many_tapes_run_in_shards_and_give_junit)
+{
+    save_baseline("a<&>.db", 12);
+    import_story("b.db", 3, NO_EVENTS);
+    save_baseline("b.db", 4);
+    assert_contains(
+        CHECK(1, "a<&>.db", "b.db", "-j", "3", "--junit", "r.xml", "--", TRICKY_BOT, "change=9"),
+        "3 connections: 2 passed, 1 failed");
+    const char *const xml = read_file("r.xml").data;
+    assert_contains(xml, "tests=\"3\" failures=\"1\" errors=\"0\"");
+    assert_contains(xml, "classname=\"a&#60;&#38;&#62;.db\" name=\"connection 1 (Tricky)\"");
+    ck_assert_uint_eq(count_occurrences(xml, "<failure message=\"1 difference"), 1);
+
+    const char *const shard = CHECK(0, "a<&>.db", "b.db", "--shard", "2/2", "--", TRICKY_BOT);
+    assert_contains(shard, "ok: b.db connection 1");
+    assert_contains(shard, "1 connection: 1 passed");
+}

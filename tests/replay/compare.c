@@ -1,0 +1,90 @@
+#include "replay/check/compare.h"
+
+#include "tests/support/test.h"
+
+static const char *const ignored[] = {"ping,Focus", "SHOOT.Alt"};
+static const struct likeness likeness = {USUAL_TOLERANCE, ignored, COUNT_OF(ignored)};
+
+static const struct {
+    const char *a;
+    const char *b;
+    bool is_alike;
+} pairs[] = {
+    {"MOVE {To 1.0E-4,-0.0,2}", "move {TO 0.00 0 2.01}", true},
+    {"MOVE {To 1,2,3}", "MOVE {To 1,2,3.02}", false},
+    {"MOVE {To NaN,0,0}", "MOVE {To NaN,0.0,0}", true},
+    {"MOVE {To 1,2,3}", "MOVE {To 1,2}", false},
+    {"MOVE {A 1} {B true}", "MOVE {B True}  {A 1}", true},
+    {"MOVE {A 1}", "MOVE {A 1} {B 2}", false},
+    {"MOVE {A 1}", "DODGE {A 1}", false},
+    {"INIT {Name A} {Jmx x:1}", "INIT {Name A}", true},
+    {"MESSAGE {Text hi}", "MESSAGE {Text HI}", false},
+    {"PASSWORD {Password a}", "PASSWORD {Password *}", true},
+    {"GETPATH {Id 1} {Target X}", "GETPATH {Id 2} {Target X}", true},
+    {"CHANGEWEAPON {Id Rifle}", "CHANGEWEAPON {Id Flak}", false},
+    {"MOVE {Focus A}", "MOVE {Focus B}", true},
+    {"SHOOT {Alt true}", "SHOOT", true},
+    {"JUMP {Alt true}", "JUMP", false},
+    {"DRIVE 1 2", "DRIVE 1 3", false},
+};
+
+TEST_EACH(commands_are_compared_by_meaning, i, COUNT_OF(pairs))
+{
+    ck_assert_int_eq(likeness_holds(&likeness, span_of(pairs[i].a), span_of(pairs[i].b)),
+                     pairs[i].is_alike);
+    ck_assert_int_eq(likeness_holds(&likeness, span_of(pairs[i].b), span_of(pairs[i].a)),
+                     pairs[i].is_alike);
+}
+
+/* Commands with spaces between them, and "|" where the next batch begins. */
+static struct script script_of(const char *text)
+{
+    struct script script = {0};
+    int64_t batch = 1;
+
+    for (struct span rest = span_of(text), word; rest.size > 0;) {
+        span_cut(&rest, ' ', &word);
+        if (span_equal(word, SPAN("|")))
+            batch++;
+        else
+            script_add(&script, batch, SPAN("0"), word);
+    }
+    return script;
+}
+
+static const struct {
+    bool is_loose;
+    const char *expected;
+    const char *actual;
+    const char *differences; /* the batch, and +, - or ~ */
+} runs[] = {
+    {false, "A B C | D", "A B PING C | D", ""},
+    {false, "A B C D | E", "A X B C D | E", "1+"},
+    {false, "A | B B | C", "A | B | C", "2-"},
+    {false, "A | B{N} C | D", "A | B{M} C | D", "2~"},
+    {false, "A B | C", "A | B C", "1-2+"},
+    {false, "A | | C", "A", "3-"},
+    {true, "A A A B | C", "A | B C C", ""},
+    {true, "A B | | C", "A | | B C", "1-3+"},
+    {true, "A | B{N} B{N} | C", "A | B{M} B{M} | C", "2~"},
+    {true, "A | A | A | A", "A", "3-4-"},
+    {true, "A | B | | | | | | | |", "A | B | | | | | | | | Z", ""},
+};
+
+TEST_EACH(differences_are_counted_once_and_placed_in_their_batch, i, COUNT_OF(runs))
+{
+    struct script expected = script_of(runs[i].expected);
+    struct script actual = script_of(runs[i].actual);
+    const difference_list found = runs[i].is_loose
+                                      ? compare_loosely(&likeness, &expected, &actual, 10)
+                                      : compare_exactly(&likeness, &expected, &actual);
+    struct buffer summary = {0};
+
+    for (const struct difference *d = found.items; d != NULL && d < found.items + found.count; d++)
+        buffer_printf(&summary, "%d%c", (int)d->batch,
+                      "~+-"[(d->expected == NO_COMMAND) + 2 * (d->actual == NO_COMMAND)]);
+    ck_assert_str_eq(keep(&summary).data, runs[i].differences);
+    free(found.items);
+    script_free(&expected);
+    script_free(&actual);
+}

@@ -1,0 +1,60 @@
+#include "lib/util/file.h"
+#include "tests/support/rig.h"
+#include "tests/support/story.h"
+
+#define HANDSHAKE "HELLO_BOT\r\nSHS\r\nNFO {Level DM-Story}\r\n"
+#define JOINING "EHS\r\nCONFCH {Name Tricky}\r\nINITED {BotId Me}\r\n"
+
+TEST(two_far_apart_events_are_all_that_is_left_of_17000_lines)
+{
+    import_story("t.db", 3400,
+                 EVENTS({150, "IPK {Id Cursed}"}, {900, "DAM"}, {3200, "WAL {Id Wall}"}));
+    assert_contains(
+        GBTAPE_OK("shrink", "t.db", "small.db", "--", TRICKY_BOT, "first=Cursed", "second=Wall"),
+        "small.db: 10 of 17021 lines");
+    ck_assert_str_eq(recorded_bytes("small.db", 1, "server").data,
+                     HANDSHAKE JOINING "IPK {Id Cursed}\r\nWAL {Id Wall}\r\n");
+    assert_contains(GBTAPE_OK("cat", "small.db"), "3200.500000\t1\tS\tWAL");
+    ck_assert_str_eq(recorded_connection("small.db", 1).identity,
+                     recorded_connection("t.db", 1).identity);
+    assert_contains(
+        expect_status(GBTAPE("replay", "small.db", "--", TRICKY_BOT, "first=Cursed", "second=Wall"),
+                      1)
+            .err,
+        "exit status 7");
+}
+
+TEST(frames_stay_whole_around_the_lines_that_matter)
+{
+    import_story("t.db", 30, NO_EVENTS);
+    GBTAPE_OK("shrink", "t.db", "small.db", "--pattern", "^both tr.*s$", "--", TRICKY_BOT,
+              "survive", "first=INGP {Id Lift}", "second=0.00,17.00");
+    ck_assert_str_eq(recorded_bytes("small.db", 1, "server").data, HANDSHAKE
+                     "SNAV\r\nNAV {Id Door}\r\nSNGP\r\nINGP {Id Lift}\r\nENGP\r\nENAV\r\n" JOINING
+                     "BEG {Time 117.00}\r\nPLR {Id Foe} {Location 0.00,17.00,0.00}\r\n"
+                     "END {Time 117.00}\r\n");
+}
+
+TEST(an_interrupt_keeps_the_best_so_far)
+{
+    import_story("t.db", 100, EVENTS({10, "WAL {Id Wall}"}));
+    /* The third run interrupts gbtape, the keeper's parent; the second has cut the tail off. */
+    const char *const script = "echo >>runs; [ $(wc -l <runs) -lt 3 ] && exec $0 second=Wall; "
+                               "kill -INT $(cut -d' ' -f4 /proc/$PPID/stat); sleep 1000";
+
+    assert_contains(GBTAPE_OK("shrink", "t.db", "small.db", "--", "sh", "-c", script, TRICKY_BOT),
+                    "69 of 519 lines, after 3 runs; stopped early");
+    expect_status(GBTAPE("replay", "small.db", "--", TRICKY_BOT, "second=Wall"), 1);
+}
+
+TEST(without_a_failure_there_is_nothing_to_shrink)
+{
+    import_story("t.db", 3, NO_EVENTS);
+    assert_contains(expect_status(GBTAPE("shrink", "t.db", "small.db", "--", TRICKY_BOT), 2).err,
+                    "does not fail");
+    assert_contains(
+        expect_status(GBTAPE("shrink", "t.db", "small.db", "--pattern", "(", "--", TRICKY_BOT), 2)
+            .err,
+        "the pattern '('");
+    ck_assert(!file_exists("small.db"));
+}
