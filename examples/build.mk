@@ -9,3 +9,8 @@ $(BUILD)/sample-bot: $(call objects_of,$(BOT_SOURCES)) $(LIBRARY)
 # The arena's own players think with the sample bot's brain.
 $(BUILD)/arena: $(call objects_of,$(call sources_in,examples/arena) $(BRAIN_SOURCES)) $(LIBRARY)
 	$(link)
+
+.PHONY: demo
+
+demo: all ## record, replay, check and analyse a match on the stand-in arena
+	@examples/demo $(BUILD)

@@ -1,0 +1,109 @@
+# shellcheck shell=bash
+# The rows of bench/run that put traffic through a relay.
+
+# Sets `back`, `front` and `relay`, its process id. It records into live.*, if it records.
+start_relay() {
+    back=$(bench-driver free-port)
+    until front=$(bench-driver free-port) && [ "$front" != "$back" ]; do :; done
+    rm -f live.*
+    local socat=(socat -b65536 "TCP-LISTEN:$front,bind=127.0.0.1,fork,nodelay" "TCP:127.0.0.1:$back,nodelay")
+    case $1 in
+    socat) "${socat[@]}" 2>relay.log & ;;
+    socat+zstd) socat -R >(zstd -q -3 >live.zst) "${socat[@]:1}" 2>relay.log & ;;
+    haproxy)
+        printf '%s\n' global 'nbthread 1' 'maxconn 64' 'listen relay' 'mode tcp' 'timeout connect 9s' \
+            'timeout client 99s' 'timeout server 99s' "bind 127.0.0.1:$front" \
+            "server game 127.0.0.1:$back" >haproxy.cfg
+        haproxy -db -f haproxy.cfg 2>relay.log &
+        ;;
+    mitmdump)
+        mitmdump -q --set confdir=. --listen-host 127.0.0.1 -p "$front" --tcp-hosts '.*' \
+            --mode "reverse:http://127.0.0.1:$back" -w live.flows >relay.log 2>&1 &
+        ;;
+    gbtape) bench-driver time 1 gbtape capture live.db --route "$front=$back" >usage 2>relay.log & ;;
+    esac
+    relay=$!
+}
+
+stop_relay() {
+    kill "$relay"
+    wait "$relay" || [ "$1" != gbtape ] || { cat relay.log >&2 && return 1; }
+    relay=
+}
+
+# Prints those of the named relays that are installed.
+installed() {
+    for name in "$@"; do
+        if command -v "${name%+*}" >/dev/null; then echo "$name"; else echo "no $name here" >&2; fi
+    done
+}
+
+assert_recorded() {
+    [ "$(info_field live.db bytes)" = "$1" ] || { echo "gbtape did not record everything" >&2 && return 1; }
+}
+
+# record_crowd TAPE CONNECTIONS SPEED SECONDS: leaves live.db, and the recorder's figures in `usage`.
+record_crowd() {
+    local bytes
+
+    start_relay gbtape
+    bytes=$(bench-driver crowd "$back" "$front" "$@")
+    stop_relay gbtape
+    assert_recorded "$bytes"
+}
+
+row_latency() {
+    local names name
+
+    heading "Round trip of a batch and a command, us (median of 9 interleaved runs of 5,000)"
+    names=$(installed socat haproxy mitmdump gbtape)
+    for _ in {1..9}; do
+        for name in $names; do
+            start_relay "$name"
+            bench-driver ping "$back" "$front" 5000 >>"ping.$name"
+            stop_relay "$name"
+        done
+    done
+    for name in $names; do
+        figure "$name" "p50 $(median 1 "ping.$name"), p99 $(median 2 "ping.$name")"
+    done
+    for name in ${names/gbtape/}; do
+        figure "gbtape / $name" "p50 $(ratio "$(median 1 ping.gbtape)" "$(median 1 "ping.$name")"), p99 $(
+            ratio "$(median 2 ping.gbtape)" "$(median 2 "ping.$name")")"
+    done
+}
+
+row_rate() {
+    local names name seconds stopping bytes
+
+    heading "Sustained rate to disk on 4 connections, MB/s (median of 3; closing the file counts)"
+    for connection in $(seq "$(connection_count match.db)"); do
+        gbtape cat match.db --connection "$connection" --raw server
+    done >wire
+    bytes=$((4 * $(stat -c %s wire)))
+    names=$(installed socat+zstd mitmdump gbtape)
+    for _ in 1 2 3; do
+        for name in $names; do
+            start_relay "$name"
+            seconds=$(bench-driver stream "$back" "$front" 4 wire)
+            stopping=$EPOCHREALTIME
+            stop_relay "$name"
+            calculate "$bytes / 1e6 / ($seconds + $EPOCHREALTIME - $stopping)" %.0f >>"rate.$name"
+            [ "$name" != gbtape ] || assert_recorded "$bytes"
+        done
+    done
+    for name in $names; do
+        figure "$name" "$(median 1 "rate.$name") (gbtape: $(ratio "$(median 1 rate.gbtape)" "$(median 1 "rate.$name")"))"
+    done
+}
+
+row_footprint() {
+    local share megabytes
+
+    heading "The recorder at game rate for 30 s, start and close included, nothing dropped"
+    for connections in 32 1000; do
+        record_crowd match.db "$connections" 1 30
+        read -r _ share megabytes <usage
+        figure "$connections connections" "$megabytes MB, $share% of a core"
+    done
+}
