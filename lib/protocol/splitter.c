@@ -1,5 +1,7 @@
 #include "lib/protocol/splitter.h"
 
+enum { LARGEST_KEPT_BUFFER = 16 << 10 };
+
 static size_t find_line_end(enum side side, struct span input)
 {
     size_t at = 0;
@@ -27,6 +29,8 @@ bool splitter_next(struct splitter *splitter, struct span *input, struct span *l
 {
     if (splitter->is_partial_spent) {
         splitter->partial.size = 0;
+        if (splitter->partial.capacity > LARGEST_KEPT_BUFFER)
+            buffer_free(&splitter->partial);
         splitter->is_partial_spent = false;
     }
     skip_lf_after_cr(splitter, input);

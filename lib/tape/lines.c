@@ -3,8 +3,12 @@
 #include "lib/protocol/splitter.h"
 #include "lib/util/array.h"
 
+/* A small hostile tape can leave a huge line open on each of many connections. */
+static const size_t MOST_OPEN_BYTES = (size_t)128 << 20;
+
 struct direction {
     struct splitter splitter;
+    size_t open_bytes;
     bool follows_gap;
 };
 
@@ -19,7 +23,8 @@ struct line_reader {
     ARRAY(struct stream) streams; /* in step with the tape's connections */
     struct merge_item item;       /* its bytes are what is left of the current read */
     bool is_cut[SIDE_COUNT];      /* by the current record */
-    size_t swept;                 /* streams looked at for an open line after the tape's end */
+    size_t open_bytes;
+    size_t swept; /* streams looked at for an open line after the tape's end */
 };
 
 struct line_reader *line_reader_open(struct tape *tape, const struct selection *selection)
@@ -63,6 +68,13 @@ static bool give(const struct line_reader *reader, enum side side, bool is_cut_o
     return true;
 }
 
+static void count_open_bytes(struct line_reader *reader, struct direction *direction)
+{
+    reader->open_bytes -= direction->open_bytes;
+    direction->open_bytes = splitter_partial(&direction->splitter).size;
+    reader->open_bytes += direction->open_bytes;
+}
+
 /* Gives the lines that the current record completes, then those that it cuts off. */
 static bool next_in_record(struct line_reader *reader, struct line *line)
 {
@@ -72,10 +84,11 @@ static bool next_in_record(struct line_reader *reader, struct line *line)
     if (splitter_next(&stream->directions[record->side].splitter, &record->bytes, &line->text))
         return give(reader, record->side, false, line);
     for (enum side side = SIDE_SERVER; side <= SIDE_CLIENT; side++) {
-        if (!reader->is_cut[side])
-            continue;
-        reader->is_cut[side] = false;
-        if (splitter_finish(&stream->directions[side].splitter, &line->text))
+        struct direction *const direction = &stream->directions[side];
+
+        count_open_bytes(reader, direction);
+        if ((reader->is_cut[side] || reader->open_bytes > MOST_OPEN_BYTES) &&
+            splitter_finish(&direction->splitter, &line->text))
             return give(reader, side, true, line);
     }
     if (record->kind == RECORD_GAP)

@@ -3,7 +3,8 @@
 #include <inttypes.h>
 
 #include "lib/tape/internal.h"
-#include "lib/tape/merge.h"
+#include "lib/tape/lines.h"
+#include "lib/tape/writer.h"
 #include "lib/util/rng.h"
 #include "tests/support/rig.h"
 #include "tests/support/story.h"
@@ -191,4 +192,46 @@ TEST(any_file_name_is_a_file_name)
         import_text(names[i], "0\t1\tS\tONE\n");
         ck_assert_str_eq(GBTAPE_OK("cat", names[i]), "0.000000\t1\tS\tONE\n");
     }
+}
+
+/* Each connection is one line, a MiB a read. Returns how many pieces they are read in. */
+static size_t read_bomb(size_t connections, size_t reads)
+{
+    struct error error;
+    struct writer *const writer = writer_open("t.db", (struct writer_options){0}, &error);
+    struct track *tracks[32];
+    struct buffer filler = {0};
+    size_t pieces = 0;
+    size_t total = 0;
+
+    assert_ok(writer, error);
+    memset(buffer_reserve(&filler, 1 << 20), 'x', 1 << 20);
+    filler.size = 1 << 20;
+    for (size_t i = 0; i < connections * reads; i++) {
+        if (i < connections)
+            tracks[i] = writer_begin(writer, &(struct connection){0});
+        writer_append(writer, tracks[i % connections],
+                      &(struct record){.time_us = (int64_t)i, .bytes = buffer_span(&filler)});
+    }
+    assert_ok(writer_close(writer, &error), error);
+
+    struct tape *const tape = tape_open("t.db", &error);
+    struct line_reader *const reader = line_reader_open(tape, &(struct selection){0});
+    for (struct line line; line_reader_next(reader, &line); total += line.text.size)
+        pieces++;
+    ck_assert_uint_eq(total, connections * reads * filler.size);
+    line_reader_close(reader);
+    tape_close(tape);
+    buffer_free(&filler);
+    return pieces;
+}
+
+TEST(an_endless_line_comes_in_pieces)
+{
+    ck_assert_uint_eq(read_bomb(1, 20), 2);
+}
+
+TEST(many_long_open_lines_come_in_smaller_pieces)
+{
+    ck_assert_uint_gt(read_bomb(32, 6), 32);
 }
