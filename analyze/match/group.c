@@ -88,6 +88,9 @@ static bool do_clocks_agree(const struct witness *timekeeper, const struct witne
     const struct tick first = witness->ticks.items[0];
     const size_t before = ticks_before(ticks, timekeeper->ticks.count, first.tape_us);
 
+    /* A bot that stays dead is sent no batches, so only its clock's direction is known. */
+    if (before == timekeeper->ticks.count && timekeeper->end_us > first.tape_us + SLACK_US)
+        return first.game_time >= ARRAY_LAST(&timekeeper->ticks).game_time - GAME_SLACK;
     if (before == timekeeper->ticks.count)
         return could_continue(timekeeper, first);
     if (before == 0)

@@ -21,6 +21,7 @@ static bool cut_suffix(struct span *name, struct span suffix)
 
 struct field {
     struct span name;
+    int column;
     bool is_shown;
     bool is_json;
 };
@@ -28,7 +29,7 @@ struct field {
 /* The top of sections.sql explains the suffixes. */
 static struct field describe_field(const struct rows *rows, int column)
 {
-    struct field field = {span_of(sqlite3_column_name(rows->query, column)), true, false};
+    struct field field = {span_of(sqlite3_column_name(rows->query, column)), column, true, false};
     struct span name = field.name;
 
     if (!rows->is_section)
@@ -42,6 +43,16 @@ static struct field describe_field(const struct rows *rows, int column)
     else if (cut_suffix(&name, SPAN("_id")))
         field.is_shown = rows->format != FORMAT_TEXT;
     return field;
+}
+
+static void choose_fields(struct rows *rows)
+{
+    for (int i = 0; i < sqlite3_column_count(rows->query); i++) {
+        const struct field field = describe_field(rows, i);
+
+        if (field.is_shown)
+            ARRAY_PUSH(&rows->fields, field);
+    }
 }
 
 static bool is_number(sqlite3_stmt *query, int column)
@@ -89,18 +100,13 @@ static void append_json_value(struct buffer *out, sqlite3_stmt *query, int colum
 
 static void append_members(struct rows *rows, const char *separator)
 {
-    const char *before = "";
+    for (size_t i = 0; i < rows->fields.count; i++) {
+        const struct field field = rows->fields.items[i];
 
-    for (int i = 0; i < sqlite3_column_count(rows->query); i++) {
-        const struct field field = describe_field(rows, i);
-
-        if (!field.is_shown)
-            continue;
-        buffer_append(&rows->line, span_of(before));
+        buffer_append(&rows->line, span_of(i > 0 ? separator : ""));
         text_append_json(&rows->line, field.name);
         buffer_append(&rows->line, SPAN(": "));
-        append_json_value(&rows->line, rows->query, i, field.is_json);
-        before = separator;
+        append_json_value(&rows->line, rows->query, field.column, field.is_json);
     }
 }
 
@@ -109,10 +115,12 @@ void rows_print_members(sqlite3_stmt *query, int indent, FILE *out)
     struct rows rows = {.format = FORMAT_JSON, .query = query, .is_section = true};
     char *const separator = xasprintf(",\n%*s", indent, "");
 
+    choose_fields(&rows);
     append_members(&rows, separator);
     fputs(separator + 1, out);
     buffer_flush(&rows.line, out);
     buffer_free(&rows.line);
+    free(rows.fields.items);
     free(separator);
 }
 
@@ -140,19 +148,15 @@ static void append_csv_text(struct buffer *out, struct span bytes)
 
 static void print_csv_line(struct rows *rows, bool is_heading)
 {
-    const char *before = "";
+    for (size_t i = 0; i < rows->fields.count; i++) {
+        const struct field field = rows->fields.items[i];
 
-    for (int i = 0; i < sqlite3_column_count(rows->query); i++) {
-        const struct field field = describe_field(rows, i);
-
-        if (!field.is_shown)
-            continue;
-        buffer_append(&rows->line, span_of(before));
-        if (!is_heading && is_number(rows->query, i))
-            buffer_append(&rows->line, column_text(rows->query, i));
+        buffer_append(&rows->line, span_of(i > 0 ? "," : ""));
+        if (!is_heading && is_number(rows->query, field.column))
+            buffer_append(&rows->line, column_text(rows->query, field.column));
         else
-            append_csv_text(&rows->line, is_heading ? field.name : column_text(rows->query, i));
-        before = ",";
+            append_csv_text(&rows->line,
+                            is_heading ? field.name : column_text(rows->query, field.column));
     }
     buffer_push(&rows->line, '\n');
     buffer_flush(&rows->line, rows->out);
@@ -174,29 +178,27 @@ static void begin_table(struct rows *rows)
 {
     rows->table.out = rows->out;
     rows->table.width = rows->is_section ? table_width_for(rows->out) : 0;
-    for (int i = 0; i < sqlite3_column_count(rows->query); i++) {
-        const struct field field = describe_field(rows, i);
+    for (size_t i = 0; i < rows->fields.count; i++) {
+        const struct field field = rows->fields.items[i];
 
         if (rows->is_section)
             spell_out(&rows->line, field.name);
-        if (field.is_shown)
-            table_add_column(&rows->table,
-                             rows->is_section ? buffer_span(&rows->line) : field.name);
+        table_add_column(&rows->table, rows->is_section ? buffer_span(&rows->line) : field.name);
         rows->line.size = 0;
     }
 }
 
 static void add_table_row(struct rows *rows)
 {
-    for (int i = 0; i < sqlite3_column_count(rows->query); i++) {
-        if (!describe_field(rows, i).is_shown)
-            continue;
-        if (sqlite3_column_type(rows->query, i) == SQLITE_NULL)
+    for (size_t i = 0; i < rows->fields.count; i++) {
+        const struct field field = rows->fields.items[i];
+
+        if (sqlite3_column_type(rows->query, field.column) == SQLITE_NULL)
             table_add_number(&rows->table, rows->is_section ? SPAN("?") : SPAN("NULL"));
-        else if (is_number(rows->query, i))
-            table_add_number(&rows->table, column_text(rows->query, i));
+        else if (is_number(rows->query, field.column))
+            table_add_number(&rows->table, column_text(rows->query, field.column));
         else
-            table_add_text(&rows->table, column_text(rows->query, i));
+            table_add_text(&rows->table, column_text(rows->query, field.column));
     }
 }
 
@@ -210,6 +212,7 @@ static void print_json_row(struct rows *rows)
 
 void rows_begin(struct rows *rows)
 {
+    choose_fields(rows);
     if (rows->format == FORMAT_TEXT)
         begin_table(rows);
     else if (rows->format == FORMAT_CSV)
@@ -236,5 +239,6 @@ void rows_finish(struct rows *rows)
     if (rows->format == FORMAT_JSON)
         fputc(']', rows->out);
     table_finish(&rows->table);
+    free(rows->fields.items);
     buffer_free(&rows->line);
 }

@@ -10,7 +10,7 @@
 enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV };
 #define FORMAT_NAMES "text|json|csv"
 
-/* Zero it, set the first five and call rows_begin. */
+/* Zero it, set the first five and call rows_begin, after the query's first step. */
 struct rows {
     FILE *out;
     enum format format;
@@ -23,6 +23,7 @@ struct rows {
     bool is_section;
     int indent; /* of the line on which a JSON array starts */
 
+    ARRAY(struct field) fields; /* the columns that are shown */
     struct table table;
     struct buffer line;
     size_t count;

@@ -5,6 +5,9 @@
 
 enum { MOST_SKIPPED_TYPES = 20, LONGEST_SKIPPED_TYPE = 32 };
 
+/* Of one connection. A short line can begin a witness, and each takes kilobytes. */
+enum { MOST_WITNESSES = 20000 };
+
 /* Far beyond any map, score or match, and small enough that no sum overflows. */
 static const double LARGEST_NUMBER = 1e8;
 
@@ -58,6 +61,7 @@ static void add_witness(struct reader *reader, struct witness start)
     *reader->witness = start;
     reader->witness->level = reader->level;
     reader->witness->start_us = reader->witness->end_us = reader->line.time_us;
+    reader->witness_count++;
     ARRAY_PUSH(&reader->findings->witnesses, reader->witness);
 }
 
@@ -278,6 +282,13 @@ static void take_command(struct reader *reader, enum message_type type)
         command_handlers[type](reader);
 }
 
+/* The last line of a log is whole, though it may lack its line end. */
+static bool is_broken_off(const struct line *line, enum message_type type)
+{
+    return line->is_cut_off && line->text.data[line->text.size - 1] != '}' && type != MSG_FIN &&
+           type != MSG_END;
+}
+
 void reader_take(struct reader *reader, const struct line *line)
 {
     const enum message_type type = message_type(line->text);
@@ -293,7 +304,7 @@ void reader_take(struct reader *reader, const struct line *line)
         return;
     if (line->side == SIDE_CLIENT)
         take_command(reader, type);
-    else if (line->is_cut_off && line->text.data[line->text.size - 1] != '}' && type != MSG_FIN)
+    else if (is_broken_off(line, type) || reader->witness_count > MOST_WITNESSES)
         count_skipped(reader, true);
     else
         take_server_line(reader, type);

@@ -19,6 +19,7 @@ struct reader {
     struct findings *findings;
     struct names *names;
     struct witness *witness;
+    size_t witness_count;
     struct level *level;
     struct line line;
 

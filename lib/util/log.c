@@ -15,7 +15,7 @@ enum { LONGEST_MESSAGE = 1024 };
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct buffer status;
 static bool has_timestamps;
-static int64_t next_progress_us;
+static _Atomic int64_t next_progress_us;
 static void (*redirected)(struct span text);
 
 bool log_is_terminal(void)

@@ -39,6 +39,13 @@ TEST(a_server_that_starts_again_on_the_same_map_is_told_by_its_clock)
     assert_answer("SELECT game_start, game_end FROM matches", "100.0,101.0; 3.0,4.0; 0.5,0.5");
 }
 
+TEST(a_bot_joins_the_match_of_one_that_stays_dead_however_fast_the_game_has_run)
+{
+    play("0 1 + A\n0 1 @ A 0,0,0\n1 1 S DIE\n9 1 S KIL {Id B}\n"
+         "5 2 + B\n5 2 S BEG {Time 200}\n9 2 S DIE\n");
+    assert_answer(MATCHES, "DM-Test,,0,A B,2");
+}
+
 TEST(two_games_at_once_stay_apart)
 {
     play("0 1 + A\n0 1 @ A 0,0,0\n5 1 @ A 0,0,0\n"
@@ -106,6 +113,17 @@ TEST(numbers_that_no_game_sends_are_left_out)
     assert_answer("SELECT distance, damage_taken, (SELECT sum(lines) FROM skipped_lines)"
                   " FROM player_stats",
                   "30.0,0,5");
+}
+
+TEST(a_flood_of_restarts_is_cut_off_and_mentioned)
+{
+    struct buffer script = {0};
+
+    for (int i = 0; i < 20010; i++)
+        buffer_printf(&script, "0\t1\tS\tGAMERESTART {Finished True}\n");
+    buffer_printf(&script, "0\t2\tS\tBEG {Time 1}\n");
+    import_text(TAPE, keep(&script).data);
+    assert_answer("SELECT lines FROM skipped_lines", "10");
 }
 
 TEST(a_reaction_is_the_first_command_after_a_batch)
