@@ -19,8 +19,10 @@ EMBED(dom_js, "analyze/report/page/dom.js");
 EMBED(excerpt_js, "analyze/report/page/excerpt.js");
 EMBED(feed_js, "analyze/report/page/feed.js");
 EMBED(figures_js, "analyze/report/page/figures.js");
+EMBED(floor_js, "analyze/report/page/floor.js");
 EMBED(format_js, "analyze/report/page/format.js");
 EMBED(ground_js, "analyze/report/page/ground.js");
+EMBED(heat_js, "analyze/report/page/heat.js");
 EMBED(lists_js, "analyze/report/page/lists.js");
 EMBED(main_js, "analyze/report/page/main.js");
 EMBED(map_js, "analyze/report/page/map.js");
@@ -59,14 +61,14 @@ static void append_modules(struct buffer *out)
         const char *name;
         const char *source;
     } modules[] = {
-        {"actors", actors_js},   {"bars", bars_js},         {"camera", camera_js},
-        {"data", data_js},       {"dom", dom_js},           {"excerpt", excerpt_js},
-        {"feed", feed_js},       {"figures", figures_js},   {"format", format_js},
-        {"ground", ground_js},   {"lists", lists_js},       {"main", main_js},
-        {"map", map_js},         {"marks", marks_js},       {"matrix", matrix_js},
-        {"players", players_js}, {"scores", scores_js},     {"summary", summary_js},
-        {"table", table_js},     {"timeline", timeline_js}, {"view", view_js},
-        {"walks", walks_js},
+        {"actors", actors_js},     {"bars", bars_js},       {"camera", camera_js},
+        {"data", data_js},         {"dom", dom_js},         {"excerpt", excerpt_js},
+        {"feed", feed_js},         {"figures", figures_js}, {"floor", floor_js},
+        {"format", format_js},     {"ground", ground_js},   {"heat", heat_js},
+        {"lists", lists_js},       {"main", main_js},       {"map", map_js},
+        {"marks", marks_js},       {"matrix", matrix_js},   {"players", players_js},
+        {"scores", scores_js},     {"summary", summary_js}, {"table", table_js},
+        {"timeline", timeline_js}, {"view", view_js},       {"walks", walks_js},
     };
 
     buffer_append(out, SPAN("{\"imports\": {"));

@@ -26,8 +26,7 @@ WITH amounts AS (
 SELECT round(max(0.2, seconds / 120000), 1) AS seconds_per_point,
        CAST(1 + sqrt(cells / 100000) AS INTEGER) AS cells_joined,
        hits <= 60000 AS has_shots,
-       max(16, min(64, 40000 / spots)) AS lines_per_excerpt,
-       1 + spots / 2500 AS spots_per_excerpt
+       max(16, min(64, 40000 / spots)) AS lines_per_excerpt
 FROM amounts;
 
 -- A 32nd of a cell is the unit of a walk, as a hundredth of a second is.
@@ -44,7 +43,7 @@ SELECT matches.*, (SELECT min(tape_id) FROM page_tapes WHERE path = tape) AS tap
        cell_size / 32 AS walk_unit, cell_size * cells_joined AS heat_cell
 FROM matches, page_detail ORDER BY match_id;
 
--- Deaths and stuck episodes. Those with `has_lines` get an excerpt.
+-- Deaths and stuck episodes. Up to 2000 of each, evenly spread, get an excerpt.
 CREATE TEMP TABLE spots AS
 WITH found AS (
     SELECT match_id, kind, game_time, tape_time, connection, victim_id AS player_id, x, y, z,
@@ -61,9 +60,10 @@ WITH found AS (
 )
 SELECT found.*, round(max(0, tape_time - 10), 1) AS tape_from,
        round(tape_time + tape_seconds + 2, 1) AS tape_to,
-       (row_number() OVER (ORDER BY match_id, game_time, kill_id) - 1) % spots_per_excerpt = 0
-           AS has_lines
-FROM found, page_detail ORDER BY match_id, game_time, kill_id;
+       (row_number() OVER (alike ORDER BY match_id, game_time, kill_id) - 1)
+           % (1 + count(*) OVER alike / 2000) = 0 AS has_lines
+FROM found WINDOW alike AS (PARTITION BY kind = 'stuck')
+ORDER BY match_id, game_time, kill_id;
 CREATE INDEX temp.spots_by_match ON spots (match_id);
 
 CREATE TEMP VIEW wanted_excerpts AS
@@ -120,7 +120,8 @@ SELECT graph_id, min(from_point_id, to_point_id) AS a, max(from_point_id, to_poi
 FROM nav_links WHERE length > 0 GROUP BY 2, 3;
 
 CREATE TEMP VIEW page_explosions AS
-SELECT match_id, game_time, item, x, y, instigator_id, evidence, victims, coalesce(damage, 0) AS damage
+SELECT match_id, game_time, item, x, y, instigator_id, evidence, victims,
+       coalesce(damage, 0) AS damage
 FROM inferred_explosions LEFT JOIN (
     SELECT explosion_id, group_concat(DISTINCT player_id) AS victims, sum(damage) AS damage
     FROM inferred_explosion_victims GROUP BY explosion_id

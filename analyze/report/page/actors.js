@@ -1,7 +1,7 @@
 // The top layer of the map during playback: the players, their tails, and who is hurting whom.
 import { fill, svg } from 'dom.js';
 import { countUntil } from 'lists.js';
-import { shortName, tint } from 'players.js';
+import { shortName, tint, token } from 'players.js';
 import { wayTo } from 'walks.js';
 
 /** @typedef {import('camera.js').Camera} Camera */
@@ -20,8 +20,7 @@ function actor(player, way, isPicked) {
 
     return svg('g', { class: isPicked ? 'actor' : 'actor faint', style: tint(player) },
         svg('polyline', { class: 'tail', points: way.join(' ') }),
-        svg('circle', { cx: x, cy: y, r: 9 }),
-        svg('text', { x, y }, String(player.number)),
+        token(player, [x, y]),
         svg('text', { class: 'name', x, y: y - 18 }, shortName(player.label)));
 }
 

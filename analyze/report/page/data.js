@@ -48,11 +48,13 @@ export function gatherMatch(tables, row) {
     /** @type {Match['rows']} */
     const rows = name => /** @type {any} */ (
         /** @type {OfMatch[]} */ (tables[name]).filter(item => item.match_id === row.match_id));
-    const walks = rows('walks');
+    const [walks, scores] = [rows('walks'), rows('scores')];
+    const opening = row.has_kills ? [{ game_time: row.game_start, score: 0 }] : [];
     const players = rows('players').map((player, i) => ({
         ...player,
         number: i + 1,
         walks: rowsOf(walks, player).map(walk => parseWalk(walk.steps, row.walk_unit)),
+        scores: [...opening, ...rowsOf(scores, player)],
     }));
     /** @type {Match['playerById']} */
     const playerById = new Map(players.map(player => [player.player_id, player]));

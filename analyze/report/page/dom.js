@@ -107,3 +107,17 @@ export function byId(id) {
 export function onResize(element, draw) {
     new ResizeObserver(() => element.clientWidth > 0 && draw()).observe(element);
 }
+
+/** @param {string} name Of a colour in theme.css. */
+export function themeColour(name) {
+    return getComputedStyle(document.documentElement).getPropertyValue(name).trim();
+}
+
+/**
+ * @param {number} width
+ * @param {number} height
+ */
+export function newPen(width, height) {
+    return /** @type {CanvasRenderingContext2D} */ (
+        html('canvas', { width, height }).getContext('2d'));
+}

@@ -1,5 +1,5 @@
 // The chosen death or stuck spot: its facts, the command that replays it, and the lines around it.
-import { button, fill, html, note, set } from 'dom.js';
+import { button, byId, fill, html, note, set } from 'dom.js';
 import { describeSpot } from 'feed.js';
 import { clock, count, number, withoutPackage } from 'format.js';
 
@@ -31,20 +31,22 @@ function facts(match, spot) {
  * @param {Spot} spot
  */
 function command(match, spot) {
-    const text = `gbtape replay ${match.tape.shell_word} --connection ${spot.connection}` +
-        ` --from ${spot.tape_from} --to ${spot.tape_to}`;
-    const code = html('code', { id: 'command' }, text);
-    const copy = button({}, async () => {
+    return html('code', { id: 'command' }, `gbtape replay ${match.tape.shell_word}` +
+        ` --connection ${spot.connection} --from ${spot.tape_from} --to ${spot.tape_to}`);
+}
+
+function copyButton() {
+    const copy = button({ id: 'copy' }, async () => {
         try {
-            await navigator.clipboard.writeText(text);
+            await navigator.clipboard.writeText(byId('command').textContent || '');
             fill(copy, 'Copied');
         } catch {
-            /** @type {Selection} */ (getSelection()).selectAllChildren(code);
+            /** @type {Selection} */ (getSelection()).selectAllChildren(byId('command'));
             fill(copy, 'Press Ctrl+C');
         }
-    }, 'Copy');
+    }, 'Copy the command');
 
-    return html('div', { class: 'command' }, code, copy);
+    return copy;
 }
 
 /**
@@ -109,7 +111,7 @@ function tools(view, spot, panel) {
     }, 'Whole lines');
 
     return html('div', { class: 'tools' },
-        button({ id: 'watch' }, watch, `Watch from ${RUN_UP_SECONDS} s before`),
+        button({ id: 'watch' }, watch, 'Watch it happen'), copyButton(),
         Boolean(spot.has_lines) && wrap,
         button({ id: 'close' }, () => view.select(null), 'Close'));
 }

@@ -2,7 +2,7 @@
 import { card, html, note } from 'dom.js';
 import { clock, teamName, unknown, withoutPackage } from 'format.js';
 import { rowsOf } from 'lists.js';
-import { nameTag } from 'players.js';
+import { badge, nameTag } from 'players.js';
 import { figureColumn as column, table, textColumn } from 'table.js';
 
 const CATEGORIES = ['Weapon', 'Ammo', 'Health', 'Armour', 'Adrenaline', 'Power-up', 'Other'];
@@ -96,7 +96,13 @@ export function teams(match) {
 
     return tableCard('teams', 'Teams', rows, [
         textColumn('Team', row => teamName(row.team)),
-        column('players', 'Players'),
+        {
+            heading: 'Players',
+            isText: true,
+            value: row => row.players,
+            show: row => html('span', { class: 'player' },
+                match.players.filter(player => player.team === row.team).map(badge)),
+        },
         column('server_score', 'Server’s score'),
         column('score', 'Score from kills'),
         ...rows.some(row => row.captures !== null) ? [column('captures', 'Captures')] : [],

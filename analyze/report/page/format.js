@@ -1,14 +1,15 @@
 // Numbers, times and the game's names as text.
 import { html } from 'dom.js';
 
+const FORMATS = [0, 1, 2, 3].map(decimals => new Intl.NumberFormat('en',
+    { minimumFractionDigits: decimals, maximumFractionDigits: decimals }));
+
 /**
  * @param {number} value
- * @param {number} decimals
+ * @param {number} decimals At most 3.
  */
 export function number(value, decimals = 0) {
-    const options = { minimumFractionDigits: decimals, maximumFractionDigits: decimals };
-
-    return value.toLocaleString('en', options).replace('-', '−');
+    return FORMATS[decimals].format(value).replace('-', '−');
 }
 
 export function unknown() {

@@ -1,28 +1,24 @@
 // The bottom layer of the map, on a canvas: floor, heat, graph and trails.
-import { html } from 'dom.js';
+import { newPen, themeColour } from 'dom.js';
+import { floorPlan } from 'floor.js';
+import { paintHeat } from 'heat.js';
 import { colourName, dashes } from 'players.js';
 
 /** @typedef {import('camera.js').Camera} Camera */
 /** @typedef {import('view.js').View} View */
 /** @typedef {{pen: CanvasRenderingContext2D, camera: Camera, view: View}} Scene */
 
-const HEAT_SHADES = 256;
-
-/** The heat map is worked out on a grid of at most this many pixels along its longer side. */
-const HEAT_PIXELS = 420;
-
-/** @param {string} name Of a colour in theme.css. */
-function themeColour(name) {
-    return getComputedStyle(document.documentElement).getPropertyValue(name).trim();
-}
+/** The heat map steps back during playback. */
+const PLAYBACK_HEAT = 0.2;
 
 /**
- * @param {number} width
- * @param {number} height
+ * A path for each line is much quicker than one that crosses itself thousands of times.
+ * @param {Scene} scene
+ * @param {Place[]} line
  */
-function newPen(width, height) {
-    return /** @type {CanvasRenderingContext2D} */ (
-        html('canvas', { width, height }).getContext('2d'));
+function trace({ pen, camera }, line) {
+    pen.beginPath();
+    line.forEach(place => pen.lineTo(...camera.project(place)));
 }
 
 /**
@@ -31,28 +27,44 @@ function newPen(width, height) {
  * @param {string} colour
  * @param {number} width
  */
-function stroke({ pen, camera }, lines, colour, width) {
-    pen.strokeStyle = themeColour(colour);
-    pen.lineWidth = width;
-    // A path for each is much quicker than one that crosses itself thousands of times.
+function stroke(scene, lines, colour, width) {
+    scene.pen.strokeStyle = themeColour(colour);
+    scene.pen.lineWidth = width;
     for (const line of lines) {
-        pen.beginPath();
-        line.forEach(place => pen.lineTo(...camera.project(place)));
-        pen.stroke();
+        trace(scene, line);
+        scene.pen.stroke();
     }
 }
 
 /**
- * The wire tells of no walls, so the floor is wherever the graph leads or somebody walked.
  * @param {Scene} scene
+ * @param {ReturnType<typeof floorPlan>} plan
  */
-function drawFloor(scene) {
-    const { match } = scene.view;
-    const ways = match.links.length > 0 ? match.links : match.players.flatMap(each => each.walks);
-    const width = Math.max(6, 44 * match.walk_unit * scene.camera.scale);
+function drawFloor(scene, { ways, width, areas }) {
+    const pixels = Math.max(6, width * scene.camera.scale);
 
-    stroke(scene, ways, '--floor-edge', width + 3);
-    stroke(scene, ways, '--floor', width);
+    stroke(scene, ways, '--floor-edge', pixels + 3);
+    stroke(scene, ways, '--floor', pixels);
+    scene.pen.fillStyle = themeColour('--floor');
+    for (const area of areas) {
+        trace(scene, area);
+        scene.pen.fill();
+    }
+}
+
+/**
+ * Only on the floor, though its blur reaches further.
+ * @param {Scene} scene
+ * @param {ReturnType<typeof paintHeat>} heat
+ */
+function drawHeat({ pen, camera, view }, { image, corner, pixel }) {
+    const size = pixel * camera.scale;
+
+    pen.save();
+    pen.globalAlpha = view.time === null ? 1 : PLAYBACK_HEAT;
+    pen.globalCompositeOperation = 'source-atop';
+    pen.drawImage(image, ...camera.project(corner), image.width * size, image.height * size);
+    pen.restore();
 }
 
 /** @param {Scene} scene */
@@ -80,70 +92,6 @@ function drawTrails(scene) {
     }
 }
 
-/** The theme's scale from cold to hot, as the bytes of HEAT_SHADES pixels. */
-function heatShades() {
-    const pen = newPen(HEAT_SHADES, 1);
-    const gradient = pen.createLinearGradient(0, 0, HEAT_SHADES, 0);
-
-    [0, 1, 2, 3, 4].forEach(i => gradient.addColorStop(i / 4, themeColour(`--heat-${i}`)));
-    pen.fillStyle = gradient;
-    pen.fillRect(0, 0, HEAT_SHADES, 1);
-    return pen.getImageData(0, 0, HEAT_SHADES, 1).data;
-}
-
-/**
- * Spreads the seconds of each cell over the pixels around it.
- * @param {View} view
- * @param {{left: number, top: number, pixel: number, width: number, height: number}} grid
- */
-function spreadHeat(view, { left, top, pixel, width, height }) {
-    const { heat_cell: cell, playerById, rows } = view.match;
-    const heat = new Float32Array(width * height);
-    const spread = Math.max(1, 0.6 * cell / pixel);
-    const reach = Math.ceil(2.5 * spread);
-    const bell = Array.from({ length: reach + 1 }, (_, i) => Math.exp((i / spread) ** 2 / -2));
-
-    for (const { player_id: id, column, row, seconds } of rows('cells')) {
-        if (!view.shows(playerById.get(id)))
-            continue;
-        const x = Math.floor(((column + 0.5) * cell - left) / pixel);
-        const y = Math.floor(((row + 0.5) * cell - top) / pixel);
-
-        for (let j = Math.max(0, y - reach); j <= Math.min(height - 1, y + reach); j++) {
-            for (let i = Math.max(0, x - reach); i <= Math.min(width - 1, x + reach); i++)
-                heat[j * width + i] += seconds * bell[Math.abs(i - x)] * bell[Math.abs(j - y)];
-        }
-    }
-    return heat;
-}
-
-/**
- * @param {View} view
- * @param {Camera} camera
- */
-function paintHeat(view, { across, down }) {
-    const cell = view.match.heat_cell;
-    const pixel = Math.max(cell / 6, Math.max(across.size, down.size) / HEAT_PIXELS);
-    const [width, height] = [across, down].map(({ size }) => Math.ceil((size + 2 * cell) / pixel));
-    const left = across.middle - width * pixel / 2;
-    const top = down.middle - height * pixel / 2;
-    const heat = spreadHeat(view, { left, top, pixel, width, height });
-    // One spot where somebody stood for minutes must not leave the rest cold.
-    const warm = heat.filter(value => value > 0).sort();
-    const hottest = warm[Math.floor(warm.length * 0.995)] || 1;
-    const shades = heatShades();
-    const pen = newPen(width, height);
-    const image = pen.createImageData(width, height);
-
-    heat.forEach((value, i) => {
-        const shade = Math.floor(Math.min(1, value / hottest) ** 0.75 * (HEAT_SHADES - 1));
-
-        image.data.set(shades.subarray(4 * shade, 4 * shade + 4), 4 * i);
-    });
-    pen.putImageData(image, 0, 0);
-    return { image: pen.canvas, corner: { x: left, y: top }, pixel };
-}
-
 /**
  * @param {View} view
  * @param {Camera} camera
@@ -151,18 +99,10 @@ function paintHeat(view, { across, down }) {
 export function groundLayer(view, camera) {
     const pen = newPen(0, 0);
     const scene = { pen, camera, view };
+    const plan = floorPlan(view.match);
     /** @type {ReturnType<typeof paintHeat> | null} */
     let heat = null;
-    let isPlayback = false;
 
-    const drawHeat = () => {
-        heat = heat || paintHeat(view, camera);
-        pen.globalAlpha = isPlayback ? 0.22 : 1;
-        pen.drawImage(heat.image, ...camera.project(heat.corner),
-            heat.image.width * heat.pixel * camera.scale,
-            heat.image.height * heat.pixel * camera.scale);
-        pen.globalAlpha = 1;
-    };
     const draw = () => {
         if (camera.width === 0)
             return;
@@ -170,9 +110,11 @@ export function groundLayer(view, camera) {
         pen.canvas.height = camera.height * devicePixelRatio;
         pen.scale(devicePixelRatio, devicePixelRatio);
         pen.lineCap = pen.lineJoin = 'round';
-        drawFloor(scene);
-        if (view.layers.has('heat'))
-            drawHeat();
+        drawFloor(scene, plan);
+        if (view.layers.has('heat')) {
+            heat = heat || paintHeat(view, camera);
+            drawHeat(scene, heat);
+        }
         if (view.layers.has('graph'))
             drawGraph(scene);
         if (view.layers.has('trails'))
@@ -184,11 +126,6 @@ export function groundLayer(view, camera) {
         heat = null;
         draw();
     });
-    view.watch(['time'], () => {
-        if (isPlayback !== (view.time !== null)) {
-            isPlayback = !isPlayback;
-            draw();
-        }
-    });
+    view.watch(['mode'], draw);
     return pen.canvas;
 }

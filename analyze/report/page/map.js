@@ -4,8 +4,9 @@ import { Camera, placesOf } from 'camera.js';
 import { button, card, fill, html, note, set } from 'dom.js';
 import { excerpt } from 'excerpt.js';
 import { feed, stepSpot } from 'feed.js';
-import { number, roundStep } from 'format.js';
+import { figure, number, roundStep } from 'format.js';
 import { groundLayer } from 'ground.js';
+import { countUntil } from 'lists.js';
 import { icon, marksLayer } from 'marks.js';
 import { nameTag } from 'players.js';
 import { timeline } from 'timeline.js';
@@ -46,12 +47,30 @@ function layerChips(view) {
             () => view.layers.has(layer))));
 }
 
+/**
+ * A player's score at the time that is played back.
+ * @param {View} view
+ * @param {Player} player
+ */
+function runningScore(view, player) {
+    const score = html('b');
+
+    view.watch(['time'], () => {
+        const passed = countUntil(player.scores, row => row.game_time, Number(view.time));
+        const running = passed > 0 ? player.scores[passed - 1].score : null;
+
+        fill(score, figure(view.time === null ? player.points : running));
+    });
+    return score;
+}
+
 /** @param {View} view */
 function playerChips(view) {
     return html('div', { class: 'chips', id: 'pick', role: 'group', 'aria-label': 'Players shown' },
         chip(view, button({}, () => view.pickEveryone(), 'Everyone'), () => view.picked.size === 0),
         view.match.players.map(player => chip(view,
-            button({}, () => view.toggle(view.picked, player), nameTag(player)),
+            button({}, () => view.toggle(view.picked, player),
+                nameTag(player), runningScore(view, player)),
             () => view.picked.has(player))));
 }
 
@@ -109,9 +128,9 @@ function pressKey(view, camera, event) {
         s: () => camera.pan(0, -PAN_PIXELS),
         d: () => camera.pan(-PAN_PIXELS, 0),
     };
-    const action = actions[event.key];
+    const action = actions[event.key.length === 1 ? event.key.toLowerCase() : event.key];
     const isForOthers = event.ctrlKey || event.metaKey || event.altKey ||
-        (event.target instanceof Element && event.target.matches('select, .lines'));
+        (event.target instanceof Element && event.target.matches('select'));
 
     if (action && !isForOthers) {
         event.preventDefault();
@@ -123,7 +142,7 @@ function keyHelp() {
     const keys = [['Space', 'play'], ['← →', 'a second, or ten with Shift'],
         ['N P', 'next and previous event'], ['+ −', 'zoom'], ['W A S D', 'move'], ['Esc', 'back']];
 
-    return html('p', { class: 'note keys' },
+    return html('p', { class: 'note keys' }, 'With the focus in this section:',
         keys.map(([key, meaning]) => html('span', {}, html('kbd', {}, key), ` ${meaning}`)));
 }
 
@@ -143,7 +162,14 @@ export function mapCard(view) {
         legend(view, camera), zoomButtons(camera));
     const section = card('map', 'Map', [layerChips(view)], playerChips(view),
         html('div', { class: 'theatre' }, stage, timeline(view), aside), keyHelp());
+    // A button of the excerpt can go while it has the focus, and the keys would go with it.
+    const keepFocus = () => {
+        if (document.activeElement === document.body)
+            stage.focus({ preventScroll: true });
+    };
 
     section.addEventListener('keydown', event => pressKey(view, camera, event));
+    section.addEventListener('keydown', keepFocus);
+    section.addEventListener('click', keepFocus);
     return section;
 }

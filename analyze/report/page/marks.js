@@ -2,7 +2,7 @@
 import { fill, set, svg } from 'dom.js';
 import { describeSpot } from 'feed.js';
 import { clock, withoutPackage } from 'format.js';
-import { tint } from 'players.js';
+import { tint, token } from 'players.js';
 
 /** @typedef {import('camera.js').Camera} Camera */
 /** @typedef {import('view.js').View} View */
@@ -99,26 +99,24 @@ function spotMarks(view) {
 }
 
 /**
- * A ring around the chosen spot, and a line to where the killer stood.
- * @param {Spot | null} spot
+ * A ring around the chosen spot and, unless the players are on the move, where the killer stood.
+ * @param {View} view
  * @param {Camera} camera
  */
-function highlight(spot, camera) {
+function highlight({ spot, time }, camera) {
     if (!spot || spot.x === null || spot.y === null)
         return [];
-    const [x, y] = camera.project({ x: spot.x, y: spot.y });
-    const ring = ['halo', 'ring'].map(name => svg('circle', { class: name, cx: x, cy: y, r: 12 }));
+    const [cx, cy] = camera.project({ x: spot.x, y: spot.y });
+    const ring = ['halo', 'ring'].map(name => svg('circle', { class: name, cx, cy, r: 13 }));
 
-    if (!spot.killer || spot.killer_x === null || spot.killer_y === null)
+    if (time !== null || !spot.killer || spot.killer_x === null || spot.killer_y === null)
         return ring;
-    const [cx, cy] = camera.project({ x: spot.killer_x, y: spot.killer_y });
+    const killer = camera.project({ x: spot.killer_x, y: spot.killer_y });
 
     return [
-        ...['halo', 'ring'].map(name => svg('path', { class: name, d: `M${x} ${y}L${cx} ${cy}` })),
+        ...['halo', 'ring'].map(name => svg('path', { class: name, d: `M${cx} ${cy}L${killer}` })),
         ...ring,
-        svg('g', { class: 'actor killer', style: tint(spot.killer) },
-            svg('circle', { cx, cy, r: 8 }),
-            svg('text', { x: cx, y: cy }, String(spot.killer.number))),
+        svg('g', { class: 'actor', style: tint(spot.killer) }, token(spot.killer, killer)),
     ];
 }
 
@@ -129,7 +127,7 @@ function highlight(spot, camera) {
 export function marksLayer(view, camera) {
     const marks = [...itemMarks(view), ...explosionMarks(view), ...spotMarks(view)];
     const chosen = svg('g', { class: 'chosen' });
-    const drawChosen = () => fill(chosen, highlight(view.spot, camera));
+    const drawChosen = () => fill(chosen, highlight(view, camera));
 
     camera.watch(() => {
         for (const { element, place } of marks)
@@ -141,8 +139,8 @@ export function marksLayer(view, camera) {
     view.watch(['spot'], () => {
         if (view.spot && view.spot.x !== null && view.spot.y !== null)
             camera.reveal({ x: view.spot.x, y: view.spot.y });
-        drawChosen();
     });
+    view.watch(['spot', 'mode'], drawChosen);
     // The list of events offers the same to the keyboard and to screen readers.
     return svg('svg', { class: 'marks', 'aria-hidden': 'true' },
         marks.map(mark => mark.element), chosen);

@@ -1,5 +1,5 @@
 // How a player is marked. A number or a name always stands beside the colour.
-import { html } from 'dom.js';
+import { html, svg } from 'dom.js';
 
 /** theme.css has this many. */
 const COLOURS = 8;
@@ -25,9 +25,30 @@ export function dashes(player) {
     return [[], [7, 3], [2, 3]][(player.number - 1) % 3];
 }
 
+/**
+ * Badges are round, but square for the second of two teams.
+ * @param {Player} player
+ */
+function isSquare({ team }) {
+    return team === 1;
+}
+
 /** @param {Player} player */
 export function badge(player) {
-    return html('span', { class: 'badge', style: tint(player) }, String(player.number));
+    return html('span', { class: isSquare(player) ? 'badge square' : 'badge', style: tint(player) },
+        String(player.number));
+}
+
+/**
+ * The badge, for the map.
+ * @param {Player} player
+ * @param {[number, number]} centre
+ */
+export function token(player, [x, y]) {
+    const rx = isSquare(player) ? 2 : 9;
+
+    return [svg('rect', { x: x - 9, y: y - 9, width: 18, height: 18, rx }),
+        svg('text', { x, y }, String(player.number))];
 }
 
 /** @param {Player} player */

@@ -1,7 +1,7 @@
 // Score over time. Each line is named at its end, and a click on the chart goes to that time.
 import { card, fill, html, onResize, set, svg } from 'dom.js';
 import { clock, clockTicks, number, roundStep, teamName } from 'format.js';
-import { largest, rowsOf } from 'lists.js';
+import { largest } from 'lists.js';
 import { dashes, shortName, tint } from 'players.js';
 
 /** @typedef {import('view.js').View} View */
@@ -129,12 +129,8 @@ function chartCard(view, id, title, unsorted) {
 
 /** @param {View} view */
 export function scoresCard(view) {
-    const { players, rows, game_start: start, has_kills: hasKills } = view.match;
-    const scores = rows('scores');
-    const opening = hasKills ? [{ game_time: start, score: 0 }] : [];
-
-    return chartCard(view, 'scores', 'Score over time', players.map(player =>
-        ({ ...player, player, changes: [...opening, ...rowsOf(scores, player)] })));
+    return chartCard(view, 'scores', 'Score over time',
+        view.match.players.map(player => ({ ...player, player, changes: player.scores })));
 }
 
 /** @param {View} view */

@@ -1,6 +1,6 @@
 // The top of a match's page: what was played, how it went, and what to doubt.
 import { html } from 'dom.js';
-import { clock, count, number, teamName, unknown, withoutPackage } from 'format.js';
+import { clock, number, teamName, unknown, withoutPackage } from 'format.js';
 import { nameTag } from 'players.js';
 
 const MOST_TYPES_NAMED = 8;
@@ -79,8 +79,7 @@ export function remarks({ detail: [detail] }, match) {
         detail.seconds_per_point > 0.2 && `a place every ${detail.seconds_per_point} s`,
         detail.cells_joined > 1 && 'a coarser heat map',
         !detail.has_shots && 'no shots in the playback',
-        detail.spots_per_excerpt > 1 &&
-            `protocol lines for one in ${count(detail.spots_per_excerpt, 'event')}`,
+        match.spots.some(spot => !spot.has_lines) && 'protocol lines for only some events',
     ].filter(Boolean);
 
     return html('div', { id: 'remarks', class: 'note' },

@@ -81,10 +81,7 @@ interface MatchTables {
 }
 
 interface Tables extends MatchTables {
-    detail: {
-        seconds_per_point: number; cells_joined: number; has_shots: number;
-        spots_per_excerpt: number;
-    }[];
+    detail: { seconds_per_point: number; cells_joined: number; has_shots: number }[];
     flaws: { tape_id: number; flaw: string }[];
     lines: LineRow[];
     links: { graph_id: number; a: number; b: number }[];
@@ -103,6 +100,7 @@ interface Player extends PlayerRow {
     /** Its row on the scoreboard, from 1. It stands beside the player's colour everywhere. */
     number: number;
     walks: Walk[];
+    scores: ScoreChange[];
 }
 
 interface Spot extends SpotRow { player: Player; killer: Player | undefined }

@@ -1,6 +1,6 @@
 // What the reader has chosen to see of a match. The parts of the page meet only here.
 
-/** @typedef {'time' | 'playing' | 'filter' | 'spot' | 'theme'} Topic */
+/** @typedef {'time' | 'mode' | 'playing' | 'filter' | 'spot' | 'theme'} Topic */
 /** @typedef {'graph' | 'items' | 'heat' | 'trails' | 'deaths' | 'stuck' | 'explosions'} Layer */
 
 export class View {
@@ -64,13 +64,18 @@ export class View {
 
     /** @param {number} time */
     seek(time) {
+        const wasWhole = this.time === null;
+
         this.time = Math.min(Math.max(time, this.match.game_start), this.match.game_end);
+        if (wasWhole)
+            this.announce('mode');
         this.announce('time');
     }
 
     showWholeMatch() {
         this.setPlaying(false);
         this.time = null;
+        this.announce('mode');
         this.announce('time');
     }
 
