@@ -32,6 +32,7 @@ struct stream {
     ARRAY(struct excerpt) excerpts; /* in time order */
     size_t next;                    /* the first excerpt whose moment has not passed */
     int64_t line_count;
+    bool was_nav;
     ARRAY(struct held_line) held; /* for the next excerpt */
     size_t owed;                  /* lines that the last one still wants */
 };
@@ -107,8 +108,14 @@ static void take_line(const struct pass *pass, struct stream *stream, const stru
 {
     const struct excerpt *const end = stream->excerpts.items + stream->excerpts.count;
     const struct excerpt *next = stream->excerpts.items + stream->next;
+    const bool is_nav = message_type(line->text) == MSG_NAV;
+    const bool is_dull = is_nav && stream->was_nav;
 
     stream->line_count++;
+    stream->was_nav = is_nav;
+    /* A batch can list dozens of points in sight, which would crowd out all else. */
+    if (is_dull)
+        return;
     for (; next < end && line->time_us > next->at_us; next++, stream->next++)
         stream->owed = next->lines / 4;
     if (stream->owed > 0) {

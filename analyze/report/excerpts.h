@@ -1,5 +1,5 @@
 /*
- * The protocol lines around each death and stuck spot, found in one pass over a tape: every line
+ * The protocol lines around each death and stuck spot, found in one pass over a tape: the lines
  * just before and after it, and the events that led up to it.
  */
 #ifndef GBTAPE_ANALYZE_REPORT_EXCERPTS_H

@@ -8,8 +8,8 @@ import { colourName, dashes } from 'players.js';
 /** @typedef {import('view.js').View} View */
 /** @typedef {{pen: CanvasRenderingContext2D, camera: Camera, view: View}} Scene */
 
-/** The heat map steps back during playback. */
-const PLAYBACK_HEAT = 0.2;
+/** The heat map steps back behind trails and moving players. */
+const FAINT_HEAT = 0.25;
 
 /**
  * A path for each line is much quicker than one that crosses itself thousands of times.
@@ -61,7 +61,7 @@ function drawHeat({ pen, camera, view }, { image, corner, pixel }) {
     const size = pixel * camera.scale;
 
     pen.save();
-    pen.globalAlpha = view.time === null ? 1 : PLAYBACK_HEAT;
+    pen.globalAlpha = view.time === null && !view.layers.has('trails') ? 1 : FAINT_HEAT;
     pen.globalCompositeOperation = 'source-atop';
     pen.drawImage(image, ...camera.project(corner), image.width * size, image.height * size);
     pen.restore();
@@ -85,7 +85,7 @@ function drawTrails(scene) {
     const { pen, view } = scene;
     const players = view.match.players.filter(player => view.shows(player));
 
-    pen.globalAlpha = players.length > 2 ? 0.45 : 0.8;
+    pen.globalAlpha = players.length > 2 ? 0.7 : 0.9;
     for (const player of players) {
         pen.setLineDash(players.length > 1 ? dashes(player) : []);
         stroke(scene, player.walks, colourName(player.number), 1.2);

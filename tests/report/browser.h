@@ -1,0 +1,50 @@
+/*
+ * Headless Chromium, driven over its DevTools pipe with real mouse and key events. A script error,
+ * a complaint in the console or a request to the network fails the test.
+ */
+#ifndef GBTAPE_TESTS_REPORT_BROWSER_H
+#define GBTAPE_TESTS_REPORT_BROWSER_H
+
+#include "tests/support/process.h"
+
+struct browser;
+
+/* NULL, after a notice, if there is no browser. Where CI is set that is a failure. */
+struct browser *browser_start(void);
+void browser_stop(struct browser *browser);
+
+/* Opens a report in the test's folder, and waits until it has been drawn. */
+void browser_open(struct browser *browser, const char *path);
+
+void browser_resize(struct browser *browser, int width, int height);
+void browser_prefer(struct browser *browser, const char *colour_scheme);
+
+/*
+ * The value of a JavaScript expression as text, once the page has been painted. It can use
+ * one(selector), all(selector) and texts(selector), which joins the elements' texts with "|".
+ */
+const char *browser_ask(struct browser *browser, const char *expression);
+
+void browser_await(struct browser *browser, const char *condition);
+
+/* Clicks at a share of the element's width. Nothing may cover it there. */
+void browser_click_at(struct browser *browser, const char *selector, double share);
+
+static inline void browser_click(struct browser *browser, const char *selector)
+{
+    browser_click_at(browser, selector, 0.5);
+}
+
+/* By its name in KeyboardEvent.key. */
+void browser_press(struct browser *browser, const char *key);
+
+#define assert_page(browser, expression, expected)                                                 \
+    assert_page_at(browser, expression, expected, __FILE__, __LINE__)
+#define assert_texts(browser, selector, expected)                                                  \
+    assert_page(browser, format("texts('%s')", selector), expected)
+#define assert_count(browser, selector, expected)                                                  \
+    assert_page(browser, format("all('%s').length", selector), expected)
+void assert_page_at(struct browser *browser, const char *expression, const char *expected,
+                    const char *file, int line);
+
+#endif
