@@ -20,7 +20,8 @@ static void write_duel(const char *tape)
                   "0 2 C MOVE {FirstLocation 0,0,0}\n8 2 C STOP\n%s"
                   "15.1 1 S DAM {Damage 30} {Instigator Bob}\n15.1 2 S HIT {Id Ada} {Damage 30}\n"
                   "20.1 1 S DIE {Killer Bob} {DamageType XWeapons.DamTypeRocket}\n"
-                  "20.1 2 S KIL {Id Ada} {Killer Bob}\n20.2 1 C RESPAWN\n",
+                  "20.1 2 S KIL {Id Ada} {Killer Bob}\n20.2 1 S NAV {Id M.West}\n"
+                  "20.2 1 S NAV {Id M.East}\n20.3 1 C RESPAWN\n",
                   stand(0, 40, 2, "Bob", "4000,0,0"));
     for (int batch = 0; batch <= 80; batch++)
         buffer_printf(&script, "%.2f 1 @ Ada %d,0,0\n", batch / 4.0, batch * 25);
@@ -37,8 +38,8 @@ static void a_click_on_a_death_shows_its_lines_and_its_command(struct browser *b
                  "DIE {Killer Bob} {DamageType XWeapons.DamTypeRocket}");
     assert_texts(browser, ".line.notable .offset", "−5.000|0.000");
     assert_texts(browser, ".line.sent .text", "RESPAWN");
-    /* 20 batches of three lines lie between the DAM and the DIE, and 31 lines are shown. */
-    assert_texts(browser, ".skip", "⋯ 29 lines");
+    /* 60 lines lie between the DAM and the DIE, and the last 31 are shown. So is one NAV of two. */
+    assert_texts(browser, ".skip", "⋯ 29 lines|⋯ 1 line");
     assert_count(browser, ".chosen .actor", "1");
 }
 

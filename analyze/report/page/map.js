@@ -29,15 +29,15 @@ function chip(view, element, isPressed) {
 
 /** @param {View} view */
 function layerChips(view) {
-    const { points, rows } = view.match;
+    const { points, rows, spots } = view.match;
     /** @type {[Layer, string, Child, boolean][]} */
     const layers = [
         ['graph', 'Graph', null, points.length > 0],
         ['heat', 'Heat', null, true],
         ['trails', 'Trails', null, true],
         ['items', 'Items', icon('item'), points.some(point => point.item !== null)],
-        ['deaths', 'Deaths', icon('death'), true],
-        ['stuck', 'Stuck', icon('stuck'), true],
+        ['deaths', 'Deaths', icon('death'), spots.some(spot => spot.kind !== 'stuck')],
+        ['stuck', 'Stuck', icon('stuck'), spots.some(spot => spot.kind === 'stuck')],
         ['explosions', 'Explosions (inferred)', icon('explosion'), rows('explosions').length > 0],
     ];
 

@@ -2,7 +2,7 @@
 import { card, fill, html, menu, note } from 'dom.js';
 import { figure } from 'format.js';
 import { largest } from 'lists.js';
-import { badge, nameTag } from 'players.js';
+import { MOST_CHARTED, badge, nameTag } from 'players.js';
 
 /**
  * @param {Player[]} players
@@ -27,7 +27,8 @@ function grid(players, amountOf) {
 }
 
 /** @param {Match} match */
-export function matrixCard({ has_kills: hasKills, players, rows }) {
+export function matrixCard({ has_kills: hasKills, players: everyone, rows }) {
+    const players = everyone.slice(0, MOST_CHARTED);
     const kills = new Map(rows('matrix').map(row =>
         [`${row.killer_id} ${row.victim_id}`, row.kills]));
     const damage = new Map(rows('opponents').map(row =>

@@ -1,8 +1,11 @@
-// How a player is marked. A number or a name always stands beside the colour.
+// How a player is marked. A number or a name goes with the colour.
 import { html, svg } from 'dom.js';
 
 /** theme.css has this many. */
 const COLOURS = 8;
+
+/** A chart of every pair, or with a line for each, can be read for no more players than this. */
+export const MOST_CHARTED = 32;
 
 /** @param {number} number A player's. */
 export function colourName(number) {

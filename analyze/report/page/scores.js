@@ -2,7 +2,7 @@
 import { card, fill, html, onResize, set, svg } from 'dom.js';
 import { clock, clockTicks, number, roundStep, teamName } from 'format.js';
 import { largest } from 'lists.js';
-import { dashes, shortName, tint } from 'players.js';
+import { MOST_CHARTED, dashes, shortName, tint } from 'players.js';
 
 /** @typedef {import('view.js').View} View */
 /** @typedef {{label: string, number: number, changes: ScoreChange[], player?: Player}} Series */
@@ -129,8 +129,10 @@ function chartCard(view, id, title, unsorted) {
 
 /** @param {View} view */
 export function scoresCard(view) {
+    const players = view.match.players.slice(0, MOST_CHARTED);
+
     return chartCard(view, 'scores', 'Score over time',
-        view.match.players.map(player => ({ ...player, player, changes: player.scores })));
+        players.map(player => ({ ...player, player, changes: player.scores })));
 }
 
 /** @param {View} view */

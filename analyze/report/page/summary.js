@@ -1,7 +1,7 @@
 // The top of a match's page: what was played, how it went, and what to doubt.
 import { html } from 'dom.js';
 import { clock, number, teamName, unknown, withoutPackage } from 'format.js';
-import { nameTag } from 'players.js';
+import { MOST_CHARTED, nameTag } from 'players.js';
 
 const MOST_TYPES_NAMED = 8;
 
@@ -62,7 +62,7 @@ export function summary(match) {
  */
 export function flaws(tables) {
     return tables.flaws.length > 0 && html('section', { id: 'flaws', class: 'notice' },
-        html('h2', {}, 'A part of the recording is missing, so figures may be too low'),
+        html('h2', {}, 'The recording is not whole, so figures may be too low'),
         html('ul', {}, tables.flaws.map(({ tape_id: id, flaw }) =>
             html('li', {}, `${tables.tapes[id - 1].path}: ${flaw}`))));
 }
@@ -80,6 +80,8 @@ export function remarks({ detail: [detail] }, match) {
         detail.cells_joined > 1 && 'a coarser heat map',
         !detail.has_shots && 'no shots in the playback',
         match.spots.some(spot => !spot.has_lines) && 'protocol lines for only some events',
+        match.players.length > MOST_CHARTED &&
+            `only the first ${MOST_CHARTED} players in the matrix and the chart of scores`,
     ].filter(Boolean);
 
     return html('div', { id: 'remarks', class: 'note' },

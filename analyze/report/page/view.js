@@ -13,7 +13,8 @@ export class View {
         /** @type {Set<Player>} None means everyone. */
         this.picked = new Set();
         /** @type {Set<Layer>} */
-        this.layers = new Set(['graph', 'heat', 'deaths', 'stuck']);
+        this.layers = new Set([match.points.length > 0 ? 'graph' : 'trails', 'heat', 'deaths',
+            'stuck']);
         /** @type {Spot | null} */
         this.spot = null;
         /** @type {{topics: Topic[], update: () => void}[]} */
