@@ -170,7 +170,9 @@ void browser_open(struct browser *browser, const char *path)
         is_loaded |= strstr(member(browser, message, "$.method"), "loadEventFired") != NULL;
     }
     browser_await(browser, "one('main:not([aria-busy])')");
-    assert_count(browser, "main > p.notice", "0");
+    /* The last two are what a column that report.sql no longer gives would look like. */
+    assert_page(browser, "/.*(cannot be shown|undefined|NaN).*/.exec(one('main').innerText)",
+                "null");
 }
 
 void browser_resize(struct browser *browser, int width, int height)

@@ -68,6 +68,21 @@ static void each_match_of_each_tape_can_be_chosen_and_flaws_are_named(struct bro
     assert_texts(browser, "#standings bdi", "N|A|M");
 }
 
+static void a_flag_game_is_won_by_captures_and_a_disagreement_is_shown(struct browser *browser)
+{
+    open_report(
+        browser, "flags.tape",
+        "0 1 + A\n0 2 + B\n0 1 @ A 0,0,0 {Team 0}\n0 2 @ B 900,0,0 {Team 1}\n"
+        "1 2 S FLG {Id F} {Team 0} {State Home}\n"
+        "2 2 S FLG {Id F} {Team 0} {State Held} {Holder B}\n"
+        "3 2 S FLG {Id F} {Team 0} {State Home}\n"
+        "4 1 @ A 0,0,0 {Team 0}\n4 1 S PLS {Id A} {Score 0} {Deaths 5}\n5 1 S FIN\n5 2 S FIN\n");
+    assert_texts(browser, ".tile:first-child dd", "Blue team");
+    assert_texts(browser, "#objectives td", "2B|Blue|flag|1|0|1|0");
+    assert_texts(browser, "#teams .badge.square", "2");
+    assert_texts(browser, "#disagreements td", "1A|0|?|5|0");
+}
+
 static void little_or_nonsense_still_makes_a_page(struct browser *browser)
 {
     open_report(browser, "nothing.tape", "0 1 S no game at all\n");
@@ -109,6 +124,7 @@ TEST(odd_tapes_give_true_reports)
     names_and_chat_stay_text(browser);
     what_the_tape_cannot_tell_is_a_question_mark(browser);
     each_match_of_each_tape_can_be_chosen_and_flaws_are_named(browser);
+    a_flag_game_is_won_by_captures_and_a_disagreement_is_shown(browser);
     little_or_nonsense_still_makes_a_page(browser);
     a_long_match_is_thinned_but_counted_in_full(browser);
     browser_stop(browser);

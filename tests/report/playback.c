@@ -107,6 +107,18 @@ static void the_keyboard_does_as_much(struct browser *browser)
     assert_texts(browser, "#play, #whole[aria-pressed=true]", "Play|Whole match");
 }
 
+static void the_menus_change_the_charts(struct browser *browser)
+{
+    assert_texts(browser, ".matrix tbody td", "·|1|·|·");
+    browser_ask(browser, "one('#matrix select').focus()");
+    browser_press(browser, "d");
+    assert_texts(browser, ".matrix tbody td", "·|30|·|·");
+    assert_texts(browser, "#weapons tbody tr:first-child td", "1|0|1|0");
+    browser_ask(browser, "one('#weapons select').focus()");
+    browser_press(browser, "a");
+    assert_texts(browser, "#weapons tbody tr:first-child td:nth-child(2)", "0");
+}
+
 static void the_figures_are_those_of_the_statistics(struct browser *browser)
 {
     assert_page(browser,
@@ -179,6 +191,7 @@ TEST(the_report_answers_to_the_mouse_and_the_keyboard)
     the_timeline_puts_the_players_where_they_were(browser);
     it_plays_to_the_end_and_stops(browser);
     the_keyboard_does_as_much(browser);
+    the_menus_change_the_charts(browser);
 
     simulate_match(TAPE, "4", "120");
     GBTAPE_OK("report", TAPE, "-o", "arena.html");
