@@ -272,6 +272,18 @@ SELECT match_id FROM matches
 WHERE has_kills AND match_id NOT IN (SELECT match_id FROM objectives)
   AND (game_type IS NULL OR game_type LIKE '%DeathMatch%' OR game_type LIKE '%TeamGame%');
 
+-- Players of one name are told apart by a number. Where a score is more than kills, it is the
+-- server's.
+CREATE VIEW scoreboard AS
+SELECT match_id, player_id,
+       name || iif(count(*) OVER namesakes > 1,
+                   ' #' || row_number() OVER (namesakes ORDER BY player_id), '') AS label,
+       points,
+       row_number() OVER (PARTITION BY match_id ORDER BY points DESC, deaths, player_id) AS place
+FROM (SELECT *, iif(match_id IN frag_matches, score, coalesce(server_score, score)) AS points
+      FROM player_stats)
+WINDOW namesakes AS (PARTITION BY match_id, name);
+
 -- The server's last figures beside those counted up to then. Its figures can be 1.5 s stale, so a
 -- kill that close to them may or may not be in them.
 CREATE TABLE score_checks AS

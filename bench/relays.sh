@@ -27,7 +27,7 @@ start_relay() {
 
 stop_relay() {
     kill "$relay"
-    wait "$relay" || [ "$1" != gbtape ] || { cat relay.log >&2 && return 1; }
+    wait "$relay" || [ "$1" != gbtape ] || { tail relay.log >&2 && return 1; }
     relay=
 }
 

@@ -86,7 +86,10 @@ struct ward *escort_claim(struct escort *escort, int client_fd, struct connectio
     struct ward *const ward = xmalloc(sizeof *ward);
     *ward = (struct ward){
         .escort = escort,
-        .lockstep = {escort->bot, &escort->options, &ward->dialogue, client_fd},
+        .lockstep = {.bot = escort->bot,
+                     .options = &escort->options,
+                     .dialogue = &ward->dialogue,
+                     .fd = client_fd},
         .last_read_us = connection->start_us,
         .is_open = true,
     };

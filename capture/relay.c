@@ -42,7 +42,10 @@ struct relay *relay_new(const struct relay_options *options, struct error *error
     struct relay *const relay = xmalloc(sizeof *relay);
     *relay = (struct relay){
         .options = *options,
-        .context = {epoll_fd, options->recorder, options->escort, NEVER},
+        .context = {.epoll_fd = epoll_fd,
+                    .recorder = options->recorder,
+                    .escort = options->escort,
+                    .wake_us = NEVER},
         .spare_fd = open_spare(),
     };
     /* A listener's events carry its route's index, which no pointer to a half can equal. */

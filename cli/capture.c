@@ -25,18 +25,21 @@ static const struct option_spec options[] = {
 
 static enum exit_status run(const struct arguments *arguments)
 {
-    static const char *const usual_routes[] = {"4000=3000", "4001=3001", "4002=3002"};
-    const char *const *const texts = routes.count > 0 ? routes.items : usual_routes;
     struct error error;
     bool is_fine = false;
     bool ok = true;
 
     capture.tapes.name = arguments->operands[0];
     capture.bot = bot_options_given(arguments);
-    capture.route_count = routes.count > 0 ? routes.count : COUNT_OF(usual_routes);
+    if (routes.count == 0) {
+        ARRAY_PUSH(&routes, "4000=3000");
+        ARRAY_PUSH(&routes, "4001=3001");
+        ARRAY_PUSH(&routes, "4002=3002");
+    }
+    capture.route_count = routes.count;
     capture.routes = xcalloc(capture.route_count, sizeof *capture.routes);
     for (size_t i = 0; ok && i < capture.route_count; i++)
-        ok = route_parse(texts[i], server, &capture.routes[i], &error);
+        ok = route_parse(routes.items[i], server, &capture.routes[i], &error);
     ok = ok && capture_run(&capture, &is_fine, &error);
     free(capture.routes);
     if (!ok)

@@ -33,8 +33,8 @@ const struct command report_command = {
                    "matches on the tapes: scoreboard, charts, and the map from above. A click on\n"
                    "a death or a stuck spot shows the lines around it and the replay command\n"
                    "that goes there.",
-    .examples = "gbtape report match.tape -o match.html\n"
-                "gbtape report league/*.tape -o league.html",
+    .examples = "gbtape report match.db -o match.html\n"
+                "gbtape report league/*.db -o league.html",
     .options = options,
     .fewest_operands = 1,
     .most_operands = SIZE_MAX,

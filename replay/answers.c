@@ -83,7 +83,7 @@ static void append_line(struct answers *answers, struct span line)
     struct span id;
 
     const size_t asker =
-        role_request_of(type) != MSG_UNKNOWN && message_find(line, role_id_attribute(type), &id)
+        role_request_of(type) != GB_UNKNOWN && message_find(line, role_id_attribute(type), &id)
             ? find_asker(answers, role_request_of(type), id)
             : NOT_FOUND;
     if (asker != NOT_FOUND) {
@@ -112,8 +112,8 @@ static bool may_start_reply(struct span start)
 {
     const struct span word = message_word(start);
 
-    for (enum message_type type = MSG_UNKNOWN; type < MSG_TYPE_COUNT; type++)
-        if (role_request_of(type) != MSG_UNKNOWN &&
+    for (enum message_type type = GB_UNKNOWN; type < GB_TYPE_COUNT; type++)
+        if (role_request_of(type) != GB_UNKNOWN &&
             span_equal_nocase(span_head(span_of(message_type_name(type)), word.size), word))
             return true;
     return false;

@@ -115,7 +115,7 @@ void console_note_read(struct console *console, int64_t connection, int64_t time
     for (struct span line; splitter_next(&console->lines, &bytes, &line);) {
         const enum message_type type = message_type(line);
         const bool is_goal = console->goal == RUN_TO_BATCH_END
-                                 ? type == MSG_END
+                                 ? type == GB_END
                                  : console->goal == RUN_TO_EVENT && role_is_event(type);
 
         if (console->shows_traffic || console->goal == RUN_TO_BATCH_END || is_goal)
@@ -135,7 +135,7 @@ void console_note_command(struct console *console, int64_t connection, int64_t t
 
     if (console->shows_traffic || console->is_paused || console->goal == RUN_TO_BATCH_END)
         show_line(console, connection, time_us, SIDE_CLIENT,
-                  type == MSG_PASSWORD || type == MSG_SETPASS ? message_word(line) : line);
+                  type == GB_PASSWORD || type == GB_SETPASS ? message_word(line) : line);
 }
 
 void console_show_status(struct console *console, const struct dialogue *dialogue, int64_t time_us)

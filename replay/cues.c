@@ -32,20 +32,20 @@ static void note_line(struct cues *cues, enum message_type type, bool follows_ha
 {
     struct cue_counts *const counts = cues->counts;
 
-    if (type == MSG_SHS && counts[MSG_READY].answered < counts[MSG_READY].recorded)
-        counts[MSG_READY].answered++;
-    if (type == MSG_SHS || type == MSG_PASSWORD || counts[MSG_READY].recorded > 0)
-        answer_first(cues, MSG_READY);
-    if (type == MSG_PASSWDOK || type == MSG_PASSWDWRONG)
-        counts[MSG_PASSWORD].answered++;
+    if (type == GB_SHS && counts[GB_READY].answered < counts[GB_READY].recorded)
+        counts[GB_READY].answered++;
+    if (type == GB_SHS || type == GB_PASSWORD || counts[GB_READY].recorded > 0)
+        answer_first(cues, GB_READY);
+    if (type == GB_PASSWDOK || type == GB_PASSWDWRONG)
+        counts[GB_PASSWORD].answered++;
     if (follows_handshake &&
-        (counts[MSG_INIT].recorded > 0 || type == MSG_CONFCH || type == MSG_INITED))
-        answer_first(cues, MSG_INIT);
-    if (type == MSG_SHS || type == MSG_PASSWORD)
+        (counts[GB_INIT].recorded > 0 || type == GB_CONFCH || type == GB_INITED))
+        answer_first(cues, GB_INIT);
+    if (type == GB_SHS || type == GB_PASSWORD)
         cues->awaits_handshake = true;
-    if (type == MSG_EHS || type == MSG_CONFCH || type == MSG_INITED || role_is_play(type))
+    if (type == GB_EHS || type == GB_CONFCH || type == GB_INITED || role_is_play(type))
         cues->awaits_handshake = false;
-    cues->batch += type == MSG_BEG;
+    cues->batch += type == GB_BEG;
 }
 
 void cues_note_read(struct cues *cues, struct span bytes)
@@ -58,15 +58,15 @@ void cues_note_read(struct cues *cues, struct span bytes)
         const enum message_type type = message_type(line);
 
         cues->has_greeted = true;
-        has_ended_handshake |= type == MSG_EHS || type == MSG_SHS;
+        has_ended_handshake |= type == GB_EHS || type == GB_SHS;
         if (had_greeted)
             note_line(cues, type,
-                      !has_ended_handshake && type != MSG_PASSWORD &&
-                          (!cues->awaits_handshake || type == MSG_CONFCH || type == MSG_INITED));
+                      !has_ended_handshake && type != GB_PASSWORD &&
+                          (!cues->awaits_handshake || type == GB_CONFCH || type == GB_INITED));
     }
     /* The answer can be cut before its first line end. */
-    if (had_greeted && cues->counts[MSG_READY].recorded > 0)
-        answer_first(cues, MSG_READY);
+    if (had_greeted && cues->counts[GB_READY].recorded > 0)
+        answer_first(cues, GB_READY);
 }
 
 /* Bots repeat themselves more or less often from run to run, so one command stands for several. */
@@ -83,7 +83,7 @@ static bool is_owed(const struct cues *cues, struct cue_counts *counts)
 
 bool cues_pending(struct cues *cues, struct cue *cue)
 {
-    static const enum message_type handshake[] = {MSG_READY, MSG_PASSWORD, MSG_INIT};
+    static const enum message_type handshake[] = {GB_READY, GB_PASSWORD, GB_INIT};
 
     for (size_t i = 0; i < COUNT_OF(handshake); i++) {
         const struct cue_counts *const counts = &cues->counts[handshake[i]];
@@ -93,7 +93,7 @@ bool cues_pending(struct cues *cues, struct cue *cue)
             return true;
     }
     /* Requests are left out: a bot that does not ask is sent the reply all the same. */
-    for (enum message_type type = MSG_UNKNOWN; cues->expects_every_command && type < MSG_TYPE_COUNT;
+    for (enum message_type type = GB_UNKNOWN; cues->expects_every_command && type < GB_TYPE_COUNT;
          type++) {
         *cue = (struct cue){.command = type};
         if (!role_is_handshake_command(type) && !role_is_request(type) &&

@@ -22,7 +22,7 @@ struct cue_counts {
 /* Zero it and set the first. */
 struct cues {
     bool expects_every_command;
-    struct cue_counts counts[MSG_TYPE_COUNT];
+    struct cue_counts counts[GB_TYPE_COUNT];
     struct splitter lines;
     int64_t batch;
     bool has_greeted;
@@ -30,7 +30,7 @@ struct cues {
 };
 
 struct cue {
-    enum message_type command; /* MSG_UNKNOWN can be one too */
+    enum message_type command; /* GB_UNKNOWN can be one too */
     bool is_handshake;
     /* The tape lacks the command, and only its answer shows it. The bot may never send it. */
     bool is_inferred;

@@ -28,7 +28,7 @@ static void rewind_to(struct excerpt *excerpt, int64_t time_us)
     cursor_close(excerpt->cursor);
     excerpt->cursor = cursor_open(excerpt->tape, excerpt->reel.connection.id);
     cursor_skip_to(excerpt->cursor, time_us);
-    excerpt->awaited_closer = MSG_UNKNOWN;
+    excerpt->awaited_closer = GB_UNKNOWN;
     for (enum side side = SIDE_SERVER; side <= SIDE_CLIENT; side++) {
         splitter_free(&excerpt->splitters[side]);
         excerpt->splitters[side] = (struct splitter){.side = side};
@@ -41,7 +41,7 @@ static bool take_line(struct excerpt *excerpt, struct record *record, struct spa
     struct splitter *const splitter = &excerpt->splitters[record->side];
 
     if (record->kind == RECORD_GAP && record->side == SIDE_SERVER)
-        excerpt->awaited_closer = MSG_UNKNOWN;
+        excerpt->awaited_closer = GB_UNKNOWN;
     if (record->kind != RECORD_DATA)
         splitter_finish(splitter, line);
     if (!splitter_next(splitter, &record->bytes, line))
@@ -49,10 +49,10 @@ static bool take_line(struct excerpt *excerpt, struct record *record, struct spa
     if (record->side == SIDE_CLIENT)
         return true;
     const enum message_type type = message_type(*line);
-    if (excerpt->awaited_closer == MSG_UNKNOWN || type == MSG_BEG)
+    if (excerpt->awaited_closer == GB_UNKNOWN || type == GB_BEG)
         excerpt->awaited_closer = role_frame_closer(type);
     else if (type == excerpt->awaited_closer)
-        excerpt->awaited_closer = MSG_UNKNOWN;
+        excerpt->awaited_closer = GB_UNKNOWN;
     return true;
 }
 
@@ -79,7 +79,7 @@ static void note_inventory(struct block *inventory, const struct record *record,
 {
     if (record->side != SIDE_SERVER)
         return;
-    if (message_type(line) == MSG_DIE)
+    if (message_type(line) == GB_DIE)
         block_clear(inventory);
     else if (role_is_inventory(message_type(line)))
         add_line(inventory, record, line);
@@ -91,14 +91,14 @@ static bool read_handshake(struct excerpt *excerpt, struct record *record, struc
     while (cursor_next(excerpt->cursor, record) && record->time_us < excerpt->window.from_us) {
         for (struct span line; take_line(excerpt, record, &line);) {
             const enum message_type type =
-                record->side == SIDE_SERVER ? message_type(line) : MSG_UNKNOWN;
+                record->side == SIDE_SERVER ? message_type(line) : GB_UNKNOWN;
 
             if (role_is_play(type) || block_bytes(&excerpt->lead_in) > BLOCK_MOST_BYTES) {
                 note_inventory(inventory, record, line);
                 return true;
             }
             add_line(&excerpt->lead_in, record, line);
-            if (type == MSG_INITED)
+            if (type == GB_INITED)
                 return true;
         }
     }
@@ -113,10 +113,10 @@ static bool read_up_to_window(struct excerpt *excerpt, struct record *record,
         const bool is_due = record->time_us >= excerpt->window.from_us;
         struct span line;
 
-        while (!(is_due && excerpt->awaited_closer == MSG_UNKNOWN) &&
+        while (!(is_due && excerpt->awaited_closer == GB_UNKNOWN) &&
                take_line(excerpt, record, &line))
             note_inventory(inventory, record, line);
-        if (is_due && excerpt->awaited_closer == MSG_UNKNOWN)
+        if (is_due && excerpt->awaited_closer == GB_UNKNOWN)
             return true;
     } while (cursor_next(excerpt->cursor, record));
     return false;
@@ -169,7 +169,7 @@ static void start_mid_match(struct excerpt *excerpt)
 static bool is_mid_sentence(const struct excerpt *excerpt, enum side side)
 {
     return splitter_partial(&excerpt->splitters[side]).size > 0 ||
-           (side == SIDE_SERVER && excerpt->awaited_closer != MSG_UNKNOWN);
+           (side == SIDE_SERVER && excerpt->awaited_closer != GB_UNKNOWN);
 }
 
 /* Cuts the record down to what belongs to the excerpt. False if nothing does. */

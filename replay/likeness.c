@@ -95,7 +95,7 @@ static struct span bare_words(struct span line)
 {
     const enum message_type type = message_type(line);
 
-    return span_contains(line, SPAN("{")) || type == MSG_PASSWORD || type == MSG_SETPASS
+    return span_contains(line, SPAN("{")) || type == GB_PASSWORD || type == GB_SETPASS
                ? message_word(line)
                : span_trim(line);
 }

@@ -136,7 +136,7 @@ static void await_cue(struct player *player, const struct cue *cue)
 {
     struct console *const console = player->options->console;
     const char *const name =
-        cue->command != MSG_UNKNOWN ? message_type_name(cue->command) : "command";
+        cue->command != GB_UNKNOWN ? message_type_name(cue->command) : "command";
     const int64_t start_us = clock_monotonic_us();
     const int64_t deadline_us = start_us + patience_for(player, cue);
     int64_t mention_us = player->options->is_quiet ? NEVER : start_us + WAIT_WORTH_MENTIONING_US;
@@ -308,8 +308,15 @@ void player_run(struct reel *reel, int fd, struct bot *bot, const struct play_op
         .reel = reel,
         .options = options,
         .result = result,
-        .client = {fd, bot, options->console ? options->console->fd : -1, hear_live, &player},
-        .lockstep = {bot, &options->bot, &player.client.dialogue, fd},
+        .client = {.fd = fd,
+                   .bot = bot,
+                   .keyboard_fd = options->console ? options->console->fd : -1,
+                   .hear = hear_live,
+                   .context = &player},
+        .lockstep = {.bot = bot,
+                     .options = &options->bot,
+                     .dialogue = &player.client.dialogue,
+                     .fd = fd},
         .pace = {options->speed, clock_later(connection->start_us, connection->paced_from_us),
                  clock_monotonic_us()},
         .faults = options->faults,

@@ -242,7 +242,9 @@ bool replay_run(struct tape *tape, const struct replay_options *options, bool *i
     struct theatre theatre = {
         .tape_path = tape_path(tape),
         .options = options,
-        .console = {options->play.speed, options->starts_paused, options->shows_traffic},
+        .console = {.speed = options->play.speed,
+                    .is_paused = options->starts_paused,
+                    .shows_traffic = options->shows_traffic},
         .is_console_taken = ATOMIC_FLAG_INIT,
     };
     programme showings = {0};

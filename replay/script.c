@@ -7,7 +7,7 @@ static void append_without_noise(struct buffer *text, struct span command)
     const enum message_type type = message_type(command);
     struct span rest = command;
 
-    if (type == MSG_PASSWORD || type == MSG_SETPASS) {
+    if (type == GB_PASSWORD || type == GB_SETPASS) {
         buffer_printf(text, "%s {Password *}", message_type_name(type));
         return;
     }

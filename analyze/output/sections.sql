@@ -6,17 +6,12 @@
 --
 -- stats.c has filled the table `options`: player, first and second.
 
--- Players of one name are told apart by a number.
 CREATE TEMP TABLE labels (player_id INTEGER PRIMARY KEY, id, label, is_shown, points, place);
 INSERT INTO labels
-SELECT player_id, id,
-       name || iif(count(*) OVER namesakes > 1,
-                   ' #' || row_number() OVER (namesakes ORDER BY player_id), ''),
+SELECT player_id, id, label,
        player IS NULL OR player = name COLLATE NOCASE OR player = id COLLATE NOCASE, points,
-       row_number() OVER (ORDER BY match_id, points DESC, deaths, player_id)
-FROM (SELECT *, iif(match_id IN frag_matches, score, coalesce(server_score, score)) AS points
-      FROM player_stats), options
-WINDOW namesakes AS (PARTITION BY match_id, name);
+       row_number() OVER (ORDER BY s.match_id, place)
+FROM scoreboard AS s JOIN players USING (player_id), options;
 
 CREATE TEMP TABLE shown AS
 SELECT s.*, label, points, iif(coalesce(team, 255) = 255, '', team) AS team_label

@@ -144,8 +144,8 @@ static bool read_greeting(struct reader *reader)
         reader_next_level(reader);
     reader->has_greeting = true;
     reader->witness->kind = WITNESS_BOT;
-    if (type != MSG_HELLO_BOT)
-        reader->witness->kind = type == MSG_HELLO_OBSERVER ? WITNESS_OBSERVER : WITNESS_CONTROL;
+    if (type != GB_HELLO_BOT)
+        reader->witness->kind = type == GB_HELLO_OBSERVER ? WITNESS_OBSERVER : WITNESS_CONTROL;
     return true;
 }
 
@@ -184,59 +184,59 @@ static bool read_pace_change(struct reader *reader)
 /* A paused bot is not stuck. */
 static bool read_pause(struct reader *reader)
 {
-    reader->is_paused = message_type(reader->line.text) == MSG_PAUSED;
+    reader->is_paused = message_type(reader->line.text) == GB_PAUSED;
     return read_stop(reader) && read_pace_change(reader);
 }
 
 typedef bool (*line_handler)(struct reader *reader);
 
-static const line_handler frame_handlers[MSG_TYPE_COUNT] = {
-    [MSG_HELLO_BOT] = read_greeting,
-    [MSG_HELLO_OBSERVER] = read_greeting,
-    [MSG_HELLO_CONTROL_SERVER] = read_greeting,
-    [MSG_NFO] = read_game_info,
-    [MSG_MUT] = read_mutator,
-    [MSG_ITC] = read_item_category,
-    [MSG_NAV] = read_nav_point,
-    [MSG_INGP] = read_nav_link,
-    [MSG_INV] = read_item,
-    [MSG_INITED] = read_inited,
-    [MSG_JOIN] = read_join,
-    [MSG_BEG] = read_batch_start,
-    [MSG_END] = read_batch_end,
-    [MSG_ALIVE] = read_time,
-    [MSG_PAUSED] = read_pause,
-    [MSG_RESUMED] = read_pause,
-    [MSG_GAMERESTART] = read_restart,
-    [MSG_MAPCHANGE] = read_map_change,
-    [MSG_FIN] = read_finish,
-    [MSG_SPW] = read_spawn,
-    [MSG_CWP] = read_weapon_change,
-    [MSG_SEN] = read_sensor,
+static const line_handler frame_handlers[GB_TYPE_COUNT] = {
+    [GB_HELLO_BOT] = read_greeting,
+    [GB_HELLO_OBSERVER] = read_greeting,
+    [GB_HELLO_CONTROL_SERVER] = read_greeting,
+    [GB_NFO] = read_game_info,
+    [GB_MUT] = read_mutator,
+    [GB_ITC] = read_item_category,
+    [GB_NAV] = read_nav_point,
+    [GB_INGP] = read_nav_link,
+    [GB_INV] = read_item,
+    [GB_INITED] = read_inited,
+    [GB_JOIN] = read_join,
+    [GB_BEG] = read_batch_start,
+    [GB_END] = read_batch_end,
+    [GB_ALIVE] = read_time,
+    [GB_PAUSED] = read_pause,
+    [GB_RESUMED] = read_pause,
+    [GB_GAMERESTART] = read_restart,
+    [GB_MAPCHANGE] = read_map_change,
+    [GB_FIN] = read_finish,
+    [GB_SPW] = read_spawn,
+    [GB_CWP] = read_weapon_change,
+    [GB_SEN] = read_sensor,
 };
 
 /* These are left out while the game restarts. */
-static const line_handler play_handlers[MSG_TYPE_COUNT] = {
-    [MSG_SLF] = read_self,         [MSG_UPD] = read_location_update,
-    [MSG_PLR] = read_player,       [MSG_SEE] = read_player,
-    [MSG_PLS] = read_player_score, [MSG_TES] = read_team_score,
-    [MSG_GAM] = read_game_status,  [MSG_IPK] = read_pickup,
-    [MSG_AIN] = read_inventory,    [MSG_WAL] = read_wall,
-    [MSG_FAL] = read_fall,         [MSG_DAM] = read_damage,
-    [MSG_HIT] = read_hit,          [MSG_DIE] = read_death,
-    [MSG_KIL] = read_kill,         [MSG_FLG] = read_flag,
-    [MSG_BOM] = read_ball,         [MSG_DOM] = read_domination_point,
-    [MSG_PRJ] = read_projectile,
+static const line_handler play_handlers[GB_TYPE_COUNT] = {
+    [GB_SLF] = read_self,         [GB_UPD] = read_location_update,
+    [GB_PLR] = read_player,       [GB_SEE] = read_player,
+    [GB_PLS] = read_player_score, [GB_TES] = read_team_score,
+    [GB_GAM] = read_game_status,  [GB_IPK] = read_pickup,
+    [GB_AIN] = read_inventory,    [GB_WAL] = read_wall,
+    [GB_FAL] = read_fall,         [GB_DAM] = read_damage,
+    [GB_HIT] = read_hit,          [GB_DIE] = read_death,
+    [GB_KIL] = read_kill,         [GB_FLG] = read_flag,
+    [GB_BOM] = read_ball,         [GB_DOM] = read_domination_point,
+    [GB_PRJ] = read_projectile,
 };
 
-static const line_handler command_handlers[MSG_TYPE_COUNT] = {
-    [MSG_INIT] = read_init,
-    [MSG_MOVE] = read_move,
-    [MSG_RUNTO] = read_move,
-    [MSG_STRAFE] = read_move,
-    [MSG_CMOVE] = read_keep_moving,
-    [MSG_STOP] = read_stop,
-    [MSG_CONFGAME] = read_pace_change,
+static const line_handler command_handlers[GB_TYPE_COUNT] = {
+    [GB_INIT] = read_init,
+    [GB_MOVE] = read_move,
+    [GB_RUNTO] = read_move,
+    [GB_STRAFE] = read_move,
+    [GB_CMOVE] = read_keep_moving,
+    [GB_STOP] = read_stop,
+    [GB_CONFGAME] = read_pace_change,
 };
 
 static void count_skipped(struct reader *reader, bool is_malformed)
@@ -260,7 +260,7 @@ static void count_skipped(struct reader *reader, bool is_malformed)
 
 static void take_server_line(struct reader *reader, enum message_type type)
 {
-    if (type == MSG_UNKNOWN) {
+    if (type == GB_UNKNOWN) {
         count_skipped(reader, false);
         return;
     }
@@ -285,8 +285,8 @@ static void take_command(struct reader *reader, enum message_type type)
 /* The last line of a log is whole, though it may lack its line end. */
 static bool is_broken_off(const struct line *line, enum message_type type)
 {
-    return line->is_cut_off && line->text.data[line->text.size - 1] != '}' && type != MSG_FIN &&
-           type != MSG_END;
+    return line->is_cut_off && line->text.data[line->text.size - 1] != '}' && type != GB_FIN &&
+           type != GB_END;
 }
 
 void reader_take(struct reader *reader, const struct line *line)
@@ -300,7 +300,7 @@ void reader_take(struct reader *reader, const struct line *line)
         reader->batch_end_us = NEVER;
         read_stop(reader);
     }
-    if (type == MSG_UNKNOWN && span_trim(line->text).size == 0)
+    if (type == GB_UNKNOWN && span_trim(line->text).size == 0)
         return;
     if (line->side == SIDE_CLIENT)
         take_command(reader, type);

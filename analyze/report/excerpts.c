@@ -45,9 +45,8 @@ struct pass {
 
 static bool is_event(const struct line *line)
 {
-    static const enum message_type events[] = {MSG_SPW, MSG_DIE, MSG_KIL, MSG_DAM,
-                                               MSG_HIT, MSG_IPK, MSG_CWP, MSG_WAL,
-                                               MSG_FAL, MSG_BMP, MSG_VMS, MSG_VMT};
+    static const enum message_type events[] = {GB_SPW, GB_DIE, GB_KIL, GB_DAM, GB_HIT, GB_IPK,
+                                               GB_CWP, GB_WAL, GB_FAL, GB_BMP, GB_VMS, GB_VMT};
     const enum message_type type = message_type(line->text);
 
     for (size_t i = 0; i < COUNT_OF(events); i++)
@@ -108,7 +107,7 @@ static void take_line(const struct pass *pass, struct stream *stream, const stru
 {
     const struct excerpt *const end = stream->excerpts.items + stream->excerpts.count;
     const struct excerpt *next = stream->excerpts.items + stream->next;
-    const bool is_nav = message_type(line->text) == MSG_NAV;
+    const bool is_nav = message_type(line->text) == GB_NAV;
     const bool is_dull = is_nav && stream->was_nav;
 
     stream->line_count++;

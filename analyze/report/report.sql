@@ -76,16 +76,11 @@ SELECT match_id, kind, game_time, tape_time, tape_from, tape_to, connection, has
        x, y, z, killer_id, killer_x, killer_y, weapon, distance, seconds, link_from, link_to
 FROM spots ORDER BY rowid;
 
--- Players of one name are told apart by a number. Where a score is more than kills, it is the
--- server's.
 CREATE TEMP VIEW page_players AS
-SELECT s.*, p.connection, r.outcome,
-       s.name || iif(count(*) OVER namesakes > 1,
-                     ' #' || row_number() OVER (namesakes ORDER BY s.player_id), '') AS label,
-       iif(s.match_id IN frag_matches, score, coalesce(server_score, score)) AS points
-FROM player_stats AS s JOIN players AS p USING (player_id) LEFT JOIN results AS r USING (player_id)
-WINDOW namesakes AS (PARTITION BY s.match_id, s.name)
-ORDER BY s.match_id, points DESC, deaths, s.player_id;
+SELECT s.*, p.connection, r.outcome, b.label, b.points
+FROM player_stats AS s JOIN players AS p USING (player_id) JOIN scoreboard AS b USING (player_id)
+LEFT JOIN results AS r USING (player_id)
+ORDER BY s.match_id, b.place;
 
 CREATE TEMP VIEW page_scores AS
 WITH served AS (SELECT DISTINCT player_id FROM scores WHERE match_id NOT IN frag_matches)

@@ -200,7 +200,7 @@ static int next_line(sqlite3_vtab_cursor *base)
             return SQLITE_ERROR;
     }
     cursor->row++;
-    if (cursor->needs_game_time && line->side == SIDE_SERVER && message_type(line->text) == MSG_BEG)
+    if (cursor->needs_game_time && line->side == SIDE_SERVER && message_type(line->text) == GB_BEG)
         message_find_number(line->text, SPAN("Time"), game_time_of(cursor));
     return SQLITE_OK;
 }

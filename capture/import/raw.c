@@ -73,18 +73,18 @@ static int64_t time_of_stamped_line(struct raw_log *log, struct span line, bool 
 
 static bool is_stamped(enum message_type type)
 {
-    return type == MSG_BEG || type == MSG_ALIVE || type == MSG_SEN || type == MSG_STA ||
-           type == MSG_ASTA || type == MSG_MISSTA;
+    return type == GB_BEG || type == GB_ALIVE || type == GB_SEN || type == GB_STA ||
+           type == GB_ASTA || type == GB_MISSTA;
 }
 
 /* A line with a later time than the one before starts a read. Replay can wait only between reads.
  */
 static int64_t time_of_line(struct raw_log *log, struct span line, enum message_type type)
 {
-    const bool starts_read = log->side == SIDE_CLIENT || log->expects_answer || type == MSG_BEG ||
-                             type == MSG_PASSWDOK || type == MSG_PASSWDWRONG;
+    const bool starts_read = log->side == SIDE_CLIENT || log->expects_answer || type == GB_BEG ||
+                             type == GB_PASSWDOK || type == GB_PASSWDWRONG;
     const int64_t time_us =
-        is_stamped(type) ? time_of_stamped_line(log, line, type == MSG_BEG) : log->time_us;
+        is_stamped(type) ? time_of_stamped_line(log, line, type == GB_BEG) : log->time_us;
 
     return starts_read && log->has_begun && time_us == log->time_us ? time_us + STEP_US : time_us;
 }
@@ -122,7 +122,7 @@ static bool gather_line(const struct text_line *line, void *context, struct erro
             return false;
         log->time_us = time_us;
         log->expects_answer =
-            type == MSG_EHS || sniff_is_hello(type) || (sniff_is_greeting(type) && !log->has_begun);
+            type == GB_EHS || sniff_is_hello(type) || (sniff_is_greeting(type) && !log->has_begun);
         log->has_begun = true;
     }
     append_line(log, line);

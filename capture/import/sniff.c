@@ -5,12 +5,12 @@
 
 bool sniff_is_hello(enum message_type type)
 {
-    return type == MSG_HELLO_BOT || type == MSG_HELLO_CONTROL_SERVER || type == MSG_HELLO_OBSERVER;
+    return type == GB_HELLO_BOT || type == GB_HELLO_CONTROL_SERVER || type == GB_HELLO_OBSERVER;
 }
 
 bool sniff_is_greeting(enum message_type type)
 {
-    return sniff_is_hello(type) || type == MSG_NFO;
+    return sniff_is_hello(type) || type == GB_NFO;
 }
 
 bool sniff_is_command(struct span line)
@@ -19,8 +19,8 @@ bool sniff_is_command(struct span line)
     struct span secret;
 
     /* The server's demand for a password has the same type as the answer. */
-    return type >= MSG_READY ||
-           (type == MSG_PASSWORD && message_find(line, SPAN("Password"), &secret));
+    return type >= GB_READY ||
+           (type == GB_PASSWORD && message_find(line, SPAN("Password"), &secret));
 }
 
 static bool is_capitals(struct span word)
@@ -40,12 +40,12 @@ static void count_line(struct sniff *sniff, struct span line)
     const bool has_attribute =
         rest.size > 1 && rest.data[0] == '{' && is_capitals(span_head(span_skip(rest, 1), 1));
 
-    if (!(is_bare || has_attribute) || (type == MSG_UNKNOWN && !is_capitals(word))) {
+    if (!(is_bare || has_attribute) || (type == GB_UNKNOWN && !is_capitals(word))) {
         sniff->foreign++;
         return;
     }
     sniff->plausible++;
-    if (type == MSG_UNKNOWN || !is_capitals(word) || (is_bare && !sniff_is_hello(type)))
+    if (type == GB_UNKNOWN || !is_capitals(word) || (is_bare && !sniff_is_hello(type)))
         return;
     if (sniff_is_command(line))
         sniff->from_client++;
@@ -62,7 +62,7 @@ struct sniff sniff_sample(struct span sample)
         return sniff;
     count_line(&sniff, line);
     sniff.starts_foreign = sniff.foreign > 0;
-    sniff.first_type = sniff.starts_foreign ? MSG_UNKNOWN : message_type(line);
+    sniff.first_type = sniff.starts_foreign ? GB_UNKNOWN : message_type(line);
     while (text_head_next(&sample, &line))
         count_line(&sniff, line);
     return sniff;

@@ -99,20 +99,20 @@ static void hear(struct world *world, struct player *player, struct span line)
     const enum message_type type = message_type(line);
 
     if (player->stage == STAGE_LOCKED) {
-        if (type == MSG_READY)
+        if (type == GB_READY)
             line_whole(&player->outbox, "PASSWORD {BlockedByIP 127.0.0.1}");
-        else if (type == MSG_PASSWORD)
+        else if (type == GB_PASSWORD)
             check_password(world, player, line);
-    } else if (type == MSG_READY) {
+    } else if (type == GB_READY) {
         handshake_tell_level(world, &player->outbox);
-    } else if (type == MSG_PING) {
+    } else if (type == GB_PING) {
         answer_ping(world, player);
-    } else if (type == MSG_QUIT) {
+    } else if (type == GB_QUIT) {
         leave_match(world, player);
     } else if (player->stage == STAGE_GREETED) {
-        if (type == MSG_INIT)
+        if (type == GB_INIT)
             join_match(world, player, line);
-    } else if (type == MSG_CONF) {
+    } else if (type == GB_CONF) {
         configure(player, line);
     } else {
         orders_obey(world, player, line);

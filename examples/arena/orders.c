@@ -231,21 +231,21 @@ static void answer_trace(const struct order *order)
 
 void orders_obey(struct world *world, struct player *player, struct span line)
 {
-    static void (*const handlers[MSG_TYPE_COUNT])(const struct order *) = {
-        [MSG_MOVE] = obey_move,
-        [MSG_CMOVE] = obey_cmove,
-        [MSG_STOP] = obey_stop,
-        [MSG_JUMP] = obey_jump,
-        [MSG_TURNTO] = obey_turnto,
-        [MSG_ROTATE] = obey_rotate,
-        [MSG_SHOOT] = obey_shoot,
-        [MSG_STOPSHOOT] = obey_stopshoot,
-        [MSG_CHANGEWEAPON] = obey_changeweapon,
-        [MSG_RESPAWN] = obey_respawn,
-        [MSG_GETPATH] = answer_getpath,
-        [MSG_CHECKREACH] = answer_checkreach,
-        [MSG_FTRACE] = answer_ftrace,
-        [MSG_TRACE] = answer_trace,
+    static void (*const handlers[GB_TYPE_COUNT])(const struct order *) = {
+        [GB_MOVE] = obey_move,
+        [GB_CMOVE] = obey_cmove,
+        [GB_STOP] = obey_stop,
+        [GB_JUMP] = obey_jump,
+        [GB_TURNTO] = obey_turnto,
+        [GB_ROTATE] = obey_rotate,
+        [GB_SHOOT] = obey_shoot,
+        [GB_STOPSHOOT] = obey_stopshoot,
+        [GB_CHANGEWEAPON] = obey_changeweapon,
+        [GB_RESPAWN] = obey_respawn,
+        [GB_GETPATH] = answer_getpath,
+        [GB_CHECKREACH] = answer_checkreach,
+        [GB_FTRACE] = answer_ftrace,
+        [GB_TRACE] = answer_trace,
     };
     const enum message_type type = message_type(line);
 

@@ -261,31 +261,31 @@ static void hear(struct brain *brain, struct span line, int64_t unix_us, struct 
 
     memory_note(&brain->memory, type, line);
     switch (type) {
-    case MSG_HELLO_BOT:
+    case GB_HELLO_BOT:
         greet(brain, line, commands);
         break;
-    case MSG_PASSWORD:
+    case GB_PASSWORD:
         buffer_printf(commands, "PASSWORD {Password %s}\r\n",
                       brain->settings.password ? brain->settings.password : "");
         break;
-    case MSG_PASSWDWRONG:
+    case GB_PASSWDWRONG:
         brain->refusal = "the server wants the right --password";
         break;
-    case MSG_EHS:
+    case GB_EHS:
         buffer_printf(commands, "INIT {Name %s}\r\n", brain->settings.name);
         break;
-    case MSG_INITED:
+    case GB_INITED:
         seed_dice(brain, unix_us);
         brain->next_ping_us = unix_us + PING_INTERVAL_US;
         break;
-    case MSG_SPW:
+    case GB_SPW:
         brain->plan = (struct plan){0};
         break;
-    case MSG_EPTH:
+    case GB_EPTH:
         brain->plan.waypoint = 0;
         brain->plan.asked_until = 0;
         break;
-    case MSG_END:
+    case GB_END:
         think(brain, commands);
         ping_when_due(brain, unix_us, commands);
         break;

@@ -104,40 +104,40 @@ static void note_damage(struct memory *memory, struct span line)
 void memory_note(struct memory *memory, enum message_type type, struct span line)
 {
     switch (type) {
-    case MSG_ITC:
+    case GB_ITC:
         note_item_class(memory, line);
         break;
-    case MSG_SINV:
-    case MSG_EINV:
-        memory->is_listing_items = type == MSG_SINV;
+    case GB_SINV:
+    case GB_EINV:
+        memory->is_listing_items = type == GB_SINV;
         break;
-    case MSG_INV:
+    case GB_INV:
         note_item(memory, line);
         break;
-    case MSG_BEG:
+    case GB_BEG:
         note_batch(memory, line);
         break;
-    case MSG_SLF:
+    case GB_SLF:
         note_self(memory, line);
         break;
-    case MSG_PLR:
+    case GB_PLR:
         note_player(memory, line);
         break;
-    case MSG_IPK:
+    case GB_IPK:
         note_pickup(memory, line);
         break;
-    case MSG_DAM:
+    case GB_DAM:
         note_damage(memory, line);
         break;
-    case MSG_SPW:
+    case GB_SPW:
         memory->weapons.count = 0;
         memory->was_ambushed = false;
         memory->path_size = 0;
         break;
-    case MSG_SPTH:
+    case GB_SPTH:
         memory->path_size = 0;
         break;
-    case MSG_IPTH:
+    case GB_IPTH:
         if (memory->path_size < LONGEST_PATH)
             memory->path[memory->path_size++] = location_in(line);
         break;

@@ -26,9 +26,9 @@ void dialogue_sent(struct dialogue *dialogue, struct span bytes)
         const enum message_type type = message_type(line);
         struct buffer *const kept = &dialogue->recent[dialogue->lines_sent++ % DIALOGUE_LINES];
 
-        if (type == MSG_BEG)
+        if (type == GB_BEG)
             note_batch(dialogue, line);
-        dialogue->ends += type == MSG_END;
+        dialogue->ends += type == GB_END;
         kept->size = 0;
         buffer_append(kept, span_head(line, LONGEST_QUOTE + 1));
     }
@@ -40,8 +40,8 @@ void dialogue_heard(struct dialogue *dialogue, struct span bytes)
     for (struct span line;
          !dialogue->has_heard_init && splitter_next(&dialogue->heard, &bytes, &line);) {
         /* The server ignores a CONF before INIT, and only Pogamut sends one. */
-        dialogue->is_pogamut |= message_type(line) == MSG_CONF;
-        dialogue->has_heard_init = message_type(line) == MSG_INIT;
+        dialogue->is_pogamut |= message_type(line) == GB_CONF;
+        dialogue->has_heard_init = message_type(line) == GB_INIT;
     }
 }
 

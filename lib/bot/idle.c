@@ -242,7 +242,7 @@ static enum activity judge_sleepers(struct idle_watch *watch)
 enum activity idle_watch_probe(struct idle_watch *watch)
 {
     /* A first sweep can miss a thread that is woken just after it was looked at. */
-    if (sweep(watch) == SIGHTING_RUNNABLE || sweep(watch) != SIGHTING_QUIET)
+    if (sweep(watch) == SIGHTING_RUNNABLE)
         return ACTIVITY_RUNNING;
-    return judge_sleepers(watch);
+    return sweep(watch) == SIGHTING_QUIET ? judge_sleepers(watch) : ACTIVITY_RUNNING;
 }

@@ -36,7 +36,7 @@ size_t lockstep_step_size(const struct lockstep *lockstep, struct span bytes)
     struct span start = splitter_partial(&lockstep->dialogue->sent);
 
     for (; settle_time_us(lockstep) > 0 && span_cut(&rest, '\n', &line); start = SPAN(""))
-        if (message_type(start.size > 0 ? start : line) == MSG_END)
+        if (message_type(start.size > 0 ? start : line) == GB_END)
             return bytes.size - rest.size;
     return bytes.size;
 }

@@ -12,7 +12,7 @@ static void read_type(struct password_mask *mask, char c)
     if (mask->word_size == 0)
         return;
     const enum message_type type = message_type_named((struct span){mask->word, mask->word_size});
-    if (type != MSG_PASSWORD && type != MSG_SETPASS)
+    if (type != GB_PASSWORD && type != GB_SETPASS)
         mask->state = MASK_IN_OTHER_LINE;
     else
         mask->state = c == '{' ? MASK_IN_NAME : MASK_BEFORE_VALUE;

@@ -4,10 +4,10 @@
 
 #include "lib/protocol/types.h"
 
-/* The type that closes the frame which this one opens, as END for BEG; or MSG_UNKNOWN. */
+/* The type that closes the frame which this one opens, as END for BEG; or GB_UNKNOWN. */
 enum message_type role_frame_closer(enum message_type type);
 
-/* The request that this type replies to, as GETPATH for SPTH; or MSG_UNKNOWN. */
+/* The request that this type replies to, as GETPATH for SPTH; or GB_UNKNOWN. */
 enum message_type role_request_of(enum message_type reply);
 bool role_is_request(enum message_type type);
 

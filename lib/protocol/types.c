@@ -5,7 +5,7 @@
 enum { SLOT_COUNT = 1024 };
 
 #define AS_SPAN(name) {#name, sizeof #name - 1},
-static const struct span names[MSG_TYPE_COUNT] = {{"?", 1}, MESSAGE_TYPES(AS_SPAN)};
+static const struct span names[GB_TYPE_COUNT] = {{"?", 1}, MESSAGE_TYPES(AS_SPAN)};
 
 /* A hash table with linear probing: every line of a tape is looked up here. */
 static uint8_t slots[SLOT_COUNT];
@@ -21,11 +21,11 @@ static size_t first_slot(struct span word)
 
 __attribute__((constructor)) static void fill_slots(void)
 {
-    _Static_assert(MSG_TYPE_COUNT <= UINT8_MAX, "a slot holds a type");
-    for (size_t type = MSG_UNKNOWN + 1; type < MSG_TYPE_COUNT; type++) {
+    _Static_assert(GB_TYPE_COUNT <= UINT8_MAX, "a slot holds a type");
+    for (size_t type = GB_UNKNOWN + 1; type < GB_TYPE_COUNT; type++) {
         size_t slot = first_slot(names[type]);
 
-        while (slots[slot] != MSG_UNKNOWN)
+        while (slots[slot] != GB_UNKNOWN)
             slot = (slot + 1) % SLOT_COUNT;
         slots[slot] = (uint8_t)type;
     }
@@ -35,7 +35,7 @@ enum message_type message_type_named(struct span word)
 {
     size_t slot = first_slot(word);
 
-    while (slots[slot] != MSG_UNKNOWN && !span_equal_nocase(names[slots[slot]], word))
+    while (slots[slot] != GB_UNKNOWN && !span_equal_nocase(names[slots[slot]], word))
         slot = (slot + 1) % SLOT_COUNT;
     return (enum message_type)slots[slot];
 }

@@ -2,13 +2,7 @@
 #ifndef GBTAPE_PROTOCOL_TYPES_H
 #define GBTAPE_PROTOCOL_TYPES_H
 
-#include <sys/socket.h>
-
 #include "lib/util/span.h"
-
-/* glibc has a flag of this name, which nothing here needs. */
-#undef MSG_FIN
-#define MSG_FIN MSG_GAME_FIN
 
 /* clang-format off */
 #define MESSAGE_TYPES(X) \
@@ -37,11 +31,11 @@
     X(CONFGAME)
 
 enum message_type {
-    MSG_UNKNOWN,
-#define AS_ENUMERATOR(name) MSG_##name,
+    GB_UNKNOWN,
+#define AS_ENUMERATOR(name) GB_##name,
     MESSAGE_TYPES(AS_ENUMERATOR)
 #undef AS_ENUMERATOR
-    MSG_TYPE_COUNT
+    GB_TYPE_COUNT
 };
 /* clang-format on */
 

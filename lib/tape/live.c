@@ -7,6 +7,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "lib/tape/rows.h"
 #include "lib/tape/schema.h"
 #include "lib/util/alloc.h"
 #include "lib/util/clock.h"
@@ -49,10 +50,11 @@ bool live_begin(struct live_file *live, const struct database *database, const c
 {
     *live = (struct live_file){.reserve_fd = take_reserve(path)};
     respect_size_limit(database, 0.9);
-    return database_run(database,
-                        "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
-                        "PRAGMA wal_autocheckpoint = 16384; PRAGMA journal_size_limit = 33554432",
-                        error);
+    return database_run(
+        database,
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = OFF;"
+        "PRAGMA wal_autocheckpoint = 16384; PRAGMA journal_size_limit = 33554432",
+        error);
 }
 
 /* A failed checkpoint loses nothing: the log keeps the data until one succeeds. */
@@ -70,6 +72,17 @@ void live_release_reserve(struct live_file *live, const struct database *databas
         close(live->reserve_fd);
     live->reserve_fd = -1;
     respect_size_limit(database, 1);
+}
+
+/* Switching modes does it in one linear pass; incremental_vacuum takes quadratic time. */
+void live_give_back_pages(const struct database *database)
+{
+    int64_t free_pages = 0;
+
+    if (!query_integer(database->db, "PRAGMA freelist_count", &free_pages) || free_pages == 0)
+        return;
+    sqlite3_exec(database->db, "PRAGMA auto_vacuum = FULL", NULL, NULL, NULL);
+    sqlite3_exec(database->db, "PRAGMA auto_vacuum = INCREMENTAL", NULL, NULL, NULL);
 }
 
 bool live_end(const struct database *database, struct error *error)

@@ -22,6 +22,9 @@ void live_checkpoint(struct live_file *live, const struct database *database, bo
 
 void live_release_reserve(struct live_file *live, const struct database *database);
 
+/* Shrinks the file by the pages that the journal no longer uses, if the disk allows. */
+void live_give_back_pages(const struct database *database);
+
 /* Leaves one file that opens from a read-only folder. False if a reader or the disk prevents it. */
 bool live_end(const struct database *database, struct error *error);
 

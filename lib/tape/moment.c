@@ -108,7 +108,7 @@ static int64_t find_game_time(struct tape *tape, const struct connection *connec
     }
     struct line_reader *const reader = line_reader_open(tape, &selection);
     for (struct line line; found_us == NEVER && line_reader_next(reader, &line);)
-        if (line.side == SIDE_SERVER && message_type(line.text) == MSG_BEG &&
+        if (line.side == SIDE_SERVER && message_type(line.text) == GB_BEG &&
             message_find_number(line.text, SPAN("Time"), &seconds) &&
             seconds >= clock_seconds(game_us))
             found_us = line.time_us;
@@ -143,10 +143,10 @@ static bool is_own_kill(struct span line, struct buffer *own_id)
     const enum message_type type = message_type(line);
     struct span id;
 
-    if (type == MSG_SLF && own_id->size == 0 &&
+    if (type == GB_SLF && own_id->size == 0 &&
         (message_find(line, SPAN("BotId"), &id) || message_find(line, SPAN("Id"), &id)))
         buffer_append(own_id, span_starts_with(id, SPAN("SELF_")) ? span_skip(id, 5) : id);
-    return type == MSG_KIL && message_find(line, SPAN("Killer"), &id) &&
+    return type == GB_KIL && message_find(line, SPAN("Killer"), &id) &&
            span_equal_nocase(id, buffer_span(own_id));
 }
 
@@ -158,7 +158,7 @@ static bool find_event(struct tape *tape, const struct connection *connection,
     struct buffer own_id = {0};
     int64_t count = 0;
 
-    if (message_type_named(moment->type) == MSG_DIE)
+    if (message_type_named(moment->type) == GB_DIE)
         count = skip_deaths(tape, connection, moment->occurrence, &selection.from_us);
     struct line_reader *const reader = line_reader_open(tape, &selection);
     for (struct line line; count != moment->occurrence && line_reader_next(reader, &line);) {

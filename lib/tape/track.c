@@ -84,31 +84,31 @@ static void study_server_line(struct connection *connection, struct block_row *r
     double seconds = 0;
 
     switch (message_type(line)) {
-    case MSG_HELLO_BOT:
-    case MSG_INITED:
+    case GB_HELLO_BOT:
+    case GB_INITED:
         learn_kind(connection, SPAN(KIND_BOT));
         break;
-    case MSG_HELLO_CONTROL_SERVER:
+    case GB_HELLO_CONTROL_SERVER:
         learn_kind(connection, SPAN(KIND_CONTROL));
         break;
-    case MSG_HELLO_OBSERVER:
+    case GB_HELLO_OBSERVER:
         learn_kind(connection, SPAN(KIND_OBSERVER));
         break;
-    case MSG_NFO:
+    case GB_NFO:
         /* The original Gamebots and USARSim greet with it. */
         learn_kind(connection, SPAN(KIND_BOT));
         learn_text(connection->map, sizeof connection->map, line, SPAN("Level"));
         break;
-    case MSG_CONFCH:
-    case MSG_SLF:
+    case GB_CONFCH:
+    case GB_SLF:
         learn_name(connection, line);
         break;
-    case MSG_BEG:
+    case GB_BEG:
         if (message_find_number(line, SPAN("Time"), &seconds) && seconds >= 0 &&
             seconds < LATEST_GAME_SECONDS)
             block_row_cover(row, llround(seconds * 1000));
         break;
-    case MSG_DIE:
+    case GB_DIE:
         row->deaths++;
         break;
     default:
@@ -122,7 +122,7 @@ static void study_line(struct track *track, struct block_row *row, enum side sid
     track->connection.lines++;
     if (side == SIDE_SERVER)
         study_server_line(&track->connection, row, line);
-    else if (message_type(line) == MSG_INIT)
+    else if (message_type(line) == GB_INIT)
         learn_name(&track->connection, line);
 }
 

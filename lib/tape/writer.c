@@ -389,9 +389,9 @@ static bool close_at_once(struct writer *writer, struct error *error)
     if (!writer_is_healthy(writer, error) || !commit(writer, error) ||
         !writer_compact(writer, NEVER, error))
         return false;
-    if (sqlite3_exec(writer->database.db, "PRAGMA incremental_vacuum; COMMIT", NULL, NULL, NULL) !=
-        SQLITE_OK)
+    if (sqlite3_exec(writer->database.db, "COMMIT", NULL, NULL, NULL) != SQLITE_OK)
         return roll_back(writer, error);
+    live_give_back_pages(&writer->database);
     live_end(&writer->database, &ignored);
     return true;
 }
@@ -418,7 +418,7 @@ static bool close_live(struct writer *writer, struct error *error)
     }
     /* These two only make the file smaller. */
     writer_compact(writer, NEVER, &later);
-    database_run(&writer->database, "PRAGMA incremental_vacuum", &later);
+    live_give_back_pages(&writer->database);
     mark_closed(writer);
     if (!commit_or_retry(writer, error))
         return false;

@@ -17,14 +17,11 @@ static void append(struct error *error, const char *text)
 __attribute__((format(printf, 3, 0))) static void compose(struct error *error, const char *cause,
                                                           const char *format, va_list arguments)
 {
-    struct error composed;
-
-    vsnprintf(composed.text, sizeof composed.text, format, arguments);
+    vsnprintf(error->text, sizeof error->text, format, arguments);
     if (cause != NULL) {
-        append(&composed, ": ");
-        append(&composed, cause);
+        append(error, ": ");
+        append(error, cause);
     }
-    *error = composed;
 }
 
 void error_set(struct error *error, const char *format, ...)
@@ -49,9 +46,10 @@ void error_set_errno(struct error *error, const char *format, ...)
 
 void error_wrap(struct error *error, const char *format, ...)
 {
+    const struct error cause = *error;
     va_list arguments;
 
     va_start(arguments, format);
-    compose(error, error->text, format, arguments);
+    compose(error, cause.text, format, arguments);
     va_end(arguments);
 }

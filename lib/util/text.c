@@ -154,7 +154,8 @@ void text_append_shell(struct buffer *out, struct span bytes)
     bool is_plain = bytes.size > 0;
 
     for (size_t i = 0; i < bytes.size && is_plain; i++)
-        is_plain = isalnum((uint8_t)bytes.data[i]) || memchr("%+,-./:=@_", bytes.data[i], 10);
+        is_plain = isalnum((uint8_t)bytes.data[i]) ||
+                   span_contains(SPAN("%+,-./:=@_"), (struct span){&bytes.data[i], 1});
     if (is_plain) {
         buffer_append(out, bytes);
         return;

@@ -24,9 +24,10 @@ struct comparison {
 
 static struct side_view view_of(const struct likeness *likeness, const struct script *script)
 {
-    struct side_view view = {.script = script};
+    const size_t count = script->entries.count;
+    struct side_view view = {.script = script, .kept = {xcalloc(count, sizeof(size_t)), 0, count}};
 
-    for (size_t i = 0; i < script->entries.count; i++)
+    for (size_t i = 0; i < count; i++)
         if (!likeness_ignores_command(likeness, script_command(script, i)))
             ARRAY_PUSH(&view.kept, i);
     return view;

@@ -38,9 +38,9 @@ static int dullness(struct span line)
 {
     const enum message_type type = message_type(line);
 
-    if (type == MSG_BEG || type == MSG_SLF || type == MSG_END || role_is_event(type))
+    if (type == GB_BEG || type == GB_SLF || type == GB_END || role_is_event(type))
         return 0;
-    return type == MSG_UPD || type == MSG_NAV || type == MSG_INV || type == MSG_PLS ? 2 : 1;
+    return type == GB_UPD || type == GB_NAV || type == GB_INV || type == GB_PLS ? 2 : 1;
 }
 
 struct told {
@@ -80,13 +80,13 @@ static void collect_told(const struct finding *finding, int64_t batch, struct to
 
         if (line.side != SIDE_SERVER)
             continue;
-        begun += type == MSG_BEG;
+        begun += type == GB_BEG;
         if (begun > batch)
             break;
         told->last_us = line.time_us;
-        if (begun == batch || (begun == batch - 1 && ended >= begun && type != MSG_UPD))
+        if (begun == batch || (begun == batch - 1 && ended >= begun && type != GB_UPD))
             add_told_line(told, line.text);
-        ended = type == MSG_END ? begun : ended;
+        ended = type == GB_END ? begun : ended;
     }
     line_reader_close(reader);
 }

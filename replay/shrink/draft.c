@@ -93,10 +93,9 @@ static void find_frames(line_list *lines)
 
     for (size_t i = 0; i < lines->count; i++) {
         struct draft_line *const line = &lines->items[i];
-        const bool has_owner =
-            line->type == MSG_SNGP && i > 0 && lines->items[i - 1].type == MSG_NAV;
+        const bool has_owner = line->type == GB_SNGP && i > 0 && lines->items[i - 1].type == GB_NAV;
 
-        if (line->type == MSG_BEG)
+        if (line->type == GB_BEG)
             depth = 0;
         line->depth = depth;
         if (depth > 0 && line->type == role_frame_closer(lines->items[open[depth - 1]].type)) {
@@ -105,7 +104,7 @@ static void find_frames(line_list *lines)
             lines->items[lines->items[opener].unit_last == NO_LINE ? opener - 1 : opener]
                 .unit_last = i;
             line->unit_last = NO_LINE;
-        } else if (role_frame_closer(line->type) != MSG_UNKNOWN && depth < DEEPEST_NESTING) {
+        } else if (role_frame_closer(line->type) != GB_UNKNOWN && depth < DEEPEST_NESTING) {
             open[depth++] = i;
             line->unit_last = has_owner ? NO_LINE : i;
         }
@@ -114,7 +113,7 @@ static void find_frames(line_list *lines)
 
 static void find_essentials(struct draft *draft)
 {
-    bool is_seen[MSG_TYPE_COUNT] = {false};
+    bool is_seen[GB_TYPE_COUNT] = {false};
 
     for (size_t i = 0; i < draft->lines[SIDE_SERVER].count; i++) {
         struct draft_line *const line = &draft->lines[SIDE_SERVER].items[i];
@@ -149,7 +148,7 @@ static void find_requests(struct draft *draft)
 
         while (sent < commands->count && commands->items[sent].time_us <= replies->items[i].time_us)
             sent++;
-        for (size_t j = sent; wanted != MSG_UNKNOWN && j-- > 0 && sent - j < FARTHEST_REQUEST;) {
+        for (size_t j = sent; wanted != GB_UNKNOWN && j-- > 0 && sent - j < FARTHEST_REQUEST;) {
             if (commands->items[j].type == wanted && commands->items[j].reply == NO_LINE &&
                 span_equal(id_on(draft, SIDE_CLIENT, j), id_on(draft, SIDE_SERVER, i))) {
                 commands->items[j].reply = i;

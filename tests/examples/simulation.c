@@ -58,7 +58,7 @@ TEST(rows_are_in_time_order_and_follow_the_speed)
     }
     ck_assert_uint_eq(out_of_order, 0);
     ck_assert_double_eq_tol(latest, 10, 0.2);
-    ck_assert_uint_eq(count_lines(transcript, MSG_FIN, "FIN"), 3);
+    ck_assert_uint_eq(count_lines(transcript, GB_FIN, "FIN"), 3);
 }
 
 TEST(natives_play_without_a_connection)
@@ -66,24 +66,24 @@ TEST(natives_play_without_a_connection)
     const char *const transcript =
         SIMULATE("--seconds=120", "--bots=1", "--natives=4", "--password=sesame");
 
-    ck_assert_uint_eq(count_lines(transcript, MSG_HELLO_BOT, "HELLO"), 1);
-    ck_assert_uint_gt(count_lines(transcript, MSG_DIE, "{Killer DM-Arena.GBxBot"), 0);
-    ck_assert_uint_gt(count_lines(transcript, MSG_KIL, "{Id DM-Arena.GBxBot"), 0);
+    ck_assert_uint_eq(count_lines(transcript, GB_HELLO_BOT, "HELLO"), 1);
+    ck_assert_uint_gt(count_lines(transcript, GB_DIE, "{Killer DM-Arena.GBxBot"), 0);
+    ck_assert_uint_gt(count_lines(transcript, GB_KIL, "{Id DM-Arena.GBxBot"), 0);
 }
 
 TEST(each_bot_is_told_only_its_share)
 {
     const char *const transcript = SIMULATE("--seconds=180", "--bots=4");
-    const size_t kills = count_lines(transcript, MSG_KIL, "Killer");
-    const size_t wounds = count_lines(transcript, MSG_DAM, "Damage");
-    const size_t kills_seen = count_lines(transcript, MSG_KIL, "DamageType");
-    const size_t wounds_seen = count_lines(transcript, MSG_DAM, "Instigator");
+    const size_t kills = count_lines(transcript, GB_KIL, "Killer");
+    const size_t wounds = count_lines(transcript, GB_DAM, "Damage");
+    const size_t kills_seen = count_lines(transcript, GB_KIL, "DamageType");
+    const size_t wounds_seen = count_lines(transcript, GB_DAM, "Instigator");
 
-    ck_assert_uint_eq(kills, 3 * count_lines(transcript, MSG_DIE, "DamageType"));
+    ck_assert_uint_eq(kills, 3 * count_lines(transcript, GB_DIE, "DamageType"));
     ck_assert(kills_seen > 0 && kills_seen < kills);
     ck_assert(wounds_seen > 0 && wounds_seen < wounds);
-    ck_assert_uint_eq(count_lines(transcript, MSG_DIE, "{Id "), 0);
-    ck_assert_uint_eq(count_lines(transcript, MSG_HIT, "CausedByWorld"), 0);
+    ck_assert_uint_eq(count_lines(transcript, GB_DIE, "{Id "), 0);
+    ck_assert_uint_eq(count_lines(transcript, GB_HIT, "CausedByWorld"), 0);
 }
 
 TEST(the_dead_get_no_batches_and_no_hits)
@@ -96,10 +96,10 @@ TEST(the_dead_get_no_batches_and_no_hits)
     for (struct row row; next_row(&rest, &row);) {
         const enum message_type type = message_type(row.line);
 
-        if (type == MSG_SPW || type == MSG_DIE)
-            is_alive = type == MSG_SPW;
-        deaths += type == MSG_DIE;
-        told_while_dead += !is_alive && (type == MSG_BEG || type == MSG_UPD || type == MSG_HIT);
+        if (type == GB_SPW || type == GB_DIE)
+            is_alive = type == GB_SPW;
+        deaths += type == GB_DIE;
+        told_while_dead += !is_alive && (type == GB_BEG || type == GB_UPD || type == GB_HIT);
     }
     ck_assert_uint_gt(deaths, 3);
     ck_assert_uint_eq(told_while_dead, 0);
@@ -114,12 +114,12 @@ TEST(every_weapon_hits_and_only_the_mutator_explodes_ammo)
     const char *const explosive = SIMULATE("--seconds=240", "--bots=6", "--explosive-ammo");
 
     for (size_t i = 0; i < COUNT_OF(weapons); i++)
-        ck_assert_msg(count_lines(plain, MSG_HIT, weapons[i]) > 0, "no hit by %s", weapons[i]);
+        ck_assert_msg(count_lines(plain, GB_HIT, weapons[i]) > 0, "no hit by %s", weapons[i]);
     assert_lacks(plain, "Explosive");
     /* Only a box of flak ammo deals this. */
     assert_lacks(plain, "DamTypeFlakShell");
-    ck_assert_uint_gt(count_lines(explosive, MSG_DAM, "DamTypeFlakShell"), 0);
-    ck_assert_uint_eq(count_lines(explosive, MSG_MUT, "MutExplosiveAmmo"), 6);
+    ck_assert_uint_gt(count_lines(explosive, GB_DAM, "DamTypeFlakShell"), 0);
+    ck_assert_uint_eq(count_lines(explosive, GB_MUT, "MutExplosiveAmmo"), 6);
 }
 
 TEST(a_transcript_that_cannot_be_written_is_an_error)

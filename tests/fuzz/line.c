@@ -136,7 +136,7 @@ static void check_message(struct span line)
     const enum message_type type = message_type(line);
     struct span rest = line;
 
-    assert(type == MSG_UNKNOWN ||
+    assert(type == GB_UNKNOWN ||
            span_equal_nocase(message_word(line), span_of(message_type_name(type))));
     for (struct attribute attribute; message_next_attribute(&rest, &attribute);) {
         struct span first;
@@ -216,7 +216,7 @@ static void check_masked_line(struct span line, struct span masked)
     const enum message_type type = message_type(line);
     struct span secret;
 
-    if (type != MSG_PASSWORD && type != MSG_SETPASS)
+    if (type != GB_PASSWORD && type != GB_SETPASS)
         assert(span_equal(masked, line) || message_word(line).size == 0);
     else if (message_find(masked, SPAN("Password"), &secret))
         for (size_t i = 0; i < secret.size; i++)

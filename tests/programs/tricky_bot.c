@@ -116,17 +116,17 @@ static void hear(struct span line)
     const enum message_type type = message_type(line);
 
     watch_for_triggers(line);
-    batch += type == MSG_BEG;
-    if (type == MSG_HELLO_BOT)
+    batch += type == GB_BEG;
+    if (type == GB_HELLO_BOT)
         dprintf(server, "READY\r\n");
-    else if (type == MSG_PASSWORD)
+    else if (type == GB_PASSWORD)
         dprintf(server, "PASSWORD {Password sesame}\r\n");
-    else if (type == MSG_EHS && !quirk("mute"))
+    else if (type == GB_EHS && !quirk("mute"))
         dprintf(server, "%sINIT {Name Tricky} {Jmx %d}\r\n",
                 quirk("pogamut") ? "CONF {Name Tricky}\r\n" : "", getpid());
-    else if (type == MSG_INITED)
+    else if (type == GB_INITED)
         seed_dice();
-    else if (type == MSG_END)
+    else if (type == GB_END)
         think();
 }
 

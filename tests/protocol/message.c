@@ -12,16 +12,16 @@ static const char *value_of(const char *line, const char *name)
 
 TEST(every_type_is_found_by_its_name)
 {
-    for (int type = MSG_UNKNOWN + 1; type < MSG_TYPE_COUNT; type++)
+    for (int type = GB_UNKNOWN + 1; type < GB_TYPE_COUNT; type++)
         ck_assert_int_eq(message_type(span_of(message_type_name((enum message_type)type))), type);
 }
 
 TEST(types_and_names_ignore_case)
 {
-    ck_assert_int_eq(message_type(SPAN("hello_bot")), MSG_HELLO_BOT);
-    ck_assert_int_eq(message_type(SPAN("\0 Beg{Time 1}")), MSG_BEG);
-    ck_assert_int_eq(message_type(SPAN("LOST CHILD")), MSG_UNKNOWN);
-    ck_assert_int_eq(message_type(SPAN("")), MSG_UNKNOWN);
+    ck_assert_int_eq(message_type(SPAN("hello_bot")), GB_HELLO_BOT);
+    ck_assert_int_eq(message_type(SPAN("\0 Beg{Time 1}")), GB_BEG);
+    ck_assert_int_eq(message_type(SPAN("LOST CHILD")), GB_UNKNOWN);
+    ck_assert_int_eq(message_type(SPAN("")), GB_UNKNOWN);
     ck_assert_str_eq(value_of("PTH {ID tag}", "Id"), "tag");
 }
 
