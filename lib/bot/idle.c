@@ -16,7 +16,13 @@ enum { FIELDS_FROM_STATE_TO_THREAD_COUNT = 17, NAPS_OF_A_POLLING_LOOP = 3 };
 
 static const int64_t LONGEST_SLEEP_BESIDE_A_READER_US = SECOND;
 
-enum blockage { BLOCKED_ON_INPUT, BLOCKED_ON_TIME, BLOCKED_ON_NOTHING_OF_NOTE, NOT_BLOCKED };
+enum blockage {
+    BLOCKED_IN_READ,
+    BLOCKED_ON_INPUT, /* in any other way, as on a queue or in epoll */
+    BLOCKED_ON_TIME,
+    BLOCKED_ON_NOTHING_OF_NOTE,
+    NOT_BLOCKED
+};
 
 struct thread {
     struct thread_id id;
@@ -30,6 +36,7 @@ struct thread {
 
     enum blockage blockage;
     bool waits_for_input; /* has been seen to, at an idle moment */
+    bool reads;           /* likewise */
     bool is_ticker;
     int naps;
     int64_t first_nap_us;
@@ -141,14 +148,45 @@ static enum sighting look_at(struct idle_watch *watch, struct thread *thread)
     return thread->has_run ? SIGHTING_HAS_RUN : SIGHTING_QUIET;
 }
 
-static bool is_timed_wait(long call, unsigned long first, unsigned long second)
+/* What /proc shows of a blocked thread: a system call's number and first arguments. */
+struct call {
+    long number;
+    unsigned long arguments[4];
+};
+
+static bool is_poll(const struct call *call)
 {
-#ifdef SYS_select
-    if ((call == SYS_select && first == 0) || (call == SYS_poll && second == 0))
+#ifdef SYS_poll
+    if (call->number == SYS_poll)
         return true;
 #endif
-    return call == SYS_nanosleep || call == SYS_clock_nanosleep ||
-           (call == SYS_pselect6 && first == 0) || (call == SYS_ppoll && second == 0);
+    return call->number == SYS_ppoll;
+}
+
+static bool is_select(const struct call *call)
+{
+#ifdef SYS_select
+    if (call->number == SYS_select)
+        return true;
+#endif
+    return call->number == SYS_pselect6;
+}
+
+static enum blockage classify(const struct call *call, const struct thread *thread)
+{
+    const long number = call->number;
+
+    if (number == SYS_wait4 || number == SYS_waitid)
+        return BLOCKED_ON_NOTHING_OF_NOTE;
+    if (number == SYS_nanosleep || number == SYS_clock_nanosleep ||
+        (is_select(call) && call->arguments[0] == 0) || (is_poll(call) && call->arguments[1] == 0))
+        return BLOCKED_ON_TIME;
+    /* A JVM sleeps this way. So do idle pools, but those never block in a read. */
+    if (number == SYS_futex && call->arguments[3] != 0 && thread->reads)
+        return BLOCKED_ON_TIME;
+    if (number == SYS_read || number == SYS_recvfrom || number == SYS_recvmsg || is_poll(call))
+        return BLOCKED_IN_READ;
+    return BLOCKED_ON_INPUT;
 }
 
 /* Where the kernel will not say, the thread counts as waiting for input. */
@@ -162,13 +200,12 @@ static enum blockage find_blockage(const struct idle_watch *watch, const struct 
     tree_read_once(thread->id, "syscall", text, sizeof text);
     if (strncmp(text, "running", strlen("running")) == 0)
         return NOT_BLOCKED;
-    const long call = strtol(text, &rest, 10);
+    struct call call = {.number = strtol(text, &rest, 10)};
     if (rest == text)
         return BLOCKED_ON_INPUT;
-    if (call == SYS_wait4 || call == SYS_waitid)
-        return BLOCKED_ON_NOTHING_OF_NOTE;
-    const unsigned long first = strtoul(rest, &rest, 16);
-    return is_timed_wait(call, first, strtoul(rest, NULL, 16)) ? BLOCKED_ON_TIME : BLOCKED_ON_INPUT;
+    for (size_t i = 0; i < COUNT_OF(call.arguments); i++)
+        call.arguments[i] = strtoul(rest, &rest, 16);
+    return classify(&call, thread);
 }
 
 /* Only a thread that has run can have a new child or a new reason to be blocked. */
@@ -207,6 +244,11 @@ static enum sighting sweep(struct idle_watch *watch)
     return watch->is_stale ? SIGHTING_HAS_RUN : overall;
 }
 
+static bool is_waiting_for_input(const struct thread *thread)
+{
+    return thread->blockage == BLOCKED_IN_READ || thread->blockage == BLOCKED_ON_INPUT;
+}
+
 static bool is_in_slow_tick(struct thread *thread, bool has_reader)
 {
     if (thread->blockage != BLOCKED_ON_TIME || (has_reader && !thread->waits_for_input))
@@ -225,13 +267,14 @@ static enum activity judge_sleepers(struct idle_watch *watch)
     bool has_reader = false;
 
     for (size_t i = 0; i < watch->threads.count; i++)
-        has_reader |= threads[i].blockage == BLOCKED_ON_INPUT;
+        has_reader |= is_waiting_for_input(&threads[i]);
     for (size_t i = 0; i < watch->threads.count; i++)
         if (is_in_slow_tick(&threads[i], has_reader))
             return ACTIVITY_SLEEPING;
     for (size_t i = 0; i < watch->threads.count; i++) {
         threads[i].naps = 0;
-        if (threads[i].blockage == BLOCKED_ON_INPUT) {
+        threads[i].reads |= threads[i].blockage == BLOCKED_IN_READ;
+        if (is_waiting_for_input(&threads[i])) {
             threads[i].waits_for_input = true;
             threads[i].is_ticker = false;
         }

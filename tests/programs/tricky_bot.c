@@ -48,6 +48,19 @@ static void work_for(int64_t duration_us)
         continue;
 }
 
+/* As a JVM sleeps. If the deadline were not shifted it would be years past, and never wait. */
+static void wait_by_wall_clock(int64_t duration_us)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static pthread_cond_t never = PTHREAD_COND_INITIALIZER;
+    const struct timespec deadline = clock_timespec(clock_unix_us() + duration_us);
+
+    pthread_mutex_lock(&lock);
+    while (pthread_cond_timedwait(&never, &lock, &deadline) == 0)
+        continue;
+    pthread_mutex_unlock(&lock);
+}
+
 static void seed_dice(void)
 {
     struct timeval now;
@@ -89,6 +102,8 @@ static void think(void)
         work_for(8 * MILLISECOND);
     if (quirk("slow") && batch % 7 == 0)
         clock_sleep(8 * MILLISECOND);
+    if (quirk("slow") && batch % 4 == 0)
+        wait_by_wall_clock(4 * MILLISECOND);
     misbehave();
     dprintf(server, "MOVE {FirstLocation %d.0,%d.0,0.0} {Speed 1}\r\n",
             (int)rng_below(&dice, 1000) + is_planted_here("change"), (int)batch);
@@ -130,18 +145,10 @@ static void hear(struct span line)
         think();
 }
 
-/* If the deadline were not shifted, it would be years past, and this would never fall idle. */
-static void *wait_for_wall_clock(void *unused)
+static void *wait_for_ever(void *unused)
 {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    static pthread_cond_t never = PTHREAD_COND_INITIALIZER;
-
-    pthread_mutex_lock(&lock);
-    for (;;) {
-        const struct timespec deadline = clock_timespec(clock_unix_us() + SECOND);
-
-        pthread_cond_timedwait(&never, &lock, &deadline);
-    }
+    for (;;)
+        wait_by_wall_clock(SECOND);
     return unused;
 }
 
@@ -176,7 +183,7 @@ int main(int argc, char **argv)
     quirks = argv + (argc > 0);
     signal(SIGPIPE, SIG_IGN);
     if (quirk("threads")) {
-        pthread_create(&thread, NULL, wait_for_wall_clock, NULL);
+        pthread_create(&thread, NULL, wait_for_ever, NULL);
         pthread_create(&thread, NULL, tick_for_ever, NULL);
     }
     connect_to_server();
