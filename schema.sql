@@ -32,7 +32,7 @@ CREATE TABLE connection (
     start_us INTEGER NOT NULL,
     start_unix_us INTEGER NOT NULL,   -- the wall clock at its start; 0 if unknown
     end_us INTEGER NOT NULL,          -- or its last record, while it is open
-    paced_from_us INTEGER NOT NULL,   -- in a cut: what comes before is replayed without pauses
+    paced_from_us INTEGER NOT NULL,   -- if cut or shrunk: replay what is before without pauses
     ended_by TEXT NOT NULL,           -- server, client, gbtape or ''
     ending TEXT NOT NULL,             -- open, close, reset, refused, stopped, interrupted, unknown
     clock_origin_us INTEGER NOT NULL, -- what a bot's wall clock shows at start_us

@@ -2,6 +2,7 @@
 
 #include <signal.h>
 
+#include "capture/log_thread.h"
 #include "capture/relay.h"
 #include "lib/util/clock.h"
 #include "lib/util/file.h"
@@ -100,12 +101,14 @@ static bool record(const struct capture_options *options, bool *is_fine, struct 
         log_announce("listening on %s", address_format(&options->routes[i].bound).text);
     if (options->bot.command != NULL)
         parts.escort = escort_start(&options->bot, options->routes, options->route_count, error);
+    log_thread_start();
     const bool ok =
         (options->bot.command == NULL || parts.escort != NULL) && run_relay(&parts, error);
 
     routes_close(options->routes, options->route_count);
-    *is_fine = parts.escort == NULL || escort_finish(parts.escort);
-    *is_fine &= recorder_close(parts.recorder);
+    *is_fine = recorder_close(parts.recorder);
+    log_thread_stop();
+    *is_fine &= parts.escort == NULL || escort_finish(parts.escort);
     return ok;
 }
 

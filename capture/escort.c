@@ -37,6 +37,7 @@ struct escort {
     int64_t ended_at_us;
     bool was_dismissed; /* the last ending was not its own doing */
     bool was_refused;
+    bool has_spoken;
     struct failure failure;
 };
 
@@ -76,8 +77,8 @@ struct ward *escort_claim(struct escort *escort, int client_fd, struct connectio
 {
     if (!bot_owns_connection(escort->bot, client_fd))
         return NULL;
-    /* The bot's clock stands still until its first connection. */
-    if (escort->wards.count == 0)
+    /* Its clock starts with its first real connection; a script may probe the port before. */
+    if (!escort->has_spoken && (escort->wards.count == 0 || !ARRAY_LAST(&escort->wards)->is_open))
         escort->clock_offset_us = escort->launch.clock_origin_us - connection->start_us;
     connection->clock_origin_us = connection->start_us + escort->clock_offset_us;
     connection->seed = escort->launch.seed;
@@ -135,6 +136,7 @@ size_t ward_step_size(const struct ward *ward, int server_fd, char *scratch, siz
 void ward_pass(struct ward *ward, enum side side, struct span bytes, int64_t now_us)
 {
     if (side == SIDE_CLIENT) {
+        ward->escort->has_spoken = true;
         dialogue_heard(&ward->dialogue, bytes);
         return;
     }

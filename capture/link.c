@@ -11,11 +11,11 @@
 #include "lib/util/clock.h"
 #include "lib/util/log.h"
 
-enum { READ_SIZE = 64 << 10 };
+enum { READ_SIZE = 64 << 10, HEAVY_READ_SIZE = 16 << 10 };
 
 /* A reset discards what is unsent, so it waits for the last words to arrive. */
 static const int64_t LONGEST_LINGER_US = 10 * SECOND;
-static const int64_t LINGER_RETRY_US = 2 * MILLISECOND;
+static const int64_t RETRY_US = MILLISECOND;
 
 struct half {
     struct link *link;
@@ -23,6 +23,7 @@ struct half {
     int fd;
     uint32_t interest;
     struct buffer unsent; /* read from this socket; the other has not taken it yet */
+    bool is_paused;       /* until the recorder has caught up */
     bool has_spoken;
     bool has_ended; /* nothing more can be read */
     int failure;    /* the errno value with which the socket broke, or 0 */
@@ -83,14 +84,15 @@ static void close_link(struct link *link, bool with_reset)
 
 static void wake_at(struct link *link, int64_t time_us)
 {
-    link->wake_us = time_us;
+    link->wake_us = clock_earlier(link->wake_us, time_us);
     link->context->wake_us = clock_earlier(link->context->wake_us, time_us);
 }
 
 static bool can_read(const struct half *half)
 {
-    return half->link->state == LINK_RELAYING && !half->has_ended && half->unsent.size == 0 &&
-           other_half(half)->failure == 0 && !(half->side == SIDE_SERVER && half->link->is_held);
+    return half->link->state == LINK_RELAYING && !half->has_ended && !half->is_paused &&
+           half->unsent.size == 0 && other_half(half)->failure == 0 &&
+           !(half->side == SIDE_SERVER && half->link->is_held);
 }
 
 static void watch(struct half *half, int operation)
@@ -155,6 +157,13 @@ static void end_half(struct half *half, int64_t now_us)
     note_ending(half->link, side_name(half->side), was_reset(half) ? ENDING_RESET : ENDING_CLOSE);
 }
 
+static void pause_if_recorder_is_behind(struct half *half, int64_t now_us)
+{
+    half->is_paused = recorder_is_behind(half->link->context->recorder);
+    if (half->is_paused)
+        wake_at(half->link, now_us + RETRY_US);
+}
+
 /* Returns whether it read anything. */
 static bool relay_one_read(struct half *half)
 {
@@ -180,6 +189,8 @@ static bool relay_one_read(struct half *half)
     socket_acknowledge(half->fd);
     half->has_spoken = true;
     record(half, RECORD_DATA, read, now_us);
+    if (read.size >= HEAVY_READ_SIZE)
+        pause_if_recorder_is_behind(half, now_us);
     return true;
 }
 
@@ -212,7 +223,7 @@ static void linger(struct link *link, const struct half *broken)
         now_us >= link->linger_until_us)
         close_link(link, was_reset(broken));
     else
-        wake_at(link, now_us + LINGER_RETRY_US);
+        wake_at(link, now_us + RETRY_US);
 }
 
 /* After anything has happened: closes the link if it is done, or else says what it waits for. */
@@ -308,6 +319,9 @@ void link_wake(struct link *link, int64_t now_us)
     }
     link->wake_us = NEVER;
     link->is_held = false;
+    for (size_t side = 0; side < SIDE_COUNT; side++)
+        if (link->halves[side].is_paused)
+            pause_if_recorder_is_behind(&link->halves[side], now_us);
     settle(link);
 }
 
@@ -324,8 +338,7 @@ static struct connection describe_link(const struct link *link, const struct add
               sizeof connection.client_address);
     span_copy(span_of(address_format(&listening).text), connection.listen_address,
               sizeof connection.listen_address);
-    span_copy(span_of(address_format(&link->route->server_addresses.items[0]).text),
-              connection.server_address, sizeof connection.server_address);
+    route_describe_server(link->route, connection.server_address, sizeof connection.server_address);
     return connection;
 }
 

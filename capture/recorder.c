@@ -8,10 +8,10 @@
 #include "lib/util/clock.h"
 #include "lib/util/log.h"
 
-enum { QUEUE_BYTES = 4 << 20, MOST_PENDING_BYTES = 12 << 20 };
+/* The queue's sizes at which the disk thread is woken, heavy senders pause, and all must wait. */
+enum { WAKING_BYTES = 2 << 20, BEHIND_BYTES = 4 << 20, QUEUE_BYTES = 8 << 20 };
 
 static const int64_t COMMIT_INTERVAL_US = 100 * MILLISECOND;
-static const int64_t STALL_US = 2 * SECOND;
 static const int64_t STALL_AT_CLOSE_US = 10 * SECOND;
 
 struct recording {
@@ -84,18 +84,17 @@ static void apply(struct shelf *shelf, struct span events)
 struct scribe {
     struct buffer events;
     int64_t next_commit_us;
-    bool is_failing;
     bool has_backlog;
 };
 
 /* Waits for work and takes the queue, if there is room for it. Returns whether it is the last. */
 static bool take_events(struct recorder *recorder, struct scribe *scribe)
 {
-    const bool has_room = shelf_pending_bytes(recorder->shelf) < MOST_PENDING_BYTES;
+    const bool has_room = !shelf_is_crowded(recorder->shelf);
 
     pthread_mutex_lock(&recorder->lock);
     while (!recorder->is_closing && !scribe->has_backlog &&
-           !(has_room && recorder->queue.size >= QUEUE_BYTES / 2) &&
+           !(has_room && recorder->queue.size >= WAKING_BYTES) &&
            clock_monotonic_us() < scribe->next_commit_us)
         wait_until(recorder, scribe->next_commit_us);
     const bool is_last = recorder->is_closing;
@@ -123,17 +122,9 @@ static void note_progress(struct recorder *recorder)
 
 static void commit(struct recorder *recorder, struct scribe *scribe)
 {
-    const bool was_failing = scribe->is_failing;
-    struct error error;
-
     scribe->next_commit_us = clock_monotonic_us() + COMMIT_INTERVAL_US;
-    scribe->is_failing = !shelf_commit(recorder->shelf, &error);
-    if (!scribe->is_failing)
+    if (shelf_commit(recorder->shelf))
         note_progress(recorder);
-    if (scribe->is_failing && !was_failing)
-        log_warning("%s; the match goes on, and gbtape keeps trying", error.text);
-    else if (was_failing && !scribe->is_failing)
-        log_note("the disk works again");
 }
 
 static void *write_tapes(void *argument)
@@ -145,7 +136,7 @@ static void *write_tapes(void *argument)
         is_last = take_events(recorder, &scribe);
         apply(recorder->shelf, buffer_span(&scribe.events));
         if (is_last || clock_monotonic_us() >= scribe.next_commit_us ||
-            (!scribe.is_failing && shelf_pending_bytes(recorder->shelf) >= MOST_PENDING_BYTES))
+            (scribe.events.size > 0 && shelf_is_crowded(recorder->shelf)))
             commit(recorder, &scribe);
         scribe.has_backlog = shelf_compact(recorder->shelf);
     }
@@ -197,11 +188,11 @@ bool recorder_start(struct recorder *recorder, struct error *error)
 /* Needs the lock. Waking the disk thread for every read would show in the relay's latency. */
 static void push(struct recorder *recorder, const struct event *event)
 {
-    const bool was_below_half = recorder->queue.size < QUEUE_BYTES / 2;
+    const bool was_small = recorder->queue.size < WAKING_BYTES;
 
     buffer_append(&recorder->queue, (struct span){(const char *)event, sizeof *event});
     buffer_append(&recorder->queue, event->record.bytes);
-    if (was_below_half && recorder->queue.size >= QUEUE_BYTES / 2)
+    if (was_small && recorder->queue.size >= WAKING_BYTES)
         pthread_cond_broadcast(&recorder->changed);
 }
 
@@ -251,9 +242,9 @@ struct recording *recorder_begin(struct recorder *recorder, const struct connect
 static bool wait_for_room(struct recorder *recorder)
 {
     while (recorder->queue.size >= QUEUE_BYTES) {
-        if (clock_monotonic_us() >= recorder->progress_us + STALL_US)
+        if (clock_monotonic_us() >= recorder->progress_us + DISK_PATIENCE_US)
             return false;
-        wait_until(recorder, recorder->progress_us + STALL_US);
+        wait_until(recorder, recorder->progress_us + DISK_PATIENCE_US);
     }
     return true;
 }
@@ -282,6 +273,15 @@ void recorder_append(struct recorder *recorder, struct recording *recording,
                     "tape will have a gap");
 }
 
+bool recorder_is_behind(struct recorder *recorder)
+{
+    pthread_mutex_lock(&recorder->lock);
+    const bool is_behind = recorder->queue.size >= BEHIND_BYTES &&
+                           clock_monotonic_us() < recorder->progress_us + DISK_PATIENCE_US;
+    pthread_mutex_unlock(&recorder->lock);
+    return is_behind;
+}
+
 void recorder_end(struct recorder *recorder, struct recording *recording, const char *ended_by,
                   const char *ending)
 {
@@ -301,11 +301,11 @@ struct recorder_status recorder_check(struct recorder *recorder)
 {
     pthread_mutex_lock(&recorder->lock);
     struct recorder_status status = recorder->status;
-    status.is_stalled = clock_monotonic_us() >= recorder->progress_us + STALL_US;
+    status.is_stalled = clock_monotonic_us() >= recorder->progress_us + DISK_PATIENCE_US;
     pthread_mutex_unlock(&recorder->lock);
 
     if (status.is_stalled && !recorder->has_reported_stall)
-        log_warning("nothing has reached the disk for %g s", clock_seconds(STALL_US));
+        log_warning("nothing has reached the disk for %g s", clock_seconds(DISK_PATIENCE_US));
     recorder->has_reported_stall = status.is_stalled;
     return status;
 }

@@ -31,6 +31,9 @@ struct recording *recorder_begin(struct recorder *recorder, const struct connect
 void recorder_append(struct recorder *recorder, struct recording *recording,
                      const struct record *record);
 
+/* Whether heavy senders should pause, so that the queue does not fill and hold up the others. */
+bool recorder_is_behind(struct recorder *recorder);
+
 /* The two texts must be constants. It is the last use of the recording. */
 void recorder_end(struct recorder *recorder, struct recording *recording, const char *ended_by,
                   const char *ending);

@@ -1,5 +1,6 @@
 #include "capture/route.h"
 
+#include <stdio.h>
 #include <unistd.h>
 
 #include "lib/net/socket.h"
@@ -26,6 +27,14 @@ bool route_parse(const char *text, const char *server_host, struct route *route,
         span_copy(host, route->server.host, sizeof route->server.host);
     }
     return true;
+}
+
+void route_describe_server(const struct route *route, char *text, size_t capacity)
+{
+    if (route->server_addresses.count == 1)
+        span_copy(span_of(address_format(&route->server_addresses.items[0]).text), text, capacity);
+    else
+        snprintf(text, capacity, "%.56s:%u", route->server.host, route->server.port);
 }
 
 /* Only an address of this machine can be bound to. */

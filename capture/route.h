@@ -18,6 +18,9 @@ struct route {
 bool route_parse(const char *text, const char *server_host, struct route *route,
                  struct error *error);
 
+/* Its address; or its name, if it has several and so any of them may answer. */
+void route_describe_server(const struct route *route, char *text, size_t capacity);
+
 /* Looks the servers up and starts to listen. Refuses a route that leads back to the recorder. */
 bool routes_open(struct route *routes, size_t count, struct error *error);
 void routes_close(struct route *routes, size_t count);

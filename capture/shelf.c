@@ -6,10 +6,11 @@
 
 #include "lib/tape/describe.h"
 #include "lib/util/array.h"
-#include "lib/util/clock.h"
 #include "lib/util/file.h"
 #include "lib/util/log.h"
 #include "lib/util/text.h"
+
+enum { MOST_PENDING_BYTES = 12 << 20 };
 
 static const int64_t PAUSE_BEFORE_APPENDING_US = SECOND;
 static const int64_t ROTATION_RETRY_US = 10 * SECOND;
@@ -21,6 +22,9 @@ struct shelved_tape {
     size_t connections;
     size_t open_connections;
     size_t open_bots;
+    int64_t failing_since_us; /* 0 while commits succeed */
+    bool has_gap;
+    bool is_deleted;
     bool is_spare; /* begun by a rotation, and removed again if nothing comes */
 };
 
@@ -45,15 +49,24 @@ static char *name_for_now(const char *pattern)
     return xstrdup(size > 0 ? name : pattern);
 }
 
+/* A tape that was moved away while open still has its log under the old name. */
+static bool is_taken(const struct shelf *shelf, const char *name)
+{
+    for (size_t i = 0; i < shelf->tapes.count; i++)
+        if (strcmp(shelf->tapes.items[i]->path, name) == 0)
+            return true;
+    return file_exists(name);
+}
+
 /* match.db, or else match-2.db, match-3.db... */
-static char *unused_name(const char *wanted)
+static char *unused_name(const struct shelf *shelf, const char *wanted)
 {
     const char *const slash = strrchr(wanted, '/');
     const char *const dot = strrchr(slash ? slash : wanted, '.');
     const size_t stem = dot ? (size_t)(dot - wanted) : strlen(wanted);
     char *name = xstrdup(wanted);
 
-    for (int number = 2; file_exists(name); number++) {
+    for (int number = 2; is_taken(shelf, name); number++) {
         free(name);
         name = xasprintf("%.*s-%d%s", (int)stem, wanted, number, wanted + stem);
     }
@@ -112,7 +125,7 @@ void shelf_rotate(struct shelf *shelf, int64_t now_us)
     char *const wanted = name_for_now(shelf->options.name);
     struct error error;
 
-    if (!add_tape(shelf, unused_name(wanted), now_us, &error)) {
+    if (!add_tape(shelf, unused_name(shelf, wanted), now_us, &error)) {
         log_warning("staying on %s: %s", ARRAY_LAST(&shelf->tapes)->path, error.text);
         shelf->next_rotation_us = now_us + ROTATION_RETRY_US;
     }
@@ -179,6 +192,8 @@ static void close_tape(struct shelf *shelf, struct shelved_tape *tape)
     if (!writer_close(tape->writer, &error)) {
         log_error("%s; the tape is not whole", error.text);
         shelf->has_lost_data = true;
+    } else if (tape->is_deleted) {
+        log_error("%s was deleted while it was being recorded", tape->path);
     } else if (tape->is_spare && tape->connections == 0) {
         unlink(tape->path);
     } else {
@@ -196,24 +211,57 @@ static bool is_full(struct shelf *shelf)
            shelf_file_bytes(shelf) >= shelf->options.rotate_bytes;
 }
 
-bool shelf_commit(struct shelf *shelf, struct error *error)
+static bool is_crowded(const struct shelved_tape *tape)
 {
-    bool ok = true;
+    return writer_pending_bytes(tape->writer) >= MOST_PENDING_BYTES;
+}
 
+static bool is_hopeless(const struct shelved_tape *tape)
+{
+    return tape->failing_since_us != 0 &&
+           clock_monotonic_us() - tape->failing_since_us >= DISK_PATIENCE_US;
+}
+
+static void commit_tape(struct shelf *shelf, struct shelved_tape *tape)
+{
+    struct error error;
+
+    if (writer_flush(tape->writer, &error)) {
+        if (tape->failing_since_us != 0)
+            log_note("the disk works again");
+        tape->failing_since_us = 0;
+    } else if (tape->failing_since_us == 0) {
+        log_warning("%s; the match goes on, and gbtape keeps trying", error.text);
+        tape->failing_since_us = clock_monotonic_us();
+    }
+    if (is_hopeless(tape) && is_crowded(tape) && writer_give_up_pending(tape->writer)) {
+        if (!tape->has_gap)
+            log_warning("%s is not taking data, so the tape will have a gap", tape->path);
+        tape->has_gap = shelf->has_lost_data = true;
+    }
+    if (!tape->is_deleted && writer_is_file_deleted(tape->writer)) {
+        log_warning("%s has been deleted, and what goes on it is lost; SIGHUP starts a new tape",
+                    tape->path);
+        tape->is_deleted = shelf->has_lost_data = true;
+    }
+}
+
+bool shelf_commit(struct shelf *shelf)
+{
     for (size_t i = shelf->tapes.count; i-- > 0;) {
         struct shelved_tape *const tape = shelf->tapes.items[i];
-        const bool is_done = tape != ARRAY_LAST(&shelf->tapes) && tape->open_connections == 0;
 
-        if (!writer_flush(tape->writer, error)) {
-            ok = false;
-        } else if (is_done && !writer_has_backlog(tape->writer)) {
+        commit_tape(shelf, tape);
+        const bool is_written = tape->failing_since_us == 0 && !writer_has_backlog(tape->writer);
+        if (tape != ARRAY_LAST(&shelf->tapes) && tape->open_connections == 0 &&
+            (is_written || is_hopeless(tape))) {
             close_tape(shelf, tape);
             ARRAY_REMOVE(&shelf->tapes, i, 1);
         }
     }
-    if (ok && is_full(shelf))
+    if (is_full(shelf))
         shelf_rotate(shelf, shelf->latest_us);
-    return ok;
+    return ARRAY_LAST(&shelf->tapes)->failing_since_us == 0;
 }
 
 /* A failure loses nothing, as the journal rows stay. The next commit is what reports the disk. */
@@ -222,18 +270,18 @@ bool shelf_compact(struct shelf *shelf)
     struct error ignored;
 
     for (size_t i = 0; i < shelf->tapes.count; i++)
-        if (writer_has_backlog(shelf->tapes.items[i]->writer))
+        if (shelf->tapes.items[i]->failing_since_us == 0 &&
+            writer_has_backlog(shelf->tapes.items[i]->writer))
             return writer_compact(shelf->tapes.items[i]->writer, 0, &ignored);
     return false;
 }
 
-size_t shelf_pending_bytes(const struct shelf *shelf)
+bool shelf_is_crowded(const struct shelf *shelf)
 {
-    size_t bytes = 0;
-
     for (size_t i = 0; i < shelf->tapes.count; i++)
-        bytes += writer_pending_bytes(shelf->tapes.items[i]->writer);
-    return bytes;
+        if (is_crowded(shelf->tapes.items[i]))
+            return true;
+    return false;
 }
 
 int64_t shelf_file_bytes(struct shelf *shelf)

@@ -6,6 +6,10 @@
 #define GBTAPE_CAPTURE_SHELF_H
 
 #include "lib/tape/writer.h"
+#include "lib/util/clock.h"
+
+/* How long the disk may take nothing before the match matters more than the recording. */
+#define DISK_PATIENCE_US (2 * SECOND)
 
 struct shelf_options {
     const char *name; /* with strftime(3) conversions */
@@ -34,12 +38,18 @@ void shelf_end(struct shelf *shelf, struct slot *slot, int64_t time_us, const ch
 /* If the new tape cannot be made, it says so and the old one stays in use. */
 void shelf_rotate(struct shelf *shelf, int64_t now_us);
 
-bool shelf_commit(struct shelf *shelf, struct error *error);
+/*
+ * Returns whether the newest tape is being written. A tape that has been failing for a while, and
+ * holds more than its share of memory, gives that up for a gap.
+ */
+bool shelf_commit(struct shelf *shelf);
 
 /* Compresses one block, if one is due. Returns whether to call again at once. */
 bool shelf_compact(struct shelf *shelf);
 
-size_t shelf_pending_bytes(const struct shelf *shelf);
+/* Whether so much awaits a commit that no more should be appended. */
+bool shelf_is_crowded(const struct shelf *shelf);
+
 int64_t shelf_file_bytes(struct shelf *shelf);
 
 /* Returns whether every tape it ever had was closed without a gap. */

@@ -16,14 +16,10 @@ static const int64_t LONGEST_LOOK_AGAIN_US = 20 * MILLISECOND;
 static const int64_t PATIENCE_AT_CLOSE_US = 60 * SECOND;
 static const int64_t TIME_TO_CLOSE_US = SECOND / 2;
 
-/* The end of its stream can be a half-close; only the kernel knows if its socket is still held. */
 static void note_end_of_stream(struct client *client)
 {
-    struct far_end far_end;
-
     client->has_closed = true;
-    if (client->bot != NULL && (!far_end_look_up(client->fd, &far_end) || far_end.inode == 0))
-        client->is_gone = true;
+    client->is_gone |= client->bot != NULL && !far_end_is_held(client->fd);
 }
 
 void client_listen(struct client *client)

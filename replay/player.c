@@ -291,6 +291,8 @@ static void finish(struct player *player)
            clock_monotonic_us() < deadline_us)
         wait_until(player, deadline_us);
     report_unanswered(player, INT64_MAX);
+    result->is_unheard =
+        player->client.commands.has_seen_bare_lf && !player->recorded_lines.has_seen_bare_lf;
     if (player->client.commands.has_seen_bare_lf && !player->options->is_quiet)
         log_warning("the bot ends its commands with a bare LF, which the game would not hear");
     result->has_closed_first = player->client.is_gone;

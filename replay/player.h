@@ -25,6 +25,7 @@ struct play_options {
 struct play_result {
     struct failure failure; /* FAILURE_LEFT for any early exit: the caller knows how it ended */
     bool has_closed_first;  /* the client; at the reel's end that is no failure by itself */
+    bool is_unheard;        /* it ends commands with a bare LF, and the recorded bot did not */
     int64_t last_time_us;   /* of the last read that was sent */
     struct dialogue dialogue;
     size_t unanswered_requests;

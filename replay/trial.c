@@ -1,7 +1,9 @@
 #include "replay/trial.h"
 
+#include <errno.h>
 #include <unistd.h>
 
+#include "lib/net/far_end.h"
 #include "lib/net/socket.h"
 #include "lib/util/clock.h"
 #include "lib/util/interrupt.h"
@@ -9,14 +11,19 @@
 
 /* Pogamut closes its socket at a fatal error, and exits two seconds later. */
 static const int64_t TIME_TO_DIE_US = 4 * SECOND;
+static const int64_t TIME_TO_PROBE_US = SECOND / 4;
+static const int64_t LOOK_AGAIN_US = 200;
 
 static struct bot *start_bot(const struct connection *connection, const struct address *address,
                              const struct bot_options *options, struct error *error)
 {
+    /* Left to its own settings, a bot would take its other connections to the real game. */
+    const struct address nowhere = {.v4.sin_family = AF_INET};
     const struct bot_launch launch = {
         .addresses[ROLE_BOT] = address,
-        .addresses[ROLE_CONTROL] = strcmp(connection->kind, KIND_CONTROL) == 0 ? address : NULL,
-        .addresses[ROLE_OBSERVER] = strcmp(connection->kind, KIND_OBSERVER) == 0 ? address : NULL,
+        .addresses[ROLE_CONTROL] = strcmp(connection->kind, KIND_CONTROL) == 0 ? address : &nowhere,
+        .addresses[ROLE_OBSERVER] =
+            strcmp(connection->kind, KIND_OBSERVER) == 0 ? address : &nowhere,
         .controls = options->controls,
         .seed = connection->seed,
         .clock_origin_us = connection->clock_origin_us,
@@ -26,10 +33,8 @@ static struct bot *start_bot(const struct connection *connection, const struct a
 }
 
 /* -1 if the bot ends, or the time runs out, before it connects. */
-static int accept_bot(int listener, const struct bot *bot, int64_t patience_us)
+static int accept_bot(int listener, const struct bot *bot, int64_t deadline_us)
 {
-    const int64_t deadline_us = clock_monotonic_us() + patience_us;
-
     for (;;) {
         struct pollfd fds[] = {{listener, POLLIN, 0}, {bot_end_fd(bot), POLLIN, 0}};
         const bool is_last_try =
@@ -41,6 +46,37 @@ static int accept_bot(int listener, const struct bot *bot, int64_t patience_us)
             return fd;
         interrupt_poll(fds, COUNT_OF(fds), deadline_us);
     }
+}
+
+/* Whether it closes the connection without a word before it falls idle, as `nc -z` does. */
+static bool is_probe(int fd, struct bot *bot)
+{
+    const int64_t deadline_us = clock_monotonic_us() + TIME_TO_PROBE_US;
+    struct pollfd input = {fd, POLLIN, 0};
+    char first = 0;
+
+    while (input.revents == 0 && bot_activity(bot) != ACTIVITY_IDLE &&
+           clock_monotonic_us() < deadline_us)
+        interrupt_poll(&input, 1, clock_monotonic_us() + LOOK_AGAIN_US);
+    const ssize_t size = recv(fd, &first, 1, MSG_PEEK);
+    return (size == 0 || (size < 0 && errno != EAGAIN)) && !far_end_is_held(fd);
+}
+
+/* If nothing follows a probe, it was the bot itself, leaving at once. */
+static int accept_past_probes(int listener, struct bot *bot, int64_t patience_us)
+{
+    const int64_t deadline_us = clock_monotonic_us() + patience_us;
+    int fd = accept_bot(listener, bot, deadline_us);
+
+    while (fd >= 0 && clock_monotonic_us() < deadline_us && is_probe(fd, bot)) {
+        const int next = accept_bot(listener, bot, deadline_us);
+
+        if (next < 0)
+            break;
+        close(fd);
+        fd = next;
+    }
+    return fd;
 }
 
 static void judge(struct bot *bot, int64_t grace_us, struct trial *trial)
@@ -80,7 +116,7 @@ bool trial_run(struct reel *reel, const struct endpoint *endpoint, int64_t grace
         log_announce("listening on %s", address_format(&address).text);
     struct bot *const bot = start_bot(&reel->connection, &address, &options->bot, error);
     if (bot != NULL) {
-        const int fd = accept_bot(listener, bot, options->bot.connect_timeout_us);
+        const int fd = accept_past_probes(listener, bot, options->bot.connect_timeout_us);
 
         if (fd >= 0)
             player_run(reel, fd, bot, options, &trial->play);
@@ -107,7 +143,8 @@ static int suitability(const struct connection *connection)
         return 0;
     if (strcmp(connection->kind, KIND_BOT) != 0)
         return 1;
-    return connection->controls != 0 ? 3 : 2;
+    /* One without a name never joined the game. */
+    return 2 + (connection->bot_name[0] != '\0' ? 2 : 0) + (connection->controls != 0 ? 1 : 0);
 }
 
 bool trial_is_candidate(const struct tape *tape, const struct connection *connection)

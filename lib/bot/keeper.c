@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
 #include <signal.h>
 #include <sys/prctl.h>
@@ -14,7 +15,13 @@
 #include "lib/util/clock.h"
 #include "lib/util/file.h"
 
-enum { CONTROL_FD = 3, STREAMS = 2, READ_SIZE = 16384, KILL_RETRY_MS = 10 };
+enum {
+    CONTROL_FD = 3,
+    STREAMS = 2,
+    READ_SIZE = 16384,
+    KILL_RETRY_MS = 10,
+    PATIENCE_WITH_READER_MS = 500
+};
 
 static const int64_t TIME_TO_TIDY_UP_US = SECOND / 2;
 
@@ -22,6 +29,7 @@ struct keeper {
     const struct keeper_job *job;
     pid_t command;
     bool has_children;
+    bool shows_output;
     int child_events;
     int outputs[STREAMS];
     struct splitter lines[STREAMS];
@@ -84,6 +92,21 @@ static void match_line(const struct keeper *keeper, struct span line)
     free(text);
 }
 
+/* A reader that has stopped holds the bot up, but not for long once gbtape wants it ended. */
+static void show_output(struct keeper *keeper, int fd, struct span output)
+{
+    while (keeper->shows_output && output.size > 0) {
+        struct pollfd fds[] = {{fd, POLLOUT, 0}, {CONTROL_FD, POLLIN, 0}};
+        const struct span part = span_head(output, PIPE_BUF);
+
+        poll(fds, COUNT_OF(fds), -1);
+        keeper->shows_output =
+            (fds[0].revents != 0 || poll(fds, 1, PATIENCE_WITH_READER_MS) == 1) &&
+            file_write_all(fd, part);
+        output = span_skip(output, part.size);
+    }
+}
+
 static void take_output(struct keeper *keeper, size_t stream)
 {
     struct keeper_report *const report = keeper->job->report;
@@ -94,8 +117,7 @@ static void take_output(struct keeper *keeper, size_t stream)
 
     for (size_t i = 0; i < output.size; i++)
         report->tail[report->output_bytes++ % KEEPER_TAIL_BYTES] = bytes[i];
-    if (keeper->job->shows_output)
-        file_write_all(stream == 0 ? STDOUT_FILENO : STDERR_FILENO, output);
+    show_output(keeper, stream == 0 ? STDOUT_FILENO : STDERR_FILENO, output);
     while (keeper->job->pattern && splitter_next(&keeper->lines[stream], &output, &line))
         match_line(keeper, line);
     if (size > 0)
@@ -169,7 +191,7 @@ static void end_everything(struct keeper *keeper)
 
 _Noreturn void keeper_run(const struct keeper_job *job)
 {
-    struct keeper keeper = {.job = job};
+    struct keeper keeper = {.job = job, .shows_output = job->shows_output};
     sigset_t signals;
 
     /* Out of reach of the terminal's signals, and of those for gbtape's process group. */

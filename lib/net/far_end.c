@@ -87,3 +87,10 @@ bool far_end_look_up(int fd, struct far_end *far_end)
     far_end->bytes_read = info.tcpi_bytes_received - reply.socket.idiag_rqueue;
     return true;
 }
+
+bool far_end_is_held(int fd)
+{
+    struct far_end far_end;
+
+    return far_end_look_up(fd, &far_end) && far_end.inode != 0;
+}

@@ -13,4 +13,7 @@ struct far_end {
 /* Asks the kernel. False if that socket is elsewhere or gone, or if the kernel will not say. */
 bool far_end_look_up(int fd, struct far_end *far_end);
 
+/* Whether a program still has it open, which tells a half-close from a close. */
+bool far_end_is_held(int fd);
+
 #endif

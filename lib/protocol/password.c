@@ -16,6 +16,18 @@ static void read_type(struct password_mask *mask, char c)
         mask->state = MASK_IN_OTHER_LINE;
     else
         mask->state = c == '{' ? MASK_IN_NAME : MASK_BEFORE_VALUE;
+    mask->word_size = 0;
+}
+
+/* Whether the byte goes on spelling "Password ". In a mistyped command, the rest is the secret. */
+static bool read_name(struct password_mask *mask, char c)
+{
+    static const char name[] = "PASSWORD ";
+    const bool is_name = ascii_upper(c) == name[mask->word_size++];
+
+    if (!is_name || name[mask->word_size] == '\0')
+        mask->state = MASK_IN_SECRET;
+    return is_name;
 }
 
 void password_mask(struct password_mask *mask, char *bytes, size_t size)
@@ -27,8 +39,8 @@ void password_mask(struct password_mask *mask, char *bytes, size_t size)
             read_type(mask, *c);
         } else if (mask->state == MASK_BEFORE_VALUE && *c == '{') {
             mask->state = MASK_IN_NAME;
-        } else if (mask->state == MASK_IN_NAME && *c == ' ') {
-            mask->state = MASK_IN_SECRET;
+        } else if (mask->state == MASK_IN_NAME && read_name(mask, *c)) {
+            continue;
         } else if ((mask->state == MASK_BEFORE_VALUE && *c != ' ') ||
                    (mask->state == MASK_IN_SECRET && *c != '}')) {
             /* Up to the line's end: a password can hold '}', or be sent without braces. */

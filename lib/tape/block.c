@@ -46,6 +46,11 @@ size_t block_bytes(const struct block *block)
     return block->streams[SIDE_SERVER].size + block->streams[SIDE_CLIENT].size;
 }
 
+size_t block_memory(const struct block *block)
+{
+    return block_bytes(block) + block->entries.count * sizeof(struct block_entry);
+}
+
 bool block_is_consistent(const struct block *block)
 {
     uint64_t totals[SIDE_COUNT] = {0};

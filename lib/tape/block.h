@@ -39,6 +39,9 @@ bool block_next(const struct block *block, struct block_position *position, stru
 
 size_t block_bytes(const struct block *block);
 
+/* Its bytes and its entries together. */
+size_t block_memory(const struct block *block);
+
 /* Whether times are in range and in order, and the reads add up to the streams. */
 bool block_is_consistent(const struct block *block);
 

@@ -1,12 +1,17 @@
 #include "lib/tape/copy.h"
 
+#include "lib/tape/internal.h"
 #include "lib/tape/merge.h"
 #include "lib/util/alloc.h"
 #include "lib/util/log.h"
 
+/* In a row. A hostile tape can claim to have lost any number. */
+enum { MOST_STAND_INS = 1000 };
+
 struct writer *copy_open_target(const struct tape *source, const char *path, struct error *error)
 {
-    const struct writer_options options = {.keeps_passwords = true, .must_be_new = true};
+    const struct writer_options options = {
+        .keeps_passwords = true, .keeps_ties = true, .must_be_new = true};
     struct writer *const writer = writer_open(path, options, error);
 
     if (writer != NULL)
@@ -22,6 +27,31 @@ void copy_end_track(struct writer *writer, struct track *track, const struct con
         writer_end(writer, track, original->end_us, original->ended_by, original->ending);
 }
 
+static void append_gaps(struct writer *writer, struct track *track)
+{
+    for (enum side side = SIDE_SERVER; side <= SIDE_CLIENT; side++)
+        writer_append(writer, track, &(struct record){.side = side, .kind = RECORD_GAP});
+}
+
+/* A connection of which nothing is left becomes a gap, so that the others keep their numbers. */
+static void stand_in_for_lost(struct writer *writer, int64_t first_id, int64_t end_id)
+{
+    for (int64_t id = first_id; id < end_id && id - first_id < MOST_STAND_INS; id++) {
+        struct track *const track = writer_begin(writer, &(struct connection){0});
+
+        append_gaps(writer, track);
+        writer_end(writer, track, 0, "", ENDING_UNKNOWN);
+    }
+}
+
+/* Where the connection's own row was lost, nobody knows how much more there was. */
+static void end_copy(struct writer *writer, struct track *track, const struct connection *original)
+{
+    if (original->identity[0] == '\0')
+        append_gaps(writer, track);
+    copy_end_track(writer, track, original);
+}
+
 bool copy_tape(struct tape *source, const char *path, struct error *error)
 {
     struct writer *const writer = copy_open_target(source, path, error);
@@ -30,22 +60,29 @@ bool copy_tape(struct tape *source, const char *path, struct error *error)
     if (writer == NULL)
         return false;
     struct track **const tracks = xcalloc(count, sizeof(struct track *));
-    for (size_t i = 0; i < count; i++)
-        tracks[i] = writer_begin(writer, tape_connection_at(source, i));
+    int64_t next_id = 1;
+    for (size_t i = 0; i < count; i++) {
+        const struct connection *const connection = tape_connection_at(source, i);
+
+        stand_in_for_lost(writer, next_id, connection->id);
+        tracks[i] = writer_begin(writer, connection);
+        next_id = connection->id + 1;
+    }
+    stand_in_for_lost(writer, next_id, source->header.connections + 1);
 
     struct merge *const merge = merge_open(source, &(struct selection){0});
     for (struct merge_item item; merge_next(merge, &item);) {
         writer_append(writer, tracks[item.index], &item.record);
         log_progress("copying connection %zu of %zu", item.index + 1, count);
         if (item.is_last) {
-            copy_end_track(writer, tracks[item.index], tape_connection_at(source, item.index));
+            end_copy(writer, tracks[item.index], tape_connection_at(source, item.index));
             tracks[item.index] = NULL;
         }
     }
     merge_close(merge);
     for (size_t i = 0; i < count; i++)
         if (tracks[i] != NULL)
-            copy_end_track(writer, tracks[i], tape_connection_at(source, i));
+            end_copy(writer, tracks[i], tape_connection_at(source, i));
     free(tracks);
     log_clear_status();
     return writer_close(writer, error);

@@ -9,9 +9,19 @@
 #include "lib/tape/block.h"
 #include "lib/tape/rows.h"
 #include "lib/tape/schema.h"
+#include "lib/util/clock.h"
 #include "lib/util/file.h"
+#include "lib/util/interrupt.h"
+#include "lib/util/log.h"
 
-enum { APPLICATION_ID_OFFSET = 68, BUSY_TIMEOUT_MS = 5000, LONGEST_SQL = 100000 };
+enum {
+    APPLICATION_ID_OFFSET = 68,
+    BUSY_TIMEOUT_MS = 5000,
+    LONGEST_SQL = 100000,
+    ATTEMPTS_WORTH_MENTIONING = 100
+};
+
+static const int64_t LOCK_RETRY_US = 5 * MILLISECOND;
 
 /* One byte, far from those that SQLite locks. */
 static struct flock writer_lock(void)
@@ -139,14 +149,26 @@ static bool check_connection(const struct database *database, int status, struct
     return false;
 }
 
+/* An import locks the tape until it is done. Giving up on a block would make it look damaged. */
+static int wait_for_lock(void *unused, int attempts)
+{
+    (void)unused;
+    if (attempts == ATTEMPTS_WORTH_MENTIONING)
+        log_note("waiting for another program to unlock the tape");
+    clock_sleep(LOCK_RETRY_US);
+    return !interrupt_requested();
+}
+
 bool database_open_to_read(struct database *database, const char *path, struct error *error)
 {
     struct stat status;
 
     *database = (struct database){.fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
     if (check_file(database->fd, &status, error) && check_signature(database->fd, error) &&
-        check_connection(database, connect_to_read(database, path), error))
+        check_connection(database, connect_to_read(database, path), error)) {
+        sqlite3_busy_handler(database->db, wait_for_lock, NULL);
         return true;
+    }
     database_close(database);
     return FAIL_WRAP(error, "cannot read %s", path);
 }

@@ -241,7 +241,7 @@ size_t track_drop_pieces(struct track *track, size_t count)
     for (size_t i = 0; i < count; i++) {
         struct block *const block = &track->pieces.items[i].block;
 
-        memory += block_bytes(block) + block->entries.count * sizeof(struct block_entry);
+        memory += block_memory(block);
         block_free(block);
     }
     ARRAY_REMOVE(&track->pieces, 0, count);

@@ -84,10 +84,16 @@ static void print_findings(const struct tape *tape, FILE *report)
         fprintf(report, "%s: %s\n", tape->path, tape->flaws.items[i]);
     if (tape->flaw_count > tape->flaws.count)
         fprintf(report, "%s: and %zu more\n", tape->path, tape->flaw_count - tape->flaws.count);
+    for (size_t i = 0; i < count; i++) {
+        const struct connection *const connection = &tape->connections.items[i];
+
+        lines += tape->flaw_count == 0 ? connection->lines : 0;
+        if (strcmp(connection->ending, ENDING_INTERRUPTED) == 0)
+            fprintf(report, "%s: note: connection %" PRId64 " ends where its recorder was killed\n",
+                    tape->path, connection->id);
+    }
     if (tape->flaw_count > 0)
         return;
-    for (size_t i = 0; i < count; i++)
-        lines += tape->connections.items[i].lines;
     fprintf(report, "%s: ok%s, %zu connection%s, %" PRId64 " lines\n", tape->path,
             tape->state == TAPE_RECORDING ? " so far (it is being recorded)" : "", count,
             text_plural(count), lines);

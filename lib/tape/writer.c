@@ -7,6 +7,8 @@
  */
 #include "lib/tape/writer.h"
 
+#include <sys/stat.h>
+
 #include "lib/tape/live.h"
 #include "lib/tape/scan.h"
 #include "lib/tape/schema.h"
@@ -300,7 +302,8 @@ void writer_append(struct writer *writer, struct track *track, const struct reco
     do {
         part.bytes = span_head(rest, LARGEST_READ_BYTES);
         rest = span_skip(rest, part.bytes.size);
-        part.tie = part.time_us == writer->latest.time_us ? writer->latest.tie + 1 : 0;
+        if (!writer->options.keeps_ties)
+            part.tie = part.time_us == writer->latest.time_us ? writer->latest.tie + 1 : 0;
         writer->latest.time_us = part.time_us;
         writer->latest.tie = part.tie;
         writer->pending_bytes += part.bytes.size + sizeof(struct block_entry);
@@ -365,6 +368,28 @@ size_t writer_pending_bytes(const struct writer *writer)
     return writer->pending_bytes;
 }
 
+bool writer_give_up_pending(struct writer *writer)
+{
+    bool has_lost_bytes = false;
+
+    writer->pending_bytes = 0;
+    for (size_t i = 0; i < writer->tracks.count; i++) {
+        struct track *const track = writer->tracks.items[i];
+
+        has_lost_bytes |= track_replace_with_gaps(track);
+        if (track->pieces.count > 0)
+            writer->pending_bytes += block_memory(&track->pieces.items[0].block);
+    }
+    return has_lost_bytes;
+}
+
+bool writer_is_file_deleted(const struct writer *writer)
+{
+    struct stat status;
+
+    return fstat(writer->database.fd, &status) == 0 && status.st_nlink == 0;
+}
+
 int64_t writer_file_bytes(struct writer *writer)
 {
     int64_t pages = 0;
@@ -411,8 +436,7 @@ static bool close_live(struct writer *writer, struct error *error)
     bool is_whole = true;
 
     if (!commit_or_retry(writer, error)) {
-        for (size_t i = 0; i < writer->tracks.count; i++)
-            is_whole &= !track_replace_with_gaps(writer->tracks.items[i]);
+        is_whole = !writer_give_up_pending(writer);
         if (!commit_or_retry(writer, error))
             return false;
     }

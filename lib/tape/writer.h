@@ -15,6 +15,7 @@ struct writer_options {
     /* Live: each writer_flush commits. Otherwise everything is one transaction. */
     bool is_live;
     bool keeps_passwords;
+    bool keeps_ties; /* for a copy that is not written in the tape's order */
     bool must_be_new;
 };
 
@@ -64,6 +65,11 @@ bool writer_has_backlog(const struct writer *writer);
 
 /* The memory taken by what is appended and not yet committed. */
 size_t writer_pending_bytes(const struct writer *writer);
+
+/* Live only. Frees that memory: the bytes become gaps. Returns whether there were any. */
+bool writer_give_up_pending(struct writer *writer);
+
+bool writer_is_file_deleted(const struct writer *writer);
 
 /* The size of the tape's file, less the part that is free. */
 int64_t writer_file_bytes(struct writer *writer);

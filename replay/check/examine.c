@@ -16,6 +16,7 @@ static const int64_t TIME_TO_EXIT_US = 100 * MILLISECOND;
 
 struct subject {
     const struct examination *examination;
+    struct bot_options bot; /* with the baseline's seed, unless the user chose one */
     struct verdict *verdict;
     struct tape *tape;
     const struct connection *connection;
@@ -30,21 +31,26 @@ struct subject {
 
 static int64_t seed_in_use(const struct subject *subject)
 {
-    const int64_t chosen = subject->examination->bot.seed;
+    const int64_t chosen = subject->bot.seed;
 
     return chosen != BOT_UNSET ? chosen : subject->connection->seed;
+}
+
+static void fail_with(const struct subject *subject, const char *summary)
+{
+    subject->verdict->grade = GRADE_FAILED;
+    buffer_printf(&subject->verdict->summary, "%s", summary);
 }
 
 static void report_failure(const struct subject *subject, const struct trial *trial)
 {
     struct verdict *const verdict = subject->verdict;
 
-    verdict->grade = GRADE_FAILED;
-    buffer_printf(&verdict->summary, "the bot ");
+    fail_with(subject, "the bot ");
     failure_append_summary(&trial->play.failure, &verdict->summary);
     buffer_append(&verdict->details, buffer_span(&trial->failure_report));
     if (trial->play.failure.kind != FAILURE_NEVER_CONNECTED)
-        explain_way_there(subject->tape, subject->connection, &subject->examination->bot,
+        explain_way_there(subject->tape, subject->connection, &subject->bot,
                           trial->play.last_time_us, &verdict->details);
 }
 
@@ -65,7 +71,7 @@ static bool run_bot(struct subject *subject, struct script *commands, struct err
         .speed = subject->examination->speed,
         .is_quiet = true,
         .faults = NO_FAULTS,
-        .bot = subject->examination->bot,
+        .bot = subject->bot,
         .recorded_commands = is_first && !subject->has_baseline ? &subject->expected : NULL,
         .live_commands = commands,
     };
@@ -76,6 +82,9 @@ static bool run_bot(struct subject *subject, struct script *commands, struct err
                     (!interrupt_requested() || FAIL(error, "interrupted"));
     if (ok && trial.play.failure.kind != FAILURE_NONE)
         report_failure(subject, &trial);
+    else if (ok && trial.play.is_unheard)
+        fail_with(subject,
+                  "the bot ends its commands with a bare LF, which the game does not hear");
     if (ok && is_first) {
         subject->batches = trial.play.dialogue.batch;
         note_unanswered(subject, &trial.play);
@@ -91,7 +100,7 @@ static struct finding finding_between(struct subject *subject, const struct scri
     return (struct finding){
         .tape = subject->tape,
         .connection = subject->connection,
-        .bot = &subject->examination->bot,
+        .bot = &subject->bot,
         .likeness = &subject->examination->likeness,
         .expected = expected,
         .actual = actual,
@@ -153,31 +162,44 @@ static bool has_shared_process(const struct subject *subject)
     for (size_t i = 0; i < tape_connection_count(subject->tape); i++) {
         const struct connection *const other = tape_connection_at(subject->tape, i);
 
-        if (other != own && other->controls != 0 &&
+        if (other != own && other->controls != 0 && other->bot_name[0] != '\0' &&
             other->clock_origin_us - other->start_us == own->clock_origin_us - own->start_us)
             return true;
     }
     return false;
 }
 
+/* Why the tape's own commands may be no fair test of this bot; NULL if they are one. */
+static const char *find_handicap(const struct subject *subject)
+{
+    const struct connection *const connection = subject->connection;
+
+    if (connection->controls == 0)
+        return "This connection was not recorded with 'gbtape capture -- BOT', so the bot then "
+               "had\n"
+               "  another clock, other random numbers and other timing.";
+    if (connection->controls != CONTROL_ALL)
+        return "It was recorded with the lockstep, the clock, the seed or the hashes switched off.";
+    if (connection->paced_from_us > connection->start_us)
+        return "This tape was cut or shrunk, so the bot has missed part of what it saw live.";
+    if (has_shared_process(subject))
+        return "Live, this bot shared its process, and so its random numbers, with other bots.";
+    return NULL;
+}
+
 static void note_reasons_to_differ(struct subject *subject)
 {
+    const char *const handicap = subject->has_baseline ? NULL : find_handicap(subject);
     struct buffer *const notes = &subject->notes;
 
     if (seed_in_use(subject) != subject->expected_seed)
         buffer_printf(notes, "  The expected commands are for seed %" PRId64 ", not %" PRId64 ".\n",
                       subject->expected_seed, seed_in_use(subject));
-    if (!subject->has_baseline && subject->connection->controls == 0)
+    if (handicap != NULL)
         buffer_printf(notes,
-                      "  This connection was not recorded with 'gbtape capture -- BOT', so the bot "
-                      "then had another\n  clock, other random numbers and other timing, and may "
-                      "differ without having changed.\n  Run check with --update to save what it "
-                      "does now as the baseline.\n");
-    else if (!subject->has_baseline && has_shared_process(subject))
-        buffer_printf(
-            notes, "  Live, this bot shared its process, and so its random numbers, with other "
-                   "bots. A replay\n"
-                   "  plays to one alone. Record one bot at a time, or run check with --update.\n");
+                      "  %s\n  It may differ without having changed. Run check with --update to "
+                      "save what it does now.\n",
+                      handicap);
     else if (subject->examination->runs > 1)
         buffer_printf(notes,
                       "  It did the same in all %" PRId64 " runs, so it has changed. If that is "
@@ -224,15 +246,15 @@ static bool examine(struct subject *subject, struct error *error)
 
     subject->expected_seed = subject->connection->seed;
     subject->has_baseline = !subject->examination->updates && file_exists(subject->baseline_path);
-    if ((subject->has_baseline &&
-         !baseline_load(subject->baseline_path, subject->connection, &subject->expected_seed,
-                        &subject->expected, error)) ||
-        !run_bot(subject, &subject->actual, error) || !repeat_runs(subject, error))
+    if (subject->has_baseline && !baseline_load(subject->baseline_path, subject->connection,
+                                                &subject->expected_seed, &subject->expected, error))
         return false;
-    if (verdict->grade == GRADE_PASSED && tape_flaw_count(subject->tape) > 0) {
-        verdict->grade = GRADE_FAILED;
-        buffer_printf(&verdict->summary, "the tape is damaged or has a gap; see 'gbtape verify'");
-    }
+    if (subject->bot.seed == BOT_UNSET && subject->expected_seed != subject->connection->seed)
+        subject->bot.seed = subject->expected_seed;
+    if (!run_bot(subject, &subject->actual, error) || !repeat_runs(subject, error))
+        return false;
+    if (verdict->grade == GRADE_PASSED && tape_flaw_count(subject->tape) > 0)
+        fail_with(subject, "the tape is damaged or has a gap; see 'gbtape verify'");
     if (verdict->grade != GRADE_PASSED)
         return true;
     if (subject->examination->updates)
@@ -248,6 +270,7 @@ void examine_connection(const char *tape_path, int64_t connection,
     struct error error;
     struct subject subject = {
         .examination = examination,
+        .bot = examination->bot,
         .verdict = verdict,
         .tape = tape_open(tape_path, &error),
         .baseline_path = baseline_path(tape_path, connection),

@@ -157,7 +157,11 @@ static bool find_failure(struct shrinker *shrinker, struct tape *tape, int64_t w
 static bool save(struct shrinker *shrinker, struct writer *writer, const char *path,
                  struct error *error)
 {
-    reel_save(draft_play(shrinker->draft), writer);
+    struct reel *const reel = draft_play(shrinker->draft);
+
+    /* Nobody wants a replay to sit through the silence where lines were. */
+    reel->connection.paced_from_us = reel->connection.end_us;
+    reel_save(reel, writer);
     if (!writer_close(writer, error))
         return false;
     log_clear_status();

@@ -1,5 +1,6 @@
 /* How a bot is started, watched, reported on and ended. */
 #include <errno.h>
+#include <sys/wait.h>
 
 #include "lib/util/file.h"
 #include "tests/support/rig.h"
@@ -22,7 +23,9 @@ TEST(the_address_is_in_the_arguments_the_environment_and_pogamut_s_properties)
     ck_assert_str_eq(
         expect_status(process_wait(&replay), 0).out,
         format("127.0.0.1:%u 127.0.0.1:%u 0 -Xmx1g -Dpogamut.ut2004.bot.host=127.0.0.1 "
-               "-Dpogamut.ut2004.bot.port=%u -XX:+UnlockExperimentalVMOptions "
+               "-Dpogamut.ut2004.bot.port=%u -Dpogamut.ut2004.server.host=127.0.0.1 "
+               "-Dpogamut.ut2004.server.port=0 -Dpogamut.ut2004.observer.host=127.0.0.1 "
+               "-Dpogamut.ut2004.observer.port=0 -XX:+UnlockExperimentalVMOptions "
                "-XX:hashCode=2\n",
                port, port, port));
 }
@@ -171,4 +174,30 @@ TEST(another_client_of_the_recorder_is_not_taken_for_the_bot)
     pass_through(stranger.server, stranger.bot, SPAN("HELLO_BOT\r\n"));
     rig_stop(&rig, 0);
     ck_assert_int_eq(recorded_connection("t.db", 1).controls, 0);
+}
+
+TEST(a_script_may_probe_the_port_before_it_starts_the_bot)
+{
+    const char *const script = ": >/dev/tcp/{host}/{port}; exec $0";
+    uint16_t port = 0;
+    struct process arena = start_arena(&port);
+
+    GBTAPE_OK("capture", "t.db", "--route", format("0=%u", port), "--", "bash", "-c", script,
+              TRICKY_BOT);
+    expect_status(process_wait(&arena), 0);
+    const char *const report = GBTAPE_OK("check", "t.db", "--", "bash", "-c", script, TRICKY_BOT);
+    assert_contains(report, "connection 2 (Tricky)");
+    assert_contains(report, "1 connection: 1 passed");
+}
+
+TEST(an_interrupt_ends_a_run_whose_output_nobody_reads)
+{
+    import_story("t.db", 2, NO_EVENTS);
+    struct process replay = START_GBTAPE("replay", "t.db", "--", "yes");
+    siginfo_t ending;
+
+    peer_await_input(replay.fds[0]);
+    kill(replay.pid, SIGINT);
+    ck_assert_int_eq(waitid(P_PID, (id_t)replay.pid, &ending, WEXITED | WNOWAIT), 0);
+    expect_status(process_wait(&replay), 0);
 }

@@ -151,3 +151,35 @@ TEST(a_jump_of_the_wall_clock_does_not_move_tape_time)
     ck_assert_int_gt(second.start_us, first.end_us);
     ck_assert_int_lt(second.end_us, 3600 * SECOND);
 }
+
+TEST(a_tape_that_was_moved_away_does_not_share_its_name_and_log_with_the_next)
+{
+    struct rig rig = rig_start();
+
+    greet(&rig, "old");
+    ck_assert_int_eq(rename("t.db", "moved.db"), 0);
+    kill(rig.capture.pid, SIGHUP);
+    process_await_err(&rig.capture, "recording to t-2.db");
+    rig_stop(&rig, 0);
+    ck_assert_str_eq(GBTAPE_OK("cat", "moved.db", "--raw", "server"), "old");
+}
+
+TEST(deleting_the_tape_is_noticed)
+{
+    struct rig rig = rig_start();
+
+    ck_assert_int_eq(unlink("t.db"), 0);
+    process_await_err(&rig.capture, "t.db has been deleted");
+    rig_stop(&rig, 1);
+}
+
+TEST(a_log_that_nobody_reads_holds_nothing_up)
+{
+    struct rig rig = rig_start();
+
+    ck_assert_int_gt(fcntl(rig.capture.fds[1], F_SETPIPE_SZ, 4096), 0);
+    for (int i = 0; i < 200; i++)
+        hang_up(greet(&rig, "HELLO_BOT\r\n"));
+    await_recorded("t.db", 200, 11);
+    rig_stop(&rig, 0);
+}

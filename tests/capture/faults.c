@@ -8,13 +8,13 @@
 #include "tests/support/rig.h"
 
 /* More than the recorder holds in memory for a disk that takes nothing. */
-enum { FLOOD_BYTES = 30000000 };
+enum { FLOOD_BYTES = 40000000 };
 
 /* Asserts that what the server sent is on the tape or in its gaps. Returns how much is in those. */
 static size_t count_lost_bytes(struct span sent)
 {
     struct error error;
-    struct tape *const tape = tape_open("t.db", &error);
+    struct tape *const tape = tape_open_quietly("t.db", &error);
     size_t lost = 0;
 
     assert_ok(tape, error);
@@ -140,7 +140,10 @@ TEST_EACH(the_match_goes_on_over_a_full_or_hung_disk_and_the_gap_is_marked, is_h
     pass_through(pair.server, pair.bot, span_head(sent, FLOOD_BYTES));
     process_await_err(&rig.capture, "the tape will have a gap");
     ck_assert_int_eq(unlink(trouble), 0);
-    await_recorded("t.db", 1, 4000000);
+    if (is_hung)
+        await_recorded("t.db", 1, 4000000);
+    else
+        process_await_err(&rig.capture, "the disk works again");
     pass_through(pair.server, pair.bot, span_skip(sent, FLOOD_BYTES));
     rig_stop(&rig, 1);
     ck_assert_uint_gt(count_lost_bytes(sent), 0);
@@ -180,4 +183,19 @@ TEST_EACH(without_room_at_the_end_the_gap_is_still_marked, has_size_limit, 2)
     const size_t lost = count_lost_bytes(sent);
     ck_assert(lost > 0 && lost <= sent.size - 1000);
     assert_lacks(GBTAPE("verify", "t.db").out, "not closed");
+}
+
+TEST(a_new_tape_takes_over_from_one_that_cannot_be_written)
+{
+    struct rig rig = rig_start_with(WORDS("prlimit", "--fsize=300000"), WORDS("t.db"));
+    const struct pair doomed = rig_connect(&rig);
+
+    pass_through(doomed.server, doomed.bot, random_bytes(8, FLOOD_BYTES));
+    kill(rig.capture.pid, SIGHUP);
+    process_await_err(&rig.capture, "recording to t-2.db");
+    const struct pair saved = rig_connect(&rig);
+    pass_through(saved.server, saved.bot, SPAN("HELLO_BOT\r\n"));
+    await_recorded("t-2.db", 1, 11);
+    rig_stop(&rig, 1);
+    GBTAPE_OK("verify", "t-2.db");
 }

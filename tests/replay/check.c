@@ -121,3 +121,20 @@ TEST(many_tapes_run_in_shards_and_give_junit)
     assert_contains(shard, "ok: b.db connection 1");
     assert_contains(shard, "1 connection: 1 passed");
 }
+
+TEST(a_baseline_brings_its_seed)
+{
+    import_story("t.db", 3, NO_EVENTS);
+    CHECK(0, "t.db", "--update", "--seed", "5", "--", TRICKY_BOT);
+    CHECK(0, "t.db", "--", TRICKY_BOT);
+    assert_contains(CHECK(1, "t.db", "--seed", "6", "--", TRICKY_BOT), "are for seed 5, not 6");
+}
+
+TEST(a_bot_that_has_lost_its_carriage_returns_fails)
+{
+    const char *const script = "exec 3<>/dev/tcp/{host}/{port}; printf \"READY$0\" >&3; cat <&3";
+
+    import_text("t.db", "0\t1\tS\tHELLO_BOT\n1\t1\tC\tREADY\n2\t1\tS\tEHS\n");
+    CHECK(0, "t.db", "--", "bash", "-c", script, "\r\n");
+    assert_contains(CHECK(1, "t.db", "--", "bash", "-c", script, "\n"), "bare LF");
+}

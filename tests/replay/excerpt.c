@@ -108,3 +108,10 @@ TEST(cut_overwrites_nothing_and_leaves_nothing_behind_a_mistake)
     ck_assert_int_ne(access("cut.db", F_OK), 0);
     GBTAPE_OK("verify", "t.db");
 }
+
+TEST(a_cut_keeps_the_order_of_reads_of_one_microsecond)
+{
+    import_text("t.db", "1\t2\tS\tFIRST\n1\t1\tS\tSECOND\n");
+    GBTAPE_OK("cut", "t.db", "cut.db");
+    ck_assert_str_eq(GBTAPE_OK("cat", "cut.db"), "1.000000\t2\tS\tFIRST\n1.000000\t1\tS\tSECOND\n");
+}

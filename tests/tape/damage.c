@@ -235,3 +235,26 @@ TEST(many_long_open_lines_come_in_smaller_pieces)
 {
     ck_assert_uint_gt(read_bomb(32, 6), 32);
 }
+
+TEST(a_connection_that_is_wholly_lost_is_recovered_as_a_gap_under_its_number)
+{
+    import_text("t.db", "0\t1\tS\tONE\n1\t2\tS\tTWO\n");
+    run_sql("DELETE FROM block WHERE connection = 1; DELETE FROM connection WHERE id = 1");
+    expect_status(GBTAPE("verify", "t.db", "--recover", "saved.db"), 1);
+    assert_contains(expect_status(GBTAPE("verify", "saved.db"), 1).out, "connection 1: a gap");
+    assert_contains(GBTAPE_OK("cat", "saved.db", "--connection", "2"), "TWO");
+}
+
+TEST(a_tape_that_is_locked_half_way_through_is_waited_for)
+{
+    sqlite3 *locker = NULL;
+
+    import_story("t.db", 40000, NO_EVENTS);
+    struct process cat = START_GBTAPE("cat", "t.db");
+    process_await_out(&cat, "HELLO_BOT");
+    ck_assert_int_eq(sqlite3_open("t.db", &locker), SQLITE_OK);
+    ck_assert_int_eq(sqlite3_exec(locker, "BEGIN EXCLUSIVE", NULL, NULL, NULL), SQLITE_OK);
+    process_await_err(&cat, "waiting for another program");
+    sqlite3_close(locker);
+    ck_assert_uint_eq(count_occurrences(expect_status(process_wait(&cat), 0).out, "END"), 40000);
+}
