@@ -175,7 +175,7 @@ void shelf_end(struct shelf *shelf, struct slot *slot, int64_t time_us, const ch
     const struct connection *const connection = track_connection(slot->track);
 
     writer_end(tape->writer, slot->track, time_us + tape->offset_us, ended_by, ending);
-    log_note("connection %" PRId64 "%s%s: %s after %s", connection->id,
+    log_note("connection %" PRId64 " of %s%s%s: %s after %s", connection->id, tape->path,
              connection->bot_name[0] != '\0' ? ", " : "", connection->bot_name,
              describe_ending(connection).text,
              clock_duration(connection->end_us - connection->start_us).text);

@@ -10,8 +10,7 @@
 #include "lib/util/log.h"
 #include "replay/pace.h"
 
-#define KEYS                                                                                       \
-    "keys: space pause, n next batch, e next event, + - speed, t traffic, s stop waiting, q quit"
+#define KEYS "keys: space pause, n next batch, e next event, + - speed, t traffic, q quit"
 
 static const double SLOWEST = 1.0 / 16;
 static const double FASTEST_BELOW_MAX = 64;
@@ -68,6 +67,9 @@ static void press(struct console *console, char key)
         break;
     case 's':
         console->wants_to_skip = true;
+        break;
+    case 'l':
+        console->ends_lockstep = !console->ends_lockstep;
         break;
     case 'q':
         raise(SIGINT);

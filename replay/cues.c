@@ -4,9 +4,6 @@
 #include "lib/protocol/roles.h"
 #include "lib/util/alloc.h"
 
-/* How long a command that came early counts for one that the tape has later. */
-enum { BATCHES_OF_CREDIT = 2 };
-
 void cues_note_recorded(struct cues *cues, enum message_type command)
 {
     cues->counts[command].recorded++;
@@ -15,7 +12,22 @@ void cues_note_recorded(struct cues *cues, enum message_type command)
 void cues_note_live(struct cues *cues, enum message_type command)
 {
     cues->counts[command].live++;
-    cues->counts[command].live_at = cues->batch;
+    cues->has_heard |= !role_is_handshake_command(command);
+}
+
+/* Requests are left out: a bot that does not ask is sent the reply all the same. */
+static bool is_expectable(enum message_type command)
+{
+    return !role_is_handshake_command(command) && !role_is_request(command);
+}
+
+static void forget_commands(struct cues *cues)
+{
+    for (enum message_type type = GB_UNKNOWN; type < GB_TYPE_COUNT; type++) {
+        if (is_expectable(type))
+            cues->counts[type] = (struct cue_counts){0};
+    }
+    cues->has_heard = false;
 }
 
 static void answer_first(struct cues *cues, enum message_type command)
@@ -45,13 +57,13 @@ static void note_line(struct cues *cues, enum message_type type, bool follows_ha
         cues->awaits_handshake = true;
     if (type == GB_EHS || type == GB_CONFCH || type == GB_INITED || role_is_play(type))
         cues->awaits_handshake = false;
-    cues->batch += type == GB_BEG;
 }
 
 void cues_note_read(struct cues *cues, struct span bytes)
 {
     /* No command can answer a line of this same read, as the bot has yet to see it. */
     const bool had_greeted = cues->has_greeted;
+    const int64_t batch_before = cues->batch;
     bool has_ended_handshake = false;
 
     for (struct span line; splitter_next(&cues->lines, &bytes, &line);) {
@@ -59,6 +71,8 @@ void cues_note_read(struct cues *cues, struct span bytes)
 
         cues->has_greeted = true;
         has_ended_handshake |= type == GB_EHS || type == GB_SHS;
+        cues->batch += type == GB_BEG;
+        cues->has_batches |= type == GB_INITED || type == GB_BEG;
         if (had_greeted)
             note_line(cues, type,
                       !has_ended_handshake && type != GB_PASSWORD &&
@@ -67,18 +81,10 @@ void cues_note_read(struct cues *cues, struct span bytes)
     /* The answer can be cut before its first line end. */
     if (had_greeted && cues->counts[GB_READY].recorded > 0)
         answer_first(cues, GB_READY);
-}
-
-/* Bots repeat themselves more or less often from run to run, so one command stands for several. */
-static bool is_owed(const struct cues *cues, struct cue_counts *counts)
-{
-    if (cues->batch - counts->live_at > BATCHES_OF_CREDIT)
-        counts->live = 0;
-    if (counts->recorded > 0 && counts->live == 0)
-        return true;
-    counts->live -= counts->live < counts->recorded ? counts->live : counts->recorded;
-    counts->recorded = 0;
-    return false;
+    /* A bot that starts mid-match has nothing to say at first. Pogamut skips a whole batch. */
+    if (batch_before <= (cues->starts_mid_match ? 1 : 0) && cues->has_batches)
+        forget_commands(cues);
+    cues->is_at_checkpoint = !cues->has_batches || cues->batch > batch_before;
 }
 
 bool cues_pending(struct cues *cues, struct cue *cue)
@@ -92,20 +98,22 @@ bool cues_pending(struct cues *cues, struct cue *cue)
         if (counts->live < counts->answered)
             return true;
     }
-    /* Requests are left out: a bot that does not ask is sent the reply all the same. */
-    for (enum message_type type = GB_UNKNOWN; cues->expects_every_command && type < GB_TYPE_COUNT;
-         type++) {
+    if (!cues->expects_every_command || !cues->is_at_checkpoint)
+        return false;
+    /* Bots repeat themselves more or less often from run to run, so one command stands for all. */
+    for (enum message_type type = GB_UNKNOWN; type < GB_TYPE_COUNT; type++) {
         *cue = (struct cue){.command = type};
-        if (!role_is_handshake_command(type) && !role_is_request(type) &&
-            is_owed(cues, &cues->counts[type]))
+        if (is_expectable(type) && cues->counts[type].recorded > 0 && cues->counts[type].live == 0)
             return true;
     }
+    forget_commands(cues);
+    cues->is_at_checkpoint = false;
     return false;
 }
 
 void cues_waive(struct cues *cues, const struct cue *cue)
 {
-    cues_note_live(cues, cue->command);
+    cues->counts[cue->command].live++;
 }
 
 void cues_free(struct cues *cues)

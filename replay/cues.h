@@ -2,7 +2,8 @@
  * Which of the live bot's commands the fake server must wait for before it goes on.
  *
  * It always waits where the recorded server was answering READY, PASSWORD or INIT. It can also
- * wait for every command that the tape expects, which holds the game for a bot at a breakpoint.
+ * wait, before each batch, for the commands that the tape has since the last, which holds the
+ * game for a bot at a breakpoint.
  */
 #ifndef GBTAPE_REPLAY_CUES_H
 #define GBTAPE_REPLAY_CUES_H
@@ -16,15 +17,18 @@ struct cue_counts {
     int64_t recorded;
     int64_t live;
     int64_t answered; /* for a handshake command: how many the server has answered */
-    int64_t live_at;  /* the batch in which the last live one came */
 };
 
-/* Zero it and set the first. */
+/* Zero it and set the first two. */
 struct cues {
     bool expects_every_command;
+    bool starts_mid_match;
     struct cue_counts counts[GB_TYPE_COUNT];
     struct splitter lines;
     int64_t batch;
+    bool has_batches;
+    bool is_at_checkpoint; /* the read starts a batch, or the traffic has none */
+    bool has_heard; /* any command since the last checkpoint: the bot is not at a breakpoint */
     bool has_greeted;
     bool awaits_handshake; /* it has said HELLO, and EHS has not come */
 };

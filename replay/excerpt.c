@@ -152,6 +152,7 @@ static void start_mid_match(struct excerpt *excerpt)
         rewind_to(excerpt, 0);
         return;
     }
+    excerpt->reel.is_mid_match = true;
     const int64_t resume_us =
         moment_before_last_death(excerpt->tape, &excerpt->reel.connection, excerpt->window.from_us);
     if (resume_us > record.time_us) {
@@ -222,7 +223,7 @@ struct reel *excerpt_open(struct tape *tape, const struct connection *connection
     struct excerpt *const excerpt = xcalloc(1, sizeof *excerpt);
     struct connection *const own = &excerpt->reel.connection;
 
-    excerpt->reel = (struct reel){*connection, next_record};
+    excerpt->reel = (struct reel){.connection = *connection, .next = next_record};
     excerpt->tape = tape;
     excerpt->window = window;
     if (window.to_us < connection->end_us) {

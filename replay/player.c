@@ -12,6 +12,8 @@ enum { BATCHES_TO_ANSWER = 8, BATCHES_OF_GRACE = 2 };
 
 static const int64_t WAIT_WORTH_MENTIONING_US = SECOND / 2;
 static const int64_t PATIENCE_FOR_INFERRED_CUE_US = 3 * SECOND;
+/* A bot that says something else than the tape has chosen otherwise, and is at no breakpoint. */
+static const int64_t PATIENCE_WITH_OTHER_CHOICES_US = SECOND / 4;
 static const int64_t TIME_BETWEEN_PIECES_US = 5 * MILLISECOND;
 static const int64_t TIME_FOR_LAST_COMMANDS_US = SECOND / 4;
 
@@ -118,11 +120,27 @@ static void await_idleness(struct player *player)
     client_listen(&player->client);
 }
 
+static bool can_do_without(const struct player *player, const struct cue *cue)
+{
+    return cue->is_inferred || (!cue->is_handshake && player->cues.has_heard);
+}
+
 static int64_t patience_for(const struct player *player, const struct cue *cue)
 {
-    if (cue->is_inferred)
-        return PATIENCE_FOR_INFERRED_CUE_US;
+    if (can_do_without(player, cue))
+        return cue->is_inferred ? PATIENCE_FOR_INFERRED_CUE_US : PATIENCE_WITH_OTHER_CHOICES_US;
+    if (player->options->cue_timeout_us > 0)
+        return player->options->cue_timeout_us;
     return player->client.bot != NULL ? player->options->bot.connect_timeout_us : NEVER / 2;
+}
+
+static void mention(const struct player *player, const struct cue *cue, const char *name)
+{
+    const struct console *const console = player->options->console;
+    const bool can_skip = !cue->is_handshake && console != NULL && console->fd >= 0;
+
+    log_note("waiting for the bot's %s%s", name,
+             can_skip ? "; s skips it, l ends the lockstep" : "");
 }
 
 static bool is_still_pending(struct player *player, const struct cue *cue)
@@ -138,20 +156,21 @@ static void await_cue(struct player *player, const struct cue *cue)
     const char *const name =
         cue->command != GB_UNKNOWN ? message_type_name(cue->command) : "command";
     const int64_t start_us = clock_monotonic_us();
-    const int64_t deadline_us = start_us + patience_for(player, cue);
     int64_t mention_us = player->options->is_quiet ? NEVER : start_us + WAIT_WORTH_MENTIONING_US;
 
     if (cue->is_handshake && player->client.bot == NULL)
         mention_us = start_us;
     while (can_go_on(player) && is_still_pending(player, cue)) {
+        const int64_t deadline_us = start_us + patience_for(player, cue);
         const bool is_late = clock_monotonic_us() >= deadline_us;
 
         if (clock_monotonic_us() >= mention_us) {
-            log_note("waiting for the bot's %s", name);
+            mention(player, cue, name);
             mention_us = NEVER;
         }
-        if ((console != NULL && console->wants_to_skip) ||
-            (cue->is_inferred && (is_late || player->client.has_closed)))
+        if ((console != NULL &&
+             (console->wants_to_skip || (console->ends_lockstep && !cue->is_handshake))) ||
+            (can_do_without(player, cue) && (is_late || player->client.has_closed)))
             cues_waive(&player->cues, cue);
         else if (player->client.has_closed)
             player->client.is_gone = true;
@@ -160,6 +179,8 @@ static void await_cue(struct player *player, const struct cue *cue)
         else
             wait_until(player, clock_earlier(deadline_us, mention_us));
     }
+    player->result->longest_cue_us =
+        clock_later(player->result->longest_cue_us, clock_monotonic_us() - start_us);
 }
 
 static void await_cues(struct player *player, int64_t time_us)
@@ -250,7 +271,8 @@ static bool play_server_record(struct player *player, const struct record *recor
         return true;
 
     struct span bytes = answers_rewrite(&player->answers, record->bytes);
-    player->ends_with_reset = faults_drop(&player->faults, record->time_us, &bytes.size);
+    player->result->was_dropped = faults_drop(&player->faults, record->time_us, &bytes.size);
+    player->ends_with_reset = player->result->was_dropped;
     player->result->last_time_us = record->time_us;
     if (player->client.bot != NULL)
         bot_set_clock(player->client.bot, time_us + player->clock_offset_us);
@@ -322,13 +344,15 @@ void player_run(struct reel *reel, int fd, struct bot *bot, const struct play_op
         .pace = {options->speed, clock_later(connection->start_us, connection->paced_from_us),
                  clock_monotonic_us()},
         .faults = options->faults,
-        .cues.expects_every_command = options->expects_every_command,
+        .cues = {.expects_every_command = options->expects_every_command,
+                 .starts_mid_match = connection->paced_from_us > connection->start_us},
         .recorded_lines.side = SIDE_CLIENT,
         .clock_offset_us = connection->clock_origin_us - connection->start_us,
     };
     struct record record;
 
     *result = (struct play_result){.last_time_us = connection->start_us};
+    player.client.dialogue.is_mid_match = reel->is_mid_match;
     for (bool is_open = true; is_open && can_go_on(&player) && reel->next(reel, &record);) {
         if (record.side == SIDE_CLIENT)
             hear_recorded(&player, record);

@@ -12,7 +12,8 @@
 struct play_options {
     double speed;
     bool expects_every_command;
-    bool is_quiet; /* about what it waits for, and about unanswered requests */
+    bool is_quiet;          /* about what it waits for, and about unanswered requests */
+    int64_t cue_timeout_us; /* for a handshake command; 0 for the bot's time to connect */
     struct faults faults;
     struct bot_options bot;
     struct console *console; /* each of these three can be NULL */
@@ -26,6 +27,8 @@ struct play_result {
     struct failure failure; /* FAILURE_LEFT for any early exit: the caller knows how it ended */
     bool has_closed_first;  /* the client; at the reel's end that is no failure by itself */
     bool is_unheard;        /* it ends commands with a bare LF, and the recorded bot did not */
+    bool was_dropped;       /* by a fault */
+    int64_t longest_cue_us; /* that it waited for a command */
     int64_t last_time_us;   /* of the last read that was sent */
     struct dialogue dialogue;
     size_t unanswered_requests;

@@ -8,6 +8,7 @@
 
 struct reel {
     struct connection connection;
+    bool is_mid_match; /* it leaves out batches that its tape has before them */
     /* The record's bytes last until the next call. */
     bool (*next)(struct reel *reel, struct record *record);
 };

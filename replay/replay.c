@@ -70,13 +70,14 @@ static bool plan(struct tape *tape, const struct replay_options *options, progra
     if (options->connection != 0 && !tape_connection(tape, options->connection, error))
         return false;
     error_set(error, "%s has no traffic to replay", tape_path(tape));
-    for (size_t i = 0; i < tape_connection_count(tape) && !(needs_one && showings->count > 0);
+    for (size_t i = 0, tried = 0; i < tape_connection_count(tape) && !(needs_one && tried > 0);
          i++) {
         const struct connection *const connection = tape_connection_at(tape, i);
         struct showing showing;
+        struct error later;
 
         if (is_wanted(tape, connection, options) &&
-            plan_showing(tape, connection, options, &showing, error))
+            plan_showing(tape, connection, options, &showing, tried++ == 0 ? error : &later))
             ARRAY_PUSH(showings, showing);
     }
     return showings->count > 0;
@@ -88,16 +89,29 @@ static void announce(const struct connection *connection)
              connection->bot_name[0] != '\0' ? " " : "", connection->bot_name);
 }
 
-static void conclude(const struct connection *connection, const struct play_result *result)
+static void conclude(const struct showing *showing, const struct play_result *result)
 {
-    struct buffer place = {0};
+    struct buffer text = {0};
 
-    dialogue_append_place(&result->dialogue, &place);
-    if (!interrupt_requested())
-        log_note("connection %" PRId64 ": %s %s", connection->id,
-                 result->failure.kind == FAILURE_NONE ? "the tape ended" : "the bot left",
-                 buffer_text(&place));
-    buffer_free(&place);
+    if (interrupt_requested())
+        return;
+    if (result->was_dropped)
+        buffer_printf(&text, "dropped");
+    else
+        buffer_printf(&text,
+                      result->failure.kind == FAILURE_NONE ? "the tape ended" : "the bot left");
+    if (result->dialogue.batch > 0) {
+        buffer_push(&text, ' ');
+        dialogue_append_place(&result->dialogue, &text);
+    }
+    if (result->was_dropped && result->failure.has_exited) {
+        buffer_printf(&text, "; the bot then ended with ");
+        failure_append_exit(result->failure.wait_status, &text);
+    }
+    if (!result->was_dropped && showing->drop_at_us != NEVER)
+        buffer_printf(&text, ", before the moment of --drop");
+    log_note("connection %" PRId64 ": %s", showing->connection.id, buffer_text(&text));
+    buffer_free(&text);
 }
 
 static bool show_to_own_bot(struct tape *tape, struct theatre *theatre,
@@ -115,7 +129,7 @@ static bool show_to_own_bot(struct tape *tape, struct theatre *theatre,
         trial_run(reel, &theatre->options->endpoint, TIME_TO_EXIT_US, &play, &trial, error);
     log_clear_status();
     if (ok && trial.failure_report.size == 0)
-        conclude(&showing->connection, &trial.play);
+        conclude(showing, &trial.play);
     theatre->is_flawed = trial.failure_report.size > 0;
     buffer_flush(&trial.failure_report, stderr);
     trial_free(&trial);
@@ -137,7 +151,7 @@ static void show(struct tape *tape, struct theatre *theatre, const struct showin
     announce(&showing->connection);
     player_run(reel, fd, NULL, &play, &result);
     console_close(&screen);
-    conclude(&showing->connection, &result);
+    conclude(showing, &result);
     if (has_keyboard)
         atomic_flag_clear(&theatre->is_console_taken);
     play_result_free(&result);

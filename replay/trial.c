@@ -89,7 +89,7 @@ static void judge(struct bot *bot, int64_t grace_us, struct trial *trial)
     const bool has_exited = bot_stop(bot, may_have_crashed ? TIME_TO_DIE_US : grace_us);
     if (interrupt_requested()) {
         failure->kind = FAILURE_NONE;
-    } else if (has_exited && (may_have_crashed || failure->kind == FAILURE_NEVER_CONNECTED)) {
+    } else if (has_exited && failure->kind != FAILURE_HUNG && failure->kind != FAILURE_SPUN) {
         failure->has_exited = true;
         failure->wait_status = bot_wait_status(bot);
         if (may_have_crashed && failure->wait_status != 0)

@@ -80,7 +80,7 @@ static bool start_keeper(struct bot *bot, const struct bot_options *options,
 
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return false;
-    string_list words = environment_words(options->command, launch->addresses[ROLE_BOT]);
+    string_list words = environment_words(options->command, launch);
     string_list variables = environment_variables(launch, bot->library_fd, bot->page_fd);
     bot->control_fd = ends[0];
     bot->keeper = fork();

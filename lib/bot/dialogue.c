@@ -49,6 +49,8 @@ void dialogue_append_place(const struct dialogue *dialogue, struct buffer *out)
 {
     if (dialogue->batch == 0)
         buffer_printf(out, "before the first batch");
+    else if (dialogue->is_mid_match)
+        buffer_printf(out, "at game time %s", dialogue->game_time);
     else
         buffer_printf(out, "at game time %s (batch %" PRId64 ")", dialogue->game_time,
                       dialogue->batch);

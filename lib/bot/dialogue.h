@@ -6,7 +6,7 @@
 
 #include "lib/protocol/splitter.h"
 
-enum { DIALOGUE_LINES = 8 };
+enum { DIALOGUE_LINES = 16 };
 
 /* Zeroed at the start of a connection. */
 struct dialogue {
@@ -15,6 +15,7 @@ struct dialogue {
     char game_time[24]; /* of the last, as the server wrote it */
     uint64_t bytes_sent;
     bool is_pogamut;
+    bool is_mid_match; /* so its batch numbers are not the tape's, and are not shown */
 
     bool has_heard_init;
     struct splitter sent;

@@ -1,5 +1,6 @@
 #include "lib/bot/environment.h"
 
+#include <inttypes.h>
 #include <unistd.h>
 
 #include "lib/bot/world.h"
@@ -37,12 +38,18 @@ static char *fill_in(struct span word, const struct address *address)
     return filled.data;
 }
 
-string_list environment_words(char *const *command, const struct address *address)
+string_list environment_words(char *const *command, const struct bot_launch *launch)
 {
     string_list words = {0};
 
-    for (; *command != NULL; command++)
-        ARRAY_PUSH(&words, fill_in(span_of(*command), address));
+    for (; *command != NULL; command++) {
+        ARRAY_PUSH(&words, fill_in(span_of(*command), launch->addresses[ROLE_BOT]));
+        /* Node mixes its process id into Math.random, and takes a seed in no other way. */
+        if (words.count == 1 && (launch->controls & CONTROL_RANDOM) &&
+            strcmp(basename(*command), "node") == 0)
+            ARRAY_PUSH(&words,
+                       xasprintf("--random-seed=%" PRIu64, (uint64_t)launch->seed % INT32_MAX + 1));
+    }
     ARRAY_PUSH(&words, NULL);
     return words;
 }

@@ -9,7 +9,7 @@
 typedef ARRAY(char *) string_list;
 
 /* The command line with {host} and {port} filled in. */
-string_list environment_words(char *const *command, const struct address *address);
+string_list environment_words(char *const *command, const struct bot_launch *launch);
 
 /* The NAME=VALUE strings to add. The descriptors hold the preloaded library and its page. */
 string_list environment_variables(const struct bot_launch *launch, int library_fd, int world_fd);

@@ -6,7 +6,7 @@
 
 enum { OUTPUT_LINES = 20 };
 
-static void append_exit(int status, struct buffer *out)
+void failure_append_exit(int status, struct buffer *out)
 {
     if (WIFSIGNALED(status))
         buffer_printf(out, "signal %d, %s", WTERMSIG(status), strsignal(WTERMSIG(status)));
@@ -31,7 +31,7 @@ void failure_append_summary(const struct failure *failure, struct buffer *out)
         return;
     buffer_printf(out, " (");
     if (failure->has_exited)
-        append_exit(failure->wait_status, out);
+        failure_append_exit(failure->wait_status, out);
     else if (failure->awaited != NULL)
         buffer_printf(out, "no %s in %g s", failure->awaited, seconds);
     else if (failure->kind == FAILURE_LEFT)
@@ -78,4 +78,7 @@ void failure_append_report(const struct failure *failure, const struct dialogue 
         dialogue_append_recent(dialogue, out);
     }
     append_output(bot, out);
+    if (failure->kind == FAILURE_SPUN)
+        buffer_printf(out, "  If it waits for the wall clock, give --no-clock; if it never rests, "
+                           "--no-lockstep.\n");
 }

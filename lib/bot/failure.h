@@ -22,6 +22,9 @@ struct failure {
     const char *awaited; /* the command that never came, or NULL */
 };
 
+/* As in "exit status 3". */
+void failure_append_exit(int status, struct buffer *out);
+
 /* A sentence's predicate: "crashed with exit status 3". */
 void failure_append_summary(const struct failure *failure, struct buffer *out);
 

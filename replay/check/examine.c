@@ -145,9 +145,9 @@ static bool repeat_runs(struct subject *subject, struct error *error)
         if (subject->verdict->grade == GRADE_FAILED)
             buffer_printf(&subject->notes,
                           "  The bot is not deterministic: run %" PRId64
-                          " differs from run 1. Look "
-                          "for a monotonic\n  clock, /dev/urandom, racing threads or files that it "
-                          "keeps between runs.\n",
+                          " differs from run 1. If it works on timers,\n"
+                          "  try --settle 20ms. Else look for a monotonic clock, /dev/urandom or "
+                          "racing threads.\n",
                           run);
         script_free(&again);
     }

@@ -205,7 +205,7 @@ struct draft *draft_load(struct tape *tape, const struct connection *connection)
     struct draft *const draft = xcalloc(1, sizeof *draft);
     struct cursor *const cursor = cursor_open(tape, connection->id);
 
-    draft->reel = (struct reel){*connection, next_record};
+    draft->reel = (struct reel){.connection = *connection, .next = next_record};
     read_lines(draft, cursor);
     cursor_close(cursor);
     find_frames(&draft->lines[SIDE_SERVER]);

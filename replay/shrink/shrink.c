@@ -11,6 +11,7 @@
 
 /* A bot's buffered output appears only when it exits. */
 static const int64_t TIME_TO_FLUSH_US = SECOND / 4;
+static const int64_t SHORTEST_CUE_TIMEOUT_US = SECOND / 2;
 
 /* What makes two failures the same one. */
 struct symptom {
@@ -35,6 +36,21 @@ static bool must_stop(const struct shrinker *shrinker)
     return shrinker->is_broken || interrupt_requested();
 }
 
+/* Many trials lack a line that the bot needs before it joins. Those must not each take 30 s. */
+static void learn_from_whole_run(struct shrinker *shrinker, struct trial *trial)
+{
+    const struct failure *const failure = &trial->play.failure;
+
+    shrinker->play.cue_timeout_us = failure->awaited != NULL
+                                        ? failure->waited_us
+                                        : SHORTEST_CUE_TIMEOUT_US + 4 * trial->play.longest_cue_us;
+    if (failure->kind == FAILURE_NEVER_CONNECTED && !must_stop(shrinker)) {
+        buffer_flush(&trial->failure_report, stderr);
+        error_set(shrinker->error, "nothing to shrink: the bot never connected");
+        shrinker->is_broken = true;
+    }
+}
+
 static struct symptom observe(struct shrinker *shrinker)
 {
     const int64_t grace_us = shrinker->play.bot.pattern != NULL ? TIME_TO_FLUSH_US : 0;
@@ -44,6 +60,8 @@ static struct symptom observe(struct shrinker *shrinker)
                                      &trial, shrinker->error);
     const struct symptom symptom = {trial.play.failure, trial.has_matched,
                                     trial.play.dialogue.has_heard_init, trial.play.last_time_us};
+    if (shrinker->play.cue_timeout_us == 0)
+        learn_from_whole_run(shrinker, &trial);
     shrinker->runs++;
     trial_free(&trial);
     return symptom;
@@ -123,6 +141,7 @@ static bool try_connection(struct shrinker *shrinker, struct tape *tape,
     draft_free(shrinker->draft);
     shrinker->draft = draft_load(tape, connection);
     shrinker->original_lines = connection->lines;
+    shrinker->play.cue_timeout_us = 0;
     shrinker->original = observe(shrinker);
     if (must_stop(shrinker))
         return false;
@@ -130,8 +149,7 @@ static bool try_connection(struct shrinker *shrinker, struct tape *tape,
     log_note("connection %" PRId64 ": the bot %s%s", connection->id, buffer_text(&summary),
              shrinker->original.has_matched ? ", and its output matches the pattern" : "");
     buffer_free(&summary);
-    return shrinker->original.failure.kind != FAILURE_NEVER_CONNECTED &&
-           is_same_failure(shrinker, &shrinker->original);
+    return is_same_failure(shrinker, &shrinker->original);
 }
 
 static bool find_failure(struct shrinker *shrinker, struct tape *tape, int64_t wanted)

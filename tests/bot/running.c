@@ -201,3 +201,13 @@ TEST(an_interrupt_ends_a_run_whose_output_nobody_reads)
     ck_assert_int_eq(waitid(P_PID, (id_t)replay.pid, &ending, WEXITED | WNOWAIT), 0);
     expect_status(process_wait(&replay), 0);
 }
+
+TEST(node_is_given_the_seed_on_its_command_line)
+{
+    import_story("t.db", 2, NO_EVENTS);
+    ck_assert_int_eq(symlink("/bin/echo", "node"), 0);
+    ck_assert_str_eq(GBTAPE("replay", "t.db", "--seed", "4", "--", "./node", "bot.js").out,
+                     "--random-seed=5 bot.js\n");
+    ck_assert_str_eq(GBTAPE("replay", "t.db", "--no-random", "--", "./node", "bot.js").out,
+                     "bot.js\n");
+}

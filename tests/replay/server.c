@@ -110,7 +110,7 @@ TEST_EACH(it_ends_as_the_server_did_without_cutting_off_a_slow_reader, with_rese
 
 TEST(reads_keep_their_boundaries_and_lockstep_waits_for_each_command)
 {
-    static const char *const reads[] = {"BEG {Ti", "me 1}\r", "\nEND\r\n"};
+    static const char *const reads[] = {"SEN {Ti", "me 1}\r", "\nSTA\r\n"};
     struct rig rig = rig_start();
     const struct pair pair = rig_connect(&rig);
 
@@ -237,4 +237,30 @@ TEST(the_schedule_runs_from_the_start_and_only_a_hold_up_moves_it)
     ck_assert_int_eq(pace_due_us(&pace, 5000), 91000);
     pace_change_speed(&pace, SPEED_MAX, 5000, 95000);
     ck_assert_int_eq(pace_due_us(&pace, 9000000), 95000);
+}
+
+TEST(lockstep_holds_a_silent_bot_s_next_batch_but_not_that_of_one_which_chooses_otherwise)
+{
+    import_text("t.db",
+                "0\t1\tS\tINITED\n1\t1\tC\tMOVE\n2\t1\tS\tBEG {Time 1}\n3\t1\tC\tMOVE\n"
+                "4\t1\tS\tUPD\n5\t1\tS\tBEG {Time 2}\n6\t1\tC\tMOVE\n7\t1\tS\tBEG {Time 3}\n");
+    struct showing showing = SHOW("--lockstep");
+
+    peer_expect(showing.bot, SPAN("INITED\r\nBEG {Time 1}\r\nUPD\r\n"));
+    expect_waiting_for(&showing, "MOVE");
+    peer_send(showing.bot, SPAN("JUMP\r\n"));
+    peer_expect(showing.bot, SPAN("BEG {Time 2}\r\n"));
+    expect_waiting_for(&showing, "MOVE");
+    peer_send(showing.bot, SPAN("MOVE\r\n"));
+    peer_expect(showing.bot, SPAN("BEG {Time 3}\r\n"));
+    finish(&showing);
+}
+
+TEST(a_drop_is_told_with_how_the_bot_took_it)
+{
+    import_story("t.db", 5, NO_EVENTS);
+    assert_contains(GBTAPE("replay", "t.db", "--from", "2", "--drop", "3.1", "--", TRICKY_BOT).err,
+                    "dropped at game time 103.00; the bot then ended with exit status 1");
+    assert_contains(GBTAPE("replay", "t.db", "--drop", "99", "--", TRICKY_BOT).err,
+                    "before the moment of --drop");
 }

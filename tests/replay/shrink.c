@@ -56,5 +56,22 @@ TEST(without_a_failure_there_is_nothing_to_shrink)
         expect_status(GBTAPE("shrink", "t.db", "small.db", "--pattern", "(", "--", TRICKY_BOT), 2)
             .err,
         "the pattern '('");
+    assert_contains(
+        expect_status(GBTAPE("shrink", "t.db", "small.db", "--", "sh", "-c", "echo no such module"),
+                      2)
+            .err,
+        "no such module");
     ck_assert(!file_exists("small.db"));
+}
+
+TEST(a_handshake_line_that_the_bot_waits_for_stays)
+{
+    const char *const script =
+        "exec 3<>/dev/tcp/{host}/{port}; printf 'READY\\r\\n' >&3; while read -r line <&3; do "
+        "case $line in ENAV*) printf 'INIT\\r\\n' >&3;; WAL*) exit 3;; esac; done";
+
+    import_story("t.db", 3, EVENTS({2, "WAL"}));
+    GBTAPE_OK("shrink", "t.db", "small.db", "--connect-timeout", "1h", "--", "bash", "-c", script);
+    ck_assert_str_eq(recorded_bytes("small.db", 1, "server").data,
+                     HANDSHAKE "SNAV\r\nENAV\r\n" JOINING "WAL\r\n");
 }

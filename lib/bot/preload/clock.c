@@ -25,11 +25,10 @@ static int real_clock_gettime(clockid_t clock, struct timespec *now)
 
 EXPORT int clock_gettime(clockid_t clock, struct timespec *now)
 {
-    const struct world *const world = preload_world();
-
-    if (!world->sets_clock || (clock != CLOCK_REALTIME && clock != CLOCK_REALTIME_COARSE))
+    /* Allocators read the monotonic clock under their lock, where mapping a page would deadlock. */
+    if ((clock != CLOCK_REALTIME && clock != CLOCK_REALTIME_COARSE) || !preload_world()->sets_clock)
         return real_clock_gettime(clock, now);
-    *now = clock_timespec(world->unix_us);
+    *now = clock_timespec(preload_world()->unix_us);
     return 0;
 }
 
