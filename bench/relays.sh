@@ -11,10 +11,10 @@ start_relay() {
     socat) "${socat[@]}" 2>relay.log & ;;
     socat+zstd) socat -R >(zstd -q -3 >live.zst) "${socat[@]:1}" 2>relay.log & ;;
     haproxy)
-        printf '%s\n' global 'nbthread 1' 'maxconn 64' 'listen relay' 'mode tcp' 'timeout connect 9s' \
+        printf '%s\n' global 'nbthread 1' 'maxconn 256' 'listen relay' 'mode tcp' 'timeout connect 9s' \
             'timeout client 99s' 'timeout server 99s' "bind 127.0.0.1:$front" \
             "server game 127.0.0.1:$back" >haproxy.cfg
-        haproxy -db -f haproxy.cfg 2>relay.log &
+        bench-driver time 1 haproxy -db -f haproxy.cfg >usage 2>relay.log &
         ;;
     mitmdump)
         mitmdump -q --set confdir=. --listen-host 127.0.0.1 -p "$front" --tcp-hosts '.*' \
@@ -100,10 +100,18 @@ row_rate() {
 row_footprint() {
     local share megabytes
 
-    heading "The recorder at game rate for 30 s, start and close included, nothing dropped"
-    for connections in 32 1000; do
-        record_crowd match.db "$connections" 1 30
+    heading "The recorder at game rate, start and close included, nothing dropped"
+    for crowd in 32:90 1000:30; do
+        record_crowd match.db "${crowd%:*}" 1 "${crowd#*:}"
         read -r _ share megabytes <usage
-        figure "$connections connections" "$megabytes MB, $share% of a core"
+        figure "${crowd%:*} connections, ${crowd#*:} s" "$megabytes MB, $share% of a core"
+    done
+    # Most of that is the kernel's work for each read, which any relay has.
+    for name in $(installed haproxy); do
+        start_relay "$name"
+        bench-driver crowd "$back" "$front" match.db 32 1 30 >/dev/null
+        stop_relay "$name"
+        read -r _ share megabytes <usage
+        figure "$name, 32, not recording" "$megabytes MB, $share% of a core"
     done
 }

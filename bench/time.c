@@ -38,7 +38,7 @@ static struct rusage run_once(char *const *command)
         execvp(command[0], command);
         err(127, "%s", command[0]);
     }
-    if (wait4(child, &status, 0, &usage) < 0 || status != 0)
+    if (wait4(child, &status, 0, &usage) < 0 || (status != 0 && WTERMSIG(status) != SIGTERM))
         errx(1, "%s failed", command[0]);
     return usage;
 }
