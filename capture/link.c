@@ -1,9 +1,7 @@
 #include "capture/link.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <sys/epoll.h>
-#include <sys/random.h>
 #include <unistd.h>
 
 #include "lib/net/socket.h"
@@ -325,23 +323,6 @@ void link_wake(struct link *link, int64_t now_us)
     settle(link);
 }
 
-static struct connection describe_link(const struct link *link, const struct address *client)
-{
-    const struct address listening = socket_local_address(link->halves[SIDE_CLIENT].fd);
-    struct connection connection = {.start_us = link->start_us, .start_unix_us = clock_unix_us()};
-    uint64_t identity = (uint64_t)connection.start_unix_us;
-
-    if (getrandom(&identity, sizeof identity, GRND_NONBLOCK) < 0)
-        identity ^= address_port(client);
-    snprintf(connection.identity, sizeof connection.identity, "%016" PRIx64, identity);
-    span_copy(span_of(address_format(client).text), connection.client_address,
-              sizeof connection.client_address);
-    span_copy(span_of(address_format(&listening).text), connection.listen_address,
-              sizeof connection.listen_address);
-    route_describe_server(link->route, connection.server_address, sizeof connection.server_address);
-    return connection;
-}
-
 struct link *link_open(struct link_context *context, const struct route *route, int client_fd,
                        const struct address *client)
 {
@@ -355,7 +336,8 @@ struct link *link_open(struct link_context *context, const struct route *route, 
         .start_us = clock_monotonic_us(),
         .wake_us = NEVER,
     };
-    struct connection connection = describe_link(link, client);
+    struct connection connection = route_describe_connection(route, client_fd, client);
+    connection.start_us = link->start_us;
     if (context->escort != NULL)
         link->ward = escort_claim(context->escort, client_fd, &connection);
     link->recording = recorder_begin(context->recorder, &connection);

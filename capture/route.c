@@ -1,9 +1,12 @@
 #include "capture/route.h"
 
+#include <inttypes.h>
 #include <stdio.h>
+#include <sys/random.h>
 #include <unistd.h>
 
 #include "lib/net/socket.h"
+#include "lib/util/clock.h"
 
 bool route_parse(const char *text, const char *server_host, struct route *route,
                  struct error *error)
@@ -29,12 +32,31 @@ bool route_parse(const char *text, const char *server_host, struct route *route,
     return true;
 }
 
-void route_describe_server(const struct route *route, char *text, size_t capacity)
+static void describe_address(const struct address *address,
+                             char text[static sizeof(struct address_text)])
 {
+    span_copy(span_of(address_format(address).text), text, sizeof(struct address_text));
+}
+
+struct connection route_describe_connection(const struct route *route, int client_fd,
+                                            const struct address *client)
+{
+    const struct address listening = socket_local_address(client_fd);
+    struct connection connection = {.start_unix_us = clock_unix_us()};
+    uint64_t identity = (uint64_t)connection.start_unix_us;
+
+    if (getrandom(&identity, sizeof identity, GRND_NONBLOCK) < 0)
+        identity ^= address_port(client);
+    snprintf(connection.identity, sizeof connection.identity, "%016" PRIx64, identity);
+    describe_address(client, connection.client_address);
+    describe_address(&listening, connection.listen_address);
+    /* Of a name's several addresses, any may be the one that answers. */
     if (route->server_addresses.count == 1)
-        span_copy(span_of(address_format(&route->server_addresses.items[0]).text), text, capacity);
+        describe_address(&route->server_addresses.items[0], connection.server_address);
     else
-        snprintf(text, capacity, "%.56s:%u", route->server.host, route->server.port);
+        snprintf(connection.server_address, sizeof connection.server_address, "%.56s:%u",
+                 route->server.host, route->server.port);
+    return connection;
 }
 
 /* Only an address of this machine can be bound to. */

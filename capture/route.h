@@ -3,6 +3,7 @@
 #define GBTAPE_CAPTURE_ROUTE_H
 
 #include "lib/net/address.h"
+#include "lib/tape/connection.h"
 
 struct route {
     struct endpoint listen;
@@ -18,8 +19,9 @@ struct route {
 bool route_parse(const char *text, const char *server_host, struct route *route,
                  struct error *error);
 
-/* Its address; or its name, if it has several and so any of them may answer. */
-void route_describe_server(const struct route *route, char *text, size_t capacity);
+/* The row of a connection that has just been accepted: a new identity, the date and addresses. */
+struct connection route_describe_connection(const struct route *route, int client_fd,
+                                            const struct address *client);
 
 /* Looks the servers up and starts to listen. Refuses a route that leads back to the recorder. */
 bool routes_open(struct route *routes, size_t count, struct error *error);

@@ -272,7 +272,7 @@ bool shelf_compact(struct shelf *shelf)
     for (size_t i = 0; i < shelf->tapes.count; i++)
         if (shelf->tapes.items[i]->failing_since_us == 0 &&
             writer_has_backlog(shelf->tapes.items[i]->writer))
-            return writer_compact(shelf->tapes.items[i]->writer, 0, &ignored);
+            return writer_compact(shelf->tapes.items[i]->writer, &ignored);
     return false;
 }
 

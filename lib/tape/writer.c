@@ -1,60 +1,14 @@
-/*
- * A commit writes each track's pieces. A large piece becomes a compressed block at once. A small
- * one becomes a journal row; when a track's journal rows add up to a block, or it ends, they join
- * the backlog that writer_compact works off between commits.
- *
- * Nothing in memory changes until the commit has succeeded.
- */
 #include "lib/tape/writer.h"
 
 #include <sys/stat.h>
 
-#include "lib/tape/live.h"
+#include "lib/tape/commit.h"
 #include "lib/tape/scan.h"
 #include "lib/tape/schema.h"
-#include "lib/tape/track.h"
 #include "lib/util/clock.h"
 #include "lib/util/log.h"
 
-enum {
-    LARGEST_BLOCK_BYTES = 2 << 20,
-    SMALLEST_BLOCK_BYTES = 64 << 10,
-    /* A reader holds a block of every open connection, so with many the blocks are smaller. */
-    OPEN_BLOCKS_BYTES = 128 << 20,
-    LARGEST_READ_BYTES = 4 << 20,
-};
-
-struct writer {
-    char *path;
-    struct writer_options options;
-    struct database database;
-    struct live_file live;
-    struct row_inserter inserter;
-    struct journal *journal;
-
-    struct header_row header;
-    bool is_header_dirty;
-    ARRAY(struct track *) tracks;
-    ARRAY(struct journal_run) backlog;
-    size_t pending_bytes;
-    int64_t end_us;
-    struct {
-        int64_t time_us;
-        uint32_t tie;
-    } latest;
-
-    bool has_failed; /* when not live */
-    struct error failure;
-};
-
-static size_t block_bytes_wanted(const struct writer *writer)
-{
-    const size_t share = OPEN_BLOCKS_BYTES / (writer->tracks.count + 1);
-
-    if (share > LARGEST_BLOCK_BYTES)
-        return LARGEST_BLOCK_BYTES;
-    return share > SMALLEST_BLOCK_BYTES ? share : SMALLEST_BLOCK_BYTES;
-}
+enum { LARGEST_READ_BYTES = 4 << 20 };
 
 static void free_writer(struct writer *writer, bool keeps_file)
 {
@@ -71,127 +25,6 @@ static void free_writer(struct writer *writer, bool keeps_file)
     free(writer->backlog.items);
     free(writer->path);
     free(writer);
-}
-
-/* Ends the transaction that has failed, and says why it did. */
-static bool roll_back(struct writer *writer, struct error *error)
-{
-    database_explain(&writer->database, error);
-    sqlite3_exec(writer->database.db, "ROLLBACK", NULL, NULL, NULL);
-    /* The log may be what has run out of room. */
-    if (writer->options.is_live)
-        live_checkpoint(&writer->live, &writer->database, true);
-    return FAIL_WRAP(error, "cannot write to %s", writer->path);
-}
-
-/* When not live, the one transaction runs from writer_open to writer_close. */
-static bool run_if_live(const struct writer *writer, const char *sql)
-{
-    return !writer->options.is_live ||
-           sqlite3_exec(writer->database.db, sql, NULL, NULL, NULL) == SQLITE_OK;
-}
-
-static bool goes_to_journal(const struct writer *writer, const struct track *track,
-                            const struct piece *piece)
-{
-    const bool is_all_there_is = track->has_ended && track->run.end == track->run.first;
-
-    return writer->options.is_live && !is_all_there_is &&
-           (size_t)piece->row.bytes < block_bytes_wanted(writer) / 4;
-}
-
-/* When not live, the last piece of an open track can wait until it is full. */
-static size_t count_ready_pieces(const struct writer *writer, const struct track *track)
-{
-    const bool can_wait = !writer->options.is_live && !track->has_ended && track->pieces.count > 0;
-
-    return track->pieces.count - (can_wait ? 1 : 0);
-}
-
-static bool write_track(struct writer *writer, const struct track *track)
-{
-    for (size_t i = 0; i < count_ready_pieces(writer, track); i++) {
-        const struct piece *const piece = &track->pieces.items[i];
-
-        if (!journal_write(writer->journal, piece->row, &piece->block,
-                           !goes_to_journal(writer, track, piece)))
-            return false;
-    }
-    return row_insert(&writer->inserter, TABLE_CONNECTION, &track->connection, SPAN(""));
-}
-
-static void end_run(struct writer *writer, struct journal_run *run)
-{
-    if (run->end > run->first)
-        ARRAY_PUSH(&writer->backlog, *run);
-    *run = (struct journal_run){.connection = run->connection};
-}
-
-/* Notes that write_track has been committed. */
-static void settle_track(struct writer *writer, struct track *track)
-{
-    const size_t count = count_ready_pieces(writer, track);
-    struct journal_run *const run = &track->run;
-
-    for (size_t i = 0; i < count; i++) {
-        const struct piece *const piece = &track->pieces.items[i];
-
-        if (!goes_to_journal(writer, track, piece))
-            continue;
-        if (run->end != piece->row.first_record) {
-            end_run(writer, run);
-            run->first = piece->row.first_record;
-        }
-        run->end = block_row_end(&piece->row);
-        run->bytes += piece->row.bytes + piece->row.records;
-    }
-    if (track->has_ended || (size_t)run->bytes >= block_bytes_wanted(writer))
-        end_run(writer, run);
-    writer->pending_bytes -= track_drop_pieces(track, count);
-    track->is_dirty = false;
-}
-
-static bool commit(struct writer *writer, struct error *error)
-{
-    bool ok = run_if_live(writer, "BEGIN IMMEDIATE");
-    size_t kept = 0;
-
-    for (size_t i = 0; ok && i < writer->tracks.count; i++)
-        ok = !writer->tracks.items[i]->is_dirty || write_track(writer, writer->tracks.items[i]);
-    if (ok && writer->is_header_dirty)
-        ok = row_insert(&writer->inserter, TABLE_TAPE, &writer->header, SPAN(""));
-    if (!ok || !run_if_live(writer, "COMMIT"))
-        return roll_back(writer, error);
-
-    writer->is_header_dirty = false;
-    for (size_t i = 0; i < writer->tracks.count; i++) {
-        struct track *const track = writer->tracks.items[i];
-
-        settle_track(writer, track);
-        if (track->has_ended)
-            track_free(track);
-        else
-            writer->tracks.items[kept++] = track;
-    }
-    writer->tracks.count = kept;
-    return true;
-}
-
-/* When not live, what is ready is written at once, so that memory stays flat. */
-static void write_ahead(struct writer *writer, struct track *track)
-{
-    if (writer->options.is_live)
-        return;
-    if (!writer->has_failed && !write_track(writer, track))
-        writer->has_failed = !roll_back(writer, &writer->failure);
-    settle_track(writer, track);
-    for (size_t i = writer->tracks.count; track->has_ended && i-- > 0;) {
-        if (writer->tracks.items[i] == track) {
-            writer->tracks.items[i] = writer->tracks.items[--writer->tracks.count];
-            track_free(track);
-            return;
-        }
-    }
 }
 
 /* What a killed recorder left open is ended, and its journal is compressed. */
@@ -279,16 +112,6 @@ struct track *writer_begin(struct writer *writer, const struct connection *conne
     return track;
 }
 
-const struct connection *track_connection(const struct track *track)
-{
-    return &track->connection;
-}
-
-bool track_has_bare_lf(const struct track *track)
-{
-    return track->splitters[SIDE_CLIENT].has_seen_bare_lf;
-}
-
 void writer_append(struct writer *writer, struct track *track, const struct record *record)
 {
     struct record part = *record;
@@ -307,10 +130,10 @@ void writer_append(struct writer *writer, struct track *track, const struct reco
         writer->latest.time_us = part.time_us;
         writer->latest.tie = part.tie;
         writer->pending_bytes += part.bytes.size + sizeof(struct block_entry);
-        track_append(track, &part, block_bytes_wanted(writer));
+        track_append(track, &part, commit_block_bytes(writer));
     } while (rest.size > 0);
     if (track->pieces.count > 1)
-        write_ahead(writer, track);
+        commit_ahead(writer, track);
 }
 
 void writer_end(struct writer *writer, struct track *track, int64_t time_us, const char *ended_by,
@@ -318,7 +141,7 @@ void writer_end(struct writer *writer, struct track *track, int64_t time_us, con
 {
     track_end(track, time_us, ended_by, ending);
     writer->end_us = clock_later(writer->end_us, track->connection.end_us);
-    write_ahead(writer, track);
+    commit_ahead(writer, track);
 }
 
 bool writer_is_healthy(const struct writer *writer, struct error *error)
@@ -326,41 +149,6 @@ bool writer_is_healthy(const struct writer *writer, struct error *error)
     if (writer->has_failed)
         *error = writer->failure;
     return !writer->has_failed;
-}
-
-bool writer_flush(struct writer *writer, struct error *error)
-{
-    bool is_dirty = writer->is_header_dirty;
-
-    for (size_t i = 0; i < writer->tracks.count; i++)
-        is_dirty |= writer->tracks.items[i]->is_dirty;
-    if (is_dirty && !commit(writer, error))
-        return false;
-    live_checkpoint(&writer->live, &writer->database, false);
-    return true;
-}
-
-bool writer_has_backlog(const struct writer *writer)
-{
-    return writer->backlog.count > 0;
-}
-
-bool writer_compact(struct writer *writer, int64_t deadline_us, struct error *error)
-{
-    while (writer_has_backlog(writer)) {
-        struct journal_run *const run = &ARRAY_LAST(&writer->backlog);
-        int64_t rest = 0;
-
-        if (!run_if_live(writer, "BEGIN IMMEDIATE") ||
-            !journal_compact(writer->journal, run, &rest) || !run_if_live(writer, "COMMIT"))
-            return roll_back(writer, error);
-        run->first = rest;
-        if (run->first >= run->end)
-            writer->backlog.count--;
-        if (clock_monotonic_us() >= deadline_us)
-            break;
-    }
-    return true;
 }
 
 size_t writer_pending_bytes(const struct writer *writer)
@@ -411,11 +199,11 @@ static bool close_at_once(struct writer *writer, struct error *error)
     struct error ignored;
 
     mark_closed(writer);
-    if (!writer_is_healthy(writer, error) || !commit(writer, error) ||
-        !writer_compact(writer, NEVER, error))
+    if (!writer_is_healthy(writer, error) || !commit_tracks(writer, error) ||
+        !commit_backlog(writer, error))
         return false;
     if (sqlite3_exec(writer->database.db, "COMMIT", NULL, NULL, NULL) != SQLITE_OK)
-        return roll_back(writer, error);
+        return commit_roll_back(writer, error);
     live_give_back_pages(&writer->database);
     live_end(&writer->database, &ignored);
     return true;
@@ -424,10 +212,10 @@ static bool close_at_once(struct writer *writer, struct error *error)
 /* The first failure may be a passing one, or be cured by the checkpoint that follows it. */
 static bool commit_or_retry(struct writer *writer, struct error *error)
 {
-    if (commit(writer, error))
+    if (commit_tracks(writer, error))
         return true;
     live_release_reserve(&writer->live, &writer->database);
-    return commit(writer, error);
+    return commit_tracks(writer, error);
 }
 
 static bool close_live(struct writer *writer, struct error *error)
@@ -441,7 +229,7 @@ static bool close_live(struct writer *writer, struct error *error)
             return false;
     }
     /* These two only make the file smaller. */
-    writer_compact(writer, NEVER, &later);
+    commit_backlog(writer, &later);
     live_give_back_pages(&writer->database);
     mark_closed(writer);
     if (!commit_or_retry(writer, error))

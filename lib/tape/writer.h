@@ -58,10 +58,9 @@ bool writer_is_healthy(const struct writer *writer, struct error *error);
 /* Live only. Commits everything appended so far. */
 bool writer_flush(struct writer *writer, struct error *error);
 
-/* Live only. Compresses journal rows until none are due or the monotonic deadline passes. */
-bool writer_compact(struct writer *writer, int64_t deadline_us, struct error *error);
-
+/* Whether journal rows are due to be compressed. If so, writer_compact does one block's worth. */
 bool writer_has_backlog(const struct writer *writer);
+bool writer_compact(struct writer *writer, struct error *error);
 
 /* The memory taken by what is appended and not yet committed. */
 size_t writer_pending_bytes(const struct writer *writer);

@@ -133,7 +133,7 @@ TEST(a_jump_of_the_wall_clock_does_not_move_tape_time)
         mmap(NULL, sizeof *world, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
     world->sets_clock = true;
     world->unix_us = 1800000000 * SECOND;
-    for (int session = 0; session < 2; session++) {
+    for (int run = 0; run < 2; run++) {
         struct rig rig =
             rig_start_with(WORDS("env", format("LD_PRELOAD=%s", build_path("preload.so")),
                                  WORLD_VARIABLE "=world"),

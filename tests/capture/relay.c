@@ -172,8 +172,20 @@ TEST(a_command_is_acknowledged_at_once_so_that_nagle_holds_nothing_back)
     rig_stop(&rig, 0);
 }
 
+static bool has_ipv6(void)
+{
+    struct address bound;
+    struct error error;
+
+    return socket_listen(&(struct endpoint){"::1", 0}, &bound, &error) >= 0;
+}
+
 TEST(routes_take_host_names_and_ipv6)
 {
+    if (!has_ipv6()) {
+        fputs("skipped: this machine has no IPv6 loopback\n", stderr);
+        return;
+    }
     uint16_t ports[2];
     const int listeners[] = {peer_listen(&ports[0]), peer_listen_on("::1", &ports[1])};
     struct process capture = START_GBTAPE("capture", "t.db", "--server", "localhost", "--route",

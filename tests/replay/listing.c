@@ -54,7 +54,8 @@ TEST(info_lists_the_connections_as_text_and_as_json)
     assert_contains(GBTAPE_OK("info", "t.db"), "   1  bot       \\x1bA  DM-X    0:00.0    1:30.0");
     write_file("info.json", span_of(GBTAPE_OK("info", "t.db", "--format", "json")));
     ck_assert_str_eq(RUN("sqlite3", ":memory:",
-                         "SELECT value->>'bot_name', value->>'end', value->'ended_by' FROM "
+                         "SELECT json_extract(value, '$.bot_name'), json_extract(value, '$.end'), "
+                         "json_type(value, '$.ended_by') FROM "
                          "json_each(CAST(readfile('info.json') AS TEXT), '$.connections')")
                          .out,
                      "\033A|90.0|null\n");

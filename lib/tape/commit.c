@@ -1,0 +1,182 @@
+/*
+ * A commit writes each track's pieces. A large piece becomes a compressed block at once. A small
+ * one becomes a journal row; when a track's journal rows add up to a block, or it ends, they join
+ * the backlog that writer_compact works off between commits.
+ *
+ * Nothing in memory changes until the commit has succeeded.
+ */
+#include "lib/tape/commit.h"
+
+enum {
+    LARGEST_BLOCK_BYTES = 2 << 20,
+    SMALLEST_BLOCK_BYTES = 64 << 10,
+    /* A reader holds a block of every open connection, so with many the blocks are smaller. */
+    OPEN_BLOCKS_BYTES = 128 << 20,
+};
+
+size_t commit_block_bytes(const struct writer *writer)
+{
+    const size_t share = OPEN_BLOCKS_BYTES / (writer->tracks.count + 1);
+
+    if (share > LARGEST_BLOCK_BYTES)
+        return LARGEST_BLOCK_BYTES;
+    return share > SMALLEST_BLOCK_BYTES ? share : SMALLEST_BLOCK_BYTES;
+}
+
+bool commit_roll_back(struct writer *writer, struct error *error)
+{
+    database_explain(&writer->database, error);
+    sqlite3_exec(writer->database.db, "ROLLBACK", NULL, NULL, NULL);
+    /* The log may be what has run out of room. */
+    if (writer->options.is_live)
+        live_checkpoint(&writer->live, &writer->database, true);
+    return FAIL_WRAP(error, "cannot write to %s", writer->path);
+}
+
+/* When not live, the one transaction runs from writer_open to writer_close. */
+static bool run_if_live(const struct writer *writer, const char *sql)
+{
+    return !writer->options.is_live ||
+           sqlite3_exec(writer->database.db, sql, NULL, NULL, NULL) == SQLITE_OK;
+}
+
+static bool goes_to_journal(const struct writer *writer, const struct track *track,
+                            const struct piece *piece)
+{
+    const bool is_all_there_is = track->has_ended && track->run.end == track->run.first;
+
+    return writer->options.is_live && !is_all_there_is &&
+           (size_t)piece->row.bytes < commit_block_bytes(writer) / 4;
+}
+
+/* When not live, the last piece of an open track can wait until it is full. */
+static size_t count_ready_pieces(const struct writer *writer, const struct track *track)
+{
+    const bool can_wait = !writer->options.is_live && !track->has_ended && track->pieces.count > 0;
+
+    return track->pieces.count - (can_wait ? 1 : 0);
+}
+
+static bool write_track(struct writer *writer, const struct track *track)
+{
+    for (size_t i = 0; i < count_ready_pieces(writer, track); i++) {
+        const struct piece *const piece = &track->pieces.items[i];
+
+        if (!journal_write(writer->journal, piece->row, &piece->block,
+                           !goes_to_journal(writer, track, piece)))
+            return false;
+    }
+    return row_insert(&writer->inserter, TABLE_CONNECTION, &track->connection, SPAN(""));
+}
+
+static void end_run(struct writer *writer, struct journal_run *run)
+{
+    if (run->end > run->first)
+        ARRAY_PUSH(&writer->backlog, *run);
+    *run = (struct journal_run){.connection = run->connection};
+}
+
+/* Notes that write_track has been committed. */
+static void settle_track(struct writer *writer, struct track *track)
+{
+    const size_t count = count_ready_pieces(writer, track);
+    struct journal_run *const run = &track->run;
+
+    for (size_t i = 0; i < count; i++) {
+        const struct piece *const piece = &track->pieces.items[i];
+
+        if (!goes_to_journal(writer, track, piece))
+            continue;
+        if (run->end != piece->row.first_record) {
+            end_run(writer, run);
+            run->first = piece->row.first_record;
+        }
+        run->end = block_row_end(&piece->row);
+        run->bytes += piece->row.bytes + piece->row.records;
+    }
+    if (track->has_ended || (size_t)run->bytes >= commit_block_bytes(writer))
+        end_run(writer, run);
+    writer->pending_bytes -= track_drop_pieces(track, count);
+    track->is_dirty = false;
+}
+
+bool commit_tracks(struct writer *writer, struct error *error)
+{
+    bool ok = run_if_live(writer, "BEGIN IMMEDIATE");
+    size_t kept = 0;
+
+    for (size_t i = 0; ok && i < writer->tracks.count; i++)
+        ok = !writer->tracks.items[i]->is_dirty || write_track(writer, writer->tracks.items[i]);
+    if (ok && writer->is_header_dirty)
+        ok = row_insert(&writer->inserter, TABLE_TAPE, &writer->header, SPAN(""));
+    if (!ok || !run_if_live(writer, "COMMIT"))
+        return commit_roll_back(writer, error);
+
+    writer->is_header_dirty = false;
+    for (size_t i = 0; i < writer->tracks.count; i++) {
+        struct track *const track = writer->tracks.items[i];
+
+        settle_track(writer, track);
+        if (track->has_ended)
+            track_free(track);
+        else
+            writer->tracks.items[kept++] = track;
+    }
+    writer->tracks.count = kept;
+    return true;
+}
+
+void commit_ahead(struct writer *writer, struct track *track)
+{
+    if (writer->options.is_live)
+        return;
+    if (!writer->has_failed && !write_track(writer, track))
+        writer->has_failed = !commit_roll_back(writer, &writer->failure);
+    settle_track(writer, track);
+    for (size_t i = writer->tracks.count; track->has_ended && i-- > 0;) {
+        if (writer->tracks.items[i] == track) {
+            writer->tracks.items[i] = writer->tracks.items[--writer->tracks.count];
+            track_free(track);
+            return;
+        }
+    }
+}
+
+bool writer_flush(struct writer *writer, struct error *error)
+{
+    bool is_dirty = writer->is_header_dirty;
+
+    for (size_t i = 0; i < writer->tracks.count; i++)
+        is_dirty |= writer->tracks.items[i]->is_dirty;
+    if (is_dirty && !commit_tracks(writer, error))
+        return false;
+    live_checkpoint(&writer->live, &writer->database, false);
+    return true;
+}
+
+bool writer_has_backlog(const struct writer *writer)
+{
+    return writer->backlog.count > 0;
+}
+
+bool writer_compact(struct writer *writer, struct error *error)
+{
+    struct journal_run *const run = &ARRAY_LAST(&writer->backlog);
+    int64_t rest = 0;
+
+    if (!run_if_live(writer, "BEGIN IMMEDIATE") || !journal_compact(writer->journal, run, &rest) ||
+        !run_if_live(writer, "COMMIT"))
+        return commit_roll_back(writer, error);
+    run->first = rest;
+    if (run->first >= run->end)
+        writer->backlog.count--;
+    return true;
+}
+
+bool commit_backlog(struct writer *writer, struct error *error)
+{
+    while (writer_has_backlog(writer))
+        if (!writer_compact(writer, error))
+            return false;
+    return true;
+}

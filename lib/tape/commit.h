@@ -1,0 +1,46 @@
+/* The writer's state, and the transactions that move it to the file. */
+#ifndef GBTAPE_TAPE_COMMIT_H
+#define GBTAPE_TAPE_COMMIT_H
+
+#include "lib/tape/live.h"
+#include "lib/tape/track.h"
+#include "lib/tape/writer.h"
+
+struct writer {
+    char *path;
+    struct writer_options options;
+    struct database database;
+    struct live_file live;
+    struct row_inserter inserter;
+    struct journal *journal;
+
+    struct header_row header;
+    bool is_header_dirty;
+    ARRAY(struct track *) tracks;
+    ARRAY(struct journal_run) backlog;
+    size_t pending_bytes;
+    int64_t end_us;
+    struct {
+        int64_t time_us;
+        uint32_t tie;
+    } latest;
+
+    bool has_failed; /* when not live */
+    struct error failure;
+};
+
+/* The size to cut blocks at, for as many tracks as are open now. */
+size_t commit_block_bytes(const struct writer *writer);
+
+/* Writes what has changed, and frees the tracks that have ended. */
+bool commit_tracks(struct writer *writer, struct error *error);
+
+/* When not live, writes what is ready of one track at once, so that memory stays flat. */
+void commit_ahead(struct writer *writer, struct track *track);
+
+bool commit_backlog(struct writer *writer, struct error *error);
+
+/* Ends the transaction that has failed, says why it did, and returns false. */
+bool commit_roll_back(struct writer *writer, struct error *error);
+
+#endif
