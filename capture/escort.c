@@ -114,7 +114,7 @@ bool ward_is_ready(struct ward *ward, int64_t *retry_us)
         return true;
     if (ward->held_since_us == 0)
         ward->held_since_us = now_us;
-    if (lockstep_is_ready(&ward->lockstep, retry_us))
+    if (lockstep_is_ready(&ward->lockstep, true, retry_us))
         ward->overruns = 0;
     else if (now_us - ward->held_since_us < LONGEST_HOLD_US)
         return false;

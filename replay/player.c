@@ -75,7 +75,7 @@ static void send_in_pieces(struct player *player, struct span bytes)
                               player->result->last_time_us, piece);
         bytes = span_skip(bytes, piece.size);
         if (bytes.size > 0 && player_is_in_lockstep(player))
-            player_await_idleness(player);
+            player_await_idleness(player, bytes);
         else if (bytes.size > 0)
             client_await_reading(&player->client, TIME_BETWEEN_PIECES_US);
     }
@@ -96,7 +96,7 @@ static bool play_server_record(struct player *player, const struct record *recor
     cues_note_read(&player->cues, record->bytes);
     player_await_cues(player, time_us);
     player_await_time(player, time_us);
-    player_await_idleness(player);
+    player_await_idleness(player, record->bytes);
     if (!player_can_go_on(player))
         return true;
 
@@ -138,7 +138,7 @@ static void finish(struct player *player)
 
     if (player_can_go_on(player))
         send_in_pieces(player, answers_take_held(&player->answers));
-    player_await_idleness(player);
+    player_await_idleness(player, SPAN(""));
     while (player->client.bot != NULL && !player_is_in_lockstep(player) &&
            player_can_go_on(player) && clock_monotonic_us() < deadline_us)
         player_wait_until(player, deadline_us);

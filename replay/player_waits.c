@@ -43,7 +43,7 @@ void player_give_up(struct player *player, int64_t waited_us, const char *awaite
     };
 }
 
-void player_await_idleness(struct player *player)
+void player_await_idleness(struct player *player, struct span next)
 {
     const struct bot_options *const bot = &player->options->bot;
     const int64_t patience_us = player->client.dialogue.batch == 0
@@ -54,7 +54,9 @@ void player_await_idleness(struct player *player)
 
     if (!player_is_in_lockstep(player))
         return;
-    while (player_can_go_on(player) && !lockstep_is_ready(&player->lockstep, &retry_us)) {
+    const bool ends_batch = lockstep_ends_batch(&player->lockstep, next);
+    while (player_can_go_on(player) &&
+           !lockstep_is_ready(&player->lockstep, ends_batch, &retry_us)) {
         if (clock_monotonic_us() < deadline_us)
             player_wait_until(player, retry_us);
         else

@@ -39,7 +39,8 @@ void player_await_cues(struct player *player, int64_t time_us);
 /* Until that read is due and the console is not paused. It looks at both at least once. */
 void player_await_time(struct player *player, int64_t time_us);
 
-void player_await_idleness(struct player *player);
+/* Until the bot is ready for the step that starts `next`. */
+void player_await_idleness(struct player *player, struct span next);
 
 /* Records that the bot hangs or spins. `awaited` names the command that never came, or is NULL. */
 void player_give_up(struct player *player, int64_t waited_us, const char *awaited);

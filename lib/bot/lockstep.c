@@ -6,6 +6,8 @@
 
 /* Pogamut sleeps 16 ms after its logic, looks idle, and skips a batch that ends meanwhile. */
 static const int64_t POGAMUT_SETTLE_US = 18 * MILLISECOND;
+/* Other lines can go meanwhile, after a moment: a JVM also looks idle as it ends a collection. */
+static const int64_t POGAMUT_QUIET_US = 2 * MILLISECOND;
 
 /* Most steps are short, so the first looks come quickly. */
 static const int64_t RETRY_STEP_US = 15;
@@ -28,7 +30,8 @@ static int64_t settle_time_us(const struct lockstep *lockstep)
     return lockstep->dialogue->is_pogamut ? POGAMUT_SETTLE_US : 0;
 }
 
-size_t lockstep_step_size(const struct lockstep *lockstep, struct span bytes)
+/* How many bytes there are up to the end of the first END; 0 if none is there, or none matters. */
+static size_t find_batch_end(const struct lockstep *lockstep, struct span bytes)
 {
     struct span rest = bytes;
     struct span line;
@@ -38,13 +41,25 @@ size_t lockstep_step_size(const struct lockstep *lockstep, struct span bytes)
     for (; settle_time_us(lockstep) > 0 && span_cut(&rest, '\n', &line); start = SPAN(""))
         if (message_type(start.size > 0 ? start : line) == GB_END)
             return bytes.size - rest.size;
-    return bytes.size;
+    return 0;
 }
 
-bool lockstep_is_ready(struct lockstep *lockstep, int64_t *retry_us)
+bool lockstep_ends_batch(const struct lockstep *lockstep, struct span bytes)
 {
-    *retry_us = lockstep->settled_at_us;
-    if (clock_monotonic_us() < lockstep->settled_at_us)
+    return find_batch_end(lockstep, bytes) > 0;
+}
+
+size_t lockstep_step_size(const struct lockstep *lockstep, struct span bytes)
+{
+    const size_t size = find_batch_end(lockstep, bytes);
+
+    return size > 0 ? size : bytes.size;
+}
+
+bool lockstep_is_ready(struct lockstep *lockstep, bool may_end_batch, int64_t *retry_us)
+{
+    *retry_us = may_end_batch ? lockstep->next_end_at_us : lockstep->settled_at_us;
+    if (clock_monotonic_us() < *retry_us)
         return false;
 
     /* In this order: a bot that reads between the two questions is then seen to have run. */
@@ -61,7 +76,10 @@ bool lockstep_is_ready(struct lockstep *lockstep, int64_t *retry_us)
     if (lockstep->settled_ends == lockstep->dialogue->ends || settle_time_us(lockstep) == 0)
         return true;
     lockstep->settled_ends = lockstep->dialogue->ends;
-    *retry_us = lockstep->settled_at_us = clock_monotonic_us() + settle_time_us(lockstep);
+    lockstep->next_end_at_us = clock_monotonic_us() + settle_time_us(lockstep);
+    *retry_us = lockstep->settled_at_us = lockstep->options->settle_us != BOT_UNSET
+                                              ? lockstep->next_end_at_us
+                                              : clock_monotonic_us() + POGAMUT_QUIET_US;
     return false;
 }
 

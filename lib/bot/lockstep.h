@@ -13,13 +13,17 @@ struct lockstep {
     int fd; /* our end of the connection */
 
     int64_t settled_ends;
-    int64_t settled_at_us;
-    int busy_looks;    /* since it was last ready */
-    int running_looks; /* those of them in which it ran */
+    int64_t settled_at_us;  /* no step goes before this */
+    int64_t next_end_at_us; /* nor one that ends a batch before this */
+    int busy_looks;         /* since it was last ready */
+    int running_looks;      /* those of them in which it ran */
 };
 
 /* Never waits. If the bot is not ready, `retry_us` gets the monotonic time to ask again. */
-bool lockstep_is_ready(struct lockstep *lockstep, int64_t *retry_us);
+bool lockstep_is_ready(struct lockstep *lockstep, bool may_end_batch, int64_t *retry_us);
+
+/* Whether the step that starts these bytes ends a batch, for a bot to which that matters. */
+bool lockstep_ends_batch(const struct lockstep *lockstep, struct span bytes);
 
 /*
  * How many of these bytes to send as one step. A bot that needs time to settle thinks on a thread
