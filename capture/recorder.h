@@ -1,9 +1,9 @@
 /*
  * Stands between the relay and the disk, which has a thread of its own. Times here are monotonic.
  *
- * While that thread makes progress, a full queue makes recorder_append wait, and so slows the
- * connections. When it has made none for two seconds the match matters more: bytes are dropped,
- * and a gap is marked in their place.
+ * While that thread makes progress nothing is lost: heavy senders pause, and a full queue makes
+ * recorder_append wait. When it has made none for two seconds the match matters more: bytes are
+ * dropped, and a gap is marked in their place.
  */
 #ifndef GBTAPE_CAPTURE_RECORDER_H
 #define GBTAPE_CAPTURE_RECORDER_H

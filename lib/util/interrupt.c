@@ -40,11 +40,6 @@ bool interrupt_requested(void)
     return is_requested;
 }
 
-int interrupt_fd(void)
-{
-    return wake_fd;
-}
-
 void interrupt_poll(struct pollfd *fds, size_t count, int64_t deadline_us)
 {
     struct pollfd all[MOST_POLLED + 1] = {{.fd = wake_fd, .events = POLLIN}};

@@ -12,9 +12,6 @@ void interrupt_catch(void);
 
 bool interrupt_requested(void);
 
-/* Becomes readable, and stays so, once a stop is requested. -1 before interrupt_catch. */
-int interrupt_fd(void);
-
 /* poll(2) until a monotonic deadline or NEVER. Also returns at a stop request. At most 7 fds. */
 void interrupt_poll(struct pollfd *fds, size_t count, int64_t deadline_us);
 
