@@ -1,8 +1,6 @@
 #include "examples/arena/simulation.h"
 
-#include <inttypes.h>
-
-#include "lib/util/text.h"
+#include "lib/protocol/transcript.h"
 
 enum { FLUSH_SIZE = 1 << 16 };
 
@@ -23,21 +21,15 @@ static void let_time_pass(struct simulation *simulation, uint64_t most_us)
     simulation->time_us += (int64_t)(most_us - rng_below(&simulation->jitter, most_us / 2));
 }
 
-static void record_read(struct simulation *simulation, size_t bot, char side, struct span lines)
+static void record_read(struct simulation *simulation, size_t bot, enum side side,
+                        struct span lines)
 {
-    char columns[48];
-
     if (lines.size == 0)
         return;
     let_time_pass(simulation, ONE_READ_US);
-    snprintf(columns, sizeof columns, "%" PRId64 ".%06" PRId64 "\t%zu\t%c\t",
-             simulation->time_us / SECOND, simulation->time_us % SECOND, bot + 1, side);
-    const struct span prefix = span_of(columns);
-    for (struct span line; span_cut(&lines, '\n', &line);) {
-        buffer_append(&simulation->rows, prefix);
-        text_append_escaped(&simulation->rows, span_head(line, line.size - strlen("\r")));
-        buffer_push(&simulation->rows, '\n');
-    }
+    for (struct span line; span_cut(&lines, '\n', &line);)
+        transcript_append_row(&simulation->rows, simulation->time_us, (int64_t)bot + 1, side,
+                              span_head(line, line.size - strlen("\r")));
 }
 
 /* The server writes to every bot, and then each answers. */
@@ -45,12 +37,12 @@ static void exchange(struct simulation *simulation)
 {
     let_time_pass(simulation, WAKING_US);
     for (size_t i = 0; i < simulation->bot_count; i++) {
-        record_read(simulation, i, 'S', buffer_span(&simulation->bots[i].player->outbox));
+        record_read(simulation, i, SIDE_SERVER, buffer_span(&simulation->bots[i].player->outbox));
         puppet_think(&simulation->bots[i], simulation->time_us);
     }
     let_time_pass(simulation, THINKING_US);
     for (size_t i = 0; i < simulation->bot_count; i++) {
-        record_read(simulation, i, 'C', buffer_span(&simulation->bots[i].commands));
+        record_read(simulation, i, SIDE_CLIENT, buffer_span(&simulation->bots[i].commands));
         puppet_act(&simulation->bots[i], &simulation->match->world);
     }
 }
