@@ -6,6 +6,7 @@
 #include "lib/protocol/roles.h"
 #include "lib/protocol/splitter.h"
 #include "lib/tape/block.h"
+#include "lib/tape/copy.h"
 #include "lib/tape/cursor.h"
 #include "lib/util/clock.h"
 
@@ -223,7 +224,8 @@ struct reel *excerpt_open(struct tape *tape, const struct connection *connection
     struct excerpt *const excerpt = xcalloc(1, sizeof *excerpt);
     struct connection *const own = &excerpt->reel.connection;
 
-    excerpt->reel = (struct reel){.connection = *connection, .next = next_record};
+    excerpt->reel =
+        (struct reel){.connection = copy_connection(tape, connection), .next = next_record};
     excerpt->tape = tape;
     excerpt->window = window;
     if (window.to_us < connection->end_us) {

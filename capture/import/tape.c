@@ -1,5 +1,6 @@
 /* Imports another tape: each connection as it is, and of a damaged one whatever can be read. */
 #include "capture/import/importer.h"
+#include "lib/tape/copy.h"
 #include "lib/tape/merge.h"
 #include "lib/util/alloc.h"
 #include "lib/util/clock.h"
@@ -21,17 +22,11 @@ static void begin_first(struct tape_copy *copy, size_t count)
 
 static void end_connection(struct tape_copy *copy, size_t index)
 {
-    const struct connection *const connection = tape_connection_at(copy->tape, index);
-    const char *ended_by = connection->ended_by;
-    const char *ending = connection->ending;
+    const struct connection connection =
+        copy_connection(copy->tape, tape_connection_at(copy->tape, index));
 
-    if (strcmp(ending, ENDING_OPEN) == 0) {
-        const bool was_killed = tape_state(copy->tape) == TAPE_UNCLOSED;
-
-        ended_by = was_killed ? ENDED_BY_GBTAPE : "";
-        ending = was_killed ? ENDING_INTERRUPTED : ENDING_UNKNOWN;
-    }
-    destination_end(copy->destination, copy->tracks[index], connection->end_us, ended_by, ending);
+    destination_end(copy->destination, copy->tracks[index], connection.end_us, connection.ended_by,
+                    connection.ending);
     copy->tracks[index] = NULL;
 }
 

@@ -19,12 +19,17 @@ struct writer *copy_open_target(const struct tape *source, const char *path, str
     return writer;
 }
 
-void copy_end_track(struct writer *writer, struct track *track, const struct connection *original)
+struct connection copy_connection(const struct tape *source, const struct connection *original)
 {
-    if (strcmp(original->ending, ENDING_OPEN) == 0)
-        writer_end(writer, track, original->end_us, ENDED_BY_GBTAPE, ENDING_INTERRUPTED);
-    else
-        writer_end(writer, track, original->end_us, original->ended_by, original->ending);
+    struct connection copy = *original;
+    const bool was_killed = tape_state(source) == TAPE_UNCLOSED;
+
+    if (strcmp(copy.ending, ENDING_OPEN) == 0) {
+        span_copy(span_of(was_killed ? ENDED_BY_GBTAPE : ""), copy.ended_by, sizeof copy.ended_by);
+        span_copy(span_of(was_killed ? ENDING_INTERRUPTED : ENDING_UNKNOWN), copy.ending,
+                  sizeof copy.ending);
+    }
+    return copy;
 }
 
 static void append_gaps(struct writer *writer, struct track *track)
@@ -45,11 +50,14 @@ static void stand_in_for_lost(struct writer *writer, int64_t first_id, int64_t e
 }
 
 /* Where the connection's own row was lost, nobody knows how much more there was. */
-static void end_copy(struct writer *writer, struct track *track, const struct connection *original)
+static void end_copy(struct writer *writer, struct track *track, const struct tape *source,
+                     size_t index)
 {
-    if (original->identity[0] == '\0')
+    const struct connection copy = copy_connection(source, tape_connection_at(source, index));
+
+    if (copy.identity[0] == '\0')
         append_gaps(writer, track);
-    copy_end_track(writer, track, original);
+    writer_end(writer, track, copy.end_us, copy.ended_by, copy.ending);
 }
 
 bool copy_tape(struct tape *source, const char *path, struct error *error)
@@ -75,14 +83,14 @@ bool copy_tape(struct tape *source, const char *path, struct error *error)
         writer_append(writer, tracks[item.index], &item.record);
         log_progress("copying connection %zu of %zu", item.index + 1, count);
         if (item.is_last) {
-            end_copy(writer, tracks[item.index], tape_connection_at(source, item.index));
+            end_copy(writer, tracks[item.index], source, item.index);
             tracks[item.index] = NULL;
         }
     }
     merge_close(merge);
     for (size_t i = 0; i < count; i++)
         if (tracks[i] != NULL)
-            end_copy(writer, tracks[i], tape_connection_at(source, i));
+            end_copy(writer, tracks[i], source, i);
     free(tracks);
     log_clear_status();
     return writer_close(writer, error);

@@ -8,8 +8,8 @@
 /* Opens a new tape that has the time base of `source`, and keeps passwords as they are there. */
 struct writer *copy_open_target(const struct tape *source, const char *path, struct error *error);
 
-/* Ends the track as the original ended. */
-void copy_end_track(struct writer *writer, struct track *track, const struct connection *original);
+/* The row that a copy gets. One that is still open is ended, since the copy will not grow. */
+struct connection copy_connection(const struct tape *source, const struct connection *original);
 
 /* Everything, with gaps in place of damage. */
 bool copy_tape(struct tape *source, const char *path, struct error *error);

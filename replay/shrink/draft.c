@@ -4,6 +4,7 @@
 #include "lib/protocol/roles.h"
 #include "lib/protocol/splitter.h"
 #include "lib/tape/block.h"
+#include "lib/tape/copy.h"
 #include "lib/tape/cursor.h"
 
 enum { DEEPEST_NESTING = 4, FARTHEST_REQUEST = 4096 };
@@ -205,7 +206,8 @@ struct draft *draft_load(struct tape *tape, const struct connection *connection)
     struct draft *const draft = xcalloc(1, sizeof *draft);
     struct cursor *const cursor = cursor_open(tape, connection->id);
 
-    draft->reel = (struct reel){.connection = *connection, .next = next_record};
+    draft->reel =
+        (struct reel){.connection = copy_connection(tape, connection), .next = next_record};
     read_lines(draft, cursor);
     cursor_close(cursor);
     find_frames(&draft->lines[SIDE_SERVER]);

@@ -115,3 +115,19 @@ TEST(a_cut_keeps_the_order_of_reads_of_one_microsecond)
     GBTAPE_OK("cut", "t.db", "cut.db");
     ck_assert_str_eq(GBTAPE_OK("cat", "cut.db"), "1.000000\t2\tS\tFIRST\n1.000000\t1\tS\tSECOND\n");
 }
+
+TEST(a_cut_says_that_the_recorder_was_killed_only_if_it_was)
+{
+    struct rig rig = rig_start();
+    const struct pair pair = rig_connect(&rig);
+
+    pass_through(pair.server, pair.bot, SPAN("HELLO_BOT\r\n"));
+    await_recorded("t.db", 1, 11);
+    GBTAPE_OK("cut", "t.db", "live.db");
+    process_stop(&rig.capture, SIGKILL);
+    GBTAPE_OK("cut", "t.db", "killed.db");
+    const struct connection live = recorded_connection("live.db", 1);
+    const struct connection killed = recorded_connection("killed.db", 1);
+    ck_assert_str_eq(live.ending, "unknown");
+    ck_assert_str_eq(killed.ending, "interrupted");
+}
