@@ -24,7 +24,8 @@ sources_in = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 PRELOAD_SOURCES := $(call sources_in,lib/bot/preload)
-LIBRARY_SOURCES := $(filter-out $(PRELOAD_SOURCES),$(call sources_in,lib capture replay analyze))
+LIBRARY_SOURCES := $(filter-out $(PRELOAD_SOURCES) analyze/sql/extension/%, \
+	$(call sources_in,lib capture replay analyze))
 LIBRARY := $(BUILD)/libgbtape.a
 
 define link
@@ -41,7 +42,7 @@ endef
 all: $(BUILD)/gbtape ## build gbtape
 
 deps: ## install what the targets named with it need, as in `make deps test`
-	@scripts/deps $(MAKECMDGOALS)
+	@packaging/deps $(MAKECMDGOALS)
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
 $(BUILD)/gbtape: $(call objects_of,$(call sources_in,cli)) $(LIBRARY)
@@ -62,7 +63,7 @@ $(BUILD)/obj/%.o: %.c $$(call embedded_in,$$*.c) Makefile | $(AFTER_DEPS)
 	$(QUIET)$(COMPILE) $(SANITIZE) -MMD -MP -c -o $@ $<
 
 # It is loaded into other people's programs, so it is never built with a sanitizer.
-$(BUILD)/preload.so: $(PRELOAD_SOURCES) $(wildcard lib/bot/preload/*.h) lib/bot/world.h \
+$(BUILD)/preload.so: $(PRELOAD_SOURCES) $(wildcard lib/bot/preload/*.h) lib/bot/shared_page.h \
 		lib/util/clock.h lib/util/rng.h | $(AFTER_DEPS)
 	@echo "  LINK  $@"
 	@mkdir -p $(@D)
@@ -74,5 +75,5 @@ clean: ## remove everything that was built
 help: ## list the targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(filter-out %.d,$(MAKEFILE_LIST)) | expand -t 12
 
-include $(wildcard */build.mk)
+include $(wildcard */build.mk) analyze/sql/extension/build.mk packaging/lint.mk
 -include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

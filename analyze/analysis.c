@@ -2,7 +2,7 @@
 
 #include "analyze/match/match.h"
 #include "analyze/ratings.h"
-#include "analyze/read/testimony.h"
+#include "analyze/read/tape_witnesses.h"
 #include "lib/util/embed.h"
 #include "lib/util/log.h"
 

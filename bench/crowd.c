@@ -9,7 +9,7 @@
 
 #include "bench/driver.h"
 #include "lib/tape/block.h"
-#include "lib/tape/cursor.h"
+#include "lib/tape/read/cursor.h"
 #include "lib/util/clock.h"
 
 enum { EVENTS_AT_ONCE = 256, READ_SIZE = 64 << 10 };

@@ -2,8 +2,8 @@
 #ifndef GBTAPE_CAPTURE_CAPTURE_H
 #define GBTAPE_CAPTURE_CAPTURE_H
 
+#include "capture/rotation.h"
 #include "capture/route.h"
-#include "capture/shelf.h"
 #include "lib/bot/bot.h"
 
 struct capture_options {

@@ -6,9 +6,9 @@
 #ifndef GBTAPE_CAPTURE_LINK_H
 #define GBTAPE_CAPTURE_LINK_H
 
-#include "capture/escort.h"
 #include "capture/recorder.h"
 #include "capture/route.h"
+#include "capture/supervisor.h"
 
 struct link;
 

@@ -8,7 +8,7 @@
 #ifndef GBTAPE_CAPTURE_RECORDER_H
 #define GBTAPE_CAPTURE_RECORDER_H
 
-#include "capture/shelf.h"
+#include "capture/rotation.h"
 
 struct recorder;
 

@@ -2,9 +2,9 @@
 #ifndef GBTAPE_CAPTURE_RELAY_H
 #define GBTAPE_CAPTURE_RELAY_H
 
-#include "capture/escort.h"
 #include "capture/recorder.h"
 #include "capture/route.h"
+#include "capture/supervisor.h"
 
 struct relay_options {
     const struct route *routes;

@@ -1,10 +1,10 @@
-#include "capture/shelf.h"
+#include "capture/rotation.h"
 
 #include <inttypes.h>
 #include <limits.h>
 #include <unistd.h>
 
-#include "lib/tape/describe.h"
+#include "lib/tape/read/describe.h"
 #include "lib/util/array.h"
 #include "lib/util/file.h"
 #include "lib/util/log.h"

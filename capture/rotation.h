@@ -2,10 +2,10 @@
  * The tapes that a recorder has open. New connections go to the newest; an older one is closed
  * when its last connection ends, so that no connection is split. Times here are monotonic.
  */
-#ifndef GBTAPE_CAPTURE_SHELF_H
-#define GBTAPE_CAPTURE_SHELF_H
+#ifndef GBTAPE_CAPTURE_ROTATION_H
+#define GBTAPE_CAPTURE_ROTATION_H
 
-#include "lib/tape/writer.h"
+#include "lib/tape/write/writer.h"
 #include "lib/util/clock.h"
 
 /* How long the disk may take nothing before the match matters more than the recording. */

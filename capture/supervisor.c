@@ -1,4 +1,4 @@
-#include "capture/escort.h"
+#include "capture/supervisor.h"
 
 #include <sys/random.h>
 #include <sys/socket.h>

@@ -2,8 +2,8 @@
  * Accompanies the bot of `capture -- BOT`. It plays live as it will be replayed: one read at a
  * time, each when it is idle, with its clock stepped to the time that the tape gives that read.
  */
-#ifndef GBTAPE_CAPTURE_ESCORT_H
-#define GBTAPE_CAPTURE_ESCORT_H
+#ifndef GBTAPE_CAPTURE_SUPERVISOR_H
+#define GBTAPE_CAPTURE_SUPERVISOR_H
 
 #include "capture/route.h"
 #include "lib/bot/bot.h"

@@ -1,7 +1,7 @@
 #include "cli/command.h"
 
-#include "lib/tape/moment.h"
-#include "replay/listing.h"
+#include "lib/tape/read/listing.h"
+#include "lib/tape/read/moment.h"
 
 enum { EITHER_SIDE = -1 };
 

@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <stdio.h>
 
-#include "lib/tape/tape.h"
+#include "lib/tape/read/tape.h"
 #include "lib/util/array.h"
 #include "lib/util/error.h"
 

@@ -1,7 +1,7 @@
 #include "cli/command.h"
 
-#include "lib/tape/moment.h"
-#include "replay/cut.h"
+#include "lib/tape/read/moment.h"
+#include "lib/tape/write/cut.h"
 
 static struct cut cut;
 

@@ -1,7 +1,7 @@
 #include "cli/command.h"
 
-#include "lib/tape/describe.h"
-#include "lib/tape/verify.h"
+#include "lib/tape/read/describe.h"
+#include "lib/tape/read/verify.h"
 
 enum { FORMAT_TEXT, FORMAT_JSON };
 

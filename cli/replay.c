@@ -1,7 +1,7 @@
 #include "cli/bot_options.h"
 
 #include "cli/speed.h"
-#include "lib/tape/moment.h"
+#include "lib/tape/read/moment.h"
 #include "replay/replay.h"
 
 static struct replay_options replay;

@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "lib/tape/verify.h"
+#include "lib/tape/read/verify.h"
 
 static const char *recovery_path;
 

@@ -1,7 +1,7 @@
-C_FILES := $(sort $(shell find lib capture replay analyze cli examples tests bench extension \
+C_FILES := $(sort $(shell find lib capture replay analyze cli examples tests bench \
 	-name '*.[ch]' 2>/dev/null))
 SHELL_FILES := $(shell grep -rlE '^\#!/(usr/)?bin/(env )?(ba)?sh|^\# shellcheck shell' \
-	.ci scripts examples tests bench packaging 2>/dev/null)
+	.ci examples tests bench packaging 2>/dev/null)
 TIDY_STAMPS := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
 .PHONY: lint lint-format lint-shell lint-layers format

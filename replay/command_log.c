@@ -1,6 +1,6 @@
-#include "replay/script.h"
+#include "replay/command_log.h"
 
-#include "replay/likeness.h"
+#include "replay/command_match.h"
 
 static void append_without_noise(struct buffer *text, struct span command)
 {

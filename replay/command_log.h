@@ -1,6 +1,6 @@
 /* The commands that a bot sent, each with the batch that it followed. */
-#ifndef GBTAPE_REPLAY_SCRIPT_H
-#define GBTAPE_REPLAY_SCRIPT_H
+#ifndef GBTAPE_REPLAY_COMMAND_LOG_H
+#define GBTAPE_REPLAY_COMMAND_LOG_H
 
 #include "lib/bot/dialogue.h"
 #include "lib/util/array.h"

@@ -1,4 +1,4 @@
-#include "replay/likeness.h"
+#include "replay/command_match.h"
 
 #include <math.h>
 

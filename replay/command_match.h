@@ -1,6 +1,6 @@
 /* Whether two commands mean the same. */
-#ifndef GBTAPE_REPLAY_LIKENESS_H
-#define GBTAPE_REPLAY_LIKENESS_H
+#ifndef GBTAPE_REPLAY_COMMAND_MATCH_H
+#define GBTAPE_REPLAY_COMMAND_MATCH_H
 
 #include "lib/protocol/message.h"
 

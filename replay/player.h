@@ -3,11 +3,11 @@
 #define GBTAPE_REPLAY_PLAYER_H
 
 #include "lib/bot/failure.h"
+#include "lib/tape/record_source.h"
+#include "replay/command_log.h"
 #include "replay/console.h"
 #include "replay/faults.h"
 #include "replay/pace.h"
-#include "replay/reel.h"
-#include "replay/script.h"
 
 struct play_options {
     double speed;

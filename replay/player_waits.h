@@ -3,10 +3,10 @@
 #define GBTAPE_REPLAY_PLAYER_WAITS_H
 
 #include "lib/bot/lockstep.h"
-#include "replay/answers.h"
 #include "replay/client.h"
 #include "replay/cues.h"
 #include "replay/player.h"
+#include "replay/reply_ids.h"
 
 struct player {
     struct reel *reel;

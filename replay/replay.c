@@ -6,10 +6,10 @@
 #include <unistd.h>
 
 #include "lib/net/socket.h"
+#include "lib/tape/read/excerpt.h"
 #include "lib/util/clock.h"
 #include "lib/util/interrupt.h"
 #include "lib/util/log.h"
-#include "replay/excerpt.h"
 #include "replay/trial.h"
 
 static const int64_t TIME_TO_EXIT_US = 3 * SECOND;

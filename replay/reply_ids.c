@@ -1,7 +1,7 @@
-#include "replay/answers.h"
+#include "replay/reply_ids.h"
 
 #include "lib/protocol/roles.h"
-#include "replay/likeness.h"
+#include "replay/command_match.h"
 
 enum { MOST_PENDING = 256, LONGEST_HELD_LINE = 64 << 10 };
 

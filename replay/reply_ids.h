@@ -2,8 +2,8 @@
  * Gives recorded replies the ids of the live bot's requests. A reply answers the live request that
  * asks what the recorded one asked; any other reply goes out as it was recorded.
  */
-#ifndef GBTAPE_REPLAY_ANSWERS_H
-#define GBTAPE_REPLAY_ANSWERS_H
+#ifndef GBTAPE_REPLAY_REPLY_IDS_H
+#define GBTAPE_REPLAY_REPLY_IDS_H
 
 #include <stdint.h>
 

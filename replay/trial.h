@@ -2,7 +2,7 @@
 #ifndef GBTAPE_REPLAY_TRIAL_H
 #define GBTAPE_REPLAY_TRIAL_H
 
-#include "lib/tape/tape.h"
+#include "lib/tape/read/tape.h"
 #include "replay/player.h"
 
 struct trial {

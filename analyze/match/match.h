@@ -2,9 +2,9 @@
 #ifndef GBTAPE_ANALYZE_MATCH_MATCH_H
 #define GBTAPE_ANALYZE_MATCH_MATCH_H
 
-#include "analyze/base/facts.h"
 #include "analyze/match/clock.h"
-#include "analyze/match/graph.h"
+#include "analyze/sql/facts.h"
+#include "lib/game/graph.h"
 
 struct player {
     int64_t row_id;

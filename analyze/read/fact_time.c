@@ -1,4 +1,4 @@
-#include "analyze/base/moment.h"
+#include "analyze/read/fact_time.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* When something was told. Every kind of fact starts with one, so all sort and search alike. */
-#ifndef GBTAPE_ANALYZE_BASE_MOMENT_H
-#define GBTAPE_ANALYZE_BASE_MOMENT_H
+#ifndef GBTAPE_ANALYZE_READ_FACT_TIME_H
+#define GBTAPE_ANALYZE_READ_FACT_TIME_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,4 +1,4 @@
-#include "analyze/base/names.h"
+#include "analyze/read/names.h"
 
 #include "lib/protocol/message.h"
 #include "lib/util/text.h"

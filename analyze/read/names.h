@@ -2,14 +2,14 @@
  * Keeps the ids and names that come off the wire, as valid UTF-8 of bounded length. Each id is
  * kept once, whatever its case, so ids are compared by their address.
  */
-#ifndef GBTAPE_ANALYZE_BASE_NAMES_H
-#define GBTAPE_ANALYZE_BASE_NAMES_H
+#ifndef GBTAPE_ANALYZE_READ_NAMES_H
+#define GBTAPE_ANALYZE_READ_NAMES_H
 
 #include <pthread.h>
 
-#include "analyze/base/classes.h"
-#include "analyze/base/lookup.h"
+#include "lib/game/classes.h"
 #include "lib/util/array.h"
+#include "lib/util/lookup.h"
 
 /* Zeroed, it is empty. */
 struct name_table {

@@ -2,8 +2,8 @@
 #ifndef GBTAPE_ANALYZE_READ_READER_H
 #define GBTAPE_ANALYZE_READ_READER_H
 
-#include "analyze/read/testimony.h"
-#include "lib/tape/lines.h"
+#include "analyze/read/tape_witnesses.h"
+#include "lib/tape/read/lines.h"
 #include "lib/util/clock.h"
 
 /* Someone the connection has heard of, in this match or before a restart. */

@@ -3,7 +3,7 @@
  * connections are cut into runs, which threads take in turn. The runs, and so the results, are the
  * same however many threads there are.
  */
-#include "analyze/read/testimony.h"
+#include "analyze/read/tape_witnesses.h"
 
 #include <sched.h>
 #include <stdatomic.h>

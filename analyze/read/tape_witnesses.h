@@ -1,9 +1,9 @@
 /* Reads all of a tape's connections into witnesses. */
-#ifndef GBTAPE_ANALYZE_READ_TESTIMONY_H
-#define GBTAPE_ANALYZE_READ_TESTIMONY_H
+#ifndef GBTAPE_ANALYZE_READ_TAPE_WITNESSES_H
+#define GBTAPE_ANALYZE_READ_TAPE_WITNESSES_H
 
 #include "analyze/read/witness.h"
-#include "lib/tape/tape.h"
+#include "lib/tape/read/tape.h"
 
 /* Zeroed, it is empty. */
 struct findings {

@@ -7,8 +7,8 @@
 #ifndef GBTAPE_ANALYZE_READ_WITNESS_H
 #define GBTAPE_ANALYZE_READ_WITNESS_H
 
-#include "analyze/base/moment.h"
-#include "analyze/read/level.h"
+#include "analyze/read/fact_time.h"
+#include "lib/game/level.h"
 #include "lib/tape/connection.h"
 
 enum { NO_TEAM = 255 };

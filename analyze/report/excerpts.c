@@ -2,7 +2,7 @@
 
 #include "analyze/report/data.h"
 #include "lib/protocol/message.h"
-#include "lib/tape/lines.h"
+#include "lib/tape/read/lines.h"
 #include "lib/util/log.h"
 #include "lib/util/text.h"
 

@@ -5,8 +5,8 @@
 #ifndef GBTAPE_ANALYZE_REPORT_EXCERPTS_H
 #define GBTAPE_ANALYZE_REPORT_EXCERPTS_H
 
-#include "analyze/base/facts.h"
-#include "lib/tape/tape.h"
+#include "analyze/sql/facts.h"
+#include "lib/tape/read/tape.h"
 
 /* Adds to page_lines, each line once. It reads the whole tape, and so comes across every flaw. */
 bool excerpts_store(struct facts *facts, struct tape *tape, int64_t tape_id, struct error *error);

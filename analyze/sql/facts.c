@@ -1,4 +1,4 @@
-#include "analyze/base/facts.h"
+#include "analyze/sql/facts.h"
 
 #include "lib/util/buffer.h"
 

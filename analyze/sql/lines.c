@@ -3,11 +3,11 @@
 
 #include <math.h>
 
-#include "analyze/base/lookup.h"
 #include "lib/protocol/message.h"
-#include "lib/tape/lines.h"
+#include "lib/tape/read/lines.h"
 #include "lib/util/array.h"
 #include "lib/util/clock.h"
+#include "lib/util/lookup.h"
 #include "lib/util/text.h"
 
 static const char schema[] = "CREATE TABLE lines (tape_time REAL, connection INTEGER, side TEXT,"

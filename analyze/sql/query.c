@@ -3,7 +3,7 @@
 #include "analyze/analysis.h"
 #include "analyze/sql/lines.h"
 #include "analyze/sql/save.h"
-#include "lib/tape/tape.h"
+#include "lib/tape/read/tape.h"
 
 static bool mentions(const char *sql, struct span name)
 {

@@ -4,7 +4,7 @@
 
 #include "capture/import/import.h"
 #include "capture/import/source.h"
-#include "lib/tape/writer.h"
+#include "lib/tape/write/writer.h"
 
 struct destination {
     const struct import_request *request;

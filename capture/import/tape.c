@@ -1,7 +1,7 @@
 /* Imports another tape: each connection as it is, and of a damaged one whatever can be read. */
 #include "capture/import/importer.h"
-#include "lib/tape/copy.h"
-#include "lib/tape/merge.h"
+#include "lib/tape/read/merge.h"
+#include "lib/tape/write/copy.h"
 #include "lib/util/alloc.h"
 #include "lib/util/clock.h"
 

@@ -7,8 +7,8 @@
 
 #include "lib/bot/environment.h"
 #include "lib/bot/keeper.h"
-#include "lib/bot/tree.h"
-#include "lib/bot/world.h"
+#include "lib/bot/process_tree.h"
+#include "lib/bot/shared_page.h"
 #include "lib/net/far_end.h"
 #include "lib/net/socket.h"
 #include "lib/util/clock.h"

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-#include "lib/bot/world.h"
+#include "lib/bot/shared_page.h"
 
 #define STABLE_JVM_HASHES "-XX:+UnlockExperimentalVMOptions -XX:hashCode=2"
 

@@ -9,7 +9,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "lib/bot/tree.h"
+#include "lib/bot/process_tree.h"
 #include "lib/util/clock.h"
 
 enum { FIELDS_FROM_STATE_TO_THREAD_COUNT = 17, NAPS_OF_A_POLLING_LOOP = 3 };

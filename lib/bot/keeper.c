@@ -10,7 +10,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "lib/bot/tree.h"
+#include "lib/bot/process_tree.h"
 #include "lib/protocol/splitter.h"
 #include "lib/util/clock.h"
 #include "lib/util/file.h"

@@ -1,4 +1,4 @@
-#include "lib/bot/tree.h"
+#include "lib/bot/process_tree.h"
 
 #include <dirent.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 /* A process's descendants, as /proc shows them. */
-#ifndef GBTAPE_BOT_TREE_H
-#define GBTAPE_BOT_TREE_H
+#ifndef GBTAPE_BOT_PROCESS_TREE_H
+#define GBTAPE_BOT_PROCESS_TREE_H
 
 #include <stdbool.h>
 #include <stdint.h>

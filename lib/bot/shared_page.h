@@ -1,6 +1,6 @@
 /* The page that gbtape shares with the library that it preloads into a bot. */
-#ifndef GBTAPE_BOT_WORLD_H
-#define GBTAPE_BOT_WORLD_H
+#ifndef GBTAPE_BOT_SHARED_PAGE_H
+#define GBTAPE_BOT_SHARED_PAGE_H
 
 #include <stdatomic.h>
 #include <stdbool.h>

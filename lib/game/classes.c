@@ -2,7 +2,7 @@
  * Mutators subclass the stock classes and keep their names as a part of the new ones, and a held
  * weapon is named after its class. So the tables match parts of names; the first match wins.
  */
-#include "analyze/base/classes.h"
+#include "lib/game/classes.h"
 
 #include "lib/util/alloc.h"
 

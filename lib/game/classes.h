@@ -1,6 +1,6 @@
 /* What the name of a weapon, a damage type or a pickup tells, in every dialect. */
-#ifndef GBTAPE_ANALYZE_BASE_CLASSES_H
-#define GBTAPE_ANALYZE_BASE_CLASSES_H
+#ifndef GBTAPE_GAME_CLASSES_H
+#define GBTAPE_GAME_CLASSES_H
 
 #include "lib/util/span.h"
 

@@ -1,6 +1,6 @@
 /* Places in the game's world. One that is unknown is NOWHERE, and every distance to it is NaN. */
-#ifndef GBTAPE_ANALYZE_BASE_GEOMETRY_H
-#define GBTAPE_ANALYZE_BASE_GEOMETRY_H
+#ifndef GBTAPE_GAME_GEOMETRY_H
+#define GBTAPE_GAME_GEOMETRY_H
 
 #include <math.h>
 

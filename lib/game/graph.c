@@ -1,4 +1,4 @@
-#include "analyze/match/graph.h"
+#include "lib/game/graph.h"
 
 /* A player this near a point has reached it. Pogamut's bots turn at about 50. */
 static const double REACH_RADIUS = 70;

@@ -1,9 +1,9 @@
 /* A level's navigation points and links, made ready for questions about places and routes. */
-#ifndef GBTAPE_ANALYZE_MATCH_GRAPH_H
-#define GBTAPE_ANALYZE_MATCH_GRAPH_H
+#ifndef GBTAPE_GAME_GRAPH_H
+#define GBTAPE_GAME_GRAPH_H
 
-#include "analyze/base/facts.h"
-#include "analyze/read/level.h"
+#include "analyze/sql/facts.h"
+#include "lib/game/level.h"
 
 /* Points have the indexes that they have in the level. */
 struct graph {

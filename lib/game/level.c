@@ -1,4 +1,4 @@
-#include "analyze/read/level.h"
+#include "lib/game/level.h"
 
 enum category level_category(const struct level *level, const struct game_class *type)
 {

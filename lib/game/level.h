@@ -1,9 +1,9 @@
 /* What a connection's handshake said about the map and the rules. */
-#ifndef GBTAPE_ANALYZE_READ_LEVEL_H
-#define GBTAPE_ANALYZE_READ_LEVEL_H
+#ifndef GBTAPE_GAME_LEVEL_H
+#define GBTAPE_GAME_LEVEL_H
 
-#include "analyze/base/geometry.h"
-#include "analyze/base/names.h"
+#include "analyze/read/names.h"
+#include "lib/game/geometry.h"
 
 struct nav_point {
     const char *id;

@@ -1,4 +1,4 @@
-#include "replay/reel.h"
+#include "lib/tape/record_source.h"
 
 void reel_save(struct reel *reel, struct writer *writer)
 {

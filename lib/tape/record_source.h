@@ -1,10 +1,10 @@
 /* One connection's records in order, wherever they come from: a tape, or a trial of shrink's. */
-#ifndef GBTAPE_REPLAY_REEL_H
-#define GBTAPE_REPLAY_REEL_H
+#ifndef GBTAPE_TAPE_RECORD_SOURCE_H
+#define GBTAPE_TAPE_RECORD_SOURCE_H
 
 #include "lib/tape/connection.h"
 #include "lib/tape/record.h"
-#include "lib/tape/writer.h"
+#include "lib/tape/write/writer.h"
 
 struct reel {
     struct connection connection;

@@ -1,4 +1,4 @@
-#include "analyze/base/lookup.h"
+#include "lib/util/lookup.h"
 
 #include "lib/util/alloc.h"
 #include "lib/util/rng.h"

@@ -1,6 +1,6 @@
 /* A hash table from keys to indexes into an array that its user keeps. Zeroed, it is empty. */
-#ifndef GBTAPE_ANALYZE_BASE_LOOKUP_H
-#define GBTAPE_ANALYZE_BASE_LOOKUP_H
+#ifndef GBTAPE_UTIL_LOOKUP_H
+#define GBTAPE_UTIL_LOOKUP_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -13,7 +13,7 @@
 
 #include "lib/tape/connection.h"
 #include "lib/util/error.h"
-#include "replay/script.h"
+#include "replay/command_log.h"
 
 /* TAPE.N.baseline, for the caller to free. */
 char *baseline_path(const char *tape_path, int64_t connection);

@@ -2,8 +2,8 @@
 #ifndef GBTAPE_REPLAY_CHECK_COMPARE_H
 #define GBTAPE_REPLAY_CHECK_COMPARE_H
 
-#include "replay/likeness.h"
-#include "replay/script.h"
+#include "replay/command_log.h"
+#include "replay/command_match.h"
 
 #define NO_COMMAND SIZE_MAX
 

@@ -2,13 +2,13 @@
 
 #include <inttypes.h>
 
+#include "lib/tape/read/excerpt.h"
 #include "lib/util/clock.h"
 #include "lib/util/file.h"
 #include "lib/util/interrupt.h"
 #include "lib/util/text.h"
 #include "replay/check/baseline.h"
 #include "replay/check/explain.h"
-#include "replay/excerpt.h"
 #include "replay/trial.h"
 
 /* Enough for a quick bot to write its coverage data, and no great loss with a slow one. */

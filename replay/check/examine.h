@@ -3,7 +3,7 @@
 #define GBTAPE_REPLAY_CHECK_EXAMINE_H
 
 #include "lib/bot/bot.h"
-#include "replay/likeness.h"
+#include "replay/command_match.h"
 
 struct examination {
     bool updates;

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "lib/protocol/roles.h"
-#include "lib/tape/lines.h"
+#include "lib/tape/read/lines.h"
 #include "lib/util/clock.h"
 #include "lib/util/text.h"
 

@@ -3,7 +3,7 @@
 #define GBTAPE_REPLAY_CHECK_EXPLAIN_H
 
 #include "lib/bot/bot.h"
-#include "lib/tape/tape.h"
+#include "lib/tape/read/tape.h"
 #include "replay/check/compare.h"
 
 struct finding {

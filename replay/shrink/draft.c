@@ -4,8 +4,8 @@
 #include "lib/protocol/roles.h"
 #include "lib/protocol/splitter.h"
 #include "lib/tape/block.h"
-#include "lib/tape/copy.h"
-#include "lib/tape/cursor.h"
+#include "lib/tape/read/cursor.h"
+#include "lib/tape/write/copy.h"
 
 enum { DEEPEST_NESTING = 4, FARTHEST_REQUEST = 4096 };
 

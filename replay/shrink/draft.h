@@ -5,8 +5,8 @@
 #ifndef GBTAPE_REPLAY_SHRINK_DRAFT_H
 #define GBTAPE_REPLAY_SHRINK_DRAFT_H
 
-#include "lib/tape/tape.h"
-#include "replay/reel.h"
+#include "lib/tape/read/tape.h"
+#include "lib/tape/record_source.h"
 
 /* Server lines `first` to `last`, which stay or go together. */
 struct unit {

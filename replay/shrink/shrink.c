@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "lib/tape/copy.h"
+#include "lib/tape/write/copy.h"
 #include "lib/util/clock.h"
 #include "lib/util/interrupt.h"
 #include "lib/util/log.h"

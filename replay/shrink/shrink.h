@@ -3,7 +3,7 @@
 #define GBTAPE_REPLAY_SHRINK_SHRINK_H
 
 #include "lib/bot/bot.h"
-#include "lib/tape/tape.h"
+#include "lib/tape/read/tape.h"
 
 struct shrink_options {
     const char *path;

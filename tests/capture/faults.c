@@ -1,7 +1,7 @@
 /* Kills and failing disks. */
 #include <sys/socket.h>
 
-#include "lib/tape/cursor.h"
+#include "lib/tape/read/cursor.h"
 #include "lib/util/clock.h"
 #include "lib/util/file.h"
 #include "lib/util/rng.h"

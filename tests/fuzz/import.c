@@ -5,7 +5,7 @@
 #include <assert.h>
 #include <unistd.h>
 
-#include "lib/tape/merge.h"
+#include "lib/tape/read/merge.h"
 #include "lib/util/alloc.h"
 #include "lib/util/file.h"
 #include "lib/util/log.h"

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "lib/tape/merge.h"
+#include "lib/tape/read/merge.h"
 #include "lib/util/clock.h"
 #include "lib/util/log.h"
 #include "lib/util/text.h"

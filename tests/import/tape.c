@@ -1,6 +1,6 @@
 #include <unistd.h>
 
-#include "lib/tape/writer.h"
+#include "lib/tape/write/writer.h"
 #include "lib/util/clock.h"
 #include "tests/import/inspect.h"
 

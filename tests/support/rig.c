@@ -1,6 +1,6 @@
 #include "tests/support/rig.h"
 
-#include "lib/tape/tape.h"
+#include "lib/tape/read/tape.h"
 #include "lib/util/array.h"
 #include "lib/util/file.h"
 #include "lib/util/rng.h"

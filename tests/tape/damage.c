@@ -2,9 +2,9 @@
 #include <fcntl.h>
 #include <inttypes.h>
 
-#include "lib/tape/internal.h"
-#include "lib/tape/lines.h"
-#include "lib/tape/writer.h"
+#include "lib/tape/read/internal.h"
+#include "lib/tape/read/lines.h"
+#include "lib/tape/write/writer.h"
 #include "lib/util/rng.h"
 #include "tests/support/rig.h"
 #include "tests/support/story.h"

@@ -2,8 +2,8 @@
  * Put in front of each of the extension's sources. It turns their calls of SQLite into calls of the
  * copy that loaded the extension, which need not be the one that lib/tape reads tapes with.
  */
-#ifndef GBTAPE_EXTENSION_API_H
-#define GBTAPE_EXTENSION_API_H
+#ifndef GBTAPE_ANALYZE_SQL_EXTENSION_API_H
+#define GBTAPE_ANALYZE_SQL_EXTENSION_API_H
 
 #include <sqlite3ext.h>
 

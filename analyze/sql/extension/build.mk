@@ -1,4 +1,4 @@
-EXTENSION_SOURCES := extension/gbtape.c analyze/sql/lines.c analyze/sql/functions.c
+EXTENSION_SOURCES := analyze/sql/extension/gbtape.c analyze/sql/lines.c analyze/sql/functions.c
 
 all: $(BUILD)/gbtape.so
 
@@ -8,4 +8,4 @@ $(BUILD)/gbtape.so: $(patsubst %.c,$(BUILD)/obj/loadable/%.o,$(EXTENSION_SOURCES
 $(BUILD)/obj/loadable/%.o: %.c Makefile | $(AFTER_DEPS)
 	@echo "  CC    $< (loadable)"
 	@mkdir -p $(@D)
-	$(QUIET)$(COMPILE) $(SANITIZE) -include extension/api.h -MMD -MP -c -o $@ $<
+	$(QUIET)$(COMPILE) $(SANITIZE) -include analyze/sql/extension/api.h -MMD -MP -c -o $@ $<

@@ -1,5 +1,5 @@
 /* The loadable SQLite extension: the table `lines`, and the functions that go with it. */
-#include "extension/api.h"
+#include "analyze/sql/extension/api.h"
 
 #include "analyze/sql/lines.h"
 

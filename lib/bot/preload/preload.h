@@ -2,7 +2,7 @@
 #ifndef GBTAPE_BOT_PRELOAD_PRELOAD_H
 #define GBTAPE_BOT_PRELOAD_PRELOAD_H
 
-#include "lib/bot/world.h"
+#include "lib/bot/shared_page.h"
 
 #define EXPORT __attribute__((visibility("default")))
 

@@ -2,7 +2,7 @@
 #ifndef GBTAPE_TAPE_CODEC_FIELD_H
 #define GBTAPE_TAPE_CODEC_FIELD_H
 
-#include "lib/tape/codec/pace.h"
+#include "lib/tape/codec/predictor.h"
 #include "lib/tape/codec/rans.h"
 #include "lib/tape/codec/tuple.h"
 

@@ -1,4 +1,4 @@
-#include "lib/tape/codec/odds.h"
+#include "lib/tape/codec/frequencies.h"
 
 #include <string.h>
 

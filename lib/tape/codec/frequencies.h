@@ -2,8 +2,8 @@
  * An adaptive estimate of how likely each of sixteen symbols is. Symbols are only counted as they
  * come; the estimate is revised from the counts now and then, and less often as it settles.
  */
-#ifndef GBTAPE_TAPE_CODEC_ODDS_H
-#define GBTAPE_TAPE_CODEC_ODDS_H
+#ifndef GBTAPE_TAPE_CODEC_FREQUENCIES_H
+#define GBTAPE_TAPE_CODEC_FREQUENCIES_H
 
 #include <stdbool.h>
 #include <stddef.h>

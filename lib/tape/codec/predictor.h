@@ -1,6 +1,6 @@
 /* Follows a quantity that is steady but for jitter and the odd outlier, such as a tick's length. */
-#ifndef GBTAPE_TAPE_CODEC_PACE_H
-#define GBTAPE_TAPE_CODEC_PACE_H
+#ifndef GBTAPE_TAPE_CODEC_PREDICTOR_H
+#define GBTAPE_TAPE_CODEC_PREDICTOR_H
 
 #include <stdint.h>
 #include <stdlib.h>

@@ -7,7 +7,7 @@
 
 #include <endian.h>
 
-#include "lib/tape/codec/odds.h"
+#include "lib/tape/codec/frequencies.h"
 #include "lib/util/array.h"
 #include "lib/util/buffer.h"
 

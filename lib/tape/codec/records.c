@@ -1,6 +1,6 @@
 #include "lib/tape/codec/records.h"
 
-#include "lib/tape/codec/pace.h"
+#include "lib/tape/codec/predictor.h"
 
 /* A record's head is one symbol: its side plus these. */
 enum {

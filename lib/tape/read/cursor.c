@@ -1,8 +1,8 @@
-#include "lib/tape/cursor.h"
+#include "lib/tape/read/cursor.h"
 
 #include <inttypes.h>
 
-#include "lib/tape/internal.h"
+#include "lib/tape/read/internal.h"
 #include "lib/util/clock.h"
 
 struct cursor {

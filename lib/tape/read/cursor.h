@@ -1,9 +1,9 @@
 /* Reads the records of one connection. */
-#ifndef GBTAPE_TAPE_CURSOR_H
-#define GBTAPE_TAPE_CURSOR_H
+#ifndef GBTAPE_TAPE_READ_CURSOR_H
+#define GBTAPE_TAPE_READ_CURSOR_H
 
+#include "lib/tape/read/tape.h"
 #include "lib/tape/record.h"
-#include "lib/tape/tape.h"
 
 struct cursor;
 

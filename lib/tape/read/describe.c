@@ -1,4 +1,4 @@
-#include "lib/tape/describe.h"
+#include "lib/tape/read/describe.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>

@@ -1,8 +1,8 @@
 /* What a tape holds, from its rows alone: no block is read. */
-#ifndef GBTAPE_TAPE_DESCRIBE_H
-#define GBTAPE_TAPE_DESCRIBE_H
+#ifndef GBTAPE_TAPE_READ_DESCRIBE_H
+#define GBTAPE_TAPE_READ_DESCRIBE_H
 
-#include "lib/tape/tape.h"
+#include "lib/tape/read/tape.h"
 #include "lib/util/buffer.h"
 
 void describe_tape_as_text(const struct tape *tape, struct buffer *out);

@@ -1,4 +1,4 @@
-#include "replay/excerpt.h"
+#include "lib/tape/read/excerpt.h"
 
 #include <inttypes.h>
 
@@ -6,8 +6,8 @@
 #include "lib/protocol/roles.h"
 #include "lib/protocol/splitter.h"
 #include "lib/tape/block.h"
-#include "lib/tape/copy.h"
-#include "lib/tape/cursor.h"
+#include "lib/tape/read/cursor.h"
+#include "lib/tape/write/copy.h"
 #include "lib/util/clock.h"
 
 struct excerpt {

@@ -3,11 +3,11 @@
  * batch or path is cut. One that starts mid-match begins with the handshake, and with the lines
  * since the last death that tell the bot what it carries. Every read keeps its own time.
  */
-#ifndef GBTAPE_REPLAY_EXCERPT_H
-#define GBTAPE_REPLAY_EXCERPT_H
+#ifndef GBTAPE_TAPE_READ_EXCERPT_H
+#define GBTAPE_TAPE_READ_EXCERPT_H
 
-#include "lib/tape/moment.h"
-#include "replay/reel.h"
+#include "lib/tape/read/moment.h"
+#include "lib/tape/record_source.h"
 
 struct reel *excerpt_open(struct tape *tape, const struct connection *connection,
                           struct window window);

@@ -1,10 +1,10 @@
 /* What the parts of lib/tape that read know of an open tape. */
-#ifndef GBTAPE_TAPE_INTERNAL_H
-#define GBTAPE_TAPE_INTERNAL_H
+#ifndef GBTAPE_TAPE_READ_INTERNAL_H
+#define GBTAPE_TAPE_READ_INTERNAL_H
 
 #include "lib/tape/database.h"
-#include "lib/tape/store.h"
-#include "lib/tape/tape.h"
+#include "lib/tape/read/store.h"
+#include "lib/tape/read/tape.h"
 
 struct tape {
     char *path;

@@ -1,4 +1,4 @@
-#include "lib/tape/lines.h"
+#include "lib/tape/read/lines.h"
 
 #include "lib/protocol/splitter.h"
 #include "lib/util/array.h"

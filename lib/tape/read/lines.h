@@ -1,8 +1,8 @@
 /* Reads a tape as lines. A line has the time of the read that completed it. */
-#ifndef GBTAPE_TAPE_LINES_H
-#define GBTAPE_TAPE_LINES_H
+#ifndef GBTAPE_TAPE_READ_LINES_H
+#define GBTAPE_TAPE_READ_LINES_H
 
-#include "lib/tape/merge.h"
+#include "lib/tape/read/merge.h"
 
 struct line {
     int64_t time_us;

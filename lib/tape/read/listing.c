@@ -1,12 +1,12 @@
-#include "replay/listing.h"
+#include "lib/tape/read/listing.h"
 
 #include <inttypes.h>
 #include <unistd.h>
 
 #include "lib/protocol/message.h"
 #include "lib/protocol/transcript.h"
-#include "lib/tape/lines.h"
-#include "lib/tape/moment.h"
+#include "lib/tape/read/lines.h"
+#include "lib/tape/read/moment.h"
 #include "lib/util/clock.h"
 #include "lib/util/text.h"
 

@@ -1,11 +1,11 @@
 /* Prints a tape's traffic. */
-#ifndef GBTAPE_REPLAY_LISTING_H
-#define GBTAPE_REPLAY_LISTING_H
+#ifndef GBTAPE_TAPE_READ_LISTING_H
+#define GBTAPE_TAPE_READ_LISTING_H
 
 #include <stdio.h>
 
 #include "lib/protocol/side.h"
-#include "lib/tape/tape.h"
+#include "lib/tape/read/tape.h"
 
 enum listing_format { LISTING_TRANSCRIPT, LISTING_JSON_LINES, LISTING_RAW };
 

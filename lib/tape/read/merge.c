@@ -3,12 +3,12 @@
  * its start time, unopened, so memory follows how many connections overlap and not how many there
  * are.
  */
-#include "lib/tape/merge.h"
+#include "lib/tape/read/merge.h"
 
 #include <inttypes.h>
 
-#include "lib/tape/cursor.h"
-#include "lib/tape/internal.h"
+#include "lib/tape/read/cursor.h"
+#include "lib/tape/read/internal.h"
 #include "lib/util/text.h"
 
 /* Far above any recording: the writer makes blocks smaller when many connections overlap. */

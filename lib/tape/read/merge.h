@@ -1,9 +1,9 @@
 /* Reads the records of many connections in the tape's order. */
-#ifndef GBTAPE_TAPE_MERGE_H
-#define GBTAPE_TAPE_MERGE_H
+#ifndef GBTAPE_TAPE_READ_MERGE_H
+#define GBTAPE_TAPE_READ_MERGE_H
 
+#include "lib/tape/read/tape.h"
 #include "lib/tape/record.h"
-#include "lib/tape/tape.h"
 
 /* Which part of a tape to read. Zeroed, it is all of it. */
 struct selection {

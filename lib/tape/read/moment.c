@@ -1,11 +1,11 @@
-#include "lib/tape/moment.h"
+#include "lib/tape/read/moment.h"
 
 #include <ctype.h>
 #include <inttypes.h>
 
 #include "lib/protocol/message.h"
-#include "lib/tape/internal.h"
-#include "lib/tape/lines.h"
+#include "lib/tape/read/internal.h"
+#include "lib/tape/read/lines.h"
 #include "lib/util/clock.h"
 #include "lib/util/parse.h"
 

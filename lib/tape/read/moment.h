@@ -2,10 +2,10 @@
  * The WHEN of --from and --to: a tape time (90, 1:30), a game time (game:312.5), start, end, or an
  * event (death, death:3, spawn:last, WAL:2), with an optional offset (death:3-10s).
  */
-#ifndef GBTAPE_TAPE_MOMENT_H
-#define GBTAPE_TAPE_MOMENT_H
+#ifndef GBTAPE_TAPE_READ_MOMENT_H
+#define GBTAPE_TAPE_READ_MOMENT_H
 
-#include "lib/tape/tape.h"
+#include "lib/tape/read/tape.h"
 
 /* Tape times; both ends belong to it. */
 struct window {

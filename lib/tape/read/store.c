@@ -1,4 +1,4 @@
-#include "lib/tape/store.h"
+#include "lib/tape/read/store.h"
 
 #include "lib/tape/codec/codec.h"
 #include "lib/tape/scan.h"

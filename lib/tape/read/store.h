@@ -3,8 +3,8 @@
  * the recorder. Blocks are asked for by record number, which stays the same when the recorder
  * compresses its journal in between.
  */
-#ifndef GBTAPE_TAPE_STORE_H
-#define GBTAPE_TAPE_STORE_H
+#ifndef GBTAPE_TAPE_READ_STORE_H
+#define GBTAPE_TAPE_READ_STORE_H
 
 #include "lib/tape/block.h"
 #include "lib/tape/rows.h"

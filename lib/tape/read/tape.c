@@ -1,4 +1,4 @@
-#include "lib/tape/tape.h"
+#include "lib/tape/read/tape.h"
 
 #include <fcntl.h>
 #include <inttypes.h>
@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "lib/tape/internal.h"
+#include "lib/tape/read/internal.h"
 #include "lib/tape/scan.h"
 #include "lib/util/clock.h"
 #include "lib/util/log.h"

@@ -4,8 +4,8 @@
  * Damage is not an error: readers skip what is damaged and go on. Each flaw that one of them comes
  * across, damage or a recorded gap, is named once on standard error and counted here.
  */
-#ifndef GBTAPE_TAPE_TAPE_H
-#define GBTAPE_TAPE_TAPE_H
+#ifndef GBTAPE_TAPE_READ_TAPE_H
+#define GBTAPE_TAPE_READ_TAPE_H
 
 #include <stddef.h>
 

@@ -1,12 +1,12 @@
-#include "lib/tape/verify.h"
+#include "lib/tape/read/verify.h"
 
 #include <inttypes.h>
 #include <sys/stat.h>
 
-#include "lib/tape/copy.h"
-#include "lib/tape/cursor.h"
-#include "lib/tape/internal.h"
+#include "lib/tape/read/cursor.h"
+#include "lib/tape/read/internal.h"
 #include "lib/tape/schema.h"
+#include "lib/tape/write/copy.h"
 #include "lib/util/log.h"
 #include "lib/util/text.h"
 

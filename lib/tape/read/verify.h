@@ -1,10 +1,10 @@
 /* Reads all of a tape and says what is wrong with it. */
-#ifndef GBTAPE_TAPE_VERIFY_H
-#define GBTAPE_TAPE_VERIFY_H
+#ifndef GBTAPE_TAPE_READ_VERIFY_H
+#define GBTAPE_TAPE_READ_VERIFY_H
 
 #include <stdio.h>
 
-#include "lib/tape/tape.h"
+#include "lib/tape/read/tape.h"
 
 /* Finds the gaps, and the blocks that are missing or fail their checksums, without decoding any. */
 void verify_checksums(struct tape *tape);

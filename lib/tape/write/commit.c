@@ -5,7 +5,7 @@
  *
  * Nothing in memory changes until the commit has succeeded.
  */
-#include "lib/tape/commit.h"
+#include "lib/tape/write/commit.h"
 
 enum {
     LARGEST_BLOCK_BYTES = 2 << 20,

@@ -1,10 +1,10 @@
 /* The writer's state, and the transactions that move it to the file. */
-#ifndef GBTAPE_TAPE_COMMIT_H
-#define GBTAPE_TAPE_COMMIT_H
+#ifndef GBTAPE_TAPE_WRITE_COMMIT_H
+#define GBTAPE_TAPE_WRITE_COMMIT_H
 
-#include "lib/tape/live.h"
-#include "lib/tape/track.h"
-#include "lib/tape/writer.h"
+#include "lib/tape/write/live.h"
+#include "lib/tape/write/track.h"
+#include "lib/tape/write/writer.h"
 
 struct writer {
     char *path;

@@ -1,7 +1,7 @@
-#include "lib/tape/copy.h"
+#include "lib/tape/write/copy.h"
 
-#include "lib/tape/internal.h"
-#include "lib/tape/merge.h"
+#include "lib/tape/read/internal.h"
+#include "lib/tape/read/merge.h"
 #include "lib/util/alloc.h"
 #include "lib/util/log.h"
 

@@ -1,9 +1,9 @@
 /* Copies what can be read of one tape into another. */
-#ifndef GBTAPE_TAPE_COPY_H
-#define GBTAPE_TAPE_COPY_H
+#ifndef GBTAPE_TAPE_WRITE_COPY_H
+#define GBTAPE_TAPE_WRITE_COPY_H
 
-#include "lib/tape/tape.h"
-#include "lib/tape/writer.h"
+#include "lib/tape/read/tape.h"
+#include "lib/tape/write/writer.h"
 
 /* Opens a new tape that has the time base of `source`, and keeps passwords as they are there. */
 struct writer *copy_open_target(const struct tape *source, const char *path, struct error *error);

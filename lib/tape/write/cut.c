@@ -1,12 +1,12 @@
-#include "replay/cut.h"
+#include "lib/tape/write/cut.h"
 
 #include <inttypes.h>
 
-#include "lib/tape/copy.h"
+#include "lib/tape/read/excerpt.h"
+#include "lib/tape/write/copy.h"
 #include "lib/util/interrupt.h"
 #include "lib/util/log.h"
 #include "lib/util/text.h"
-#include "replay/excerpt.h"
 
 bool cut_save(struct tape *tape, const struct cut *cut, struct error *error)
 {

@@ -1,8 +1,8 @@
 /* Saves a piece of a tape as a tape of its own. */
-#ifndef GBTAPE_REPLAY_CUT_H
-#define GBTAPE_REPLAY_CUT_H
+#ifndef GBTAPE_TAPE_WRITE_CUT_H
+#define GBTAPE_TAPE_WRITE_CUT_H
 
-#include "lib/tape/tape.h"
+#include "lib/tape/read/tape.h"
 
 struct cut {
     const char *path;

@@ -1,4 +1,4 @@
-#include "lib/tape/journal.h"
+#include "lib/tape/write/journal.h"
 
 #include "lib/tape/codec/codec.h"
 #include "lib/tape/codec/plain.h"

@@ -1,6 +1,6 @@
 /* Writes blocks, and replaces runs of uncompressed journal rows with compressed ones. */
-#ifndef GBTAPE_TAPE_JOURNAL_H
-#define GBTAPE_TAPE_JOURNAL_H
+#ifndef GBTAPE_TAPE_WRITE_JOURNAL_H
+#define GBTAPE_TAPE_WRITE_JOURNAL_H
 
 #include "lib/tape/block.h"
 #include "lib/tape/rows.h"

@@ -1,4 +1,4 @@
-#include "lib/tape/live.h"
+#include "lib/tape/write/live.h"
 
 #include <fcntl.h>
 #include <inttypes.h>

@@ -2,8 +2,8 @@
  * What recording live asks of the database file: a write-ahead log, so that readers never hold up
  * the writer; frequent checkpoints; and room kept back to say what was lost on a full disk.
  */
-#ifndef GBTAPE_TAPE_LIVE_H
-#define GBTAPE_TAPE_LIVE_H
+#ifndef GBTAPE_TAPE_WRITE_LIVE_H
+#define GBTAPE_TAPE_WRITE_LIVE_H
 
 #include <stdint.h>
 

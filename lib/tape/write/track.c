@@ -1,4 +1,4 @@
-#include "lib/tape/track.h"
+#include "lib/tape/write/track.h"
 
 #include <endian.h>
 #include <inttypes.h>
@@ -6,7 +6,7 @@
 #include <zlib.h>
 
 #include "lib/protocol/message.h"
-#include "lib/tape/writer.h"
+#include "lib/tape/write/writer.h"
 #include "lib/util/clock.h"
 #include "lib/util/text.h"
 

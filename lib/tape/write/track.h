@@ -1,12 +1,12 @@
 /* The part of the writer that touches no file: it gathers a connection's records into pieces. */
-#ifndef GBTAPE_TAPE_TRACK_H
-#define GBTAPE_TAPE_TRACK_H
+#ifndef GBTAPE_TAPE_WRITE_TRACK_H
+#define GBTAPE_TAPE_WRITE_TRACK_H
 
 #include "lib/protocol/password.h"
 #include "lib/protocol/splitter.h"
 #include "lib/tape/block.h"
-#include "lib/tape/journal.h"
 #include "lib/tape/rows.h"
+#include "lib/tape/write/journal.h"
 
 /* Records that are not yet committed, and the row that describes them. */
 struct piece {

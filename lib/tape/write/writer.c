@@ -1,10 +1,10 @@
-#include "lib/tape/writer.h"
+#include "lib/tape/write/writer.h"
 
 #include <sys/stat.h>
 
-#include "lib/tape/commit.h"
 #include "lib/tape/scan.h"
 #include "lib/tape/schema.h"
+#include "lib/tape/write/commit.h"
 #include "lib/util/clock.h"
 #include "lib/util/log.h"
 

@@ -4,8 +4,8 @@
  * What is appended stays in memory until it has been committed, so a failed write loses nothing
  * and can be tried again.
  */
-#ifndef GBTAPE_TAPE_WRITER_H
-#define GBTAPE_TAPE_WRITER_H
+#ifndef GBTAPE_TAPE_WRITE_WRITER_H
+#define GBTAPE_TAPE_WRITE_WRITER_H
 
 #include "lib/tape/connection.h"
 #include "lib/tape/record.h"
