@@ -69,7 +69,8 @@ static void relay_until_stopped(struct relay *relay, const struct relay_options 
         }
         const struct recorder_status status = recorder_check(parts->recorder);
         show_status(&meter, &status, relay_link_count(relay));
-    } while (!interrupt_requested() && !(parts->escort && escort_is_over(parts->escort)));
+    } while (!interrupt_requested() &&
+             !(parts->supervisor && supervisor_is_over(parts->supervisor)));
     log_clear_status();
 }
 
@@ -100,15 +101,16 @@ static bool record(const struct capture_options *options, bool *is_fine, struct 
     for (size_t i = 0; i < options->route_count; i++)
         log_announce("listening on %s", address_format(&options->routes[i].bound).text);
     if (options->bot.command != NULL)
-        parts.escort = escort_start(&options->bot, options->routes, options->route_count, error);
+        parts.supervisor =
+            supervisor_start(&options->bot, options->routes, options->route_count, error);
     log_thread_start();
     const bool ok =
-        (options->bot.command == NULL || parts.escort != NULL) && run_relay(&parts, error);
+        (options->bot.command == NULL || parts.supervisor != NULL) && run_relay(&parts, error);
 
     routes_close(options->routes, options->route_count);
     *is_fine = recorder_close(parts.recorder);
     log_thread_stop();
-    *is_fine &= parts.escort == NULL || escort_finish(parts.escort);
+    *is_fine &= parts.supervisor == NULL || supervisor_finish(parts.supervisor);
     return ok;
 }
 

@@ -7,7 +7,7 @@
 #include "lib/bot/bot.h"
 
 struct capture_options {
-    struct shelf_options tapes;
+    struct rotation_options tapes;
     struct route *routes;
     size_t route_count;
     int64_t most_connections;

@@ -34,7 +34,7 @@ struct link {
     struct half halves[SIDE_COUNT];
     size_t addresses_tried;
     struct recording *recording;
-    struct ward *ward; /* if the client is the bot that gbtape started */
+    struct bot_connection *bot_connection; /* if the client is the bot that gbtape started */
     int64_t start_us;
     int64_t wake_us;
     int64_t linger_until_us;
@@ -74,8 +74,8 @@ static void close_link(struct link *link, bool with_reset)
             close(link->halves[side].fd);
     }
     recorder_end(link->context->recorder, link->recording, link->ended_by, link->ending);
-    if (link->ward != NULL)
-        ward_end(link->ward, link->ended_by, link->ending);
+    if (link->bot_connection != NULL)
+        bot_connection_end(link->bot_connection, link->ended_by, link->ending);
     link->state = LINK_CLOSED;
     link->context->closed_links++;
 }
@@ -166,9 +166,11 @@ static void pause_if_recorder_is_behind(struct half *half, int64_t now_us)
 static bool relay_one_read(struct half *half)
 {
     static char bytes[READ_SIZE];
-    struct ward *const ward = half->link->ward;
-    const bool is_for_bot = ward != NULL && half->side == SIDE_SERVER;
-    const size_t wanted = is_for_bot ? ward_step_size(ward, half->fd, bytes, READ_SIZE) : READ_SIZE;
+    struct bot_connection *const bot_connection = half->link->bot_connection;
+    const bool is_for_bot = bot_connection != NULL && half->side == SIDE_SERVER;
+    const size_t wanted = is_for_bot
+                              ? bot_connection_step_size(bot_connection, half->fd, bytes, READ_SIZE)
+                              : READ_SIZE;
     const ssize_t size = socket_receive(half->fd, bytes, wanted);
 
     if (size < 0 && errno == EAGAIN)
@@ -181,8 +183,8 @@ static bool relay_one_read(struct half *half)
         return false;
     }
     const struct span read = {bytes, (size_t)size};
-    if (ward != NULL)
-        ward_pass(ward, half->side, read, now_us);
+    if (bot_connection != NULL)
+        bot_connection_pass(bot_connection, half->side, read, now_us);
     buffer_append(&half->unsent, span_skip(read, send_to(other_half(half), read)));
     socket_acknowledge(half->fd);
     half->has_spoken = true;
@@ -198,7 +200,7 @@ static void relay_in_lockstep(struct link *link)
     struct half *const client = &link->halves[SIDE_CLIENT];
     int64_t retry_us = 0;
 
-    link->is_held = !client->has_ended && !ward_is_ready(link->ward, &retry_us);
+    link->is_held = !client->has_ended && !bot_connection_is_ready(link->bot_connection, &retry_us);
     if (link->is_held) {
         wake_at(link, retry_us);
         return;
@@ -299,7 +301,7 @@ void link_handle(struct half *half, uint32_t events)
             break_half(half, socket_take_error(half->fd));
         if (other_half(half)->unsent.size > 0 && (events & ~(uint32_t)EPOLLIN))
             send_unsent(half);
-        if (can_read(half) && link->ward != NULL && half->side == SIDE_SERVER)
+        if (can_read(half) && link->bot_connection != NULL && half->side == SIDE_SERVER)
             relay_in_lockstep(link);
         else if (can_read(half))
             relay_one_read(half);
@@ -338,8 +340,8 @@ struct link *link_open(struct link_context *context, const struct route *route, 
     };
     struct connection connection = route_describe_connection(route, client_fd, client);
     connection.start_us = link->start_us;
-    if (context->escort != NULL)
-        link->ward = escort_claim(context->escort, client_fd, &connection);
+    if (context->supervisor != NULL)
+        link->bot_connection = supervisor_claim(context->supervisor, client_fd, &connection);
     link->recording = recorder_begin(context->recorder, &connection);
     socket_keep_alive(client_fd);
     watch(&link->halves[SIDE_CLIENT], EPOLL_CTL_ADD);

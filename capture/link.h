@@ -19,9 +19,9 @@ struct half;
 struct link_context {
     int epoll_fd;
     struct recorder *recorder;
-    struct escort *escort; /* NULL unless gbtape started a bot */
-    int64_t wake_us;       /* the earliest time at which a link wants link_wake */
-    size_t closed_links;   /* that are still to be freed */
+    struct supervisor *supervisor; /* NULL unless gbtape started a bot */
+    int64_t wake_us;               /* the earliest time at which a link wants link_wake */
+    size_t closed_links;           /* that are still to be freed */
 };
 
 /* Takes over the client's socket and starts to connect to the server. */

@@ -16,7 +16,7 @@ static const int64_t STALL_AT_CLOSE_US = 10 * SECOND;
 
 struct recording {
     struct connection connection; /* as it began */
-    struct slot slot;             /* the disk thread's */
+    struct placement placement;   /* the disk thread's */
     struct {
         uint64_t bytes;
         int64_t since_us;
@@ -33,7 +33,7 @@ struct event {
 };
 
 struct recorder {
-    struct shelf *shelf;
+    struct rotation *rotation;
     pthread_t thread;
     bool is_started;
     bool has_reported_stall; /* the relay thread's */
@@ -55,7 +55,7 @@ static void wait_until(struct recorder *recorder, int64_t deadline_us)
     pthread_cond_timedwait(&recorder->changed, &recorder->lock, &deadline);
 }
 
-static void apply(struct shelf *shelf, struct span events)
+static void apply(struct rotation *rotation, struct span events)
 {
     for (struct event event; events.size > 0;) {
         memcpy(&event, events.data, sizeof event);
@@ -63,47 +63,47 @@ static void apply(struct shelf *shelf, struct span events)
         events = span_skip(events, sizeof event + event.record.bytes.size);
         switch (event.type) {
         case EVENT_BEGIN:
-            shelf_begin(shelf, &event.recording->slot, &event.recording->connection);
+            rotation_begin(rotation, &event.recording->placement, &event.recording->connection);
             break;
         case EVENT_APPEND:
-            shelf_append(shelf, &event.recording->slot, &event.record);
+            rotation_append(rotation, &event.recording->placement, &event.record);
             break;
         case EVENT_END:
-            shelf_end(shelf, &event.recording->slot, event.record.time_us, event.ended_by,
-                      event.ending);
+            rotation_end(rotation, &event.recording->placement, event.record.time_us,
+                         event.ended_by, event.ending);
             free(event.recording);
             break;
         case EVENT_ROTATE:
-            shelf_rotate(shelf, event.record.time_us);
+            rotation_start_next_tape(rotation, event.record.time_us);
             break;
         }
     }
 }
 
 /* The disk thread's own state. */
-struct scribe {
+struct disk_thread {
     struct buffer events;
     int64_t next_commit_us;
     bool has_backlog;
 };
 
 /* Waits for work and takes the queue, if there is room for it. Returns whether it is the last. */
-static bool take_events(struct recorder *recorder, struct scribe *scribe)
+static bool take_events(struct recorder *recorder, struct disk_thread *disk_thread)
 {
-    const bool has_room = !shelf_is_crowded(recorder->shelf);
+    const bool has_room = !rotation_is_crowded(recorder->rotation);
 
     pthread_mutex_lock(&recorder->lock);
-    while (!recorder->is_closing && !scribe->has_backlog &&
+    while (!recorder->is_closing && !disk_thread->has_backlog &&
            !(has_room && recorder->queue.size >= WAKING_BYTES) &&
-           clock_monotonic_us() < scribe->next_commit_us)
-        wait_until(recorder, scribe->next_commit_us);
+           clock_monotonic_us() < disk_thread->next_commit_us)
+        wait_until(recorder, disk_thread->next_commit_us);
     const bool is_last = recorder->is_closing;
-    scribe->events.size = 0;
+    disk_thread->events.size = 0;
     if (has_room || is_last) {
         const struct buffer full = recorder->queue;
 
-        recorder->queue = scribe->events;
-        scribe->events = full;
+        recorder->queue = disk_thread->events;
+        disk_thread->events = full;
         pthread_cond_broadcast(&recorder->changed);
     }
     pthread_mutex_unlock(&recorder->lock);
@@ -112,7 +112,7 @@ static bool take_events(struct recorder *recorder, struct scribe *scribe)
 
 static void note_progress(struct recorder *recorder)
 {
-    const int64_t file_bytes = shelf_file_bytes(recorder->shelf);
+    const int64_t file_bytes = rotation_file_bytes(recorder->rotation);
 
     pthread_mutex_lock(&recorder->lock);
     recorder->progress_us = clock_monotonic_us();
@@ -120,30 +120,30 @@ static void note_progress(struct recorder *recorder)
     pthread_mutex_unlock(&recorder->lock);
 }
 
-static void commit(struct recorder *recorder, struct scribe *scribe)
+static void commit(struct recorder *recorder, struct disk_thread *disk_thread)
 {
-    scribe->next_commit_us = clock_monotonic_us() + COMMIT_INTERVAL_US;
-    if (shelf_commit(recorder->shelf))
+    disk_thread->next_commit_us = clock_monotonic_us() + COMMIT_INTERVAL_US;
+    if (rotation_commit(recorder->rotation))
         note_progress(recorder);
 }
 
 static void *write_tapes(void *argument)
 {
     struct recorder *const recorder = argument;
-    struct scribe scribe = {0};
+    struct disk_thread disk_thread = {0};
 
     for (bool is_last = false; !is_last;) {
-        is_last = take_events(recorder, &scribe);
-        apply(recorder->shelf, buffer_span(&scribe.events));
-        if (is_last || clock_monotonic_us() >= scribe.next_commit_us ||
-            (scribe.events.size > 0 && shelf_is_crowded(recorder->shelf)))
-            commit(recorder, &scribe);
-        scribe.has_backlog = shelf_compact(recorder->shelf);
+        is_last = take_events(recorder, &disk_thread);
+        apply(recorder->rotation, buffer_span(&disk_thread.events));
+        if (is_last || clock_monotonic_us() >= disk_thread.next_commit_us ||
+            (disk_thread.events.size > 0 && rotation_is_crowded(recorder->rotation)))
+            commit(recorder, &disk_thread);
+        disk_thread.has_backlog = rotation_compact(recorder->rotation);
     }
-    buffer_free(&scribe.events);
-    while (shelf_compact(recorder->shelf))
+    buffer_free(&disk_thread.events);
+    while (rotation_compact(recorder->rotation))
         note_progress(recorder);
-    const bool is_whole = shelf_close(recorder->shelf);
+    const bool is_whole = rotation_close(recorder->rotation);
 
     pthread_mutex_lock(&recorder->lock);
     recorder->is_whole = is_whole;
@@ -153,15 +153,15 @@ static void *write_tapes(void *argument)
     return NULL;
 }
 
-struct recorder *recorder_open(const struct shelf_options *options, struct error *error)
+struct recorder *recorder_open(const struct rotation_options *options, struct error *error)
 {
-    struct shelf *const shelf = shelf_open(options, error);
+    struct rotation *const rotation = rotation_open(options, error);
     pthread_condattr_t monotonic;
 
-    if (shelf == NULL)
+    if (rotation == NULL)
         return NULL;
     struct recorder *const recorder = xcalloc(1, sizeof *recorder);
-    recorder->shelf = shelf;
+    recorder->rotation = rotation;
     pthread_mutex_init(&recorder->lock, NULL);
     pthread_condattr_init(&monotonic);
     pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
@@ -330,7 +330,7 @@ static bool finish_thread(struct recorder *recorder)
 bool recorder_close(struct recorder *recorder)
 {
     if (!recorder->is_started) {
-        recorder->is_whole = shelf_close(recorder->shelf);
+        recorder->is_whole = rotation_close(recorder->rotation);
     } else if (!finish_thread(recorder)) {
         /* The thread still has the recorder, so it cannot be freed. */
         log_error("the disk hangs: the tape is left unclosed, and its end is missing");

@@ -22,7 +22,7 @@ struct recorder_status {
     bool is_stalled;
 };
 
-struct recorder *recorder_open(const struct shelf_options *options, struct error *error);
+struct recorder *recorder_open(const struct rotation_options *options, struct error *error);
 
 /* Starts the thread. Any fork comes before this. */
 bool recorder_start(struct recorder *recorder, struct error *error);

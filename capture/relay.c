@@ -44,7 +44,7 @@ struct relay *relay_new(const struct relay_options *options, struct error *error
         .options = *options,
         .context = {.epoll_fd = epoll_fd,
                     .recorder = options->recorder,
-                    .escort = options->escort,
+                    .supervisor = options->supervisor,
                     .wake_us = NEVER},
         .spare_fd = open_spare(),
     };

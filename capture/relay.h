@@ -11,7 +11,7 @@ struct relay_options {
     size_t route_count;
     size_t most_links;
     struct recorder *recorder;
-    struct escort *escort; /* may be NULL */
+    struct supervisor *supervisor; /* may be NULL */
 };
 
 struct relay;

@@ -15,7 +15,7 @@ enum { MOST_PENDING_BYTES = 12 << 20 };
 static const int64_t PAUSE_BEFORE_APPENDING_US = SECOND;
 static const int64_t ROTATION_RETRY_US = 10 * SECOND;
 
-struct shelved_tape {
+struct open_tape {
     char *path;
     struct writer *writer;
     int64_t offset_us; /* from monotonic time to tape time */
@@ -28,9 +28,9 @@ struct shelved_tape {
     bool is_spare; /* begun by a rotation, and removed again if nothing comes */
 };
 
-struct shelf {
-    struct shelf_options options;
-    ARRAY(struct shelved_tape *) tapes;
+struct rotation {
+    struct rotation_options options;
+    ARRAY(struct open_tape *) tapes;
     int64_t latest_us;
     int64_t next_rotation_us;
     bool has_lost_data;
@@ -50,23 +50,23 @@ static char *name_for_now(const char *pattern)
 }
 
 /* A tape that was moved away while open still has its log under the old name. */
-static bool is_taken(const struct shelf *shelf, const char *name)
+static bool is_taken(const struct rotation *rotation, const char *name)
 {
-    for (size_t i = 0; i < shelf->tapes.count; i++)
-        if (strcmp(shelf->tapes.items[i]->path, name) == 0)
+    for (size_t i = 0; i < rotation->tapes.count; i++)
+        if (strcmp(rotation->tapes.items[i]->path, name) == 0)
             return true;
     return file_exists(name);
 }
 
 /* match.db, or else match-2.db, match-3.db... */
-static char *unused_name(const struct shelf *shelf, const char *wanted)
+static char *unused_name(const struct rotation *rotation, const char *wanted)
 {
     const char *const slash = strrchr(wanted, '/');
     const char *const dot = strrchr(slash ? slash : wanted, '.');
     const size_t stem = dot ? (size_t)(dot - wanted) : strlen(wanted);
     char *name = xstrdup(wanted);
 
-    for (int number = 2; is_taken(shelf, name); number++) {
+    for (int number = 2; is_taken(rotation, name); number++) {
         free(name);
         name = xasprintf("%.*s-%d%s", (int)stem, wanted, number, wanted + stem);
     }
@@ -86,10 +86,10 @@ static int64_t resume_time_us(struct writer *writer, int64_t unix_us)
 }
 
 /* Takes over `path`. */
-static bool add_tape(struct shelf *shelf, char *path, int64_t now_us, struct error *error)
+static bool add_tape(struct rotation *rotation, char *path, int64_t now_us, struct error *error)
 {
     const struct writer_options options = {.is_live = true,
-                                           .keeps_passwords = shelf->options.keeps_passwords};
+                                           .keeps_passwords = rotation->options.keeps_passwords};
     struct writer *const writer = writer_open(path, options, error);
 
     if (writer == NULL) {
@@ -98,100 +98,102 @@ static bool add_tape(struct shelf *shelf, char *path, int64_t now_us, struct err
     }
     const int64_t unix_us = clock_unix_us() - (clock_monotonic_us() - now_us);
     log_note("%s %s", writer_end_us(writer) < 0 ? "recording to" : "appending to", path);
-    struct shelved_tape *const tape = xmalloc(sizeof *tape);
-    *tape = (struct shelved_tape){
+    struct open_tape *const tape = xmalloc(sizeof *tape);
+    *tape = (struct open_tape){
         .path = path,
         .writer = writer,
         .offset_us = resume_time_us(writer, unix_us) - now_us,
-        .is_spare = shelf->tapes.count > 0,
+        .is_spare = rotation->tapes.count > 0,
     };
-    ARRAY_PUSH(&shelf->tapes, tape);
+    ARRAY_PUSH(&rotation->tapes, tape);
     return true;
 }
 
-struct shelf *shelf_open(const struct shelf_options *options, struct error *error)
+struct rotation *rotation_open(const struct rotation_options *options, struct error *error)
 {
-    struct shelf *const shelf = xcalloc(1, sizeof *shelf);
+    struct rotation *const rotation = xcalloc(1, sizeof *rotation);
 
-    shelf->options = *options;
-    if (add_tape(shelf, name_for_now(options->name), clock_monotonic_us(), error))
-        return shelf;
-    free(shelf);
+    rotation->options = *options;
+    if (add_tape(rotation, name_for_now(options->name), clock_monotonic_us(), error))
+        return rotation;
+    free(rotation);
     return NULL;
 }
 
-void shelf_rotate(struct shelf *shelf, int64_t now_us)
+void rotation_start_next_tape(struct rotation *rotation, int64_t now_us)
 {
-    char *const wanted = name_for_now(shelf->options.name);
+    char *const wanted = name_for_now(rotation->options.name);
     struct error error;
 
-    if (!add_tape(shelf, unused_name(shelf, wanted), now_us, &error)) {
-        log_warning("staying on %s: %s", ARRAY_LAST(&shelf->tapes)->path, error.text);
-        shelf->next_rotation_us = now_us + ROTATION_RETRY_US;
+    if (!add_tape(rotation, unused_name(rotation, wanted), now_us, &error)) {
+        log_warning("staying on %s: %s", ARRAY_LAST(&rotation->tapes)->path, error.text);
+        rotation->next_rotation_us = now_us + ROTATION_RETRY_US;
     }
     free(wanted);
 }
 
-void shelf_begin(struct shelf *shelf, struct slot *slot, const struct connection *connection)
+void rotation_begin(struct rotation *rotation, struct placement *placement,
+                    const struct connection *connection)
 {
-    struct shelved_tape *const tape = ARRAY_LAST(&shelf->tapes);
+    struct open_tape *const tape = ARRAY_LAST(&rotation->tapes);
     struct connection placed = *connection;
 
-    shelf->latest_us = connection->start_us;
+    rotation->latest_us = connection->start_us;
     placed.start_us += tape->offset_us;
-    *slot = (struct slot){.tape = tape, .track = writer_begin(tape->writer, &placed)};
+    *placement = (struct placement){.tape = tape, .track = writer_begin(tape->writer, &placed)};
     tape->connections++;
     tape->open_connections++;
-    log_note("connection %" PRId64 ": %s -> %s", track_connection(slot->track)->id,
+    log_note("connection %" PRId64 ": %s -> %s", track_connection(placement->track)->id,
              connection->client_address, connection->server_address);
 }
 
-void shelf_append(struct shelf *shelf, struct slot *slot, const struct record *record)
+void rotation_append(struct rotation *rotation, struct placement *placement,
+                     const struct record *record)
 {
-    const struct connection *const connection = track_connection(slot->track);
+    const struct connection *const connection = track_connection(placement->track);
     struct record placed = *record;
 
-    shelf->latest_us = record->time_us;
-    shelf->has_lost_data |= record->kind == RECORD_GAP;
-    placed.time_us += slot->tape->offset_us;
-    writer_append(slot->tape->writer, slot->track, &placed);
-    if (!slot->is_bot && strcmp(connection->kind, KIND_BOT) == 0) {
-        slot->is_bot = true;
-        slot->tape->open_bots++;
+    rotation->latest_us = record->time_us;
+    rotation->has_lost_data |= record->kind == RECORD_GAP;
+    placed.time_us += placement->tape->offset_us;
+    writer_append(placement->tape->writer, placement->track, &placed);
+    if (!placement->is_bot && strcmp(connection->kind, KIND_BOT) == 0) {
+        placement->is_bot = true;
+        placement->tape->open_bots++;
     }
-    if (!slot->has_been_warned && track_has_bare_lf(slot->track)) {
-        slot->has_been_warned = true;
+    if (!placement->has_been_warned && track_has_bare_lf(placement->track)) {
+        placement->has_been_warned = true;
         log_warning("connection %" PRId64 " ends its commands with a bare LF; the game hears only "
                     "those that end with CR LF",
                     connection->id);
     }
 }
 
-void shelf_end(struct shelf *shelf, struct slot *slot, int64_t time_us, const char *ended_by,
-               const char *ending)
+void rotation_end(struct rotation *rotation, struct placement *placement, int64_t time_us,
+                  const char *ended_by, const char *ending)
 {
-    struct shelved_tape *const tape = slot->tape;
+    struct open_tape *const tape = placement->tape;
     /* A live writer keeps the track until its next commit. */
-    const struct connection *const connection = track_connection(slot->track);
+    const struct connection *const connection = track_connection(placement->track);
 
-    writer_end(tape->writer, slot->track, time_us + tape->offset_us, ended_by, ending);
+    writer_end(tape->writer, placement->track, time_us + tape->offset_us, ended_by, ending);
     log_note("connection %" PRId64 " of %s%s%s: %s after %s", connection->id, tape->path,
              connection->bot_name[0] != '\0' ? ", " : "", connection->bot_name,
              describe_ending(connection).text,
              clock_duration(connection->end_us - connection->start_us).text);
     tape->open_connections--;
-    if (slot->is_bot && --tape->open_bots == 0 && shelf->options.rotates_between_matches &&
-        tape == ARRAY_LAST(&shelf->tapes) && strcmp(ending, ENDING_STOPPED) != 0)
-        shelf_rotate(shelf, time_us);
+    if (placement->is_bot && --tape->open_bots == 0 && rotation->options.rotates_between_matches &&
+        tape == ARRAY_LAST(&rotation->tapes) && strcmp(ending, ENDING_STOPPED) != 0)
+        rotation_start_next_tape(rotation, time_us);
 }
 
-static void close_tape(struct shelf *shelf, struct shelved_tape *tape)
+static void close_tape(struct rotation *rotation, struct open_tape *tape)
 {
     struct error error;
 
     if (!writer_close(tape->writer, &error)) {
         log_error("%s; the tape is not whole", error.text);
-        shelf->has_lost_data = true;
+        rotation->has_lost_data = true;
     } else if (tape->is_deleted) {
         log_error("%s was deleted while it was being recorded", tape->path);
     } else if (tape->is_spare && tape->connections == 0) {
@@ -204,25 +206,25 @@ static void close_tape(struct shelf *shelf, struct shelved_tape *tape)
     free(tape);
 }
 
-static bool is_full(struct shelf *shelf)
+static bool is_full(struct rotation *rotation)
 {
-    return shelf->options.rotate_bytes > 0 && ARRAY_LAST(&shelf->tapes)->connections > 0 &&
-           clock_monotonic_us() >= shelf->next_rotation_us &&
-           shelf_file_bytes(shelf) >= shelf->options.rotate_bytes;
+    return rotation->options.rotate_bytes > 0 && ARRAY_LAST(&rotation->tapes)->connections > 0 &&
+           clock_monotonic_us() >= rotation->next_rotation_us &&
+           rotation_file_bytes(rotation) >= rotation->options.rotate_bytes;
 }
 
-static bool is_crowded(const struct shelved_tape *tape)
+static bool is_crowded(const struct open_tape *tape)
 {
     return writer_pending_bytes(tape->writer) >= MOST_PENDING_BYTES;
 }
 
-static bool is_hopeless(const struct shelved_tape *tape)
+static bool has_failed_too_long(const struct open_tape *tape)
 {
     return tape->failing_since_us != 0 &&
            clock_monotonic_us() - tape->failing_since_us >= DISK_PATIENCE_US;
 }
 
-static void commit_tape(struct shelf *shelf, struct shelved_tape *tape)
+static void commit_tape(struct rotation *rotation, struct open_tape *tape)
 {
     struct error error;
 
@@ -234,67 +236,67 @@ static void commit_tape(struct shelf *shelf, struct shelved_tape *tape)
         log_warning("%s; the match goes on, and gbtape keeps trying", error.text);
         tape->failing_since_us = clock_monotonic_us();
     }
-    if (is_hopeless(tape) && is_crowded(tape) && writer_give_up_pending(tape->writer)) {
+    if (has_failed_too_long(tape) && is_crowded(tape) && writer_give_up_pending(tape->writer)) {
         if (!tape->has_gap)
             log_warning("%s is not taking data, so the tape will have a gap", tape->path);
-        tape->has_gap = shelf->has_lost_data = true;
+        tape->has_gap = rotation->has_lost_data = true;
     }
     if (!tape->is_deleted && writer_is_file_deleted(tape->writer)) {
         log_warning("%s has been deleted, and what goes on it is lost; SIGHUP starts a new tape",
                     tape->path);
-        tape->is_deleted = shelf->has_lost_data = true;
+        tape->is_deleted = rotation->has_lost_data = true;
     }
 }
 
-bool shelf_commit(struct shelf *shelf)
+bool rotation_commit(struct rotation *rotation)
 {
-    for (size_t i = shelf->tapes.count; i-- > 0;) {
-        struct shelved_tape *const tape = shelf->tapes.items[i];
+    for (size_t i = rotation->tapes.count; i-- > 0;) {
+        struct open_tape *const tape = rotation->tapes.items[i];
 
-        commit_tape(shelf, tape);
+        commit_tape(rotation, tape);
         const bool is_written = tape->failing_since_us == 0 && !writer_has_backlog(tape->writer);
-        if (tape != ARRAY_LAST(&shelf->tapes) && tape->open_connections == 0 &&
-            (is_written || is_hopeless(tape))) {
-            close_tape(shelf, tape);
-            ARRAY_REMOVE(&shelf->tapes, i, 1);
+        if (tape != ARRAY_LAST(&rotation->tapes) && tape->open_connections == 0 &&
+            (is_written || has_failed_too_long(tape))) {
+            close_tape(rotation, tape);
+            ARRAY_REMOVE(&rotation->tapes, i, 1);
         }
     }
-    if (is_full(shelf))
-        shelf_rotate(shelf, shelf->latest_us);
-    return ARRAY_LAST(&shelf->tapes)->failing_since_us == 0;
+    if (is_full(rotation))
+        rotation_start_next_tape(rotation, rotation->latest_us);
+    return ARRAY_LAST(&rotation->tapes)->failing_since_us == 0;
 }
 
 /* A failure loses nothing, as the journal rows stay. The next commit is what reports the disk. */
-bool shelf_compact(struct shelf *shelf)
+bool rotation_compact(struct rotation *rotation)
 {
     struct error ignored;
 
-    for (size_t i = 0; i < shelf->tapes.count; i++)
-        if (shelf->tapes.items[i]->failing_since_us == 0 &&
-            writer_has_backlog(shelf->tapes.items[i]->writer))
-            return writer_compact(shelf->tapes.items[i]->writer, &ignored);
+    for (size_t i = 0; i < rotation->tapes.count; i++)
+        if (rotation->tapes.items[i]->failing_since_us == 0 &&
+            writer_has_backlog(rotation->tapes.items[i]->writer))
+            return writer_compact(rotation->tapes.items[i]->writer, &ignored);
     return false;
 }
 
-bool shelf_is_crowded(const struct shelf *shelf)
+bool rotation_is_crowded(const struct rotation *rotation)
 {
-    for (size_t i = 0; i < shelf->tapes.count; i++)
-        if (is_crowded(shelf->tapes.items[i]))
+    for (size_t i = 0; i < rotation->tapes.count; i++)
+        if (is_crowded(rotation->tapes.items[i]))
             return true;
     return false;
 }
 
-int64_t shelf_file_bytes(struct shelf *shelf)
+int64_t rotation_file_bytes(struct rotation *rotation)
 {
-    return writer_file_bytes(ARRAY_LAST(&shelf->tapes)->writer);
+    return writer_file_bytes(ARRAY_LAST(&rotation->tapes)->writer);
 }
 
-bool shelf_close(struct shelf *shelf)
+bool rotation_close(struct rotation *rotation)
 {
-    for (size_t i = 0; i < shelf->tapes.count; i++)
-        close_tape(shelf, shelf->tapes.items[i]);
-    const bool is_whole = !shelf->has_lost_data;
-    free(shelf->tapes.items);
-    free(shelf);
+    for (size_t i = 0; i < rotation->tapes.count; i++)
+        close_tape(rotation, rotation->tapes.items[i]);
+    const bool is_whole = !rotation->has_lost_data;
+    free(rotation->tapes.items);
+    free(rotation);
     return is_whole;
 }

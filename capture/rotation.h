@@ -11,48 +11,50 @@
 /* How long the disk may take nothing before the match matters more than the recording. */
 #define DISK_PATIENCE_US (2 * SECOND)
 
-struct shelf_options {
+struct rotation_options {
     const char *name; /* with strftime(3) conversions */
     bool keeps_passwords;
     bool rotates_between_matches;
     int64_t rotate_bytes; /* 0 for never */
 };
 
-struct shelf;
+struct rotation;
 
 /* A connection's place on one of the tapes. */
-struct slot {
-    struct shelved_tape *tape;
+struct placement {
+    struct open_tape *tape;
     struct track *track;
     bool is_bot;
     bool has_been_warned;
 };
 
-struct shelf *shelf_open(const struct shelf_options *options, struct error *error);
+struct rotation *rotation_open(const struct rotation_options *options, struct error *error);
 
-void shelf_begin(struct shelf *shelf, struct slot *slot, const struct connection *connection);
-void shelf_append(struct shelf *shelf, struct slot *slot, const struct record *record);
-void shelf_end(struct shelf *shelf, struct slot *slot, int64_t time_us, const char *ended_by,
-               const char *ending);
+void rotation_begin(struct rotation *rotation, struct placement *placement,
+                    const struct connection *connection);
+void rotation_append(struct rotation *rotation, struct placement *placement,
+                     const struct record *record);
+void rotation_end(struct rotation *rotation, struct placement *placement, int64_t time_us,
+                  const char *ended_by, const char *ending);
 
 /* If the new tape cannot be made, it says so and the old one stays in use. */
-void shelf_rotate(struct shelf *shelf, int64_t now_us);
+void rotation_start_next_tape(struct rotation *rotation, int64_t now_us);
 
 /*
  * Returns whether the newest tape is being written. A tape that has been failing for a while, and
  * holds more than its share of memory, gives that up for a gap.
  */
-bool shelf_commit(struct shelf *shelf);
+bool rotation_commit(struct rotation *rotation);
 
 /* Compresses one block, if one is due. Returns whether to call again at once. */
-bool shelf_compact(struct shelf *shelf);
+bool rotation_compact(struct rotation *rotation);
 
 /* Whether so much awaits a commit that no more should be appended. */
-bool shelf_is_crowded(const struct shelf *shelf);
+bool rotation_is_crowded(const struct rotation *rotation);
 
-int64_t shelf_file_bytes(struct shelf *shelf);
+int64_t rotation_file_bytes(struct rotation *rotation);
 
 /* Returns whether every tape it ever had was closed without a gap. */
-bool shelf_close(struct shelf *shelf);
+bool rotation_close(struct rotation *rotation);
 
 #endif

@@ -15,7 +15,7 @@ static bool without_random;
 static bool without_hashes;
 
 const struct option_spec bot_option_specs[] = {
-    {"seed", "N", "other dice: sets where the bot's clock starts, and its random bytes",
+    {"seed", "N", "another seed: sets where the bot's clock starts, and its random bytes",
      .integer = &seed},
     {"timeout", "TIME", "call the bot hung after this long on one step (default: 10s)",
      .duration_us = &timeout_us},

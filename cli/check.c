@@ -7,7 +7,7 @@
 #include "lib/util/parse.h"
 #include "replay/check/results.h"
 
-static struct examination examination = {.runs = 1, .likeness.tolerance = USUAL_TOLERANCE};
+static struct examination examination = {.runs = 1, .rules.tolerance = USUAL_TOLERANCE};
 static int64_t connection;
 static int64_t jobs;
 static word_list ignored;
@@ -21,7 +21,7 @@ static const struct option_spec options[] = {
     {"repeat", "N", "run it N times, to tell a bot that differs from itself",
      .count = &examination.runs},
     {"tolerance", "X", "how far numbers may differ (default: 0.01)",
-     .number = &examination.likeness.tolerance},
+     .number = &examination.rules.tolerance},
     {"ignore", "WHAT,...", "leave out a TYPE, an Attribute or a TYPE.Attribute", .list = &ignored},
     {"junit", "FILE", "also write the results as JUnit XML", .text = &junit_path},
     {"jobs", "N", "bots to run at once (default: one for each core)", 'j', .count = &jobs},
@@ -78,8 +78,8 @@ static enum exit_status run(const struct arguments *arguments)
     struct error error;
 
     examination.bot = bot_options_given(arguments);
-    examination.likeness.ignored = ignored.items;
-    examination.likeness.ignored_count = ignored.count;
+    examination.rules.ignored = ignored.items;
+    examination.rules.ignored_count = ignored.count;
     const bool is_ready = speed_parse(speed, &examination.bot, &examination.speed, &error) &&
                           list_cases(arguments, &cases, &error);
     const enum exit_status status = is_ready ? run_cases(&cases) : command_fail(&error);

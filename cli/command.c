@@ -1,8 +1,10 @@
 #include "cli/command.h"
 
+#include <assert.h>
 #include <getopt.h>
 
 #include "cli/help.h"
+#include "lib/util/buffer.h"
 #include "lib/util/log.h"
 #include "lib/util/parse.h"
 
@@ -11,7 +13,7 @@ enum { MOST_OPTIONS = 48, FIRST_OPTION_CODE = 256 };
 /* A command's options in the forms that getopt_long takes. */
 struct option_table {
     const struct option_spec *specs[MOST_OPTIONS];
-    struct option long_options[MOST_OPTIONS + 2];
+    struct option long_options[MOST_OPTIONS + 2]; /* --help, then one for each spec, then zeros */
     char letters[2 * MOST_OPTIONS + 3];
     size_t count;
 };
@@ -33,17 +35,25 @@ enum exit_status command_finish(struct tape *tape, bool ok, const struct error *
     return is_flawed ? EXIT_FINDING : EXIT_FINE;
 }
 
+static void add_name(struct option_table *table, const struct option_spec *spec, const char *name)
+{
+    assert(table->count < MOST_OPTIONS);
+    table->long_options[table->count + 1] = (struct option){
+        .name = name,
+        .has_arg = spec->value ? required_argument : no_argument,
+        .val = spec->letter ? spec->letter : FIRST_OPTION_CODE + (int)table->count,
+    };
+    table->specs[table->count++] = spec;
+}
+
 static void add_options(struct option_table *table, const struct option_spec *spec)
 {
-    for (; spec != NULL && spec->name != NULL && table->count < MOST_OPTIONS; spec++) {
+    for (; spec != NULL && spec->name != NULL; spec++) {
         char *const letters_end = strchr(table->letters, '\0');
 
-        table->long_options[table->count + 1] = (struct option){
-            .name = spec->name,
-            .has_arg = spec->value ? required_argument : no_argument,
-            .val = spec->letter ? spec->letter : FIRST_OPTION_CODE + (int)table->count,
-        };
-        table->specs[table->count++] = spec;
+        add_name(table, spec, spec->name);
+        if (spec->old_name != NULL)
+            add_name(table, spec, spec->old_name);
         letters_end[0] = spec->letter;
         if (spec->letter && spec->value)
             letters_end[1] = ':';
@@ -96,6 +106,33 @@ static const char *store_value(const struct option_spec *spec, const char *text)
     return NULL;
 }
 
+/* Says why getopt_long refused `word`, which it tells only in part. Returns false. */
+static bool explain_refusal(const struct option_table *table, const char *word, struct error *error)
+{
+    struct span rest = span_of(word);
+    struct span given;
+    struct buffer candidates = {0};
+
+    span_cut(&rest, '=', &given);
+    for (const struct option *option = table->long_options; option->name != NULL; option++) {
+        if (optopt == option->val)
+            return FAIL(error, "--%s takes no value", option->name);
+    }
+    if (optopt != 0)
+        return FAIL(error, "unknown option -%c", optopt);
+    for (const struct option *option = table->long_options; option->name != NULL; option++) {
+        if (span_starts_with(span_of(option->name), span_skip(given, strlen("--"))))
+            buffer_printf(&candidates, "%s--%s", candidates.size > 0 ? ", " : "", option->name);
+    }
+    if (candidates.size > 0)
+        error_set(error, "%.*s is ambiguous: it could be %s", SPAN_ARGS(given),
+                  buffer_text(&candidates));
+    else
+        error_set(error, "unknown option %s", word);
+    buffer_free(&candidates);
+    return false;
+}
+
 static bool parse_options(const struct command *command, int argc, char **argv, bool *wants_help,
                           struct error *error)
 {
@@ -113,10 +150,8 @@ static bool parse_options(const struct command *command, int argc, char **argv, 
         }
         if (code == ':')
             return FAIL(error, "%s needs a value", argv[optind - 1]);
-        if (spec == NULL && optopt > 0 && optopt < FIRST_OPTION_CODE)
-            return FAIL(error, "unknown option -%c", optopt);
         if (spec == NULL)
-            return FAIL(error, "unknown option %s", argv[optind - 1]);
+            return explain_refusal(&table, argv[optind - 1], error);
         const char *const wanted = spec->flag ? NULL : store_value(spec, optarg);
         if (wanted != NULL)
             return FAIL(error, "--%s takes %s, not '%s'", spec->name, wanted, optarg);

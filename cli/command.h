@@ -20,6 +20,7 @@ struct option_spec {
     const char *value; /* its name in the help; NULL for a flag */
     const char *help;
     char letter;
+    const char *old_name; /* still accepted, and left out of the help; may be NULL */
     bool *flag;
     const char **text;
     word_list *list;  /* may be repeated */

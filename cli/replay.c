@@ -19,8 +19,8 @@ static const struct option_spec options[] = {
      .text = &replay.from},
     {"to", "WHEN", "stop here", .text = &replay.to},
     {"once", NULL, "exit after serving one client", .flag = &replay.serves_once},
-    {"lockstep", NULL, "wait for each command that the tape expects; for a bot in a debugger",
-     .flag = &replay.play.expects_every_command},
+    {"await-commands", NULL, "wait for each command that the tape expects; for a bot in a debugger",
+     .old_name = "lockstep", .flag = &replay.play.awaits_commands},
     {"paused", NULL, "at a terminal, start paused", .flag = &replay.starts_paused},
     {"traffic", NULL, "print the lines as they go by", .flag = &replay.shows_traffic},
     {"split", NULL, "fault: cut the reads at random places", .flag = &replay.play.faults.splits},
@@ -61,7 +61,7 @@ const struct command replay_command = {
         "run is the same. At a terminal, keys pause it, step it and change its "
         "speed.\n\n" MOMENT_HELP "\n\n" BOT_HELP,
     .examples = "gbtape replay match.db -- java -jar hunter.jar\n"
-                "gbtape replay match.db --connection 2 --from death:3-10s --lockstep\n"
+                "gbtape replay match.db --connection 2 --from death-10s --await-commands\n"
                 "gbtape replay match.db --split --fault-seed 7 -- ./bot {host} {port}",
     .options = options,
     .shared_options = bot_option_specs,

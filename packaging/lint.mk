@@ -4,9 +4,9 @@ SHELL_FILES := $(shell grep -rlE '^\#!/(usr/)?bin/(env )?(ba)?sh|^\# shellcheck 
 	.ci examples tests bench packaging 2>/dev/null)
 TIDY_STAMPS := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
-.PHONY: lint lint-format lint-shell lint-layers format
+.PHONY: lint lint-format lint-shell lint-layers lint-cycles format
 
-lint: lint-format lint-shell lint-layers $(TIDY_STAMPS) ## run the linters, warnings as errors
+lint: lint-format lint-shell lint-layers lint-cycles $(TIDY_STAMPS) ## run the linters
 
 lint-format: | $(AFTER_DEPS)
 	@clang-format --dry-run --Werror $(C_FILES)
@@ -20,6 +20,10 @@ lint-layers:
 		! grep -rnE '#include "(cli|capture|replay|analyze)/' $$layer | grep -v "\"$$layer/" \
 			|| exit 1; \
 	done
+
+# A source file and its header count as one. tsort names the files of each cycle, and fails.
+lint-cycles:
+	@grep -H '^#include "' $(C_FILES) | sed -E 's/\.[ch]:#include "(.*)\.h"/ \1/' | tsort >/dev/null
 
 # The object stands in for the headers that the source includes.
 $(BUILD)/tidy/%.ok: %.c $(BUILD)/obj/%.o .clang-tidy

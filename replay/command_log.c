@@ -12,7 +12,7 @@ static void append_without_noise(struct buffer *text, struct span command)
         return;
     }
     for (struct attribute attribute; message_next_attribute(&rest, &attribute);) {
-        if (attribute.value.size == 0 || !likeness_is_noise(type, attribute.name))
+        if (attribute.value.size == 0 || !command_attribute_is_noise(type, attribute.name))
             continue;
         const size_t before_value = (size_t)(attribute.value.data - command.data);
         buffer_append(text, span_head(command, before_value));
@@ -22,28 +22,29 @@ static void append_without_noise(struct buffer *text, struct span command)
     buffer_append(text, command);
 }
 
-void script_add(struct script *script, int64_t batch, struct span game_time, struct span command)
+void command_log_add(struct command_log *log, int64_t batch, struct span game_time,
+                     struct span command)
 {
-    struct script_entry entry = {.batch = batch, .offset = script->text.size};
+    struct logged_command entry = {.batch = batch, .offset = log->text.size};
 
     if (span_trim(command).size == 0)
         return;
     span_copy(game_time, entry.game_time, sizeof entry.game_time);
-    append_without_noise(&script->text, span_trim(command));
-    entry.size = script->text.size - entry.offset;
-    ARRAY_PUSH(&script->entries, entry);
+    append_without_noise(&log->text, span_trim(command));
+    entry.size = log->text.size - entry.offset;
+    ARRAY_PUSH(&log->entries, entry);
 }
 
-struct span script_command(const struct script *script, size_t index)
+struct span command_log_text(const struct command_log *log, size_t index)
 {
-    const struct script_entry *const entry = &script->entries.items[index];
+    const struct logged_command *const entry = &log->entries.items[index];
 
-    return (struct span){script->text.data + entry->offset, entry->size};
+    return (struct span){log->text.data + entry->offset, entry->size};
 }
 
-void script_free(struct script *script)
+void command_log_free(struct command_log *log)
 {
-    free(script->entries.items);
-    buffer_free(&script->text);
-    *script = (struct script){0};
+    free(log->entries.items);
+    buffer_free(&log->text);
+    *log = (struct command_log){0};
 }

@@ -5,23 +5,24 @@
 #include "lib/bot/dialogue.h"
 #include "lib/util/array.h"
 
-struct script_entry {
+struct logged_command {
     int64_t batch; /* 0 before the first */
-    char game_time[sizeof((struct dialogue){0}.game_time)];
+    char game_time[GAME_TIME_CAPACITY];
     size_t offset;
     size_t size;
 };
 
 /* Zeroed, it is empty. */
-struct script {
-    ARRAY(struct script_entry) entries;
+struct command_log {
+    ARRAY(struct logged_command) entries;
     struct buffer text;
 };
 
 /* What means nothing, passwords included, is replaced by '*'. Empty lines are left out. */
-void script_add(struct script *script, int64_t batch, struct span game_time, struct span command);
+void command_log_add(struct command_log *log, int64_t batch, struct span game_time,
+                     struct span command);
 
-struct span script_command(const struct script *script, size_t index);
-void script_free(struct script *script);
+struct span command_log_text(const struct command_log *log, size_t index);
+void command_log_free(struct command_log *log);
 
 #endif

@@ -8,7 +8,7 @@
 /* So that 1.01 is within 0.01 of 1.00, though not in binary. */
 static const double ROUNDING_ALLOWANCE = 1 + 1e-9;
 
-bool likeness_is_noise(enum message_type type, struct span attribute)
+bool command_attribute_is_noise(enum message_type type, struct span attribute)
 {
     return span_equal_nocase(attribute, SPAN("Jmx")) ||
            span_equal_nocase(attribute, SPAN("Password")) ||
@@ -26,10 +26,10 @@ static bool rule_covers(struct span rule, struct span word, struct span attribut
            span_equal_nocase(rule, attribute);
 }
 
-static bool is_ignored(const struct likeness *likeness, struct span word, struct span attribute)
+static bool is_ignored(const struct match_rules *rules, struct span word, struct span attribute)
 {
-    for (size_t i = 0; i < likeness->ignored_count; i++) {
-        for (struct span rest = span_of(likeness->ignored[i]), rule; rest.size > 0;) {
+    for (size_t i = 0; i < rules->ignored_count; i++) {
+        for (struct span rest = span_of(rules->ignored[i]), rule; rest.size > 0;) {
             span_cut(&rest, ',', &rule);
             if (rule_covers(span_trim(rule), word, attribute))
                 return true;
@@ -38,9 +38,9 @@ static bool is_ignored(const struct likeness *likeness, struct span word, struct
     return false;
 }
 
-bool likeness_ignores_command(const struct likeness *likeness, struct span line)
+bool command_is_ignored(const struct match_rules *rules, struct span line)
 {
-    return message_word(line).size == 0 || is_ignored(likeness, message_word(line), SPAN(""));
+    return message_word(line).size == 0 || is_ignored(rules, message_word(line), SPAN(""));
 }
 
 /* What players get to read is compared as it is written. */
@@ -50,7 +50,7 @@ static bool is_free_text(struct span attribute)
 }
 
 /* Part by part: numbers as numbers, and class names and booleans in any case. */
-static bool values_match(const struct likeness *likeness, struct span a, struct span b)
+static bool values_match(const struct match_rules *rules, struct span a, struct span b)
 {
     for (;;) {
         const struct span x = value_take_part(&a);
@@ -61,31 +61,31 @@ static bool values_match(const struct likeness *likeness, struct span a, struct 
         if (x.size == 0 || y.size == 0)
             return x.size == y.size;
         if (!span_equal_nocase(x, y) && !(parse_number(x, &p) && parse_number(y, &q) &&
-                                          fabs(p - q) <= likeness->tolerance * ROUNDING_ALLOWANCE))
+                                          fabs(p - q) <= rules->tolerance * ROUNDING_ALLOWANCE))
             return false;
     }
 }
 
-bool likeness_attribute_differs(const struct likeness *likeness, struct span line,
-                                struct attribute attribute, struct span other)
+bool command_attribute_differs(const struct match_rules *rules, struct span line,
+                               struct attribute attribute, struct span other)
 {
-    if (likeness_is_noise(message_type(line), attribute.name) ||
-        is_ignored(likeness, message_word(line), attribute.name))
+    if (command_attribute_is_noise(message_type(line), attribute.name) ||
+        is_ignored(rules, message_word(line), attribute.name))
         return false;
     for (struct attribute twin; message_next_attribute(&other, &twin);)
         if (span_equal_nocase(twin.name, attribute.name) &&
             (is_free_text(twin.name) ? span_equal(twin.value, attribute.value)
-                                     : values_match(likeness, twin.value, attribute.value)))
+                                     : values_match(rules, twin.value, attribute.value)))
             return false;
     return true;
 }
 
-static bool is_covered_by(const struct likeness *likeness, struct span line, struct span other)
+static bool is_covered_by(const struct match_rules *rules, struct span line, struct span other)
 {
     struct span rest = line;
 
     for (struct attribute attribute; message_next_attribute(&rest, &attribute);)
-        if (likeness_attribute_differs(likeness, line, attribute, other))
+        if (command_attribute_differs(rules, line, attribute, other))
             return false;
     return true;
 }
@@ -100,8 +100,8 @@ static struct span bare_words(struct span line)
                : span_trim(line);
 }
 
-bool likeness_holds(const struct likeness *likeness, struct span a, struct span b)
+bool commands_match(const struct match_rules *rules, struct span a, struct span b)
 {
-    return span_equal(a, b) || (values_match(likeness, bare_words(a), bare_words(b)) &&
-                                is_covered_by(likeness, a, b) && is_covered_by(likeness, b, a));
+    return span_equal(a, b) || (values_match(rules, bare_words(a), bare_words(b)) &&
+                                is_covered_by(rules, a, b) && is_covered_by(rules, b, a));
 }

@@ -6,7 +6,7 @@
 
 #define USUAL_TOLERANCE 0.01
 
-struct likeness {
+struct match_rules {
     double tolerance;
     /* Each a list with commas of TYPE, ATTRIBUTE or TYPE.ATTRIBUTE. */
     const char *const *ignored;
@@ -14,14 +14,14 @@ struct likeness {
 };
 
 /* Jmx addresses, passwords and request ids: they change from run to run and mean nothing. */
-bool likeness_is_noise(enum message_type type, struct span attribute);
+bool command_attribute_is_noise(enum message_type type, struct span attribute);
 
-bool likeness_ignores_command(const struct likeness *likeness, struct span line);
+bool command_is_ignored(const struct match_rules *rules, struct span line);
 
-bool likeness_holds(const struct likeness *likeness, struct span a, struct span b);
+bool commands_match(const struct match_rules *rules, struct span a, struct span b);
 
 /* Whether `other` lacks this attribute of `line`, or has another value for it. */
-bool likeness_attribute_differs(const struct likeness *likeness, struct span line,
-                                struct attribute attribute, struct span other);
+bool command_attribute_differs(const struct match_rules *rules, struct span line,
+                               struct attribute attribute, struct span other);
 
 #endif

@@ -69,7 +69,7 @@ static void press(struct console *console, char key)
         console->wants_to_skip = true;
         break;
     case 'l':
-        console->ends_lockstep = !console->ends_lockstep;
+        console->stops_awaiting = !console->stops_awaiting;
         break;
     case 'q':
         raise(SIGINT);
@@ -117,7 +117,7 @@ void console_note_read(struct console *console, int64_t connection, int64_t time
     for (struct span line; splitter_next(&console->lines, &bytes, &line);) {
         const enum message_type type = message_type(line);
         const bool is_goal = console->goal == RUN_TO_BATCH_END
-                                 ? type == GB_END
+                                 ? role_ends_batch(type)
                                  : console->goal == RUN_TO_EVENT && role_is_event(type);
 
         if (console->shows_traffic || console->goal == RUN_TO_BATCH_END || is_goal)

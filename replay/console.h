@@ -11,7 +11,7 @@ struct console {
     bool is_paused;
     bool shows_traffic;
     bool wants_to_skip; /* the wait for a command */
-    bool ends_lockstep;
+    bool stops_awaiting;
 
     int fd; /* of the keyboard; -1 without one */
     struct termios saved;

@@ -30,75 +30,77 @@ static void forget_commands(struct cues *cues)
     cues->has_heard = false;
 }
 
-static void answer_first(struct cues *cues, enum message_type command)
+static struct cue_counts *counts_of(struct cues *cues, enum handshake_step step)
 {
-    if (cues->counts[command].answered == 0)
-        cues->counts[command].answered = 1;
+    return &cues->counts[role_command_of_step(step)];
+}
+
+static void answer_first(struct cues *cues, enum handshake_step step)
+{
+    if (counts_of(cues, step)->answered == 0)
+        counts_of(cues, step)->answered = 1;
 }
 
 /*
  * It goes by the answer and not by the recorded command's place, because a bot that sent everything
- * at once must not make us wait for INIT before the handshake that another bot needs first.
+ * at once must not make us wait for INIT before the description that another bot needs first.
  */
-static void note_line(struct cues *cues, enum message_type type, bool follows_handshake)
+static void note_line(struct cues *cues, enum message_type type, bool read_has_description)
 {
-    struct cue_counts *const counts = cues->counts;
+    const enum handshake_step step = role_step_answered_by(type);
+    struct cue_counts *const asks = counts_of(cues, STEP_ASK);
+    const bool may_answer_join = !read_has_description && step != STEP_ASK &&
+                                 (!cues->awaits_description || step == STEP_JOIN);
 
-    if (type == GB_SHS && counts[GB_READY].answered < counts[GB_READY].recorded)
-        counts[GB_READY].answered++;
-    if (type == GB_SHS || type == GB_PASSWORD || counts[GB_READY].recorded > 0)
-        answer_first(cues, GB_READY);
-    if (type == GB_PASSWDOK || type == GB_PASSWDWRONG)
-        counts[GB_PASSWORD].answered++;
-    if (follows_handshake &&
-        (counts[GB_INIT].recorded > 0 || type == GB_CONFCH || type == GB_INITED))
-        answer_first(cues, GB_INIT);
-    if (type == GB_SHS || type == GB_PASSWORD)
-        cues->awaits_handshake = true;
-    if (type == GB_EHS || type == GB_CONFCH || type == GB_INITED || role_is_play(type))
-        cues->awaits_handshake = false;
+    if (role_begins_description(type) && asks->answered < asks->recorded)
+        asks->answered++;
+    if (step == STEP_ASK || asks->recorded > 0)
+        answer_first(cues, STEP_ASK);
+    if (step == STEP_UNLOCK)
+        counts_of(cues, STEP_UNLOCK)->answered++;
+    if (may_answer_join && (counts_of(cues, STEP_JOIN)->recorded > 0 || step == STEP_JOIN))
+        answer_first(cues, STEP_JOIN);
+    if (step == STEP_ASK)
+        cues->awaits_description = true;
+    if (role_ends_description(type) || step == STEP_JOIN || role_is_play(type))
+        cues->awaits_description = false;
 }
 
 void cues_note_read(struct cues *cues, struct span bytes)
 {
     /* No command can answer a line of this same read, as the bot has yet to see it. */
     const bool had_greeted = cues->has_greeted;
-    const int64_t batch_before = cues->batch;
-    bool has_ended_handshake = false;
+    const int64_t batch_before = cues->conversation.batch;
+    bool has_description = false;
 
     for (struct span line; splitter_next(&cues->lines, &bytes, &line);) {
-        const enum message_type type = message_type(line);
+        const enum message_type type = conversation_note(&cues->conversation, line);
 
         cues->has_greeted = true;
-        has_ended_handshake |= type == GB_EHS || type == GB_SHS;
-        cues->batch += type == GB_BEG;
-        cues->has_batches |= type == GB_INITED || type == GB_BEG;
+        has_description |= role_begins_description(type) || role_ends_description(type);
+        cues->has_batches |= role_ends_handshake(type) || role_begins_batch(type);
         if (had_greeted)
-            note_line(cues, type,
-                      !has_ended_handshake && type != GB_PASSWORD &&
-                          (!cues->awaits_handshake || type == GB_CONFCH || type == GB_INITED));
+            note_line(cues, type, has_description);
     }
     /* The answer can be cut before its first line end. */
-    if (had_greeted && cues->counts[GB_READY].recorded > 0)
-        answer_first(cues, GB_READY);
+    if (had_greeted && counts_of(cues, STEP_ASK)->recorded > 0)
+        answer_first(cues, STEP_ASK);
     /* A bot that starts mid-match has nothing to say at first. Pogamut skips a whole batch. */
     if (batch_before <= (cues->starts_mid_match ? 1 : 0) && cues->has_batches)
         forget_commands(cues);
-    cues->is_at_checkpoint = !cues->has_batches || cues->batch > batch_before;
+    cues->is_at_checkpoint = !cues->has_batches || cues->conversation.batch > batch_before;
 }
 
 bool cues_pending(struct cues *cues, struct cue *cue)
 {
-    static const enum message_type handshake[] = {GB_READY, GB_PASSWORD, GB_INIT};
+    for (enum handshake_step step = STEP_ASK; step < STEP_COUNT; step++) {
+        const struct cue_counts *const counts = counts_of(cues, step);
 
-    for (size_t i = 0; i < COUNT_OF(handshake); i++) {
-        const struct cue_counts *const counts = &cues->counts[handshake[i]];
-
-        *cue = (struct cue){handshake[i], true, counts->recorded < counts->answered};
+        *cue = (struct cue){role_command_of_step(step), true, counts->recorded < counts->answered};
         if (counts->live < counts->answered)
             return true;
     }
-    if (!cues->expects_every_command || !cues->is_at_checkpoint)
+    if (!cues->awaits_commands || !cues->is_at_checkpoint)
         return false;
     /* Bots repeat themselves more or less often from run to run, so one command stands for all. */
     for (enum message_type type = GB_UNKNOWN; type < GB_TYPE_COUNT; type++) {

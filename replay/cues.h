@@ -10,8 +10,8 @@
 
 #include <stdint.h>
 
+#include "lib/protocol/conversation.h"
 #include "lib/protocol/splitter.h"
-#include "lib/protocol/types.h"
 
 struct cue_counts {
     int64_t recorded;
@@ -21,16 +21,16 @@ struct cue_counts {
 
 /* Zero it and set the first two. */
 struct cues {
-    bool expects_every_command;
+    bool awaits_commands;
     bool starts_mid_match;
     struct cue_counts counts[GB_TYPE_COUNT];
     struct splitter lines;
-    int64_t batch;
+    struct conversation conversation;
     bool has_batches;
     bool is_at_checkpoint; /* the read starts a batch, or the traffic has none */
     bool has_heard; /* any command since the last checkpoint: the bot is not at a breakpoint */
     bool has_greeted;
-    bool awaits_handshake; /* it has said HELLO, and EHS has not come */
+    bool awaits_description; /* the server has begun to answer READY, and has not finished */
 };
 
 struct cue {

@@ -9,12 +9,13 @@ enum { BATCHES_TO_ANSWER = 8, BATCHES_OF_GRACE = 2 };
 static const int64_t TIME_BETWEEN_PIECES_US = 5 * MILLISECOND;
 static const int64_t TIME_FOR_LAST_COMMANDS_US = SECOND / 4;
 
-static void add_to_script(const struct player *player, struct script *script, struct span command)
+static void log_command(const struct player *player, struct command_log *log, struct span command)
 {
     const struct dialogue *const dialogue = &player->client.dialogue;
 
-    if (script != NULL)
-        script_add(script, dialogue->batch, span_of(dialogue->game_time), command);
+    if (log != NULL)
+        command_log_add(log, dialogue->conversation.batch,
+                        span_of(dialogue->conversation.game_time), command);
 }
 
 static void hear_live(void *context, struct span command)
@@ -23,10 +24,10 @@ static void hear_live(void *context, struct span command)
 
     if (message_word(command).size > 0)
         cues_note_live(&player->cues, message_type(command));
-    answers_note_live(&player->answers, command, player->client.dialogue.batch);
-    add_to_script(player, player->options->live_commands, command);
+    reply_ids_note_live(&player->reply_ids, command, player->client.dialogue.conversation.batch);
+    log_command(player, player->options->live_commands, command);
     if (player->options->console != NULL)
-        console_note_command(player->options->console, player->reel->connection.id,
+        console_note_command(player->options->console, player->source->connection.id,
                              player->result->last_time_us, command);
 }
 
@@ -36,8 +37,8 @@ static void hear_recorded(struct player *player, struct record record)
     for (struct span command; splitter_next(&player->recorded_lines, &record.bytes, &command);) {
         if (message_word(command).size > 0)
             cues_note_recorded(&player->cues, message_type(command));
-        answers_note_recorded(&player->answers, command);
-        add_to_script(player, player->options->recorded_commands, command);
+        reply_ids_note_recorded(&player->reply_ids, command);
+        log_command(player, player->options->recorded_commands, command);
     }
 }
 
@@ -46,7 +47,7 @@ static void report_unanswered(struct player *player, int64_t up_to_batch)
     struct play_result *const result = player->result;
 
     for (const struct request *request;
-         (request = answers_next_overdue(&player->answers, up_to_batch)) != NULL;) {
+         (request = reply_ids_next_overdue(&player->reply_ids, up_to_batch)) != NULL;) {
         if (result->unanswered_requests++ == 0)
             buffer_append(&result->first_unanswered, buffer_span(&request->line));
         if (!player->options->is_quiet)
@@ -71,7 +72,7 @@ static void send_in_pieces(struct player *player, struct span bytes)
             return;
         }
         if (player->options->console != NULL)
-            console_note_read(player->options->console, player->reel->connection.id,
+            console_note_read(player->options->console, player->source->connection.id,
                               player->result->last_time_us, piece);
         bytes = span_skip(bytes, piece.size);
         if (bytes.size > 0 && player_is_in_lockstep(player))
@@ -100,26 +101,26 @@ static bool play_server_record(struct player *player, const struct record *recor
     if (!player_can_go_on(player))
         return true;
 
-    struct span bytes = answers_rewrite(&player->answers, record->bytes);
+    struct span bytes = reply_ids_rewrite(&player->reply_ids, record->bytes);
     player->result->was_dropped = faults_drop(&player->faults, record->time_us, &bytes.size);
     player->ends_with_reset = player->result->was_dropped;
     player->result->last_time_us = record->time_us;
     if (player->client.bot != NULL)
         bot_set_clock(player->client.bot, time_us + player->clock_offset_us);
     send_in_pieces(player, bytes);
-    report_unanswered(player, player->client.dialogue.batch - BATCHES_TO_ANSWER);
+    report_unanswered(player, player->client.dialogue.conversation.batch - BATCHES_TO_ANSWER);
     return !player->ends_with_reset;
 }
 
 /* A client that leaves where the recorded one did, or after the last line, has not left early. */
 static bool has_left_early(struct player *player)
 {
-    const int64_t last_batch = player->cues.batch + BATCHES_OF_GRACE;
+    const int64_t last_batch = player->cues.conversation.batch + BATCHES_OF_GRACE;
     bool has_more = player->has_unsent_read;
 
     for (struct record record; !player->has_recorded_client_left &&
-                               player->cues.batch <= last_batch &&
-                               player->reel->next(player->reel, &record);) {
+                               player->cues.conversation.batch <= last_batch &&
+                               player->source->next(player->source, &record);) {
         if (record.side == SIDE_CLIENT) {
             player->has_recorded_client_left =
                 record.kind == RECORD_CLOSE || record.kind == RECORD_RESET;
@@ -137,7 +138,7 @@ static void finish(struct player *player)
     struct play_result *const result = player->result;
 
     if (player_can_go_on(player))
-        send_in_pieces(player, answers_take_held(&player->answers));
+        send_in_pieces(player, reply_ids_take_held(&player->reply_ids));
     player_await_idleness(player, SPAN(""));
     while (player->client.bot != NULL && !player_is_in_lockstep(player) &&
            player_can_go_on(player) && clock_monotonic_us() < deadline_us)
@@ -154,12 +155,12 @@ static void finish(struct player *player)
     result->dialogue = player->client.dialogue;
 }
 
-void player_run(struct reel *reel, int fd, struct bot *bot, const struct play_options *options,
-                struct play_result *result)
+void player_run(struct record_source *source, int fd, struct bot *bot,
+                const struct play_options *options, struct play_result *result)
 {
-    const struct connection *const connection = &reel->connection;
+    const struct connection *const connection = &source->connection;
     struct player player = {
-        .reel = reel,
+        .source = source,
         .options = options,
         .result = result,
         .client = {.fd = fd,
@@ -174,7 +175,7 @@ void player_run(struct reel *reel, int fd, struct bot *bot, const struct play_op
         .pace = {options->speed, clock_later(connection->start_us, connection->paced_from_us),
                  clock_monotonic_us()},
         .faults = options->faults,
-        .cues = {.expects_every_command = options->expects_every_command,
+        .cues = {.awaits_commands = options->awaits_commands,
                  .starts_mid_match = connection->paced_from_us > connection->start_us},
         .recorded_lines.side = SIDE_CLIENT,
         .clock_offset_us = connection->clock_origin_us - connection->start_us,
@@ -182,8 +183,9 @@ void player_run(struct reel *reel, int fd, struct bot *bot, const struct play_op
     struct record record;
 
     *result = (struct play_result){.last_time_us = connection->start_us};
-    player.client.dialogue.is_mid_match = reel->is_mid_match;
-    for (bool is_open = true; is_open && player_can_go_on(&player) && reel->next(reel, &record);) {
+    player.client.dialogue.is_mid_match = source->is_mid_match;
+    for (bool is_open = true;
+         is_open && player_can_go_on(&player) && source->next(source, &record);) {
         if (record.side == SIDE_CLIENT)
             hear_recorded(&player, record);
         else
@@ -191,7 +193,7 @@ void player_run(struct reel *reel, int fd, struct bot *bot, const struct play_op
     }
     finish(&player);
     cues_free(&player.cues);
-    answers_free(&player.answers);
+    reply_ids_free(&player.reply_ids);
     splitter_free(&player.recorded_lines);
 }
 

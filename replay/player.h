@@ -1,4 +1,4 @@
-/* Plays one reel to one client. */
+/* Plays one source to one client. */
 #ifndef GBTAPE_REPLAY_PLAYER_H
 #define GBTAPE_REPLAY_PLAYER_H
 
@@ -11,21 +11,21 @@
 
 struct play_options {
     double speed;
-    bool expects_every_command;
+    bool awaits_commands;
     bool is_quiet;          /* about what it waits for, and about unanswered requests */
     int64_t cue_timeout_us; /* for a handshake command; 0 for the bot's time to connect */
     struct faults faults;
     struct bot_options bot;
     struct console *console; /* each of these three can be NULL */
-    struct script *recorded_commands;
-    struct script *live_commands;
+    struct command_log *recorded_commands;
+    struct command_log *live_commands;
 };
 
 #define NO_FAULTS ((struct faults){.drop_at_us = INT64_MAX})
 
 struct play_result {
     struct failure failure; /* FAILURE_LEFT for any early exit: the caller knows how it ended */
-    bool has_closed_first;  /* the client; at the reel's end that is no failure by itself */
+    bool has_closed_first;  /* the client; at the source's end that is no failure by itself */
     bool is_unheard;        /* it ends commands with a bare LF, and the recorded bot did not */
     bool was_dropped;       /* by a fault */
     int64_t longest_cue_us; /* that it waited for a command */
@@ -36,8 +36,8 @@ struct play_result {
 };
 
 /* Takes over the socket. `bot` is NULL for one that was started elsewhere. */
-void player_run(struct reel *reel, int fd, struct bot *bot, const struct play_options *options,
-                struct play_result *result);
+void player_run(struct record_source *source, int fd, struct bot *bot,
+                const struct play_options *options, struct play_result *result);
 
 void play_result_free(struct play_result *result);
 

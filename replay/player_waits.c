@@ -46,7 +46,7 @@ void player_give_up(struct player *player, int64_t waited_us, const char *awaite
 void player_await_idleness(struct player *player, struct span next)
 {
     const struct bot_options *const bot = &player->options->bot;
-    const int64_t patience_us = player->client.dialogue.batch == 0
+    const int64_t patience_us = player->client.dialogue.conversation.batch == 0
                                     ? clock_later(bot->connect_timeout_us, bot->timeout_us)
                                     : bot->timeout_us;
     const int64_t deadline_us = clock_monotonic_us() + patience_us;
@@ -85,7 +85,7 @@ static void mention(const struct player *player, const struct cue *cue, const ch
     const bool can_skip = !cue->is_handshake && console != NULL && console->fd >= 0;
 
     log_note("waiting for the bot's %s%s", name,
-             can_skip ? "; s skips it, l ends the lockstep" : "");
+             can_skip ? "; s skips it, l stops all such waiting" : "");
 }
 
 static bool is_still_pending(struct player *player, const struct cue *cue)
@@ -114,7 +114,7 @@ static void await_cue(struct player *player, const struct cue *cue)
             mention_us = NEVER;
         }
         if ((console != NULL &&
-             (console->wants_to_skip || (console->ends_lockstep && !cue->is_handshake))) ||
+             (console->wants_to_skip || (console->stops_awaiting && !cue->is_handshake))) ||
             (can_do_without(player, cue) && (is_late || player->client.has_closed)))
             cues_waive(&player->cues, cue);
         else if (player->client.has_closed)

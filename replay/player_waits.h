@@ -9,7 +9,7 @@
 #include "replay/reply_ids.h"
 
 struct player {
-    struct reel *reel;
+    struct record_source *source;
     const struct play_options *options;
     struct play_result *result;
     struct client client;
@@ -17,7 +17,7 @@ struct player {
     struct pace pace;
     struct faults faults;
     struct cues cues;
-    struct answers answers;
+    struct reply_ids reply_ids;
     struct splitter recorded_lines;
     int64_t clock_offset_us; /* from tape time to the bot's */
     bool has_recorded_client_left;

@@ -16,16 +16,16 @@ static const int64_t TIME_TO_EXIT_US = 3 * SECOND;
 static const int64_t ACCEPT_RETRY_US = 10 * MILLISECOND;
 
 /* What one client gets. */
-struct showing {
+struct playback {
     struct connection connection;
     struct window window;
     int64_t drop_at_us;
 };
 
-typedef ARRAY(struct showing) programme;
+typedef ARRAY(struct playback) playback_list;
 
 /* Clients are served side by side, as bots that share a process connect while the first plays. */
-struct theatre {
+struct server {
     const char *tape_path;
     const struct replay_options *options;
     struct console console;
@@ -33,24 +33,24 @@ struct theatre {
     atomic_bool is_flawed;
 };
 
-struct viewer {
-    struct theatre *theatre;
-    const struct showing *showing;
+struct client_thread {
+    struct server *server;
+    const struct playback *playback;
     int fd;
     pthread_t thread;
     atomic_bool is_done;
 };
 
-static bool plan_showing(struct tape *tape, const struct connection *connection,
-                         const struct replay_options *options, struct showing *showing,
-                         struct error *error)
+static bool plan_playback(struct tape *tape, const struct connection *connection,
+                          const struct replay_options *options, struct playback *playback,
+                          struct error *error)
 {
-    *showing = (struct showing){.connection = *connection, .drop_at_us = NEVER};
-    return window_resolve(tape, connection->id, options->from, options->to, &showing->window,
+    *playback = (struct playback){.connection = *connection, .drop_at_us = NEVER};
+    return window_resolve(tape, connection->id, options->from, options->to, &playback->window,
                           error) &&
-           excerpt_is_possible(connection, showing->window, error) &&
+           excerpt_is_possible(connection, playback->window, error) &&
            (options->drop_at == NULL ||
-            moment_resolve(tape, connection->id, options->drop_at, &showing->drop_at_us, error));
+            moment_resolve(tape, connection->id, options->drop_at, &playback->drop_at_us, error));
 }
 
 static bool is_wanted(const struct tape *tape, const struct connection *connection,
@@ -62,7 +62,7 @@ static bool is_wanted(const struct tape *tape, const struct connection *connecti
 }
 
 /* A connection that lacks the window is passed over, unless that leaves none. */
-static bool plan(struct tape *tape, const struct replay_options *options, programme *showings,
+static bool plan(struct tape *tape, const struct replay_options *options, playback_list *playbacks,
                  struct error *error)
 {
     const bool needs_one = options->serves_once || options->play.bot.command != NULL;
@@ -73,14 +73,14 @@ static bool plan(struct tape *tape, const struct replay_options *options, progra
     for (size_t i = 0, tried = 0; i < tape_connection_count(tape) && !(needs_one && tried > 0);
          i++) {
         const struct connection *const connection = tape_connection_at(tape, i);
-        struct showing showing;
+        struct playback playback;
         struct error later;
 
         if (is_wanted(tape, connection, options) &&
-            plan_showing(tape, connection, options, &showing, tried++ == 0 ? error : &later))
-            ARRAY_PUSH(showings, showing);
+            plan_playback(tape, connection, options, &playback, tried++ == 0 ? error : &later))
+            ARRAY_PUSH(playbacks, playback);
     }
-    return showings->count > 0;
+    return playbacks->count > 0;
 }
 
 static void announce(const struct connection *connection)
@@ -89,7 +89,7 @@ static void announce(const struct connection *connection)
              connection->bot_name[0] != '\0' ? " " : "", connection->bot_name);
 }
 
-static void conclude(const struct showing *showing, const struct play_result *result)
+static void conclude(const struct playback *playback, const struct play_result *result)
 {
     struct buffer text = {0};
 
@@ -100,7 +100,7 @@ static void conclude(const struct showing *showing, const struct play_result *re
     else
         buffer_printf(&text,
                       result->failure.kind == FAILURE_NONE ? "the tape ended" : "the bot left");
-    if (result->dialogue.batch > 0) {
+    if (result->dialogue.conversation.batch > 0) {
         buffer_push(&text, ' ');
         dialogue_append_place(&result->dialogue, &text);
     }
@@ -108,72 +108,74 @@ static void conclude(const struct showing *showing, const struct play_result *re
         buffer_printf(&text, "; the bot then ended with ");
         failure_append_exit(result->failure.wait_status, &text);
     }
-    if (!result->was_dropped && showing->drop_at_us != NEVER)
+    if (!result->was_dropped && playback->drop_at_us != NEVER)
         buffer_printf(&text, ", before the moment of --drop");
-    log_note("connection %" PRId64 ": %s", showing->connection.id, buffer_text(&text));
+    log_note("connection %" PRId64 ": %s", playback->connection.id, buffer_text(&text));
     buffer_free(&text);
 }
 
-static bool show_to_own_bot(struct tape *tape, struct theatre *theatre,
-                            const struct showing *showing, struct error *error)
+static bool play_to_own_bot(struct tape *tape, struct server *server,
+                            const struct playback *playback, struct error *error)
 {
-    struct reel *const reel = excerpt_open(tape, &showing->connection, showing->window);
-    struct play_options play = theatre->options->play;
+    struct record_source *const source =
+        excerpt_open(tape, &playback->connection, playback->window);
+    struct play_options play = server->options->play;
     struct trial trial;
 
-    play.console = &theatre->console;
-    play.faults.drop_at_us = showing->drop_at_us;
+    play.console = &server->console;
+    play.faults.drop_at_us = playback->drop_at_us;
     play.bot.shows_output = true;
-    announce(&showing->connection);
+    announce(&playback->connection);
     const bool ok =
-        trial_run(reel, &theatre->options->endpoint, TIME_TO_EXIT_US, &play, &trial, error);
+        trial_run(source, &server->options->endpoint, TIME_TO_EXIT_US, &play, &trial, error);
     log_clear_status();
     if (ok && trial.failure_report.size == 0)
-        conclude(showing, &trial.play);
-    theatre->is_flawed = trial.failure_report.size > 0;
+        conclude(playback, &trial.play);
+    server->is_flawed = trial.failure_report.size > 0;
     buffer_flush(&trial.failure_report, stderr);
     trial_free(&trial);
-    excerpt_close(reel);
+    excerpt_close(source);
     return ok;
 }
 
-static void show(struct tape *tape, struct theatre *theatre, const struct showing *showing, int fd)
+static void show(struct tape *tape, struct server *server, const struct playback *playback, int fd)
 {
-    struct reel *const reel = excerpt_open(tape, &showing->connection, showing->window);
-    const bool has_keyboard = !atomic_flag_test_and_set(&theatre->is_console_taken);
-    struct play_options play = theatre->options->play;
+    struct record_source *const source =
+        excerpt_open(tape, &playback->connection, playback->window);
+    const bool has_keyboard = !atomic_flag_test_and_set(&server->is_console_taken);
+    struct play_options play = server->options->play;
     struct console screen = {
-        .speed = play.speed, .shows_traffic = theatre->options->shows_traffic, .fd = -1};
+        .speed = play.speed, .shows_traffic = server->options->shows_traffic, .fd = -1};
     struct play_result result;
 
-    play.console = has_keyboard ? &theatre->console : &screen;
-    play.faults.drop_at_us = showing->drop_at_us;
-    announce(&showing->connection);
-    player_run(reel, fd, NULL, &play, &result);
+    play.console = has_keyboard ? &server->console : &screen;
+    play.faults.drop_at_us = playback->drop_at_us;
+    announce(&playback->connection);
+    player_run(source, fd, NULL, &play, &result);
     console_close(&screen);
-    conclude(showing, &result);
+    conclude(playback, &result);
     if (has_keyboard)
-        atomic_flag_clear(&theatre->is_console_taken);
+        atomic_flag_clear(&server->is_console_taken);
     play_result_free(&result);
-    excerpt_close(reel);
+    excerpt_close(source);
 }
 
-static void *serve_viewer(void *argument)
+static void *serve_client(void *argument)
 {
-    struct viewer *const viewer = argument;
+    struct client_thread *const client = argument;
     struct error error;
-    struct tape *const tape = tape_open(viewer->theatre->tape_path, &error);
+    struct tape *const tape = tape_open(client->server->tape_path, &error);
 
     if (tape != NULL) {
-        show(tape, viewer->theatre, viewer->showing, viewer->fd);
+        show(tape, client->server, client->playback, client->fd);
     } else {
         log_error("%s", error.text);
-        socket_reset(viewer->fd);
+        socket_reset(client->fd);
     }
     if (tape == NULL || tape_flaw_count(tape) > 0)
-        viewer->theatre->is_flawed = true;
+        client->server->is_flawed = true;
     tape_close(tape);
-    viewer->is_done = true;
+    client->is_done = true;
     return NULL;
 }
 
@@ -193,58 +195,59 @@ static int await_client(int listener)
     return -1;
 }
 
-typedef ARRAY(struct viewer *) audience;
+typedef ARRAY(struct client_thread *) client_threads;
 
-static void see_out(audience *viewers, bool waits_for_all)
+static void join_clients(client_threads *clients, bool waits_for_all)
 {
-    for (size_t i = viewers->count; i-- > 0;) {
-        if (waits_for_all || viewers->items[i]->is_done) {
-            pthread_join(viewers->items[i]->thread, NULL);
-            free(viewers->items[i]);
-            ARRAY_REMOVE(viewers, i, 1);
+    for (size_t i = clients->count; i-- > 0;) {
+        if (waits_for_all || clients->items[i]->is_done) {
+            pthread_join(clients->items[i]->thread, NULL);
+            free(clients->items[i]);
+            ARRAY_REMOVE(clients, i, 1);
         }
     }
 }
 
-static void serve_in_turn(struct theatre *theatre, const programme *showings, int listener)
+static void serve_in_turn(struct server *server, const playback_list *playbacks, int listener)
 {
-    audience viewers = {0};
+    client_threads clients = {0};
 
     for (size_t served = 0;; served++) {
         const int fd = await_client(listener);
 
-        see_out(&viewers, fd < 0);
+        join_clients(&clients, fd < 0);
         if (fd < 0)
             break;
-        struct viewer *const viewer = xmalloc(sizeof *viewer);
-        *viewer = (struct viewer){theatre, &showings->items[served % showings->count], .fd = fd};
-        if (pthread_create(&viewer->thread, NULL, serve_viewer, viewer) == 0) {
-            ARRAY_PUSH(&viewers, viewer);
+        struct client_thread *const client = xmalloc(sizeof *client);
+        *client =
+            (struct client_thread){server, &playbacks->items[served % playbacks->count], .fd = fd};
+        if (pthread_create(&client->thread, NULL, serve_client, client) == 0) {
+            ARRAY_PUSH(&clients, client);
         } else {
             log_warning("too many clients at once; one was turned away");
             socket_reset(fd);
-            free(viewer);
+            free(client);
         }
     }
-    free(viewers.items);
+    free(clients.items);
 }
 
-static bool serve(struct tape *tape, struct theatre *theatre, const programme *showings,
+static bool serve(struct tape *tape, struct server *server, const playback_list *playbacks,
                   struct error *error)
 {
     struct address address;
-    const int listener = socket_listen(&theatre->options->endpoint, &address, error);
+    const int listener = socket_listen(&server->options->endpoint, &address, error);
 
     if (listener < 0)
         return false;
     log_announce("listening on %s", address_format(&address).text);
-    if (theatre->options->serves_once) {
+    if (server->options->serves_once) {
         const int fd = await_client(listener);
 
         if (fd >= 0)
-            show(tape, theatre, &showings->items[0], fd);
+            show(tape, server, &playbacks->items[0], fd);
     } else {
-        serve_in_turn(theatre, showings, listener);
+        serve_in_turn(server, playbacks, listener);
     }
     close(listener);
     return true;
@@ -253,7 +256,7 @@ static bool serve(struct tape *tape, struct theatre *theatre, const programme *s
 bool replay_run(struct tape *tape, const struct replay_options *options, bool *is_fine,
                 struct error *error)
 {
-    struct theatre theatre = {
+    struct server server = {
         .tape_path = tape_path(tape),
         .options = options,
         .console = {.speed = options->play.speed,
@@ -261,17 +264,17 @@ bool replay_run(struct tape *tape, const struct replay_options *options, bool *i
                     .shows_traffic = options->shows_traffic},
         .is_console_taken = ATOMIC_FLAG_INIT,
     };
-    programme showings = {0};
-    bool ok = plan(tape, options, &showings, error);
+    playback_list playbacks = {0};
+    bool ok = plan(tape, options, &playbacks, error);
 
     if (ok) {
         interrupt_catch();
-        console_open(&theatre.console);
-        ok = options->play.bot.command ? show_to_own_bot(tape, &theatre, showings.items, error)
-                                       : serve(tape, &theatre, &showings, error);
-        console_close(&theatre.console);
+        console_open(&server.console);
+        ok = options->play.bot.command ? play_to_own_bot(tape, &server, playbacks.items, error)
+                                       : serve(tape, &server, &playbacks, error);
+        console_close(&server.console);
     }
-    *is_fine = !theatre.is_flawed;
-    free(showings.items);
+    *is_fine = !server.is_flawed;
+    free(playbacks.items);
     return ok;
 }

@@ -25,14 +25,14 @@ static void remember(request_list *requests, struct span command, int64_t batch)
     ARRAY_PUSH(requests, request);
 }
 
-void answers_note_recorded(struct answers *answers, struct span command)
+void reply_ids_note_recorded(struct reply_ids *ids, struct span command)
 {
-    remember(&answers->recorded, command, 0);
+    remember(&ids->recorded, command, 0);
 }
 
-void answers_note_live(struct answers *answers, struct span command, int64_t batch)
+void reply_ids_note_live(struct reply_ids *ids, struct span command, int64_t batch)
 {
-    remember(&answers->live, command, batch);
+    remember(&ids->live, command, batch);
 }
 
 static struct span id_of(const struct request *request)
@@ -47,62 +47,62 @@ static struct span id_of(const struct request *request)
 static size_t find(const request_list *requests, enum message_type type, const struct span *id,
                    const struct request *question)
 {
-    static const struct likeness likeness = {.tolerance = USUAL_TOLERANCE};
+    static const struct match_rules rules = {.tolerance = USUAL_TOLERANCE};
 
     for (size_t i = 0; i < requests->count; i++) {
         const struct request *const request = &requests->items[i];
 
         if (request->type == type && (id == NULL || span_equal(id_of(request), *id)) &&
             (question == NULL ||
-             likeness_holds(&likeness, buffer_span(&request->line), buffer_span(&question->line))))
+             commands_match(&rules, buffer_span(&request->line), buffer_span(&question->line))))
             return i;
     }
     return NOT_FOUND;
 }
 
 /* The live request that the reply with this recorded id answers. */
-static size_t find_asker(struct answers *answers, enum message_type type, struct span id)
+static size_t find_asker(struct reply_ids *ids, enum message_type type, struct span id)
 {
-    const size_t recorded = find(&answers->recorded, type, &id, NULL);
+    const size_t recorded = find(&ids->recorded, type, &id, NULL);
     const struct request *const question =
-        recorded != NOT_FOUND ? &answers->recorded.items[recorded] : NULL;
-    size_t asker = find(&answers->live, type, &id, question);
+        recorded != NOT_FOUND ? &ids->recorded.items[recorded] : NULL;
+    size_t asker = find(&ids->live, type, &id, question);
 
     /* A tape of the server's side alone does not tell what was asked: then order decides. */
     if (asker == NOT_FOUND &&
-        (question != NULL || find(&answers->recorded, type, NULL, NULL) == NOT_FOUND))
-        asker = find(&answers->live, type, NULL, question);
+        (question != NULL || find(&ids->recorded, type, NULL, NULL) == NOT_FOUND))
+        asker = find(&ids->live, type, NULL, question);
     if (question != NULL)
-        forget(&answers->recorded, recorded);
+        forget(&ids->recorded, recorded);
     return asker;
 }
 
-static void append_line(struct answers *answers, struct span line)
+static void append_line(struct reply_ids *ids, struct span line)
 {
     const enum message_type type = message_type(line);
     struct span id;
 
     const size_t asker =
         role_request_of(type) != GB_UNKNOWN && message_find(line, role_id_attribute(type), &id)
-            ? find_asker(answers, role_request_of(type), id)
+            ? find_asker(ids, role_request_of(type), id)
             : NOT_FOUND;
     if (asker != NOT_FOUND) {
         const size_t before_id = (size_t)(id.data - line.data);
 
-        buffer_append(&answers->out, span_head(line, before_id));
-        buffer_append(&answers->out, id_of(&answers->live.items[asker]));
+        buffer_append(&ids->out, span_head(line, before_id));
+        buffer_append(&ids->out, id_of(&ids->live.items[asker]));
         line = span_skip(line, before_id + id.size);
-        forget(&answers->live, asker);
+        forget(&ids->live, asker);
     }
-    buffer_append(&answers->out, line);
+    buffer_append(&ids->out, line);
 }
 
-static bool has_foreign_id(const struct answers *answers)
+static bool has_foreign_id(const struct reply_ids *ids)
 {
-    for (size_t i = 0; i < answers->live.count; i++) {
-        const struct span id = id_of(&answers->live.items[i]);
+    for (size_t i = 0; i < ids->live.count; i++) {
+        const struct span id = id_of(&ids->live.items[i]);
 
-        if (find(&answers->recorded, answers->live.items[i].type, &id, NULL) == NOT_FOUND)
+        if (find(&ids->recorded, ids->live.items[i].type, &id, NULL) == NOT_FOUND)
             return true;
     }
     return false;
@@ -123,58 +123,57 @@ static bool may_start_reply(struct span start)
  * A read can end inside a reply. Its start is held back only if it may need a new id; otherwise the
  * recorded boundary stays, and the line is followed just to see which request it settles.
  */
-static void take_piece(struct answers *answers, struct span piece, bool ends_line)
+static void take_piece(struct reply_ids *ids, struct span piece, bool ends_line)
 {
-    const bool is_being_sent = answers->is_inside_line;
+    const bool is_being_sent = ids->is_inside_line;
 
-    if (answers->held.size < LONGEST_HELD_LINE || !is_being_sent)
-        buffer_append(&answers->held, piece);
-    const struct span line = buffer_span(&answers->held);
+    if (ids->held.size < LONGEST_HELD_LINE || !is_being_sent)
+        buffer_append(&ids->held, piece);
+    const struct span line = buffer_span(&ids->held);
     if (is_being_sent) {
-        const size_t size = answers->out.size;
+        const size_t size = ids->out.size;
 
         if (ends_line)
-            append_line(answers, line);
-        answers->out.size = size;
-        buffer_append(&answers->out, piece);
+            append_line(ids, line);
+        ids->out.size = size;
+        buffer_append(&ids->out, piece);
     } else if (ends_line) {
-        append_line(answers, line);
-    } else if (line.size >= LONGEST_HELD_LINE || !has_foreign_id(answers) ||
-               !may_start_reply(line)) {
-        buffer_append(&answers->out, line);
-        answers->is_inside_line = true;
+        append_line(ids, line);
+    } else if (line.size >= LONGEST_HELD_LINE || !has_foreign_id(ids) || !may_start_reply(line)) {
+        buffer_append(&ids->out, line);
+        ids->is_inside_line = true;
     }
     if (ends_line) {
-        answers->held.size = 0;
-        answers->is_inside_line = false;
+        ids->held.size = 0;
+        ids->is_inside_line = false;
     }
 }
 
-struct span answers_rewrite(struct answers *answers, struct span bytes)
+struct span reply_ids_rewrite(struct reply_ids *ids, struct span bytes)
 {
-    answers->out.size = 0;
+    ids->out.size = 0;
     while (bytes.size > 0) {
         struct span piece;
         const bool ends_line = span_cut(&bytes, '\n', &piece);
 
         piece.size += ends_line;
-        take_piece(answers, piece, ends_line);
+        take_piece(ids, piece, ends_line);
     }
-    return buffer_span(&answers->out);
+    return buffer_span(&ids->out);
 }
 
-struct span answers_take_held(struct answers *answers)
+struct span reply_ids_take_held(struct reply_ids *ids)
 {
-    const struct span held = answers->is_inside_line ? SPAN("") : buffer_span(&answers->held);
+    const struct span held = ids->is_inside_line ? SPAN("") : buffer_span(&ids->held);
 
-    answers->held.size = 0;
+    ids->held.size = 0;
     return held;
 }
 
-const struct request *answers_next_overdue(struct answers *answers, int64_t batch)
+const struct request *reply_ids_next_overdue(struct reply_ids *ids, int64_t batch)
 {
-    for (size_t i = 0; i < answers->live.count; i++) {
-        struct request *const request = &answers->live.items[i];
+    for (size_t i = 0; i < ids->live.count; i++) {
+        struct request *const request = &ids->live.items[i];
 
         if (!request->is_reported && request->batch <= batch) {
             request->is_reported = true;
@@ -184,15 +183,15 @@ const struct request *answers_next_overdue(struct answers *answers, int64_t batc
     return NULL;
 }
 
-void answers_free(struct answers *answers)
+void reply_ids_free(struct reply_ids *ids)
 {
-    request_list *const lists[] = {&answers->recorded, &answers->live};
+    request_list *const lists[] = {&ids->recorded, &ids->live};
 
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         while (lists[i]->count > 0)
             forget(lists[i], lists[i]->count - 1);
         free(lists[i]->items);
     }
-    buffer_free(&answers->held);
-    buffer_free(&answers->out);
+    buffer_free(&ids->held);
+    buffer_free(&ids->out);
 }

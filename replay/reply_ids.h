@@ -21,7 +21,7 @@ struct request {
 typedef ARRAY(struct request) request_list;
 
 /* Zeroed at the start of a connection. */
-struct answers {
+struct reply_ids {
     request_list recorded;
     request_list live;
     bool is_inside_line;
@@ -30,18 +30,18 @@ struct answers {
 };
 
 /* Commands that are no requests are ignored. */
-void answers_note_recorded(struct answers *answers, struct span command);
-void answers_note_live(struct answers *answers, struct span command, int64_t batch);
+void reply_ids_note_recorded(struct reply_ids *ids, struct span command);
+void reply_ids_note_live(struct reply_ids *ids, struct span command, int64_t batch);
 
 /* What to send for this read; valid until the next call. */
-struct span answers_rewrite(struct answers *answers, struct span bytes);
+struct span reply_ids_rewrite(struct reply_ids *ids, struct span bytes);
 
 /* What was held back for a line end that never came. */
-struct span answers_take_held(struct answers *answers);
+struct span reply_ids_take_held(struct reply_ids *ids);
 
 /* Gives each live request made up to that batch and still unanswered, once. NULL when done. */
-const struct request *answers_next_overdue(struct answers *answers, int64_t batch);
+const struct request *reply_ids_next_overdue(struct reply_ids *ids, int64_t batch);
 
-void answers_free(struct answers *answers);
+void reply_ids_free(struct reply_ids *ids);
 
 #endif

@@ -100,26 +100,26 @@ static void judge(struct bot *bot, int64_t grace_us, struct trial *trial)
         failure_append_report(failure, &trial->play.dialogue, bot, &trial->failure_report);
 }
 
-bool trial_run(struct reel *reel, const struct endpoint *endpoint, int64_t grace_us,
+bool trial_run(struct record_source *source, const struct endpoint *endpoint, int64_t grace_us,
                const struct play_options *options, struct trial *trial, struct error *error)
 {
     static const struct endpoint any_port = {LOOPBACK_HOST, 0};
     struct address address;
 
     *trial = (struct trial){0};
-    bot_apply_seed(&options->bot, &reel->connection);
+    bot_apply_seed(&options->bot, &source->connection);
     /* It stays open: a program that runs several bots gives up if the others are refused. */
     const int listener = socket_listen(endpoint ? endpoint : &any_port, &address, error);
     if (listener < 0)
         return false;
     if (endpoint != NULL)
         log_announce("listening on %s", address_format(&address).text);
-    struct bot *const bot = start_bot(&reel->connection, &address, &options->bot, error);
+    struct bot *const bot = start_bot(&source->connection, &address, &options->bot, error);
     if (bot != NULL) {
         const int fd = accept_past_probes(listener, bot, options->bot.connect_timeout_us);
 
         if (fd >= 0)
-            player_run(reel, fd, bot, options, &trial->play);
+            player_run(source, fd, bot, options, &trial->play);
         else
             trial->play.failure = (struct failure){.kind = FAILURE_NEVER_CONNECTED,
                                                    .waited_us = options->bot.connect_timeout_us};

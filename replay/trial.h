@@ -1,4 +1,5 @@
-/* Starts the bot, plays it one reel, and ends it: what replay, check and shrink have in common. */
+/* Starts the bot, plays it one source, and ends it: what replay, check and shrink have in common.
+ */
 #ifndef GBTAPE_REPLAY_TRIAL_H
 #define GBTAPE_REPLAY_TRIAL_H
 
@@ -13,10 +14,10 @@ struct trial {
 
 /*
  * With an endpoint it listens there and says so; with NULL, on a free loopback port. After the
- * reel's end the bot has `grace_us` to exit by itself. False if the trial could not be held.
- * A seed that the user chose stays on the reel's connection.
+ * source's end the bot has `grace_us` to exit by itself. False if the trial could not be held.
+ * A seed that the user chose stays on the source's connection.
  */
-bool trial_run(struct reel *reel, const struct endpoint *endpoint, int64_t grace_us,
+bool trial_run(struct record_source *source, const struct endpoint *endpoint, int64_t grace_us,
                const struct play_options *options, struct trial *trial, struct error *error);
 
 void trial_free(struct trial *trial);

@@ -122,7 +122,7 @@ static bool gather_line(const struct text_line *line, void *context, struct erro
             return false;
         log->time_us = time_us;
         log->expects_answer =
-            type == GB_EHS || sniff_is_hello(type) || (sniff_is_greeting(type) && !log->has_begun);
+            type == GB_EHS || role_is_hello(type) || (role_is_greeting(type) && !log->has_begun);
         log->has_begun = true;
     }
     append_line(log, line);

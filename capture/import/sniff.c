@@ -3,23 +3,13 @@
 #include "capture/import/text_file.h"
 #include "lib/protocol/message.h"
 
-bool sniff_is_hello(enum message_type type)
-{
-    return type == GB_HELLO_BOT || type == GB_HELLO_CONTROL_SERVER || type == GB_HELLO_OBSERVER;
-}
-
-bool sniff_is_greeting(enum message_type type)
-{
-    return sniff_is_hello(type) || type == GB_NFO;
-}
-
 bool sniff_is_command(struct span line)
 {
     const enum message_type type = message_type(line);
     struct span secret;
 
     /* The server's demand for a password has the same type as the answer. */
-    return type >= GB_READY ||
+    return message_type_is_command(type) ||
            (type == GB_PASSWORD && message_find(line, SPAN("Password"), &secret));
 }
 
@@ -45,7 +35,7 @@ static void count_line(struct sniff *sniff, struct span line)
         return;
     }
     sniff->plausible++;
-    if (type == GB_UNKNOWN || !is_capitals(word) || (is_bare && !sniff_is_hello(type)))
+    if (type == GB_UNKNOWN || !is_capitals(word) || (is_bare && !role_is_hello(type)))
         return;
     if (sniff_is_command(line))
         sniff->from_client++;
@@ -70,6 +60,6 @@ struct sniff sniff_sample(struct span sample)
 
 bool sniff_is_gamebots(const struct sniff *sniff)
 {
-    return sniff_is_hello(sniff->first_type) ||
+    return role_is_hello(sniff->first_type) ||
            (sniff->from_server + sniff->from_client > 0 && sniff->plausible >= sniff->foreign);
 }

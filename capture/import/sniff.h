@@ -2,7 +2,7 @@
 #ifndef GBTAPE_IMPORT_SNIFF_H
 #define GBTAPE_IMPORT_SNIFF_H
 
-#include "lib/protocol/types.h"
+#include "lib/protocol/roles.h"
 
 /* Counts of lines. Other protocols have END and PING too, so a bare word proves nothing. */
 struct sniff {
@@ -19,11 +19,5 @@ struct sniff sniff_sample(struct span sample);
 bool sniff_is_gamebots(const struct sniff *sniff);
 
 bool sniff_is_command(struct span line);
-
-/* Whether it is one of the HELLO lines that a server of GameBots2004 or later starts with. */
-bool sniff_is_hello(enum message_type type);
-
-/* Whether a server of any dialect starts with it. */
-bool sniff_is_greeting(enum message_type type);
 
 #endif

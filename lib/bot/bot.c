@@ -22,9 +22,9 @@ EMBED(preload_library, "preload.so");
 
 static const uint64_t RANGE_OF_ORIGINS_US = UINT64_C(365) * 24 * 3600 * SECOND;
 
-/* The world comes first, since the preloaded library maps the start of the file. */
-struct shared_page {
-    struct world world;
+/* The shared page comes first, since the preloaded library maps the start of the file. */
+struct mapping {
+    struct shared_page shared;
     struct keeper_report report;
 };
 
@@ -33,7 +33,7 @@ struct bot {
     int control_fd;
     int library_fd;
     int page_fd;
-    struct shared_page *page;
+    struct mapping *page;
     struct idle_watch *watch;
     bool has_ended_by_itself;
 };
@@ -52,10 +52,10 @@ void bot_apply_seed(const struct bot_options *options, struct connection *connec
     connection->clock_origin_us = bot_clock_origin_for(options->seed);
 }
 
-static bool share_world(struct bot *bot, const struct bot_launch *launch)
+static bool share_page(struct bot *bot, const struct bot_launch *launch)
 {
     bot->library_fd = memfd_create("gbtape-preload.so", MFD_CLOEXEC);
-    bot->page_fd = memfd_create("gbtape-world", MFD_CLOEXEC);
+    bot->page_fd = memfd_create("gbtape-page", MFD_CLOEXEC);
     if (bot->library_fd < 0 || bot->page_fd < 0 ||
         !file_write_all(bot->library_fd, EMBEDDED(preload_library)) ||
         ftruncate(bot->page_fd, sizeof *bot->page) != 0)
@@ -65,10 +65,10 @@ static bool share_world(struct bot *bot, const struct bot_launch *launch)
     if (page == MAP_FAILED)
         return false;
     bot->page = page;
-    bot->page->world.unix_us = launch->clock_origin_us;
-    bot->page->world.seed = launch->seed;
-    bot->page->world.sets_clock = launch->controls & CONTROL_CLOCK;
-    bot->page->world.sets_random = launch->controls & CONTROL_RANDOM;
+    bot->page->shared.unix_us = launch->clock_origin_us;
+    bot->page->shared.seed = launch->seed;
+    bot->page->shared.sets_clock = launch->controls & CONTROL_CLOCK;
+    bot->page->shared.sets_random = launch->controls & CONTROL_RANDOM;
     return true;
 }
 
@@ -109,7 +109,7 @@ struct bot *bot_start(const struct bot_options *options, const struct bot_launch
     struct bot *const bot = xcalloc(1, sizeof *bot);
 
     bot->control_fd = -1;
-    if (share_world(bot, launch) && start_keeper(bot, options, launch)) {
+    if (share_page(bot, launch) && start_keeper(bot, options, launch)) {
         /* Watching takes two descriptors for each of its threads. */
         file_raise_descriptor_limit();
         bot->watch = idle_watch_new(bot->keeper);
@@ -122,7 +122,7 @@ struct bot *bot_start(const struct bot_options *options, const struct bot_launch
 
 void bot_set_clock(struct bot *bot, int64_t unix_us)
 {
-    bot->page->world.unix_us = unix_us;
+    bot->page->shared.unix_us = unix_us;
 }
 
 enum activity bot_activity(struct bot *bot)
@@ -138,7 +138,7 @@ bool bot_owns_connection(const struct bot *bot, int fd)
 
     /* A socket that was closed at once has no inode any more. */
     if (far_end_look_up(fd, &far_end) && far_end.inode != 0)
-        return tree_holds_socket(bot->keeper, far_end.inode);
+        return process_tree_holds_socket(bot->keeper, far_end.inode);
     return strcmp(address_local_host(&near).text, address_local_host(&far).text) == 0;
 }
 

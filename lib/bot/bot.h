@@ -1,4 +1,4 @@
-/* Runs the user's bot with a clock and dice of our choosing. Nothing it starts outlives it. */
+/* Runs the user's bot with a clock and seed of our choosing. Nothing it starts outlives it. */
 #ifndef GBTAPE_BOT_BOT_H
 #define GBTAPE_BOT_BOT_H
 

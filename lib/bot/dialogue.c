@@ -3,32 +3,18 @@
 #include <inttypes.h>
 
 #include "lib/protocol/message.h"
-#include "lib/util/parse.h"
+#include "lib/protocol/roles.h"
 #include "lib/util/text.h"
 
 enum { LONGEST_QUOTE = 200 };
-
-static void note_batch(struct dialogue *dialogue, struct span line)
-{
-    struct span time = SPAN("");
-    double seconds = 0;
-
-    dialogue->batch++;
-    if (!message_find(line, SPAN("Time"), &time) || !parse_number(span_trim(time), &seconds))
-        time = SPAN("?");
-    span_copy(span_trim(time), dialogue->game_time, sizeof dialogue->game_time);
-}
 
 void dialogue_sent(struct dialogue *dialogue, struct span bytes)
 {
     dialogue->bytes_sent += bytes.size;
     for (struct span line; splitter_next(&dialogue->sent, &bytes, &line);) {
-        const enum message_type type = message_type(line);
         struct buffer *const kept = &dialogue->recent[dialogue->lines_sent++ % DIALOGUE_LINES];
 
-        if (type == GB_BEG)
-            note_batch(dialogue, line);
-        dialogue->ends += type == GB_END;
+        conversation_note(&dialogue->conversation, line);
         kept->size = 0;
         buffer_append(kept, span_head(line, LONGEST_QUOTE + 1));
     }
@@ -41,19 +27,19 @@ void dialogue_heard(struct dialogue *dialogue, struct span bytes)
          !dialogue->has_heard_init && splitter_next(&dialogue->heard, &bytes, &line);) {
         /* The server ignores a CONF before INIT, and only Pogamut sends one. */
         dialogue->is_pogamut |= message_type(line) == GB_CONF;
-        dialogue->has_heard_init = message_type(line) == GB_INIT;
+        dialogue->has_heard_init = message_type(line) == role_command_of_step(STEP_JOIN);
     }
 }
 
 void dialogue_append_place(const struct dialogue *dialogue, struct buffer *out)
 {
-    if (dialogue->batch == 0)
+    if (dialogue->conversation.batch == 0)
         buffer_printf(out, "before the first batch");
     else if (dialogue->is_mid_match)
-        buffer_printf(out, "at game time %s", dialogue->game_time);
+        buffer_printf(out, "at game time %s", dialogue->conversation.game_time);
     else
-        buffer_printf(out, "at game time %s (batch %" PRId64 ")", dialogue->game_time,
-                      dialogue->batch);
+        buffer_printf(out, "at game time %s (batch %" PRId64 ")", dialogue->conversation.game_time,
+                      dialogue->conversation.batch);
 }
 
 void dialogue_append_quote(struct buffer *out, struct span line)

@@ -4,15 +4,14 @@
 
 #include <stdint.h>
 
+#include "lib/protocol/conversation.h"
 #include "lib/protocol/splitter.h"
 
 enum { DIALOGUE_LINES = 16 };
 
 /* Zeroed at the start of a connection. */
 struct dialogue {
-    int64_t batch;      /* how many have begun */
-    int64_t ends;       /* how many have ended */
-    char game_time[24]; /* of the last, as the server wrote it */
+    struct conversation conversation;
     uint64_t bytes_sent;
     bool is_pogamut;
     bool is_mid_match; /* so its batch numbers are not the tape's, and are not shown */

@@ -94,7 +94,7 @@ static void add_java_options(string_list *variables, const struct bot_launch *la
     buffer_free(&options);
 }
 
-string_list environment_variables(const struct bot_launch *launch, int library_fd, int world_fd)
+string_list environment_variables(const struct bot_launch *launch, int library_fd, int page_fd)
 {
     const struct address *const address = launch->addresses[ROLE_BOT];
     string_list variables = {0};
@@ -111,7 +111,8 @@ string_list environment_variables(const struct bot_launch *launch, int library_f
         char *const library = xasprintf("/proc/%d/fd/%d", getpid(), library_fd);
 
         extend(&variables, "LD_PRELOAD", ":", library);
-        ARRAY_PUSH(&variables, xasprintf(WORLD_VARIABLE "=/proc/%d/fd/%d", getpid(), world_fd));
+        ARRAY_PUSH(&variables,
+                   xasprintf(SHARED_PAGE_VARIABLE "=/proc/%d/fd/%d", getpid(), page_fd));
         /* A bot built with AddressSanitizer refuses to start with a library in front of it. */
         extend(&variables, "ASAN_OPTIONS", ":", "verify_asan_link_order=0");
         free(library);

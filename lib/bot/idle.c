@@ -91,8 +91,8 @@ static struct thread adopt(struct thread *old, size_t old_count, struct thread_i
     }
     return (struct thread){
         .id = id,
-        .stat_fd = tree_open(id, "stat"),
-        .schedstat_fd = tree_open(id, "schedstat"),
+        .stat_fd = process_tree_open(id, "stat"),
+        .schedstat_fd = process_tree_open(id, "schedstat"),
         .has_run = true,
     };
 }
@@ -105,7 +105,7 @@ static void list_threads(struct idle_watch *watch)
     watch->is_stale = false;
     watch->threads.items = NULL;
     watch->threads.count = 0;
-    tree_list_threads(watch->keeper, &watch->ids);
+    process_tree_list_threads(watch->keeper, &watch->ids);
     for (size_t i = 0; i < watch->ids.count; i++) {
         struct thread thread = adopt(old, old_count, watch->ids.items[i]);
 
@@ -124,7 +124,7 @@ static enum sighting look_at(struct idle_watch *watch, struct thread *thread)
     char stat[512];
     char schedstat[sizeof thread->schedstat];
 
-    tree_read(thread->stat_fd, stat, sizeof stat);
+    process_tree_read(thread->stat_fd, stat, sizeof stat);
     const char *field = strrchr(stat, ')');
     if (field == NULL || field[1] == '\0') {
         watch->is_stale = true;
@@ -142,7 +142,7 @@ static enum sighting look_at(struct idle_watch *watch, struct thread *thread)
     if (state == 'R' || state == 'D')
         return SIGHTING_RUNNABLE;
 
-    tree_read(thread->schedstat_fd, schedstat, sizeof schedstat);
+    process_tree_read(thread->schedstat_fd, schedstat, sizeof schedstat);
     thread->has_run |= strcmp(schedstat, thread->schedstat) != 0;
     memcpy(thread->schedstat, schedstat, sizeof schedstat);
     return thread->has_run ? SIGHTING_HAS_RUN : SIGHTING_QUIET;
@@ -197,7 +197,7 @@ static enum blockage find_blockage(const struct idle_watch *watch, const struct 
 
     if (thread->is_zombie || thread->id.process == watch->keeper)
         return BLOCKED_ON_NOTHING_OF_NOTE;
-    tree_read_once(thread->id, "syscall", text, sizeof text);
+    process_tree_read_once(thread->id, "syscall", text, sizeof text);
     if (strncmp(text, "running", strlen("running")) == 0)
         return NOT_BLOCKED;
     struct call call = {.number = strtol(text, &rest, 10)};
@@ -213,7 +213,7 @@ static void study(struct idle_watch *watch, struct thread *thread)
 {
     char children[sizeof thread->children];
 
-    tree_read_once(thread->id, "children", children, sizeof children);
+    process_tree_read_once(thread->id, "children", children, sizeof children);
     if (strcmp(children, thread->children) != 0 || strlen(children) == sizeof children - 1)
         watch->is_stale = true;
     memcpy(thread->children, children, sizeof children);

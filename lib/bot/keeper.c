@@ -175,10 +175,10 @@ static void end_everything(struct keeper *keeper)
     const int64_t deadline_us = clock_monotonic_us() + TIME_TO_TIDY_UP_US;
 
     if (keeper->has_children)
-        tree_signal(getpid(), SIGTERM);
+        process_tree_signal(getpid(), SIGTERM);
     while (keeper->has_children) {
         if (clock_monotonic_us() >= deadline_us)
-            tree_signal(getpid(), SIGKILL);
+            process_tree_signal(getpid(), SIGKILL);
         serve(keeper, -1, KILL_RETRY_MS);
     }
     for (size_t stream = 0; stream < STREAMS; stream++) {

@@ -2,6 +2,7 @@
 
 #include "lib/net/far_end.h"
 #include "lib/protocol/message.h"
+#include "lib/protocol/roles.h"
 #include "lib/util/clock.h"
 
 /* Pogamut sleeps 16 ms after its logic, looks idle, and skips a batch that ends meanwhile. */
@@ -39,7 +40,7 @@ static size_t find_batch_end(const struct lockstep *lockstep, struct span bytes)
     struct span start = splitter_partial(&lockstep->dialogue->sent);
 
     for (; settle_time_us(lockstep) > 0 && span_cut(&rest, '\n', &line); start = SPAN(""))
-        if (message_type(start.size > 0 ? start : line) == GB_END)
+        if (role_ends_batch(message_type(start.size > 0 ? start : line)))
             return bytes.size - rest.size;
     return 0;
 }
@@ -73,9 +74,10 @@ bool lockstep_is_ready(struct lockstep *lockstep, bool may_end_batch, int64_t *r
         return false;
     }
     lockstep->busy_looks = lockstep->running_looks = 0;
-    if (lockstep->settled_ends == lockstep->dialogue->ends || settle_time_us(lockstep) == 0)
+    if (lockstep->settled_ends == lockstep->dialogue->conversation.ended_batches ||
+        settle_time_us(lockstep) == 0)
         return true;
-    lockstep->settled_ends = lockstep->dialogue->ends;
+    lockstep->settled_ends = lockstep->dialogue->conversation.ended_batches;
     lockstep->next_end_at_us = clock_monotonic_us() + settle_time_us(lockstep);
     *retry_us = lockstep->settled_at_us = lockstep->options->settle_us != BOT_UNSET
                                               ? lockstep->next_end_at_us

@@ -9,7 +9,7 @@
 
 enum { PATH_CAPACITY = 64, CHILDREN_CAPACITY = 4096 };
 
-int tree_open(struct thread_id id, const char *name)
+int process_tree_open(struct thread_id id, const char *name)
 {
     char path[PATH_CAPACITY];
 
@@ -17,7 +17,7 @@ int tree_open(struct thread_id id, const char *name)
     return open(path, O_RDONLY | O_CLOEXEC);
 }
 
-bool tree_read(int fd, char *text, size_t capacity)
+bool process_tree_read(int fd, char *text, size_t capacity)
 {
     const ssize_t size = fd >= 0 ? pread(fd, text, capacity - 1, 0) : -1;
 
@@ -25,10 +25,10 @@ bool tree_read(int fd, char *text, size_t capacity)
     return size >= 0;
 }
 
-bool tree_read_once(struct thread_id id, const char *name, char *text, size_t capacity)
+bool process_tree_read_once(struct thread_id id, const char *name, char *text, size_t capacity)
 {
-    const int fd = tree_open(id, name);
-    const bool is_read = tree_read(fd, text, capacity);
+    const int fd = process_tree_open(id, name);
+    const bool is_read = process_tree_read(fd, text, capacity);
 
     if (fd >= 0)
         close(fd);
@@ -55,7 +55,7 @@ static void add_threads_of(pid_t process, thread_list *threads)
     closedir(tasks);
 }
 
-void tree_list_threads(pid_t root, thread_list *threads)
+void process_tree_list_threads(pid_t root, thread_list *threads)
 {
     threads->count = 0;
     add_threads_of(root, threads);
@@ -63,7 +63,7 @@ void tree_list_threads(pid_t root, thread_list *threads)
         char children[CHILDREN_CAPACITY];
         char *rest = children;
 
-        tree_read_once(threads->items[i], "children", children, sizeof children);
+        process_tree_read_once(threads->items[i], "children", children, sizeof children);
         for (long child; (child = strtol(rest, &rest, 10)) > 0;)
             add_threads_of((pid_t)child, threads);
     }
@@ -86,14 +86,14 @@ static bool process_holds(pid_t process, const char *target)
     return is_held;
 }
 
-bool tree_holds_socket(pid_t root, uint32_t inode)
+bool process_tree_holds_socket(pid_t root, uint32_t inode)
 {
     thread_list threads = {0};
     char target[PATH_CAPACITY];
     bool is_held = false;
 
     snprintf(target, sizeof target, "socket:[%" PRIu32 "]", inode);
-    tree_list_threads(root, &threads);
+    process_tree_list_threads(root, &threads);
     for (size_t i = 0; i < threads.count && !is_held; i++)
         is_held = threads.items[i].thread == threads.items[i].process &&
                   process_holds(threads.items[i].process, target);
@@ -101,11 +101,11 @@ bool tree_holds_socket(pid_t root, uint32_t inode)
     return is_held;
 }
 
-void tree_signal(pid_t root, int signal_number)
+void process_tree_signal(pid_t root, int signal_number)
 {
     thread_list threads = {0};
 
-    tree_list_threads(root, &threads);
+    process_tree_list_threads(root, &threads);
     for (size_t i = 0; i < threads.count; i++)
         if (threads.items[i].thread == threads.items[i].process && threads.items[i].process != root)
             kill(threads.items[i].process, signal_number);

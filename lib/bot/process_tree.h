@@ -16,18 +16,18 @@ struct thread_id {
 typedef ARRAY(struct thread_id) thread_list;
 
 /* Replaces the list with every thread of `root` and of its descendants. */
-void tree_list_threads(pid_t root, thread_list *threads);
+void process_tree_list_threads(pid_t root, thread_list *threads);
 
 /* Opens /proc/PROCESS/task/THREAD/NAME; -1 if the thread is gone. */
-int tree_open(struct thread_id id, const char *name);
+int process_tree_open(struct thread_id id, const char *name);
 
 /* Reads such a file from its start, as a C string. False, with an empty one, if it is gone. */
-bool tree_read(int fd, char *text, size_t capacity);
-bool tree_read_once(struct thread_id id, const char *name, char *text, size_t capacity);
+bool process_tree_read(int fd, char *text, size_t capacity);
+bool process_tree_read_once(struct thread_id id, const char *name, char *text, size_t capacity);
 
-bool tree_holds_socket(pid_t root, uint32_t inode);
+bool process_tree_holds_socket(pid_t root, uint32_t inode);
 
 /* Sends the signal to each descendant of `root`. */
-void tree_signal(pid_t root, int signal_number);
+void process_tree_signal(pid_t root, int signal_number);
 
 #endif

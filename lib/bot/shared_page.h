@@ -7,9 +7,9 @@
 #include <stdint.h>
 
 /* The environment variable that holds its path. */
-#define WORLD_VARIABLE "GBTAPE_WORLD"
+#define SHARED_PAGE_VARIABLE "GBTAPE_PAGE"
 
-struct world {
+struct shared_page {
     _Atomic int64_t unix_us;
     int64_t seed;
     bool sets_clock;

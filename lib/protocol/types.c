@@ -5,7 +5,11 @@
 enum { SLOT_COUNT = 1024 };
 
 #define AS_SPAN(name) {#name, sizeof #name - 1},
-static const struct span names[GB_TYPE_COUNT] = {{"?", 1}, MESSAGE_TYPES(AS_SPAN)};
+static const struct span names[GB_TYPE_COUNT] = {{"?", 1},
+                                                 SERVER_TYPES(AS_SPAN) COMMAND_TYPES(AS_SPAN)};
+
+#define AS_TRUE(name) [GB_##name] = true,
+static const bool is_command[GB_TYPE_COUNT] = {COMMAND_TYPES(AS_TRUE)};
 
 /* A hash table with linear probing: every line of a tape is looked up here. */
 static uint8_t slots[SLOT_COUNT];
@@ -43,4 +47,9 @@ enum message_type message_type_named(struct span word)
 const char *message_type_name(enum message_type type)
 {
     return names[type].data;
+}
+
+bool message_type_is_command(enum message_type type)
+{
+    return is_command[type];
 }

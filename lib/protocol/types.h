@@ -5,7 +5,7 @@
 #include "lib/util/span.h"
 
 /* clang-format off */
-#define MESSAGE_TYPES(X) \
+#define SERVER_TYPES(X) \
     /* Greeting and handshake */ \
     X(HELLO_BOT) X(HELLO_CONTROL_SERVER) X(HELLO_OBSERVER) X(PASSWORD) X(PASSWDOK) X(PASSWDWRONG) \
     X(SHS) X(EHS) X(NFO) X(SMUT) X(MUT) X(EMUT) X(SITC) X(ITC) X(EITC) X(SNAV) X(NAV) X(SNGP) \
@@ -23,8 +23,10 @@
     /* Replies */ \
     X(SPTH) X(IPTH) X(EPTH) X(PTH) X(RCH) X(TRC) X(FTR) X(PONG) X(SMAP) X(IMAP) X(EMAP) \
     /* USARSim */ \
-    X(SEN) X(STA) X(ASTA) X(MISSTA) X(GEO) \
-    /* Commands */ \
+    X(SEN) X(STA) X(ASTA) X(MISSTA) X(GEO)
+
+/* PASSWORD, which both sides send, is among the server's. */
+#define COMMAND_TYPES(X) \
     X(READY) X(INIT) X(CONF) X(SETPASS) X(STARTPLRS) X(GETMAPS) X(GETPATH) X(CHECKREACH) X(TRACE) \
     X(FTRACE) X(PING) X(MOVE) X(CMOVE) X(RUNTO) X(STRAFE) X(DODGE) X(JUMP) X(STOP) X(TURNTO) \
     X(ROTATE) X(SHOOT) X(STOPSHOOT) X(CHANGEWEAPON) X(RESPAWN) X(MESSAGE) X(DRIVE) X(QUIT) \
@@ -33,7 +35,8 @@
 enum message_type {
     GB_UNKNOWN,
 #define AS_ENUMERATOR(name) GB_##name,
-    MESSAGE_TYPES(AS_ENUMERATOR)
+    SERVER_TYPES(AS_ENUMERATOR)
+    COMMAND_TYPES(AS_ENUMERATOR)
 #undef AS_ENUMERATOR
     GB_TYPE_COUNT
 };
@@ -41,5 +44,6 @@ enum message_type {
 
 enum message_type message_type_named(struct span word);
 const char *message_type_name(enum message_type type);
+bool message_type_is_command(enum message_type type);
 
 #endif

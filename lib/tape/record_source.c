@@ -1,11 +1,11 @@
 #include "lib/tape/record_source.h"
 
-void reel_save(struct reel *reel, struct writer *writer)
+void record_source_save(struct record_source *source, struct writer *writer)
 {
-    struct track *const track = writer_begin(writer, &reel->connection);
+    struct track *const track = writer_begin(writer, &source->connection);
 
-    for (struct record record; reel->next(reel, &record);)
+    for (struct record record; source->next(source, &record);)
         writer_append(writer, track, &record);
-    writer_end(writer, track, reel->connection.end_us, reel->connection.ended_by,
-               reel->connection.ending);
+    writer_end(writer, track, source->connection.end_us, source->connection.ended_by,
+               source->connection.ending);
 }

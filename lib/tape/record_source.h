@@ -1,4 +1,5 @@
-/* One connection's records in order, wherever they come from: a tape, or a trial of shrink's. */
+/* One connection's records in order, wherever they come from: a piece of a tape, or one being
+ * shrunk. */
 #ifndef GBTAPE_TAPE_RECORD_SOURCE_H
 #define GBTAPE_TAPE_RECORD_SOURCE_H
 
@@ -6,14 +7,14 @@
 #include "lib/tape/record.h"
 #include "lib/tape/write/writer.h"
 
-struct reel {
+struct record_source {
     struct connection connection;
     bool is_mid_match; /* it leaves out batches that its tape has before them */
     /* The record's bytes last until the next call. */
-    bool (*next)(struct reel *reel, struct record *record);
+    bool (*next)(struct record_source *source, struct record *record);
 };
 
 /* Writes all of it as the writer's next connection. */
-void reel_save(struct reel *reel, struct writer *writer);
+void record_source_save(struct record_source *source, struct writer *writer);
 
 #endif

@@ -28,19 +28,19 @@ static void append_text(struct buffer *out, struct span bytes)
 }
 
 bool baseline_save(const char *path, const struct connection *connection, int64_t seed,
-                   const struct script *script, struct error *error)
+                   const struct command_log *log, struct error *error)
 {
     struct buffer text = {0};
 
     buffer_printf(&text, SIGNATURE "%d\nconnection ", BASELINE_VERSION);
     append_text(&text, span_of(connection->identity));
     buffer_printf(&text, "\nseed %" PRId64 "\n\n# batch, game time, command\n", seed);
-    for (size_t i = 0; i < script->entries.count; i++) {
-        const struct script_entry *const entry = &script->entries.items[i];
+    for (size_t i = 0; i < log->entries.count; i++) {
+        const struct logged_command *const entry = &log->entries.items[i];
 
         buffer_printf(&text, "%" PRId64 "\t%s\t", entry->batch,
                       entry->batch > 0 ? entry->game_time : NO_GAME_TIME);
-        append_text(&text, script_command(script, i));
+        append_text(&text, command_log_text(log, i));
         buffer_push(&text, '\n');
     }
     const bool ok = file_replace(path, buffer_span(&text), error);
@@ -50,7 +50,7 @@ bool baseline_save(const char *path, const struct connection *connection, int64_
 
 struct reading {
     const struct connection *connection;
-    struct script *script;
+    struct command_log *log;
     int64_t seed;
     bool has_signature;
     bool has_identity;
@@ -82,7 +82,7 @@ static bool read_signature(struct reading *reading, struct span row, struct erro
 
 static bool read_row(struct reading *reading, struct span row, struct error *error)
 {
-    const struct script *const script = reading->script;
+    const struct command_log *const log = reading->log;
     const struct span first = take_field(&row);
     int64_t batch = 0;
 
@@ -95,13 +95,13 @@ static bool read_row(struct reading *reading, struct span row, struct error *err
         return parse_integer(row, &reading->seed) || FAIL(error, "the seed is no number");
     if (!parse_integer(first, &batch) || batch < 0 || batch > INT32_MAX)
         return FAIL(error, "'%.*s' is no batch number", SPAN_ARGS(span_head(first, 40)));
-    if (script->entries.count > 0 && batch < ARRAY_LAST(&script->entries).batch)
+    if (log->entries.count > 0 && batch < ARRAY_LAST(&log->entries).batch)
         return FAIL(error, "batch %" PRId64 " is out of order", batch);
     const struct span game_time = take_field(&row);
     reading->command.size = 0;
     if (!text_append_unescaped(&reading->command, row))
         return FAIL(error, "a backslash must start \\xNN");
-    script_add(reading->script, batch, game_time, buffer_span(&reading->command));
+    command_log_add(reading->log, batch, game_time, buffer_span(&reading->command));
     return row.size > 0 || FAIL(error, "a row is a batch, a game time and a command");
 }
 
@@ -126,9 +126,9 @@ static bool read_rows(struct reading *reading, struct span text, const char *pat
 }
 
 bool baseline_load(const char *path, const struct connection *connection, int64_t *seed,
-                   struct script *script, struct error *error)
+                   struct command_log *log, struct error *error)
 {
-    struct reading reading = {.connection = connection, .script = script, .seed = connection->seed};
+    struct reading reading = {.connection = connection, .log = log, .seed = connection->seed};
     struct buffer text = {0};
 
     const bool ok =

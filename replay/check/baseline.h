@@ -19,10 +19,10 @@
 char *baseline_path(const char *tape_path, int64_t connection);
 
 bool baseline_save(const char *path, const struct connection *connection, int64_t seed,
-                   const struct script *script, struct error *error);
+                   const struct command_log *log, struct error *error);
 
 /* Refuses one that was made for another connection. */
 bool baseline_load(const char *path, const struct connection *connection, int64_t *seed,
-                   struct script *script, struct error *error);
+                   struct command_log *log, struct error *error);
 
 #endif

@@ -5,9 +5,9 @@ enum { FARTHEST_RESYNC = 64, BATCHES_OF_SLIP = 1 };
 
 typedef ARRAY(size_t) index_list;
 
-/* A script's commands that are not ignored, and the stretch of them that is being looked at. */
+/* A log's commands that are not ignored, and the stretch of them that is being looked at. */
 struct side_view {
-    const struct script *script;
+    const struct command_log *log;
     index_list kept;
     size_t at;
     size_t end;
@@ -15,34 +15,33 @@ struct side_view {
 };
 
 struct comparison {
-    const struct likeness *likeness;
+    const struct match_rules *rules;
     struct side_view expected;
     struct side_view actual;
     int64_t batch;
     difference_list differences;
 };
 
-static struct side_view view_of(const struct likeness *likeness, const struct script *script)
+static struct side_view view_of(const struct match_rules *rules, const struct command_log *log)
 {
-    const size_t count = script->entries.count;
-    struct side_view view = {.script = script, .kept = {xcalloc(count, sizeof(size_t)), 0, count}};
+    const size_t count = log->entries.count;
+    struct side_view view = {.log = log, .kept = {xcalloc(count, sizeof(size_t)), 0, count}};
 
     for (size_t i = 0; i < count; i++)
-        if (!likeness_ignores_command(likeness, script_command(script, i)))
+        if (!command_is_ignored(rules, command_log_text(log, i)))
             ARRAY_PUSH(&view.kept, i);
     return view;
 }
 
 static int64_t batch_at(const struct side_view *view, size_t position)
 {
-    return position < view->kept.count
-               ? view->script->entries.items[view->kept.items[position]].batch
-               : INT64_MAX;
+    return position < view->kept.count ? view->log->entries.items[view->kept.items[position]].batch
+                                       : INT64_MAX;
 }
 
 static struct span command_at(const struct side_view *view, size_t position)
 {
-    return script_command(view->script, view->kept.items[position]);
+    return command_log_text(view->log, view->kept.items[position]);
 }
 
 /* Moves both views on to the next batch that either has commands in. */
@@ -113,7 +112,7 @@ static void resync(struct comparison *comparison)
     for (size_t distance = 0; distance <= FARTHEST_RESYNC; distance++) {
         for (size_t i = 0, j = distance; i <= distance; i++, j--) {
             if (expected->at + i < expected->end && actual->at + j < actual->end &&
-                likeness_holds(comparison->likeness, command_at(expected, expected->at + i),
+                commands_match(comparison->rules, command_at(expected, expected->at + i),
                                command_at(actual, actual->at + j))) {
                 pass_over(expected, i);
                 pass_over(actual, j);
@@ -136,11 +135,11 @@ static difference_list conclude(struct comparison *comparison)
     return comparison->differences;
 }
 
-difference_list compare_exactly(const struct likeness *likeness, const struct script *expected,
-                                const struct script *actual)
+difference_list compare_exactly(const struct match_rules *rules, const struct command_log *expected,
+                                const struct command_log *actual)
 {
-    struct comparison comparison = {likeness, view_of(likeness, expected),
-                                    .actual = view_of(likeness, actual)};
+    struct comparison comparison = {rules, view_of(rules, expected),
+                                    .actual = view_of(rules, actual)};
 
     while (next_batch(&comparison)) {
         while (comparison.expected.at < comparison.expected.end ||
@@ -167,9 +166,9 @@ static bool has_like_nearby(const struct comparison *comparison, const struct si
         can_go_down = can_go_down && step < *near &&
                       batch_at(view, down) >= comparison->batch - BATCHES_OF_SLIP;
         const bool is_up =
-            can_go_up && likeness_holds(comparison->likeness, command_at(view, up), command);
-        if (is_up || (can_go_down &&
-                      likeness_holds(comparison->likeness, command_at(view, down), command))) {
+            can_go_up && commands_match(comparison->rules, command_at(view, up), command);
+        if (is_up ||
+            (can_go_down && commands_match(comparison->rules, command_at(view, down), command))) {
             *near = is_up ? up : down;
             return true;
         }
@@ -185,7 +184,7 @@ static void find_unmatched(const struct comparison *comparison, struct side_view
     for (size_t position = view->at; position < view->end; position++) {
         const struct span command = command_at(view, position);
         const bool is_repeat = view->unmatched.count > 0 &&
-                               likeness_holds(comparison->likeness, command,
+                               commands_match(comparison->rules, command,
                                               command_at(view, ARRAY_LAST(&view->unmatched)));
 
         if (!is_repeat && !has_like_nearby(comparison, other, &near, command))
@@ -193,11 +192,11 @@ static void find_unmatched(const struct comparison *comparison, struct side_view
     }
 }
 
-difference_list compare_loosely(const struct likeness *likeness, const struct script *expected,
-                                const struct script *actual, int64_t last_batch)
+difference_list compare_loosely(const struct match_rules *rules, const struct command_log *expected,
+                                const struct command_log *actual, int64_t last_batch)
 {
-    struct comparison comparison = {likeness, view_of(likeness, expected),
-                                    .actual = view_of(likeness, actual)};
+    struct comparison comparison = {rules, view_of(rules, expected),
+                                    .actual = view_of(rules, actual)};
 
     while (next_batch(&comparison)) {
         const bool may_be_cut_off = comparison.batch == last_batch && last_batch > 0 &&

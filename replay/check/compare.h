@@ -7,7 +7,7 @@
 
 #define NO_COMMAND SIZE_MAX
 
-/* Indexes into the two scripts. A command that was added or is missing has NO_COMMAND for one. */
+/* Indexes into the two logs. A command that was added or is missing has NO_COMMAND for one. */
 struct difference {
     size_t expected;
     size_t actual;
@@ -17,14 +17,14 @@ struct difference {
 typedef ARRAY(struct difference) difference_list;
 
 /* Each batch must have the same commands in the same order. */
-difference_list compare_exactly(const struct likeness *likeness, const struct script *expected,
-                                const struct script *actual);
+difference_list compare_exactly(const struct match_rules *rules, const struct command_log *expected,
+                                const struct command_log *actual);
 
 /*
  * Against a live recording, whose timing was not ours: each command needs a like one within a batch
  * of it, however often either is repeated. The recording may have been cut off in `last_batch`.
  */
-difference_list compare_loosely(const struct likeness *likeness, const struct script *expected,
-                                const struct script *actual, int64_t last_batch);
+difference_list compare_loosely(const struct match_rules *rules, const struct command_log *expected,
+                                const struct command_log *actual, int64_t last_batch);
 
 #endif

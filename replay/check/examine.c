@@ -23,8 +23,8 @@ struct subject {
     char *baseline_path;
     bool has_baseline;
     int64_t expected_seed;
-    struct script expected; /* the baseline's commands, or the tape's */
-    struct script actual;   /* of the first run */
+    struct command_log expected; /* the baseline's commands, or the tape's */
+    struct command_log actual;   /* of the first run */
     int64_t batches;
     struct buffer notes;
 };
@@ -50,8 +50,8 @@ static void report_failure(const struct subject *subject, const struct trial *tr
     failure_append_summary(&trial->play.failure, &verdict->summary);
     buffer_append(&verdict->details, buffer_span(&trial->failure_report));
     if (trial->play.failure.kind != FAILURE_NEVER_CONNECTED)
-        explain_way_there(subject->tape, subject->connection, &subject->bot,
-                          trial->play.last_time_us, &verdict->details);
+        explain_replay_command(subject->tape, subject->connection, &subject->bot,
+                               trial->play.last_time_us, &verdict->details);
 }
 
 static void note_unanswered(struct subject *subject, const struct play_result *result)
@@ -64,7 +64,7 @@ static void note_unanswered(struct subject *subject, const struct play_result *r
 }
 
 /* False if the run could not be held. A bot that fails is in the verdict. */
-static bool run_bot(struct subject *subject, struct script *commands, struct error *error)
+static bool run_bot(struct subject *subject, struct command_log *commands, struct error *error)
 {
     const bool is_first = commands == &subject->actual;
     const struct play_options options = {
@@ -75,10 +75,11 @@ static bool run_bot(struct subject *subject, struct script *commands, struct err
         .recorded_commands = is_first && !subject->has_baseline ? &subject->expected : NULL,
         .live_commands = commands,
     };
-    struct reel *const reel = excerpt_open(subject->tape, subject->connection, WHOLE_WINDOW);
+    struct record_source *const source =
+        excerpt_open(subject->tape, subject->connection, WHOLE_WINDOW);
     struct trial trial;
 
-    const bool ok = trial_run(reel, NULL, TIME_TO_EXIT_US, &options, &trial, error) &&
+    const bool ok = trial_run(source, NULL, TIME_TO_EXIT_US, &options, &trial, error) &&
                     (!interrupt_requested() || FAIL(error, "interrupted"));
     if (ok && trial.play.failure.kind != FAILURE_NONE)
         report_failure(subject, &trial);
@@ -86,22 +87,22 @@ static bool run_bot(struct subject *subject, struct script *commands, struct err
         fail_with(subject,
                   "the bot ends its commands with a bare LF, which the game does not hear");
     if (ok && is_first) {
-        subject->batches = trial.play.dialogue.batch;
+        subject->batches = trial.play.dialogue.conversation.batch;
         note_unanswered(subject, &trial.play);
     }
     trial_free(&trial);
-    excerpt_close(reel);
+    excerpt_close(source);
     return ok;
 }
 
-static struct finding finding_between(struct subject *subject, const struct script *expected,
-                                      const struct script *actual)
+static struct finding finding_between(struct subject *subject, const struct command_log *expected,
+                                      const struct command_log *actual)
 {
     return (struct finding){
         .tape = subject->tape,
         .connection = subject->connection,
         .bot = &subject->bot,
-        .likeness = &subject->examination->likeness,
+        .rules = &subject->examination->rules,
         .expected = expected,
         .actual = actual,
         .labels = {"expected:", "actual:  "},
@@ -132,14 +133,14 @@ static bool repeat_runs(struct subject *subject, struct error *error)
     for (int64_t run = 2;
          ok && run <= subject->examination->runs && subject->verdict->grade == GRADE_PASSED;
          run++) {
-        struct script again = {0};
+        struct command_log again = {0};
         struct finding finding = finding_between(subject, &subject->actual, &again);
 
         ok = run_bot(subject, &again, error);
         if (ok && subject->verdict->grade == GRADE_PASSED) {
             finding.labels[0] = "first run:";
             finding.labels[1] = "later run:";
-            finding.differences = compare_exactly(finding.likeness, &subject->actual, &again);
+            finding.differences = compare_exactly(finding.rules, &subject->actual, &again);
             report_finding(subject, &finding, "itself");
         }
         if (subject->verdict->grade == GRADE_FAILED)
@@ -149,7 +150,7 @@ static bool repeat_runs(struct subject *subject, struct error *error)
                           "  try --settle 20ms. Else look for a monotonic clock, /dev/urandom or "
                           "racing threads.\n",
                           run);
-        script_free(&again);
+        command_log_free(&again);
     }
     return ok;
 }
@@ -170,7 +171,7 @@ static bool has_shared_process(const struct subject *subject)
 }
 
 /* Why the tape's own commands may be no fair test of this bot; NULL if they are one. */
-static const char *find_handicap(const struct subject *subject)
+static const char *find_unfairness(const struct subject *subject)
 {
     const struct connection *const connection = subject->connection;
 
@@ -189,17 +190,17 @@ static const char *find_handicap(const struct subject *subject)
 
 static void note_reasons_to_differ(struct subject *subject)
 {
-    const char *const handicap = subject->has_baseline ? NULL : find_handicap(subject);
+    const char *const unfairness = subject->has_baseline ? NULL : find_unfairness(subject);
     struct buffer *const notes = &subject->notes;
 
     if (seed_in_use(subject) != subject->expected_seed)
         buffer_printf(notes, "  The expected commands are for seed %" PRId64 ", not %" PRId64 ".\n",
                       subject->expected_seed, seed_in_use(subject));
-    if (handicap != NULL)
+    if (unfairness != NULL)
         buffer_printf(notes,
                       "  %s\n  It may differ without having changed. Run check with --update to "
                       "save what it does now.\n",
-                      handicap);
+                      unfairness);
     else if (subject->examination->runs > 1)
         buffer_printf(notes,
                       "  It did the same in all %" PRId64 " runs, so it has changed. If that is "
@@ -218,8 +219,8 @@ static void compare_with_reference(struct subject *subject)
 
     finding.differences =
         subject->has_baseline
-            ? compare_exactly(finding.likeness, finding.expected, finding.actual)
-            : compare_loosely(finding.likeness, finding.expected, finding.actual, subject->batches);
+            ? compare_exactly(finding.rules, finding.expected, finding.actual)
+            : compare_loosely(finding.rules, finding.expected, finding.actual, subject->batches);
     if (report_finding(subject, &finding, reference))
         note_reasons_to_differ(subject);
     else
@@ -287,8 +288,8 @@ void examine_connection(const char *tape_path, int64_t connection,
     buffer_append(&verdict->details, buffer_span(&subject.notes));
     verdict->duration_us = clock_monotonic_us() - start_us;
     buffer_free(&subject.notes);
-    script_free(&subject.expected);
-    script_free(&subject.actual);
+    command_log_free(&subject.expected);
+    command_log_free(&subject.actual);
     free(subject.baseline_path);
     tape_close(subject.tape);
 }

@@ -9,7 +9,7 @@ struct examination {
     bool updates;
     int64_t runs;
     double speed;
-    struct likeness likeness;
+    struct match_rules rules;
     struct bot_options bot;
 };
 

@@ -9,20 +9,20 @@
 
 enum { MOST_TOLD_LINES = 10, MOST_LATER_DIFFERENCES = 3, LONGEST_COMMAND = 400 };
 
-static const struct script_entry *entry_of(const struct finding *finding,
-                                           const struct difference *difference)
+static const struct logged_command *entry_of(const struct finding *finding,
+                                             const struct difference *difference)
 {
     return difference->actual != NO_COMMAND
                ? &finding->actual->entries.items[difference->actual]
                : &finding->expected->entries.items[difference->expected];
 }
 
-static void append_place(const struct script_entry *entry, struct buffer *out)
+static void append_place(const struct logged_command *entry, struct buffer *out)
 {
-    struct dialogue place = {.batch = entry->batch};
+    struct dialogue place = {.conversation.batch = entry->batch};
     struct buffer text = {0};
 
-    memcpy(place.game_time, entry->game_time, sizeof place.game_time);
+    memcpy(place.conversation.game_time, entry->game_time, sizeof entry->game_time);
     dialogue_append_place(&place, &text);
     text_append_printable(out, buffer_span(&text));
     buffer_free(&text);
@@ -34,7 +34,7 @@ void explain_place(const struct finding *finding, struct buffer *out)
 }
 
 /* The higher, the sooner a line gives way when there are too many to show. */
-static int dullness(struct span line)
+static int irrelevance(struct span line)
 {
     const enum message_type type = message_type(line);
 
@@ -52,17 +52,18 @@ struct told {
 
 static void add_told_line(struct told *told, struct span line)
 {
-    size_t dullest = 0;
+    size_t least_relevant = 0;
 
     told->lines[told->count].size = 0;
     buffer_append(&told->lines[told->count++], line);
     if (told->count <= MOST_TOLD_LINES)
         return;
     for (size_t i = 1; i < told->count; i++)
-        if (dullness(buffer_span(&told->lines[i])) > dullness(buffer_span(&told->lines[dullest])))
-            dullest = i;
-    const struct buffer spare = told->lines[dullest];
-    array_close_up(told->lines, &told->count, dullest, 1, sizeof spare);
+        if (irrelevance(buffer_span(&told->lines[i])) >
+            irrelevance(buffer_span(&told->lines[least_relevant])))
+            least_relevant = i;
+    const struct buffer spare = told->lines[least_relevant];
+    array_close_up(told->lines, &told->count, least_relevant, 1, sizeof spare);
     told->lines[told->count] = spare;
     told->left_out++;
 }
@@ -72,21 +73,20 @@ static void collect_told(const struct finding *finding, int64_t batch, struct to
 {
     struct line_reader *const reader =
         line_reader_open(finding->tape, &(struct selection){.connection = finding->connection->id});
-    int64_t begun = 0;
-    int64_t ended = 0;
+    struct conversation conversation = {0};
 
     for (struct line line; line_reader_next(reader, &line);) {
-        const enum message_type type = message_type(line.text);
+        const bool was_in_batch = conversation.is_in_batch;
 
         if (line.side != SIDE_SERVER)
             continue;
-        begun += type == GB_BEG;
-        if (begun > batch)
+        const enum message_type type = conversation_note(&conversation, line.text);
+        if (conversation.batch > batch)
             break;
         told->last_us = line.time_us;
-        if (begun == batch || (begun == batch - 1 && ended >= begun && type != GB_UPD))
+        if (conversation.batch == batch ||
+            (conversation.batch == batch - 1 && !was_in_batch && type != GB_UPD))
             add_told_line(told, line.text);
-        ended = type == GB_END ? begun : ended;
     }
     line_reader_close(reader);
 }
@@ -134,7 +134,7 @@ static void append_command(const struct finding *finding, const char *label, str
     buffer_printf(out, "    %s ", label);
     buffer_printf(&marks, "    %*s ", (int)strlen(label), "");
     for (struct attribute attribute; is_comparable && message_next_attribute(&rest, &attribute);) {
-        if (!likeness_attribute_differs(finding->likeness, command, attribute, other))
+        if (!command_attribute_differs(finding->rules, command, attribute, other))
             continue;
         const char *const open = attribute.name.data - 1;
         append_marked(out, &marks, span_head(unprinted, (size_t)(open - unprinted.data)), ' ');
@@ -154,10 +154,10 @@ static void append_difference(const struct finding *finding, const struct differ
 {
     const struct span nothing = SPAN("(nothing)");
     const struct span expected = difference->expected != NO_COMMAND
-                                     ? script_command(finding->expected, difference->expected)
+                                     ? command_log_text(finding->expected, difference->expected)
                                      : nothing;
     const struct span actual = difference->actual != NO_COMMAND
-                                   ? script_command(finding->actual, difference->actual)
+                                   ? command_log_text(finding->actual, difference->actual)
                                    : nothing;
 
     append_command(finding, finding->labels[0], expected, actual, out);
@@ -185,8 +185,8 @@ static void append_bot_options(const struct bot_options *bot, struct buffer *out
             buffer_printf(out, " %s", switches[i].option);
 }
 
-void explain_way_there(const struct tape *tape, const struct connection *connection,
-                       const struct bot_options *bot, int64_t time_us, struct buffer *out)
+void explain_replay_command(const struct tape *tape, const struct connection *connection,
+                            const struct bot_options *bot, int64_t time_us, struct buffer *out)
 {
     buffer_printf(out, "  To go there:\n    gbtape replay ");
     text_append_shell(out, span_of(tape_path(tape)));
@@ -211,7 +211,7 @@ void explain_differences(const struct finding *finding, struct buffer *out)
     buffer_printf(out, ":\n");
     append_difference(finding, &differences[0], out);
     const int64_t time_us = append_told(finding, differences[0].batch, out);
-    explain_way_there(finding->tape, finding->connection, finding->bot, time_us, out);
+    explain_replay_command(finding->tape, finding->connection, finding->bot, time_us, out);
     if (later == 0)
         return;
     buffer_printf(

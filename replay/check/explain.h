@@ -10,9 +10,9 @@ struct finding {
     struct tape *tape;
     const struct connection *connection;
     const struct bot_options *bot;
-    const struct likeness *likeness;
-    const struct script *expected;
-    const struct script *actual;
+    const struct match_rules *rules;
+    const struct command_log *expected;
+    const struct command_log *actual;
     const char *labels[2]; /* for those two, of equal length */
     difference_list differences;
 };
@@ -22,7 +22,7 @@ void explain_place(const struct finding *finding, struct buffer *out);
 void explain_differences(const struct finding *finding, struct buffer *out);
 
 /* Lines with the replay command that runs the bot up to that tape time. */
-void explain_way_there(const struct tape *tape, const struct connection *connection,
-                       const struct bot_options *bot, int64_t time_us, struct buffer *out);
+void explain_replay_command(const struct tape *tape, const struct connection *connection,
+                            const struct bot_options *bot, int64_t time_us, struct buffer *out);
 
 #endif

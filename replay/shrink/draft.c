@@ -1,5 +1,6 @@
 #include "replay/shrink/draft.h"
 
+#include "lib/protocol/conversation.h"
 #include "lib/protocol/message.h"
 #include "lib/protocol/roles.h"
 #include "lib/protocol/splitter.h"
@@ -7,7 +8,7 @@
 #include "lib/tape/read/cursor.h"
 #include "lib/tape/write/copy.h"
 
-enum { DEEPEST_NESTING = 4, FARTHEST_REQUEST = 4096 };
+enum { FARTHEST_REQUEST = 4096 };
 
 static const size_t NO_LINE = SIZE_MAX;
 
@@ -26,7 +27,7 @@ struct draft_line {
 typedef ARRAY(struct draft_line) line_list;
 
 struct draft {
-    struct reel reel; /* first, so that it leads back here */
+    struct record_source source; /* first, so that it leads back here */
     struct block block;
     line_list lines[SIDE_COUNT];
 
@@ -80,33 +81,31 @@ static void read_lines(struct draft *draft, struct cursor *cursor)
     }
     for (enum side side = SIDE_SERVER; side <= SIDE_CLIENT; side++) {
         if (splitter_finish(&splitters[side], &text))
-            add_line(draft, side, draft->block.streams[side].size, draft->reel.connection.end_us,
+            add_line(draft, side, draft->block.streams[side].size, draft->source.connection.end_us,
                      text);
         splitter_free(&splitters[side]);
     }
 }
 
 /* A frame is the unit of its first line. A point's links are part of the point's. */
-static void find_frames(line_list *lines)
+static void find_frames(struct draft *draft)
 {
-    size_t open[DEEPEST_NESTING];
-    size_t depth = 0;
+    line_list *const lines = &draft->lines[SIDE_SERVER];
+    struct conversation conversation = {0};
+    size_t unit_starts[CONVERSATION_DEEPEST_FRAME] = {0};
 
     for (size_t i = 0; i < lines->count; i++) {
         struct draft_line *const line = &lines->items[i];
-        const bool has_owner = line->type == GB_SNGP && i > 0 && lines->items[i - 1].type == GB_NAV;
+        const enum message_type owner = role_frame_owner(line->type);
+        const bool has_owner = owner != GB_UNKNOWN && i > 0 && lines->items[i - 1].type == owner;
 
-        if (line->type == GB_BEG)
-            depth = 0;
-        line->depth = depth;
-        if (depth > 0 && line->type == role_frame_closer(lines->items[open[depth - 1]].type)) {
-            const size_t opener = open[--depth];
-
-            lines->items[lines->items[opener].unit_last == NO_LINE ? opener - 1 : opener]
-                .unit_last = i;
+        line->depth = role_begins_batch(line->type) ? 0 : conversation.depth;
+        conversation_note(&conversation, line_text(draft, SIDE_SERVER, i));
+        if (conversation.depth < line->depth) {
+            lines->items[unit_starts[conversation.depth]].unit_last = i;
             line->unit_last = NO_LINE;
-        } else if (role_frame_closer(line->type) != GB_UNKNOWN && depth < DEEPEST_NESTING) {
-            open[depth++] = i;
+        } else if (conversation.depth > line->depth) {
+            unit_starts[line->depth] = has_owner ? i - 1 : i;
             line->unit_last = has_owner ? NO_LINE : i;
         }
     }
@@ -189,9 +188,9 @@ static void filter_read(struct draft *draft, struct record *record)
     record->bytes = buffer_span(&draft->read);
 }
 
-static bool next_record(struct reel *reel, struct record *record)
+static bool next_record(struct record_source *source, struct record *record)
 {
-    struct draft *const draft = (struct draft *)reel;
+    struct draft *const draft = (struct draft *)source;
 
     while (block_next(&draft->block, &draft->position, record)) {
         filter_read(draft, record);
@@ -206,11 +205,11 @@ struct draft *draft_load(struct tape *tape, const struct connection *connection)
     struct draft *const draft = xcalloc(1, sizeof *draft);
     struct cursor *const cursor = cursor_open(tape, connection->id);
 
-    draft->reel =
-        (struct reel){.connection = copy_connection(tape, connection), .next = next_record};
+    draft->source = (struct record_source){.connection = copy_connection(tape, connection),
+                                           .next = next_record};
     read_lines(draft, cursor);
     cursor_close(cursor);
-    find_frames(&draft->lines[SIDE_SERVER]);
+    find_frames(draft);
     find_essentials(draft);
     find_requests(draft);
     return draft;
@@ -287,9 +286,9 @@ size_t draft_line_count(const struct draft *draft)
     return count;
 }
 
-struct reel *draft_play(struct draft *draft)
+struct record_source *draft_play(struct draft *draft)
 {
     draft->position = (struct block_position){0};
     draft->next_line[SIDE_SERVER] = draft->next_line[SIDE_CLIENT] = 0;
-    return &draft->reel;
+    return &draft->source;
 }

@@ -1,5 +1,5 @@
 /*
- * A connection in memory, with some of its lines struck out. It plays as a reel whose reads keep
+ * A connection in memory, with some of its lines struck out. It plays as a source whose reads keep
  * their times and what is left of their boundaries.
  */
 #ifndef GBTAPE_REPLAY_SHRINK_DRAFT_H
@@ -37,6 +37,6 @@ void draft_restore(struct draft *draft, const struct unit *units, size_t count);
 size_t draft_line_count(const struct draft *draft);
 
 /* From the start, as it stands now. */
-struct reel *draft_play(struct draft *draft);
+struct record_source *draft_play(struct draft *draft);
 
 #endif

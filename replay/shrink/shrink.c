@@ -175,11 +175,11 @@ static bool find_failure(struct shrinker *shrinker, struct tape *tape, int64_t w
 static bool save(struct shrinker *shrinker, struct writer *writer, const char *path,
                  struct error *error)
 {
-    struct reel *const reel = draft_play(shrinker->draft);
+    struct record_source *const source = draft_play(shrinker->draft);
 
     /* Nobody wants a replay to sit through the silence where lines were. */
-    reel->connection.paced_from_us = reel->connection.end_us;
-    reel_save(reel, writer);
+    source->connection.paced_from_us = source->connection.end_us;
+    record_source_save(source, writer);
     if (!writer_close(writer, error))
         return false;
     log_clear_status();

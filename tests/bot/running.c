@@ -31,7 +31,7 @@ TEST(the_address_is_in_the_arguments_the_environment_and_pogamut_s_properties)
 }
 
 /* What the bot said of its clock and random bytes. */
-static const char *dice_with(const char *option)
+static const char *clock_and_random_with(const char *option)
 {
     const char *const traffic = GBTAPE_OK("replay", "t.db", "--traffic", option, "--", TRICKY_BOT);
     const char *const message = strstr(traffic, "{Text ");
@@ -43,19 +43,19 @@ static const char *dice_with(const char *option)
 TEST(the_clock_and_the_random_bytes_are_the_tape_s_unless_switched_off_or_reseeded)
 {
     import_story("t.db", 2, NO_EVENTS);
-    const char *const usual = dice_with("--once");
+    const char *const usual = clock_and_random_with("--once");
     const char *const random = strrchr(usual, ' ');
 
     assert_contains(usual, "{Text 1577836800 ");
-    ck_assert_str_eq(dice_with("--once"), usual);
-    assert_lacks(dice_with("--no-clock"), "1577836800");
-    assert_contains(dice_with("--no-clock"), random);
-    assert_contains(dice_with("--no-random"), "1577836800");
-    assert_lacks(dice_with("--no-random"), random);
-    const char *const reseeded = dice_with("--seed=5");
+    ck_assert_str_eq(clock_and_random_with("--once"), usual);
+    assert_lacks(clock_and_random_with("--no-clock"), "1577836800");
+    assert_contains(clock_and_random_with("--no-clock"), random);
+    assert_contains(clock_and_random_with("--no-random"), "1577836800");
+    assert_lacks(clock_and_random_with("--no-random"), random);
+    const char *const reseeded = clock_and_random_with("--seed=5");
     assert_lacks(reseeded, "1577836800");
     assert_lacks(reseeded, random);
-    ck_assert_str_eq(dice_with("--seed=5"), reseeded);
+    ck_assert_str_eq(clock_and_random_with("--seed=5"), reseeded);
 }
 
 static const char *const failures[][2] = {

@@ -126,21 +126,21 @@ TEST_EACH(a_client_too_many_is_refused_and_the_rest_play_on, lacks_descriptors, 
 
 TEST(a_jump_of_the_wall_clock_does_not_move_tape_time)
 {
-    const int fd = open("world", O_RDWR | O_CREAT, 0600);
+    const int fd = open("page", O_RDWR | O_CREAT, 0600);
 
-    ck_assert_int_eq(ftruncate(fd, sizeof(struct world)), 0);
-    struct world *const world =
-        mmap(NULL, sizeof *world, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-    world->sets_clock = true;
-    world->unix_us = 1800000000 * SECOND;
+    ck_assert_int_eq(ftruncate(fd, sizeof(struct shared_page)), 0);
+    struct shared_page *const page =
+        mmap(NULL, sizeof *page, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    page->sets_clock = true;
+    page->unix_us = 1800000000 * SECOND;
     for (int run = 0; run < 2; run++) {
         struct rig rig =
             rig_start_with(WORDS("env", format("LD_PRELOAD=%s", build_path("preload.so")),
-                                 WORLD_VARIABLE "=world"),
+                                 SHARED_PAGE_VARIABLE "=page"),
                            WORDS("t.db"));
         const struct pair pair = greet(&rig, "before\r\n");
 
-        world->unix_us -= 86400 * SECOND;
+        page->unix_us -= 86400 * SECOND;
         pass_through(pair.server, pair.bot, SPAN("after\r\n"));
         rig_stop(&rig, 0);
     }

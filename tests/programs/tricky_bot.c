@@ -1,5 +1,5 @@
 /*
- * A bot with the habits that make runs differ: it seeds its dice from the wall clock and from
+ * A bot with the habits that make runs differ: it seeds its generator from the wall clock and from
  * getrandom, fires on a wall-clock timer, has slow ticks, and keeps threads that wake for ever.
  * Its arguments are quirks, NAME or NAME=VALUE, most of which plant a bug at a batch.
  */
@@ -21,7 +21,7 @@
 
 static char **quirks;
 static int server;
-static struct rng dice;
+static struct rng generator;
 static int64_t batch;
 static int64_t last_shot_us;
 static bool has_seen_first_trigger;
@@ -61,7 +61,7 @@ static void wait_by_wall_clock(int64_t duration_us)
     pthread_mutex_unlock(&lock);
 }
 
-static void seed_dice(void)
+static void seed_generator(void)
 {
     struct timeval now;
     uint32_t random = 0;
@@ -69,9 +69,9 @@ static void seed_dice(void)
     gettimeofday(&now, NULL);
     if (getrandom(&random, sizeof random, 0) < 0)
         abort();
-    dice.state = (uint64_t)(time(NULL) + now.tv_usec) + random;
+    generator.state = (uint64_t)(time(NULL) + now.tv_usec) + random;
     if (quirk("flaky"))
-        dice.state += (uint64_t)clock_monotonic_us();
+        generator.state += (uint64_t)clock_monotonic_us();
     dprintf(server, "MESSAGE {Text %lld %u}\r\n", (long long)now.tv_sec, random);
 }
 
@@ -106,7 +106,7 @@ static void think(void)
         wait_by_wall_clock(4 * MILLISECOND);
     misbehave();
     dprintf(server, "MOVE {FirstLocation %d.0,%d.0,0.0} {Speed 1}\r\n",
-            (int)rng_below(&dice, 1000) + is_planted_here("change"), (int)batch);
+            (int)rng_below(&generator, 1000) + is_planted_here("change"), (int)batch);
     if (clock_unix_us() - last_shot_us >= 30 * MILLISECOND) {
         last_shot_us = clock_unix_us();
         dprintf(server, "SHOOT {At %lld}\r\n", (long long)last_shot_us);
@@ -140,7 +140,7 @@ static void hear(struct span line)
         dprintf(server, "%sINIT {Name Tricky} {Jmx %d}\r\n",
                 quirk("pogamut") ? "CONF {Name Tricky}\r\n" : "", getpid());
     else if (type == GB_INITED)
-        seed_dice();
+        seed_generator();
     else if (type == GB_END)
         think();
 }

@@ -3,7 +3,7 @@
 #include "tests/support/test.h"
 
 static const char *const ignored[] = {"ping,Focus", "SHOOT.Alt"};
-static const struct likeness likeness = {USUAL_TOLERANCE, ignored, COUNT_OF(ignored)};
+static const struct match_rules rules = {USUAL_TOLERANCE, ignored, COUNT_OF(ignored)};
 
 static const struct {
     const char *a;
@@ -30,16 +30,16 @@ static const struct {
 
 TEST_EACH(commands_are_compared_by_meaning, i, COUNT_OF(pairs))
 {
-    ck_assert_int_eq(likeness_holds(&likeness, span_of(pairs[i].a), span_of(pairs[i].b)),
+    ck_assert_int_eq(commands_match(&rules, span_of(pairs[i].a), span_of(pairs[i].b)),
                      pairs[i].is_alike);
-    ck_assert_int_eq(likeness_holds(&likeness, span_of(pairs[i].b), span_of(pairs[i].a)),
+    ck_assert_int_eq(commands_match(&rules, span_of(pairs[i].b), span_of(pairs[i].a)),
                      pairs[i].is_alike);
 }
 
 /* Commands with spaces between them, and "|" where the next batch begins. */
-static struct script script_of(const char *text)
+static struct command_log script_of(const char *text)
 {
-    struct script script = {0};
+    struct command_log log = {0};
     int64_t batch = 1;
 
     for (struct span rest = span_of(text), word; rest.size > 0;) {
@@ -47,9 +47,9 @@ static struct script script_of(const char *text)
         if (span_equal(word, SPAN("|")))
             batch++;
         else
-            script_add(&script, batch, SPAN("0"), word);
+            command_log_add(&log, batch, SPAN("0"), word);
     }
-    return script;
+    return log;
 }
 
 static const struct {
@@ -73,11 +73,10 @@ static const struct {
 
 TEST_EACH(differences_are_counted_once_and_placed_in_their_batch, i, COUNT_OF(runs))
 {
-    struct script expected = script_of(runs[i].expected);
-    struct script actual = script_of(runs[i].actual);
-    const difference_list found = runs[i].is_loose
-                                      ? compare_loosely(&likeness, &expected, &actual, 10)
-                                      : compare_exactly(&likeness, &expected, &actual);
+    struct command_log expected = script_of(runs[i].expected);
+    struct command_log actual = script_of(runs[i].actual);
+    const difference_list found = runs[i].is_loose ? compare_loosely(&rules, &expected, &actual, 10)
+                                                   : compare_exactly(&rules, &expected, &actual);
     struct buffer summary = {0};
 
     for (const struct difference *d = found.items; d != NULL && d < found.items + found.count; d++)
@@ -85,6 +84,6 @@ TEST_EACH(differences_are_counted_once_and_placed_in_their_batch, i, COUNT_OF(ru
                       "~+-"[(d->expected == NO_COMMAND) + 2 * (d->actual == NO_COMMAND)]);
     ck_assert_str_eq(keep(&summary).data, runs[i].differences);
     free(found.items);
-    script_free(&expected);
-    script_free(&actual);
+    command_log_free(&expected);
+    command_log_free(&actual);
 }

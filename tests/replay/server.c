@@ -6,7 +6,7 @@
 #include "tests/support/rig.h"
 #include "tests/support/story.h"
 
-struct showing {
+struct playback {
     struct process replay;
     int bot;
 };
@@ -14,23 +14,23 @@ struct showing {
 #define SHOW(...)                                                                                  \
     show(START_GBTAPE("replay", "t.db", "--listen", "0", "--once", "--speed", "max", __VA_ARGS__))
 
-static struct showing show(struct process replay)
+static struct playback show(struct process replay)
 {
     const int bot = peer_connect(process_await_port(&replay));
 
-    return (struct showing){replay, bot};
+    return (struct playback){replay, bot};
 }
 
-static struct outcome finish(struct showing *showing)
+static struct outcome finish(struct playback *playback)
 {
-    close(showing->bot);
-    return expect_status(process_wait(&showing->replay), 0);
+    close(playback->bot);
+    return expect_status(process_wait(&playback->replay), 0);
 }
 
-static void expect_waiting_for(struct showing *showing, const char *command)
+static void expect_waiting_for(struct playback *playback, const char *command)
 {
-    process_await_err(&showing->replay, format("waiting for the bot's %s", command));
-    ck_assert(!peer_has_input(showing->bot));
+    process_await_err(&playback->replay, format("waiting for the bot's %s", command));
+    ck_assert(!peer_has_input(playback->bot));
 }
 
 TEST(it_waits_where_the_server_was_answering_and_says_for_what)
@@ -39,47 +39,47 @@ TEST(it_waits_where_the_server_was_answering_and_says_for_what)
                 "0\t1\tS\tHELLO_BOT\n1\t1\tC\tREADY\n2\t1\tS\tPASSWORD {BlockedByIP x}\n"
                 "3\t1\tC\tPASSWORD {Password a}\n4\t1\tS\tPASSWDOK\n4\t1\tS\tSHS\n"
                 "5\t1\tS\tEHS\n6\t1\tC\tINIT\n7\t1\tS\tINITED\n8\t1\tC\tMOVE\n9\t1\tS\tFIN\n");
-    struct showing showing = SHOW(NULL);
+    struct playback playback = SHOW(NULL);
 
-    peer_expect(showing.bot, SPAN("HELLO_BOT\r\n"));
-    expect_waiting_for(&showing, "READY");
-    peer_send(showing.bot, SPAN("ready\r\n"));
-    peer_expect(showing.bot, SPAN("PASSWORD {BlockedByIP x}\r\n"));
-    expect_waiting_for(&showing, "PASSWORD");
-    peer_send(showing.bot, SPAN("PASSWORD {Password other}\r\n"));
-    peer_expect(showing.bot, SPAN("PASSWDOK\r\nSHS\r\nEHS\r\n"));
-    peer_send(showing.bot, SPAN("CONF {Name early}\r\n"));
-    expect_waiting_for(&showing, "INIT");
-    peer_send(showing.bot, SPAN("INIT {Name B}\r\n"));
-    ck_assert_str_eq(peer_read_all(showing.bot).data, "INITED\r\nFIN\r\n");
-    finish(&showing);
+    peer_expect(playback.bot, SPAN("HELLO_BOT\r\n"));
+    expect_waiting_for(&playback, "READY");
+    peer_send(playback.bot, SPAN("ready\r\n"));
+    peer_expect(playback.bot, SPAN("PASSWORD {BlockedByIP x}\r\n"));
+    expect_waiting_for(&playback, "PASSWORD");
+    peer_send(playback.bot, SPAN("PASSWORD {Password other}\r\n"));
+    peer_expect(playback.bot, SPAN("PASSWDOK\r\nSHS\r\nEHS\r\n"));
+    peer_send(playback.bot, SPAN("CONF {Name early}\r\n"));
+    expect_waiting_for(&playback, "INIT");
+    peer_send(playback.bot, SPAN("INIT {Name B}\r\n"));
+    ck_assert_str_eq(peer_read_all(playback.bot).data, "INITED\r\nFIN\r\n");
+    finish(&playback);
 }
 
 TEST(a_recorded_bot_that_said_everything_at_once_does_not_deadlock_a_patient_one)
 {
     import_text("t.db", "0\t1\tC\tREADY\n0\t1\tC\tINIT\n1\t1\tS\tHELLO_BOT\n2\t1\tS\tSHS\n"
                         "3\t1\tS\tEHS\n4\t1\tS\tINITED\n");
-    struct showing showing = SHOW(NULL);
+    struct playback playback = SHOW(NULL);
 
-    peer_expect(showing.bot, SPAN("HELLO_BOT\r\n"));
-    peer_send(showing.bot, SPAN("READY\r\n"));
-    peer_expect(showing.bot, SPAN("SHS\r\nEHS\r\n"));
-    expect_waiting_for(&showing, "INIT");
-    peer_send(showing.bot, SPAN("INIT\r\n"));
-    ck_assert_str_eq(peer_read_all(showing.bot).data, "INITED\r\n");
-    finish(&showing);
+    peer_expect(playback.bot, SPAN("HELLO_BOT\r\n"));
+    peer_send(playback.bot, SPAN("READY\r\n"));
+    peer_expect(playback.bot, SPAN("SHS\r\nEHS\r\n"));
+    expect_waiting_for(&playback, "INIT");
+    peer_send(playback.bot, SPAN("INIT\r\n"));
+    ck_assert_str_eq(peer_read_all(playback.bot).data, "INITED\r\n");
+    finish(&playback);
 }
 
 TEST(a_dialect_without_ready_waits_for_init_alone)
 {
     import_text("t.db", "0\t1\tS\tNFO {Level L}\n1\t1\tC\tINIT {ClassName P2AT}\n2\t1\tS\tSTA\n");
-    struct showing showing = SHOW(NULL);
+    struct playback playback = SHOW(NULL);
 
-    peer_expect(showing.bot, SPAN("NFO {Level L}\r\n"));
-    expect_waiting_for(&showing, "INIT");
-    peer_send(showing.bot, SPAN("INIT\r\n"));
-    ck_assert_str_eq(peer_read_all(showing.bot).data, "STA\r\n");
-    finish(&showing);
+    peer_expect(playback.bot, SPAN("NFO {Level L}\r\n"));
+    expect_waiting_for(&playback, "INIT");
+    peer_send(playback.bot, SPAN("INIT\r\n"));
+    ck_assert_str_eq(peer_read_all(playback.bot).data, "STA\r\n");
+    finish(&playback);
 }
 
 TEST_EACH(it_ends_as_the_server_did_without_cutting_off_a_slow_reader, with_reset, 2)
@@ -96,19 +96,19 @@ TEST_EACH(it_ends_as_the_server_did_without_cutting_off_a_slow_reader, with_rese
     peer_await_input(pair.bot);
     rig_stop(&rig, 0);
 
-    struct showing showing = SHOW(NULL);
+    struct playback playback = SHOW(NULL);
     for (struct span rest = bytes; rest.size > 0; rest = span_skip(rest, 100000)) {
-        peer_send(showing.bot, SPAN("MOVE\r\n"));
-        peer_expect(showing.bot, span_head(rest, 100000));
+        peer_send(playback.bot, SPAN("MOVE\r\n"));
+        peer_expect(playback.bot, span_head(rest, 100000));
     }
     if (with_reset)
-        peer_expect_reset(showing.bot);
+        peer_expect_reset(playback.bot);
     else
-        ck_assert_uint_eq(peer_read_all(showing.bot).size, 0);
-    finish(&showing);
+        ck_assert_uint_eq(peer_read_all(playback.bot).size, 0);
+    finish(&playback);
 }
 
-TEST(reads_keep_their_boundaries_and_lockstep_waits_for_each_command)
+TEST(reads_keep_their_boundaries_and_each_command_can_be_awaited)
 {
     static const char *const reads[] = {"SEN {Ti", "me 1}\r", "\nSTA\r\n"};
     struct rig rig = rig_start();
@@ -120,14 +120,14 @@ TEST(reads_keep_their_boundaries_and_lockstep_waits_for_each_command)
     }
     rig_stop(&rig, 0);
 
-    struct showing showing = SHOW("--lockstep");
+    struct playback playback = SHOW("--await-commands");
     for (size_t i = 0; i < COUNT_OF(reads); i++) {
-        peer_expect(showing.bot, span_of(reads[i]));
+        peer_expect(playback.bot, span_of(reads[i]));
         if (i + 1 < COUNT_OF(reads))
-            expect_waiting_for(&showing, "MOVE");
-        peer_send(showing.bot, SPAN("MOVE {To 2}\r\n"));
+            expect_waiting_for(&playback, "MOVE");
+        peer_send(playback.bot, SPAN("MOVE {To 2}\r\n"));
     }
-    finish(&showing);
+    finish(&playback);
 }
 
 TEST(clients_get_the_connections_in_turn_and_side_by_side)
@@ -155,16 +155,16 @@ TEST(replies_carry_the_live_ids_and_none_is_invented)
                 "2\t1\tS\tSPTH {MessageId p1}\n2\t1\tS\tEPTH\n2\t1\tS\tSPTH {MessageId p2}\n"
                 "2\t1\tS\tEPTH\n2\t1\tS\tRCH {Id r} {Reachable True}\n2\t1\tS\tTRC {Id t}\n"
                 "2\t1\tS\tFTR {Id f}\n");
-    struct showing showing = SHOW(NULL);
+    struct playback playback = SHOW(NULL);
 
-    peer_send(showing.bot,
+    peer_send(playback.bot,
               SPAN("GETPATH {Id B} {Target x}\r\nGETPATH {Location 1.0 2.0 3.0} {Id A}\r\n"
                    "CHECKREACH {Id long-id} {Target X}\r\nTRACE {Id T} {To 9,9,9}\r\n"
                    "FTRACE {Id F} {To -0.0,0,0}\r\nREADY\r\n"));
-    ck_assert_str_eq(peer_read_all(showing.bot).data,
+    ck_assert_str_eq(peer_read_all(playback.bot).data,
                      "HELLO_BOT\r\nSPTH {MessageId A}\r\nEPTH\r\nSPTH {MessageId B}\r\nEPTH\r\n"
                      "RCH {Id long-id} {Reachable True}\r\nTRC {Id t}\r\nFTR {Id F}\r\n");
-    const char *const log = finish(&showing).err;
+    const char *const log = finish(&playback).err;
     assert_contains(log, "TRACE {Id T} {To 9,9,9}");
     ck_assert_uint_eq(count_occurrences(log, "has no answer"), 1);
 }
@@ -180,11 +180,11 @@ TEST(a_reply_that_is_split_between_reads_gets_its_id_too)
     pass_through(pair.server, pair.bot, SPAN("ld} {Result False}\r\nTR"));
     rig_stop(&rig, 0);
 
-    struct showing showing = SHOW(NULL);
-    peer_send(showing.bot, SPAN("TRACE {Id newer}\r\nTRACE {Id never} {To 1,1,1}\r\nREADY\r\n"));
-    ck_assert_str_eq(peer_read_all(showing.bot).data,
+    struct playback playback = SHOW(NULL);
+    peer_send(playback.bot, SPAN("TRACE {Id newer}\r\nTRACE {Id never} {To 1,1,1}\r\nREADY\r\n"));
+    ck_assert_str_eq(peer_read_all(playback.bot).data,
                      "HELLO_BOT\r\nUPD\r\nTRC {Id newer} {Result False}\r\nTR");
-    finish(&showing);
+    finish(&playback);
 }
 
 static const char *traffic_with_faults(const char *seed)
@@ -239,21 +239,22 @@ TEST(the_schedule_runs_from_the_start_and_only_a_hold_up_moves_it)
     ck_assert_int_eq(pace_due_us(&pace, 9000000), 95000);
 }
 
-TEST(lockstep_holds_a_silent_bot_s_next_batch_but_not_that_of_one_which_chooses_otherwise)
+/* By the option's old name, which scripts may still use. */
+TEST(awaiting_commands_holds_a_silent_bot_s_next_batch_but_not_that_of_one_which_chooses_otherwise)
 {
     import_text("t.db",
                 "0\t1\tS\tINITED\n1\t1\tC\tMOVE\n2\t1\tS\tBEG {Time 1}\n3\t1\tC\tMOVE\n"
                 "4\t1\tS\tUPD\n5\t1\tS\tBEG {Time 2}\n6\t1\tC\tMOVE\n7\t1\tS\tBEG {Time 3}\n");
-    struct showing showing = SHOW("--lockstep");
+    struct playback playback = SHOW("--lockstep");
 
-    peer_expect(showing.bot, SPAN("INITED\r\nBEG {Time 1}\r\nUPD\r\n"));
-    expect_waiting_for(&showing, "MOVE");
-    peer_send(showing.bot, SPAN("JUMP\r\n"));
-    peer_expect(showing.bot, SPAN("BEG {Time 2}\r\n"));
-    expect_waiting_for(&showing, "MOVE");
-    peer_send(showing.bot, SPAN("MOVE\r\n"));
-    peer_expect(showing.bot, SPAN("BEG {Time 3}\r\n"));
-    finish(&showing);
+    peer_expect(playback.bot, SPAN("INITED\r\nBEG {Time 1}\r\nUPD\r\n"));
+    expect_waiting_for(&playback, "MOVE");
+    peer_send(playback.bot, SPAN("JUMP\r\n"));
+    peer_expect(playback.bot, SPAN("BEG {Time 2}\r\n"));
+    expect_waiting_for(&playback, "MOVE");
+    peer_send(playback.bot, SPAN("MOVE\r\n"));
+    peer_expect(playback.bot, SPAN("BEG {Time 3}\r\n"));
+    finish(&playback);
 }
 
 TEST(a_drop_is_told_with_how_the_bot_took_it)

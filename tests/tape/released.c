@@ -32,7 +32,7 @@ TEST(an_unclosed_tape_of_version_1_gives_its_journal)
                   "version-1-unclosed.tsv");
 }
 
-TEST(a_bot_gets_the_clock_and_dice_that_version_1_gave_it)
+TEST(a_bot_gets_the_clock_and_seed_that_version_1_gave_it)
 {
     const char *const tape = released("version-1.db");
 

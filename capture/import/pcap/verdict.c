@@ -79,7 +79,7 @@ static void judge(struct hearing *hearing, const struct flow *flow)
                          ? has_data && is_requested(hearing->request, &flow->ends[server])
                          : is_gamebots(flow, server, sniffs),
         .lacks_start =
-            !flow->ends[server].stream.has_syn && !sniff_is_greeting(sniffs[server].first_type),
+            !flow->ends[server].stream.has_syn && !role_is_greeting(sniffs[server].first_type),
         .server = server,
     };
 }

@@ -26,9 +26,9 @@ static int real_clock_gettime(clockid_t clock, struct timespec *now)
 EXPORT int clock_gettime(clockid_t clock, struct timespec *now)
 {
     /* Allocators read the monotonic clock under their lock, where mapping a page would deadlock. */
-    if ((clock != CLOCK_REALTIME && clock != CLOCK_REALTIME_COARSE) || !preload_world()->sets_clock)
+    if ((clock != CLOCK_REALTIME && clock != CLOCK_REALTIME_COARSE) || !preload_page()->sets_clock)
         return real_clock_gettime(clock, now);
-    *now = clock_timespec(preload_world()->unix_us);
+    *now = clock_timespec(preload_page()->unix_us);
     return 0;
 }
 
@@ -80,16 +80,16 @@ static int64_t microseconds(struct timespec moment)
 
 static struct timespec real_deadline(const struct timespec *deadline)
 {
-    const struct world *const world = preload_world();
+    const struct shared_page *const page = preload_page();
     struct timespec now;
 
-    if (!world->sets_clock || deadline->tv_sec < EARLIEST_WALL_SECONDS ||
+    if (!page->sets_clock || deadline->tv_sec < EARLIEST_WALL_SECONDS ||
         deadline->tv_sec > LATEST_WALL_SECONDS || deadline->tv_nsec < 0 ||
         deadline->tv_nsec >= SECOND * 1000)
         return *deadline;
     real_clock_gettime(CLOCK_REALTIME, &now);
     return clock_timespec(microseconds(now) +
-                          clock_later(microseconds(*deadline) - world->unix_us, 0));
+                          clock_later(microseconds(*deadline) - page->unix_us, 0));
 }
 
 /* Defines a function whose parameter `deadline` reaches the real one as `shifted`. */

@@ -8,16 +8,16 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-static const struct world *map_world(void)
+static const struct shared_page *map_page(void)
 {
-    static const struct world untouched;
+    static const struct shared_page untouched;
     const int saved_errno = errno;
-    const char *const path = getenv(WORLD_VARIABLE);
+    const char *const path = getenv(SHARED_PAGE_VARIABLE);
     const int fd = path ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     const void *page = MAP_FAILED;
 
     if (fd >= 0) {
-        page = mmap(NULL, sizeof(struct world), PROT_READ, MAP_SHARED, fd, 0);
+        page = mmap(NULL, sizeof(struct shared_page), PROT_READ, MAP_SHARED, fd, 0);
         close(fd);
     }
     errno = saved_errno;
@@ -25,19 +25,19 @@ static const struct world *map_world(void)
 }
 
 /* On first use, because other libraries' constructors can run before this one's. */
-const struct world *preload_world(void)
+const struct shared_page *preload_page(void)
 {
-    static _Atomic(const struct world *) world;
+    static _Atomic(const struct shared_page *) page;
 
-    if (world == NULL)
-        world = map_world();
-    return world;
+    if (page == NULL)
+        page = map_page();
+    return page;
 }
 
 /* Before the program can clear its environment. */
 __attribute__((constructor)) static void map_early(void)
 {
-    preload_world();
+    preload_page();
 }
 
 any_function preload_find(_Atomic(any_function) *cache, const char *name)

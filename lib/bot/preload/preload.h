@@ -1,4 +1,4 @@
-/* This library runs inside the bot, in front of glibc, and gives it the tape's clock and dice. */
+/* This library runs inside the bot, in front of glibc, and gives it the tape's clock and seed. */
 #ifndef GBTAPE_BOT_PRELOAD_PRELOAD_H
 #define GBTAPE_BOT_PRELOAD_PRELOAD_H
 
@@ -6,8 +6,8 @@
 
 #define EXPORT __attribute__((visibility("default")))
 
-/* Never NULL: without gbtape's page, it is a world that sets nothing. */
-const struct world *preload_world(void);
+/* Never NULL: without gbtape's page, it is a page that sets nothing. */
+const struct shared_page *preload_page(void);
 
 typedef void (*any_function)(void);
 

@@ -14,11 +14,11 @@ enum { SYSCALL_ARGUMENTS = 6 };
 static bool fill_from_seed(char *bytes, size_t size)
 {
     static _Atomic uint64_t calls;
-    const struct world *const world = preload_world();
-    struct rng rng = {(uint64_t)world->seed};
+    const struct shared_page *const page = preload_page();
+    struct rng rng = {(uint64_t)page->seed};
 
-    if (!world->sets_random || size == 0)
-        return world->sets_random;
+    if (!page->sets_random || size == 0)
+        return page->sets_random;
     rng.state = rng_next(&rng) + calls++;
     rng.state = rng_next(&rng);
     for (size_t at = 0; at < size; at += sizeof(uint64_t)) {

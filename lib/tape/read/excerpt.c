@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "lib/protocol/conversation.h"
 #include "lib/protocol/message.h"
 #include "lib/protocol/roles.h"
 #include "lib/protocol/splitter.h"
@@ -11,12 +12,12 @@
 #include "lib/util/clock.h"
 
 struct excerpt {
-    struct reel reel; /* first, so that it leads back here */
+    struct record_source source; /* first, so that it leads back here */
     struct tape *tape;
     struct window window;
     struct cursor *cursor;
     struct splitter splitters[SIDE_COUNT];
-    enum message_type awaited_closer; /* of the server's open frame */
+    struct conversation conversation;
 
     struct block lead_in; /* given before the cursor's records */
     struct block_position lead_in_position;
@@ -27,9 +28,9 @@ struct excerpt {
 static void rewind_to(struct excerpt *excerpt, int64_t time_us)
 {
     cursor_close(excerpt->cursor);
-    excerpt->cursor = cursor_open(excerpt->tape, excerpt->reel.connection.id);
+    excerpt->cursor = cursor_open(excerpt->tape, excerpt->source.connection.id);
     cursor_skip_to(excerpt->cursor, time_us);
-    excerpt->awaited_closer = GB_UNKNOWN;
+    conversation_note_gap(&excerpt->conversation);
     for (enum side side = SIDE_SERVER; side <= SIDE_CLIENT; side++) {
         splitter_free(&excerpt->splitters[side]);
         excerpt->splitters[side] = (struct splitter){.side = side};
@@ -42,18 +43,13 @@ static bool take_line(struct excerpt *excerpt, struct record *record, struct spa
     struct splitter *const splitter = &excerpt->splitters[record->side];
 
     if (record->kind == RECORD_GAP && record->side == SIDE_SERVER)
-        excerpt->awaited_closer = GB_UNKNOWN;
+        conversation_note_gap(&excerpt->conversation);
     if (record->kind != RECORD_DATA)
         splitter_finish(splitter, line);
     if (!splitter_next(splitter, &record->bytes, line))
         return false;
-    if (record->side == SIDE_CLIENT)
-        return true;
-    const enum message_type type = message_type(*line);
-    if (excerpt->awaited_closer == GB_UNKNOWN || type == GB_BEG)
-        excerpt->awaited_closer = role_frame_closer(type);
-    else if (type == excerpt->awaited_closer)
-        excerpt->awaited_closer = GB_UNKNOWN;
+    if (record->side == SIDE_SERVER)
+        conversation_note(&excerpt->conversation, *line);
     return true;
 }
 
@@ -80,7 +76,7 @@ static void note_inventory(struct block *inventory, const struct record *record,
 {
     if (record->side != SIDE_SERVER)
         return;
-    if (message_type(line) == GB_DIE)
+    if (role_clears_inventory(message_type(line)))
         block_clear(inventory);
     else if (role_is_inventory(message_type(line)))
         add_line(inventory, record, line);
@@ -99,7 +95,7 @@ static bool read_handshake(struct excerpt *excerpt, struct record *record, struc
                 return true;
             }
             add_line(&excerpt->lead_in, record, line);
-            if (type == GB_INITED)
+            if (role_ends_handshake(type))
                 return true;
         }
     }
@@ -114,10 +110,9 @@ static bool read_up_to_window(struct excerpt *excerpt, struct record *record,
         const bool is_due = record->time_us >= excerpt->window.from_us;
         struct span line;
 
-        while (!(is_due && excerpt->awaited_closer == GB_UNKNOWN) &&
-               take_line(excerpt, record, &line))
+        while (!(is_due && excerpt->conversation.depth == 0) && take_line(excerpt, record, &line))
             note_inventory(inventory, record, line);
-        if (is_due && excerpt->awaited_closer == GB_UNKNOWN)
+        if (is_due && excerpt->conversation.depth == 0)
             return true;
     } while (cursor_next(excerpt->cursor, record));
     return false;
@@ -132,8 +127,8 @@ static void enter_window(struct excerpt *excerpt, struct record *first)
         add_bytes(&excerpt->lead_in, side, first->time_us,
                   splitter_partial(&excerpt->splitters[side]));
     excerpt->owes_lf = excerpt->splitters[SIDE_CLIENT].follows_cr;
-    excerpt->reel.connection.paced_from_us =
-        clock_later(excerpt->reel.connection.paced_from_us, first->time_us);
+    excerpt->source.connection.paced_from_us =
+        clock_later(excerpt->source.connection.paced_from_us, first->time_us);
     if (!trim(excerpt, first))
         return;
     if (first->kind == RECORD_DATA)
@@ -153,9 +148,9 @@ static void start_mid_match(struct excerpt *excerpt)
         rewind_to(excerpt, 0);
         return;
     }
-    excerpt->reel.is_mid_match = true;
-    const int64_t resume_us =
-        moment_before_last_death(excerpt->tape, &excerpt->reel.connection, excerpt->window.from_us);
+    excerpt->source.is_mid_match = true;
+    const int64_t resume_us = moment_before_last_death(excerpt->tape, &excerpt->source.connection,
+                                                       excerpt->window.from_us);
     if (resume_us > record.time_us) {
         rewind_to(excerpt, resume_us);
         record.bytes = SPAN("");
@@ -168,10 +163,10 @@ static void start_mid_match(struct excerpt *excerpt)
         enter_window(excerpt, &record);
 }
 
-static bool is_mid_sentence(const struct excerpt *excerpt, enum side side)
+static bool is_inside_line_or_frame(const struct excerpt *excerpt, enum side side)
 {
     return splitter_partial(&excerpt->splitters[side]).size > 0 ||
-           (side == SIDE_SERVER && excerpt->awaited_closer != GB_UNKNOWN);
+           (side == SIDE_SERVER && excerpt->conversation.depth > 0);
 }
 
 /* Cuts the record down to what belongs to the excerpt. False if nothing does. */
@@ -181,13 +176,14 @@ static bool trim(struct excerpt *excerpt, struct record *record)
     struct record rest = *record;
     struct span line;
 
-    while (excerpt->window.to_us != NEVER && (!is_late || is_mid_sentence(excerpt, record->side)) &&
+    while (excerpt->window.to_us != NEVER &&
+           (!is_late || is_inside_line_or_frame(excerpt, record->side)) &&
            take_line(excerpt, &rest, &line))
         continue;
     if (is_late) {
         record->bytes.size -= rest.bytes.size;
-        excerpt->is_over =
-            !is_mid_sentence(excerpt, SIDE_SERVER) && !is_mid_sentence(excerpt, SIDE_CLIENT);
+        excerpt->is_over = !is_inside_line_or_frame(excerpt, SIDE_SERVER) &&
+                           !is_inside_line_or_frame(excerpt, SIDE_CLIENT);
     }
     if (excerpt->owes_lf && record->side == SIDE_CLIENT) {
         excerpt->owes_lf = false;
@@ -196,9 +192,9 @@ static bool trim(struct excerpt *excerpt, struct record *record)
     return record->kind == RECORD_DATA ? record->bytes.size > 0 : !is_late;
 }
 
-static bool next_record(struct reel *reel, struct record *record)
+static bool next_record(struct record_source *source, struct record *record)
 {
-    struct excerpt *const excerpt = (struct excerpt *)reel;
+    struct excerpt *const excerpt = (struct excerpt *)source;
 
     if (block_next(&excerpt->lead_in, &excerpt->lead_in_position, record))
         return true;
@@ -218,14 +214,14 @@ bool excerpt_is_possible(const struct connection *connection, struct window wind
                 clock_duration(connection->end_us).text);
 }
 
-struct reel *excerpt_open(struct tape *tape, const struct connection *connection,
-                          struct window window)
+struct record_source *excerpt_open(struct tape *tape, const struct connection *connection,
+                                   struct window window)
 {
     struct excerpt *const excerpt = xcalloc(1, sizeof *excerpt);
-    struct connection *const own = &excerpt->reel.connection;
+    struct connection *const own = &excerpt->source.connection;
 
-    excerpt->reel =
-        (struct reel){.connection = copy_connection(tape, connection), .next = next_record};
+    excerpt->source = (struct record_source){.connection = copy_connection(tape, connection),
+                                             .next = next_record};
     excerpt->tape = tape;
     excerpt->window = window;
     if (window.to_us < connection->end_us) {
@@ -236,12 +232,12 @@ struct reel *excerpt_open(struct tape *tape, const struct connection *connection
     rewind_to(excerpt, 0);
     if (window.from_us > connection->start_us)
         start_mid_match(excerpt);
-    return &excerpt->reel;
+    return &excerpt->source;
 }
 
-void excerpt_close(struct reel *reel)
+void excerpt_close(struct record_source *source)
 {
-    struct excerpt *const excerpt = (struct excerpt *)reel;
+    struct excerpt *const excerpt = (struct excerpt *)source;
 
     cursor_close(excerpt->cursor);
     splitter_free(&excerpt->splitters[SIDE_SERVER]);

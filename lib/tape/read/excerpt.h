@@ -9,9 +9,9 @@
 #include "lib/tape/read/moment.h"
 #include "lib/tape/record_source.h"
 
-struct reel *excerpt_open(struct tape *tape, const struct connection *connection,
-                          struct window window);
-void excerpt_close(struct reel *reel);
+struct record_source *excerpt_open(struct tape *tape, const struct connection *connection,
+                                   struct window window);
+void excerpt_close(struct record_source *source);
 
 /* False, with an error, if nothing of the connection lies in the window. */
 bool excerpt_is_possible(const struct connection *connection, struct window window,

@@ -59,7 +59,7 @@ static const struct connection *find_among(const struct tape *tape, size_t count
 }
 
 /* Makes up a row for each connection that has lost its own but still has blocks. */
-static void adopt_orphaned_blocks(struct tape *tape)
+static void add_rows_for_orphaned_blocks(struct tape *tape)
 {
     const size_t sound_count = tape->connections.count;
     const struct stored_row *rows = NULL;
@@ -115,7 +115,7 @@ static bool name_missing_connections(struct tape *tape)
     return is_any_missing;
 }
 
-static void read_catalogue(struct tape *tape)
+static void read_rows(struct tape *tape)
 {
     sqlite3 *const db = tape->database.db;
     /* Asked twice, because a recorder can start or finish while the rows are read. */
@@ -131,7 +131,7 @@ static void read_catalogue(struct tape *tape)
     if (!has_rows && !is_any_missing)
         tape_add_flaw(tape, "its list of connections is damaged");
     if (!has_header || !has_rows || is_any_missing)
-        adopt_orphaned_blocks(tape);
+        add_rows_for_orphaned_blocks(tape);
     sqlite3_exec(db, "COMMIT", NULL, NULL, NULL);
 
     if (tape->header.closed)
@@ -146,7 +146,7 @@ static bool attach(struct tape *tape, struct error *error)
     if (!database_open_to_read(&tape->database, tape->path, error))
         return false;
     tape->store = store_new(tape->database.db);
-    read_catalogue(tape);
+    read_rows(tape);
     if (tape->state == TAPE_UNCLOSED && !tape->is_quiet)
         log_warning("%s was not closed: its recorder was killed, or it was copied too early; keep "
                     "%s-wal, if there is one, beside it",

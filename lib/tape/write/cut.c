@@ -29,9 +29,9 @@ bool cut_save(struct tape *tape, const struct cut *cut, struct error *error)
             !excerpt_is_possible(connection, window, error))
             continue;
         log_progress("cutting connection %" PRId64, connection->id);
-        struct reel *const reel = excerpt_open(tape, connection, window);
-        reel_save(reel, writer);
-        excerpt_close(reel);
+        struct record_source *const source = excerpt_open(tape, connection, window);
+        record_source_save(source, writer);
+        excerpt_close(source);
         saved++;
     }
     if (saved == 0 || interrupt_requested()) {
