@@ -54,9 +54,6 @@ struct command {
     enum exit_status (*run)(const struct arguments *arguments);
 };
 
-/* Parses the command's part of the command line, then runs it or prints its help. */
-enum exit_status command_main(const struct command *command, int argc, char **argv);
-
 /* Prints the error, for `return command_fail(&error)`. */
 enum exit_status command_fail(const struct error *error);
 

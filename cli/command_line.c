@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/command_line.h"
 
 #include <assert.h>
 #include <getopt.h>
@@ -17,23 +17,6 @@ struct option_table {
     char letters[2 * MOST_OPTIONS + 3];
     size_t count;
 };
-
-enum exit_status command_fail(const struct error *error)
-{
-    log_clear_status();
-    log_error("%s", error->text);
-    return EXIT_TROUBLE;
-}
-
-enum exit_status command_finish(struct tape *tape, bool ok, const struct error *error)
-{
-    const bool is_flawed = ok && tape_flaw_count(tape) > 0;
-
-    tape_close(tape);
-    if (!ok)
-        return command_fail(error);
-    return is_flawed ? EXIT_FINDING : EXIT_FINE;
-}
 
 static void add_name(struct option_table *table, const struct option_spec *spec, const char *name)
 {
@@ -185,7 +168,7 @@ static bool check_arguments(const struct command *command, const struct argument
     return true;
 }
 
-enum exit_status command_main(const struct command *command, int argc, char **argv)
+enum exit_status command_line_run(const struct command *command, int argc, char **argv)
 {
     struct arguments arguments = {0};
     struct error error;

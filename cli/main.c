@@ -2,7 +2,7 @@
 #include <signal.h>
 #include <string.h>
 
-#include "cli/command.h"
+#include "cli/command_line.h"
 #include "cli/help.h"
 #include "lib/util/log.h"
 
@@ -65,7 +65,7 @@ static enum exit_status dispatch(int argc, char **argv)
     if (command == NULL)
         return EXIT_TROUBLE;
     if (!wants_help)
-        return command_main(command, argc - 1, argv + 1);
+        return command_line_run(command, argc - 1, argv + 1);
     help_print_command(command);
     return EXIT_FINE;
 }

@@ -5,7 +5,7 @@
 #include "lib/bot/lockstep.h"
 #include "replay/client.h"
 #include "replay/cues.h"
-#include "replay/player.h"
+#include "replay/play.h"
 #include "replay/reply_ids.h"
 
 struct player {

@@ -2,35 +2,9 @@
 #ifndef GBTAPE_BOT_BOT_H
 #define GBTAPE_BOT_BOT_H
 
-#include <regex.h>
-
 #include "lib/bot/idle.h"
-#include "lib/net/address.h"
-#include "lib/tape/connection.h"
+#include "lib/bot/launch.h"
 #include "lib/util/buffer.h"
-
-enum { BOT_UNSET = -1 };
-
-/* What the user asked for. */
-struct bot_options {
-    char *const *command;       /* NULL if the bot is started elsewhere */
-    int64_t controls;           /* CONTROL_ bits */
-    int64_t seed;               /* or BOT_UNSET */
-    int64_t settle_us;          /* or BOT_UNSET: Pogamut's need for Pogamut, otherwise none */
-    int64_t timeout_us;         /* for one step */
-    int64_t connect_timeout_us; /* for starting up */
-    bool shows_output;
-    const regex_t *pattern; /* to look for in its output; may be NULL */
-};
-
-enum role { ROLE_BOT, ROLE_CONTROL, ROLE_OBSERVER, ROLE_COUNT };
-
-struct bot_launch {
-    const struct address *addresses[ROLE_COUNT]; /* the first is needed; others may be NULL */
-    int64_t controls;
-    int64_t clock_origin_us;
-    int64_t seed;
-};
 
 struct bot;
 

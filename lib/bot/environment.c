@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "lib/bot/shared_page.h"
+#include "lib/util/buffer.h"
 
 #define STABLE_JVM_HASHES "-XX:+UnlockExperimentalVMOptions -XX:hashCode=2"
 

@@ -2,7 +2,7 @@
 #ifndef GBTAPE_BOT_ENVIRONMENT_H
 #define GBTAPE_BOT_ENVIRONMENT_H
 
-#include "lib/bot/bot.h"
+#include "lib/bot/launch.h"
 #include "lib/util/array.h"
 
 /* Owned strings, with a NULL after the last. */

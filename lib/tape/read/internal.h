@@ -4,7 +4,7 @@
 
 #include "lib/tape/database.h"
 #include "lib/tape/read/store.h"
-#include "lib/tape/read/tape.h"
+#include "lib/tape/read/tape_state.h"
 
 struct tape {
     char *path;

@@ -10,9 +10,8 @@
 #include <stddef.h>
 
 #include "lib/tape/connection.h"
+#include "lib/tape/read/tape_state.h"
 #include "lib/util/error.h"
-
-enum tape_state { TAPE_CLOSED, TAPE_RECORDING, TAPE_UNCLOSED };
 
 struct tape;
 

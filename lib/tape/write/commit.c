@@ -1,7 +1,7 @@
 /*
  * A commit writes each track's pieces. A large piece becomes a compressed block at once. A small
  * one becomes a journal row; when a track's journal rows add up to a block, or it ends, they join
- * the backlog that writer_compact works off between commits.
+ * the backlog that commit_compact works off between commits.
  *
  * Nothing in memory changes until the commit has succeeded.
  */
@@ -142,24 +142,7 @@ void commit_ahead(struct writer *writer, struct track *track)
     }
 }
 
-bool writer_flush(struct writer *writer, struct error *error)
-{
-    bool is_dirty = writer->is_header_dirty;
-
-    for (size_t i = 0; i < writer->tracks.count; i++)
-        is_dirty |= writer->tracks.items[i]->is_dirty;
-    if (is_dirty && !commit_tracks(writer, error))
-        return false;
-    live_checkpoint(&writer->live, &writer->database, false);
-    return true;
-}
-
-bool writer_has_backlog(const struct writer *writer)
-{
-    return writer->backlog.count > 0;
-}
-
-bool writer_compact(struct writer *writer, struct error *error)
+bool commit_compact(struct writer *writer, struct error *error)
 {
     struct journal_run *const run = &ARRAY_LAST(&writer->backlog);
     int64_t rest = 0;
@@ -175,8 +158,8 @@ bool writer_compact(struct writer *writer, struct error *error)
 
 bool commit_backlog(struct writer *writer, struct error *error)
 {
-    while (writer_has_backlog(writer))
-        if (!writer_compact(writer, error))
+    while (writer->backlog.count > 0)
+        if (!commit_compact(writer, error))
             return false;
     return true;
 }

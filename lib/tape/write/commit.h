@@ -4,7 +4,7 @@
 
 #include "lib/tape/write/live.h"
 #include "lib/tape/write/track.h"
-#include "lib/tape/write/writer.h"
+#include "lib/tape/write/writer_options.h"
 
 struct writer {
     char *path;
@@ -38,6 +38,8 @@ bool commit_tracks(struct writer *writer, struct error *error);
 /* When not live, writes what is ready of one track at once, so that memory stays flat. */
 void commit_ahead(struct writer *writer, struct track *track);
 
+/* Compresses one block's worth of the backlog; or all of it. */
+bool commit_compact(struct writer *writer, struct error *error);
 bool commit_backlog(struct writer *writer, struct error *error);
 
 /* Ends the transaction that has failed, says why it did, and returns false. */

@@ -6,7 +6,6 @@
 #include <zlib.h>
 
 #include "lib/protocol/message.h"
-#include "lib/tape/write/writer.h"
 #include "lib/util/clock.h"
 #include "lib/util/text.h"
 
@@ -49,16 +48,6 @@ void track_free(struct track *track)
     splitter_free(&track->splitters[SIDE_SERVER]);
     splitter_free(&track->splitters[SIDE_CLIENT]);
     free(track);
-}
-
-const struct connection *track_connection(const struct track *track)
-{
-    return &track->connection;
-}
-
-bool track_has_bare_lf(const struct track *track)
-{
-    return track->splitters[SIDE_CLIENT].has_seen_bare_lf;
 }
 
 /* Fills an empty field from the line's attribute, as whole UTF-8 characters. */

@@ -112,6 +112,16 @@ struct track *writer_begin(struct writer *writer, const struct connection *conne
     return track;
 }
 
+const struct connection *track_connection(const struct track *track)
+{
+    return &track->connection;
+}
+
+bool track_has_bare_lf(const struct track *track)
+{
+    return track->splitters[SIDE_CLIENT].has_seen_bare_lf;
+}
+
 void writer_append(struct writer *writer, struct track *track, const struct record *record)
 {
     struct record part = *record;
@@ -149,6 +159,28 @@ bool writer_is_healthy(const struct writer *writer, struct error *error)
     if (writer->has_failed)
         *error = writer->failure;
     return !writer->has_failed;
+}
+
+bool writer_flush(struct writer *writer, struct error *error)
+{
+    bool is_dirty = writer->is_header_dirty;
+
+    for (size_t i = 0; i < writer->tracks.count; i++)
+        is_dirty |= writer->tracks.items[i]->is_dirty;
+    if (is_dirty && !commit_tracks(writer, error))
+        return false;
+    live_checkpoint(&writer->live, &writer->database, false);
+    return true;
+}
+
+bool writer_has_backlog(const struct writer *writer)
+{
+    return writer->backlog.count > 0;
+}
+
+bool writer_compact(struct writer *writer, struct error *error)
+{
+    return commit_compact(writer, error);
 }
 
 size_t writer_pending_bytes(const struct writer *writer)

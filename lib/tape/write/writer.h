@@ -9,15 +9,8 @@
 
 #include "lib/tape/connection.h"
 #include "lib/tape/record.h"
+#include "lib/tape/write/writer_options.h"
 #include "lib/util/error.h"
-
-struct writer_options {
-    /* Live: each writer_flush commits. Otherwise everything is one transaction. */
-    bool is_live;
-    bool keeps_passwords;
-    bool keeps_ties; /* for a copy that is not written in the tape's order */
-    bool must_be_new;
-};
 
 struct writer;
 
