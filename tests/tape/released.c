@@ -40,3 +40,16 @@ TEST(a_bot_gets_the_clock_and_seed_that_version_1_gave_it)
     released("version-1.db.1.baseline");
     assert_contains(GBTAPE_OK("check", tape, "--", TRICKY_BOT), "match the baseline");
 }
+
+TEST(a_bot_that_sleeps_and_forks_passes_what_release_1_recorded_and_saved)
+{
+    const char *const bot = build_path("tests/programs/release_1_bot");
+    const char *const live = released("version-1-live.db");
+    const char *const imported = released("version-1-imported.db");
+
+    assert_contains(GBTAPE_OK("check", live, "--", bot), "match the tape");
+    released("version-1-live.db.1.baseline");
+    assert_contains(GBTAPE_OK("check", live, "--", bot), "match the baseline");
+    released("version-1-imported.db.1.baseline");
+    assert_contains(GBTAPE_OK("check", imported, "--", bot), "match the baseline");
+}
