@@ -3,8 +3,7 @@
 #define GBTAPE_ANALYZE_MATCH_MATCH_H
 
 #include "analyze/match/clock.h"
-#include "analyze/sql/facts.h"
-#include "lib/game/graph.h"
+#include "analyze/match/stored_graph.h"
 
 struct player {
     int64_t row_id;
@@ -47,7 +46,7 @@ struct match {
     int64_t row_id;
     witness_list witnesses;
     const struct level *level; /* the fullest that a witness was told */
-    struct graph *graph;       /* NULL if the level has no points */
+    struct stored_graph nav;   /* its graph is NULL if the level has no points */
     struct game_clock clock;
     double scale; /* of distances, for a dialect whose unit is not the Unreal one */
     double cell_size;

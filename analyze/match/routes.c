@@ -56,7 +56,7 @@ static void reach_point(struct tour *tour, size_t point)
 {
     count_visit(&tour->points, point);
     for (size_t i = 0; i < tour->recent_count; i++) {
-        const size_t link = graph_link_between(tour->match->graph, tour->recent[i], point);
+        const size_t link = graph_link_between(tour->match->nav.graph, tour->recent[i], point);
 
         if (link != NO_INDEX) {
             count_visit(&tour->links, link);
@@ -70,7 +70,7 @@ static void reach_point(struct tour *tour, size_t point)
 
 static void end_route(struct tour *tour)
 {
-    struct graph *const graph = tour->match->graph;
+    struct graph *const graph = tour->match->nav.graph;
     const struct visit *const first = &tour->first;
     const struct visit *const last = &tour->last;
 
@@ -79,8 +79,8 @@ static void end_route(struct tour *tour)
 
         FACTS_ADD(tour->match->facts, "routes", INTEGER(tour->match->row_id),
                   INTEGER(tour->player->row_id), REAL(first->game_time), REAL(last->game_time),
-                  INTEGER(graph->first_point_id + (int64_t)first->point),
-                  INTEGER(graph->first_point_id + (int64_t)last->point),
+                  INTEGER(tour->match->nav.first_point_id + (int64_t)first->point),
+                  INTEGER(tour->match->nav.first_point_id + (int64_t)last->point),
                   REAL(last->walked - first->walked), REAL(shortest));
     }
     tour->first.point = NO_INDEX;
@@ -105,12 +105,12 @@ void routes_store(const struct match *match, const struct player *player)
     size_t pickups_passed = 0;
     double walked = 0;
 
-    if (match->graph == NULL)
+    if (match->nav.graph == NULL)
         return;
-    graph_allow(match->graph, player->track.count);
+    graph_add_budget(match->nav.graph, player->track.count);
     for (size_t i = 0; i < player->track.count; i++) {
         const struct sample *const sample = &player->track.items[i];
-        const size_t point = graph_point_at(match->graph, sample->place);
+        const size_t point = graph_point_at(match->nav.graph, sample->place);
 
         if (!sample->is_jump)
             walked += vector_distance(sample[-1].place, sample->place);
@@ -126,6 +126,6 @@ void routes_store(const struct match *match, const struct player *player)
             pass_point(&tour, sample, point, walked);
     }
     end_route(&tour);
-    store_counts(&tour, &tour.points, "point_visits", match->graph->first_point_id);
-    store_counts(&tour, &tour.links, "link_visits", match->graph->first_link_id);
+    store_counts(&tour, &tour.points, "point_visits", match->nav.first_point_id);
+    store_counts(&tour, &tour.links, "link_visits", match->nav.first_link_id);
 }

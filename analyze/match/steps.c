@@ -26,12 +26,6 @@ struct summary {
     enum dialect dialect;
 };
 
-/* The graphs of a tape, one for each level that a match has used. */
-struct atlas {
-    ARRAY(struct graph *) graphs;
-    struct lookup by_level;
-};
-
 static enum dialect dialect_of(unsigned signs)
 {
     if (signs & SIGN_SENSORS)
@@ -100,16 +94,6 @@ static const struct level *fullest_level(const witness_list *witnesses)
     return fullest;
 }
 
-static struct graph *find_graph(struct atlas *atlas, struct facts *facts, const struct level *level)
-{
-    if (level->points.count == 0)
-        return NULL;
-    const size_t index = lookup_add(&atlas->by_level, key_of(level), atlas->graphs.count);
-    if (index >= atlas->graphs.count)
-        ARRAY_PUSH(&atlas->graphs, graph_make(facts, level));
-    return atlas->graphs.items[index];
-}
-
 static void store_match(const struct match *match, struct origin tape,
                         const struct summary *summary)
 {
@@ -128,8 +112,7 @@ static void store_match(const struct match *match, struct origin tape,
               TEXT(ending_names[summary->ending]),
               INTEGER(summary->ending == ENDING_RESTART && !summary->follows_restart),
               INTEGER(summary->has_player && summary->dialect != USARSIM),
-              INTEGER(has_hits(match, summary)), ROW_ID(match->graph ? match->graph->row_id : 0),
-              REAL(match->cell_size));
+              INTEGER(has_hits(match, summary)), ROW_ID(match->nav.row_id), REAL(match->cell_size));
     for (size_t i = 0; i < match->level->mutators.count; i++)
         FACTS_ADD(match->facts, "mutators", INTEGER(match->row_id),
                   TEXT(match->level->mutators.items[i]));
@@ -195,7 +178,7 @@ static void match_free(struct match *match)
 void matches_store(struct facts *facts, struct origin tape, const witness_list *witnesses)
 {
     const group_list groups = group_witnesses(witnesses);
-    struct atlas atlas = {0};
+    struct stored_graphs graphs = {0};
 
     for (size_t i = 0; i < groups.count; i++) {
         struct match match = {
@@ -205,13 +188,10 @@ void matches_store(struct facts *facts, struct origin tape, const witness_list *
             .level = fullest_level(&groups.items[i]),
         };
 
-        match.graph = find_graph(&atlas, facts, match.level);
+        match.nav = stored_graphs_get(&graphs, facts, match.level);
         analyze_match(&match, tape);
         match_free(&match);
     }
-    for (size_t i = 0; i < atlas.graphs.count; i++)
-        graph_free(atlas.graphs.items[i]);
-    free(atlas.graphs.items);
-    lookup_free(&atlas.by_level);
+    stored_graphs_free(&graphs);
     free(groups.items);
 }

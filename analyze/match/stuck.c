@@ -103,10 +103,10 @@ static void end_stay(struct watch *watch, const struct sample *last)
         return;
 
     const size_t link =
-        match->graph ? graph_link_under(match->graph, first->place, watch->aim) : NO_INDEX;
+        match->nav.graph ? graph_link_under(match->nav.graph, first->place, watch->aim) : NO_INDEX;
     FACTS_ADD(match->facts, "stuck", INTEGER(match->row_id), INTEGER(watch->player->row_id),
               WHEN(first->at), REAL(seconds), PLACE(first->place),
-              ROW_ID(link != NO_INDEX ? match->graph->first_link_id + (int64_t)link : 0));
+              ROW_ID(link != NO_INDEX ? match->nav.first_link_id + (int64_t)link : 0));
 }
 
 void stuck_store(const struct match *match, const struct player *player)

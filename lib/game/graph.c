@@ -6,16 +6,10 @@ static const double REACH_HEIGHT = 100;
 static const double CELL_SIZE = 140;
 static const double FURTHEST_FROM_LINK = 200;
 
-enum { MOST_POINTS_IN_A_CELL = 7, EFFORT_FOR_A_GRAPH = 1000000, EFFORT_FOR_A_SAMPLE = 1000 };
-
-struct link {
-    size_t from;
-    size_t to;
-    double length;
-};
+enum { MOST_POINTS_IN_A_CELL = 7, STEPS_FOR_A_GRAPH = 1000000, STEPS_FOR_A_SAMPLE = 1000 };
 
 /* The points that can be reached from somewhere in a square of the map. */
-struct cell {
+struct graph_cell {
     uint32_t count;
     uint32_t points[MOST_POINTS_IN_A_CELL];
 };
@@ -45,8 +39,8 @@ static void add_to_cells(struct graph *graph, size_t point)
                 lookup_add(&graph->cells_by_place, key_of_pair(x, y), graph->cells.count);
 
             if (index >= graph->cells.count)
-                ARRAY_PUSH(&graph->cells, (struct cell){0});
-            struct cell *const cell = &graph->cells.items[index];
+                ARRAY_PUSH(&graph->cells, (struct graph_cell){0});
+            struct graph_cell *const cell = &graph->cells.items[index];
             if (cell->count < MOST_POINTS_IN_A_CELL)
                 cell->points[cell->count++] = (uint32_t)point;
         }
@@ -67,52 +61,26 @@ static void add_links(struct graph *graph, size_t from)
         const struct nav_point *const end = &level->points.items[to];
         const bool is_teleport = start->is_teleporter && end->is_teleporter;
         const double length = is_teleport ? 0 : vector_distance(start->place, end->place);
-        ARRAY_PUSH(&graph->links, (struct link){from, to, length});
+        ARRAY_PUSH(&graph->links, (struct graph_link){from, to, length});
     }
     graph->first_links[from + 1] = graph->links.count;
 }
 
-static void store(const struct graph *graph, struct facts *facts)
-{
-    const struct level *const level = graph->level;
-
-    for (size_t i = 0; i < level->points.count; i++) {
-        const struct nav_point *const point = &level->points.items[i];
-        const struct game_class *const item =
-            point->item != NO_INDEX ? level->items.items[point->item].type : NULL;
-
-        FACTS_ADD(facts, "nav_points", NEW_ROW_ID, INTEGER(graph->row_id), TEXT(point->id),
-                  PLACE(point->place), TEXT(item ? item->name : NULL),
-                  TEXT(item ? category_name(level_category(level, item)) : NULL));
-    }
-    for (size_t i = 0; i < graph->links.count; i++) {
-        const struct link *const link = &graph->links.items[i];
-
-        FACTS_ADD(facts, "nav_links", NEW_ROW_ID, INTEGER(graph->row_id),
-                  INTEGER(graph->first_point_id + (int64_t)link->from),
-                  INTEGER(graph->first_point_id + (int64_t)link->to), REAL(link->length));
-    }
-}
-
-struct graph *graph_make(struct facts *facts, const struct level *level)
+struct graph *graph_make(const struct level *level)
 {
     struct graph *const graph = xmalloc(sizeof *graph);
 
     *graph = (struct graph){
-        .row_id = ++facts->graph_count,
-        .first_point_id = facts_next_id(facts, "nav_points"),
-        .first_link_id = facts_next_id(facts, "nav_links"),
         .level = level,
         .first_links = xcalloc(level->points.count + 1, sizeof *graph->first_links),
         .distances = xcalloc(level->points.count, sizeof *graph->distances),
-        .effort_left = EFFORT_FOR_A_GRAPH,
+        .steps_left = STEPS_FOR_A_GRAPH,
     };
     for (size_t i = 0; i < level->points.count; i++) {
         add_to_cells(graph, i);
         add_links(graph, i);
         graph->distances[i] = INFINITY;
     }
-    store(graph, facts);
     return graph;
 }
 
@@ -154,9 +122,9 @@ size_t graph_link_between(const struct graph *graph, size_t from, size_t to)
     return NO_INDEX;
 }
 
-void graph_allow(struct graph *graph, size_t samples)
+void graph_add_budget(struct graph *graph, size_t samples)
 {
-    graph->effort_left += (int64_t)samples * EFFORT_FOR_A_SAMPLE;
+    graph->steps_left += (int64_t)samples * STEPS_FOR_A_SAMPLE;
 }
 
 size_t graph_link_under(struct graph *graph, struct vector place, struct vector aim)
@@ -165,11 +133,11 @@ size_t graph_link_under(struct graph *graph, struct vector place, struct vector 
     size_t best = NO_INDEX;
     double least = INFINITY;
 
-    if (graph->effort_left <= 0)
+    if (graph->steps_left <= 0)
         return NO_INDEX;
-    graph->effort_left -= (int64_t)graph->links.count;
+    graph->steps_left -= (int64_t)graph->links.count;
     for (size_t i = 0; i < graph->links.count; i++) {
-        const struct link *const link = &graph->links.items[i];
+        const struct graph_link *const link = &graph->links.items[i];
         const struct vector end = points[link->to].place;
         const double away = vector_distance_to_segment(place, points[link->from].place, end);
 
@@ -222,7 +190,7 @@ double graph_shortest_route(struct graph *graph, size_t from, size_t to)
     distances[from] = 0;
     ARRAY_PUSH(&reached, from);
     heap_push(&heap, (struct candidate){0, from});
-    while (heap.count > 0 && graph->effort_left > 0) {
+    while (heap.count > 0 && graph->steps_left > 0) {
         const struct candidate nearest = heap_pop(&heap);
 
         if (nearest.point == to) {
@@ -232,8 +200,8 @@ double graph_shortest_route(struct graph *graph, size_t from, size_t to)
         if (nearest.distance > distances[nearest.point])
             continue;
         for (size_t i = graph->first_links[nearest.point];
-             i < graph->first_links[nearest.point + 1]; i++, graph->effort_left--) {
-            const struct link *const link = &graph->links.items[i];
+             i < graph->first_links[nearest.point + 1]; i++, graph->steps_left--) {
+            const struct graph_link *const link = &graph->links.items[i];
 
             if (nearest.distance + link->length < distances[link->to]) {
                 distances[link->to] = nearest.distance + link->length;

@@ -2,26 +2,27 @@
 #ifndef GBTAPE_GAME_GRAPH_H
 #define GBTAPE_GAME_GRAPH_H
 
-#include "analyze/sql/facts.h"
 #include "lib/game/level.h"
+
+struct graph_link {
+    size_t from;
+    size_t to;
+    double length; /* 0 through a teleporter */
+};
 
 /* Points have the indexes that they have in the level. */
 struct graph {
-    int64_t row_id;
-    int64_t first_point_id;
-    int64_t first_link_id;
-
     const struct level *level;
-    ARRAY(struct link) links;
+    ARRAY(struct graph_link) links;
     size_t *first_links; /* for each point, and one past the last */
-    ARRAY(struct cell) cells;
+    ARRAY(struct graph_cell) cells;
     struct lookup cells_by_place;
     double *distances; /* infinite between searches */
-    int64_t effort_left;
+    int64_t steps_left;
 };
 
-/* Also stores it. */
-struct graph *graph_make(struct facts *facts, const struct level *level);
+/* The level must outlive the graph. */
+struct graph *graph_make(const struct level *level);
 void graph_free(struct graph *graph);
 
 /* These give NO_INDEX if there is none. */
@@ -29,10 +30,10 @@ size_t graph_point_at(const struct graph *graph, struct vector place);
 size_t graph_link_between(const struct graph *graph, size_t from, size_t to);
 
 /*
- * The searches below share an allowance that grows with the samples they are made for, so that no
- * graph makes the analysis slow. Real maps use a small part of it. Once it is spent they give up.
+ * The searches below share a budget of steps, which grows with the number of positions asked
+ * about, so that no graph makes them slow. Real maps use little of it. Once it is spent they fail.
  */
-void graph_allow(struct graph *graph, size_t samples);
+void graph_add_budget(struct graph *graph, size_t samples);
 
 /* The link that a player at `place` is on, when it heads for `aim`, which may be NOWHERE. */
 size_t graph_link_under(struct graph *graph, struct vector place, struct vector aim);

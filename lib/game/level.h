@@ -1,9 +1,9 @@
-/* What a connection's handshake said about the map and the rules. */
+/* What a handshake said about the map and the rules. Ids and classes come from names.h. */
 #ifndef GBTAPE_GAME_LEVEL_H
 #define GBTAPE_GAME_LEVEL_H
 
-#include "analyze/read/names.h"
 #include "lib/game/geometry.h"
+#include "lib/game/names.h"
 
 struct nav_point {
     const char *id;

@@ -1,4 +1,4 @@
-#include "analyze/read/names.h"
+#include "lib/game/names.h"
 
 #include "lib/protocol/message.h"
 #include "lib/util/text.h"

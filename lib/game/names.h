@@ -2,8 +2,8 @@
  * Keeps the ids and names that come off the wire, as valid UTF-8 of bounded length. Each id is
  * kept once, whatever its case, so ids are compared by their address.
  */
-#ifndef GBTAPE_ANALYZE_READ_NAMES_H
-#define GBTAPE_ANALYZE_READ_NAMES_H
+#ifndef GBTAPE_GAME_NAMES_H
+#define GBTAPE_GAME_NAMES_H
 
 #include <pthread.h>
 
@@ -23,7 +23,7 @@ struct name_pool {
     struct name_table table;
 };
 
-/* One thread's way to the pool. It remembers what it found there. Zero it and set `pool`. */
+/* One thread's cache of the pool, which spares it the lock. Zero it and set `pool`. */
 struct names {
     struct name_pool *pool;
     struct name_table found;
@@ -41,7 +41,7 @@ uint64_t names_hash(struct span text);
 
 void names_free(struct names *names);
 
-/* Once the threads are done: gives each id the same one of its spellings, whichever came first. */
+/* Once the threads are done: gives each id a spelling that their timing did not decide. */
 void name_pool_settle(struct name_pool *pool);
 void name_pool_free(struct name_pool *pool);
 

@@ -1,0 +1,49 @@
+#include "analyze/match/stored_graph.h"
+
+static struct stored_graph store_graph(struct facts *facts, const struct level *level)
+{
+    struct graph *const graph = graph_make(level);
+    const struct stored_graph stored = {
+        .graph = graph,
+        .row_id = ++facts->graph_count,
+        .first_point_id = facts_next_id(facts, "nav_points"),
+        .first_link_id = facts_next_id(facts, "nav_links"),
+    };
+
+    for (size_t i = 0; i < level->points.count; i++) {
+        const struct nav_point *const point = &level->points.items[i];
+        const struct game_class *const item =
+            point->item != NO_INDEX ? level->items.items[point->item].type : NULL;
+
+        FACTS_ADD(facts, "nav_points", NEW_ROW_ID, INTEGER(stored.row_id), TEXT(point->id),
+                  PLACE(point->place), TEXT(item ? item->name : NULL),
+                  TEXT(item ? category_name(level_category(level, item)) : NULL));
+    }
+    for (size_t i = 0; i < graph->links.count; i++) {
+        const struct graph_link *const link = &graph->links.items[i];
+
+        FACTS_ADD(facts, "nav_links", NEW_ROW_ID, INTEGER(stored.row_id),
+                  INTEGER(stored.first_point_id + (int64_t)link->from),
+                  INTEGER(stored.first_point_id + (int64_t)link->to), REAL(link->length));
+    }
+    return stored;
+}
+
+struct stored_graph stored_graphs_get(struct stored_graphs *all, struct facts *facts,
+                                      const struct level *level)
+{
+    if (level->points.count == 0)
+        return (struct stored_graph){0};
+    const size_t index = lookup_add(&all->by_level, key_of(level), all->graphs.count);
+    if (index >= all->graphs.count)
+        ARRAY_PUSH(&all->graphs, store_graph(facts, level));
+    return all->graphs.items[index];
+}
+
+void stored_graphs_free(struct stored_graphs *all)
+{
+    for (size_t i = 0; i < all->graphs.count; i++)
+        graph_free(all->graphs.items[i].graph);
+    free(all->graphs.items);
+    lookup_free(&all->by_level);
+}
