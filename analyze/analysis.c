@@ -19,14 +19,14 @@ static bool add_tape(struct analysis *analysis, struct facts *facts, const char 
                      struct error *error)
 {
     struct tape *const tape = tape_open(path, error);
-    struct testimony testimony;
+    struct tape_witnesses witnesses;
 
     if (tape == NULL)
         return false;
-    testimony_read(&testimony, tape);
+    tape_witnesses_read(&witnesses, tape);
     matches_store(facts, (struct origin){path, tape_origin_unix_us(tape)},
-                  &testimony.findings.witnesses);
-    testimony_free(&testimony);
+                  &witnesses.findings.witnesses);
+    tape_witnesses_free(&witnesses);
     analysis->flaw_count += tape_flaw_count(tape);
     tape_close(tape);
     return true;

@@ -59,7 +59,7 @@ static void *adopt(void *items, size_t *count, size_t *capacity, void *more, siz
     for (size_t i = 0; i < more_count; i++) {
         const void *const fact = (const char *)more + i * size;
 
-        if (((const struct moment *)fact)->tape_us > after_us) {
+        if (((const struct fact_time *)fact)->tape_us > after_us) {
             items = array_make_room(items, *count, capacity, size);
             memcpy((char *)items + (*count)++ * size, fact, size);
         }
@@ -144,8 +144,8 @@ void accounts_gather(const struct match *match)
     for (size_t i = 0; i < match->players.count; i++) {
         struct player *const player = &match->players.items[i];
 
-        MOMENTS_SORT(&player->team_changes);
-        MOMENTS_SORT(&player->track);
+        FACT_TIME_SORT(&player->team_changes);
+        FACT_TIME_SORT(&player->track);
         adopt_own_facts(player);
         mark_jumps(player);
         drop_hand_outs(match->level, player);

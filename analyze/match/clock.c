@@ -85,7 +85,7 @@ double game_clock_read(const struct game_clock *clock, int64_t tape_us)
 
 /* A connection may lag behind the others, but its own batches always enclose its events. */
 static double game_time_of(const struct game_clock *clock, const struct witness *witness,
-                           const struct moment *at)
+                           const struct fact_time *at)
 {
     const struct tick *const last = at->ticks > 0 ? &witness->ticks.items[at->ticks - 1] : NULL;
     const struct tick *const next =
@@ -101,7 +101,7 @@ static void apply_to(const struct game_clock *clock, const struct witness *witne
                      size_t count, size_t fact_size)
 {
     for (size_t i = 0; i < count; i++) {
-        struct moment *const at = (void *)((char *)facts + i * fact_size);
+        struct fact_time *const at = (void *)((char *)facts + i * fact_size);
 
         if (isnan(at->game_time))
             at->game_time = game_time_of(clock, witness, at);

@@ -30,7 +30,7 @@ enum evidence { PICKED_UP, VANISHED, PROJECTILES, BLAST };
 static const char *const evidence_names[] = {NULL, "vanished", "projectiles", "blast"};
 
 struct clue {
-    struct moment at;
+    struct fact_time at;
     enum evidence evidence;
     const struct player *instigator;
 };
@@ -44,10 +44,10 @@ struct inquiry {
 
 static bool is_known_to_lack(const struct player *player, const char *weapon, double game_time)
 {
-    if (player == NULL || MOMENTS_UP_TO(&player->weapons, game_time) == 0)
+    if (player == NULL || FACT_TIME_COUNT_UP_TO(&player->weapons, game_time) == 0)
         return false;
-    const size_t last = MOMENTS_UP_TO(&player->weapons, game_time + SAME_BLAST);
-    const size_t first = MOMENTS_UP_TO(&player->weapons, game_time - LONGEST_FLIGHT);
+    const size_t last = FACT_TIME_COUNT_UP_TO(&player->weapons, game_time + SAME_BLAST);
+    const size_t first = FACT_TIME_COUNT_UP_TO(&player->weapons, game_time - LONGEST_FLIGHT);
     for (size_t i = first > 0 ? first - 1 : 0; i < last; i++)
         if (player->weapons.items[i].weapon == weapon || i > first + MOST_WEAPON_CHANGES)
             return false;
@@ -131,7 +131,7 @@ static void find_pickups(struct inquiry *inquiry, const struct player *player)
 static const struct player *nearby_attacker(const struct inquiry *inquiry, double game_time)
 {
     const struct match *const match = inquiry->match;
-    const size_t count = MOMENTS_UP_TO(&match->hits, game_time + TIME_SLACK);
+    const size_t count = FACT_TIME_COUNT_UP_TO(&match->hits, game_time + TIME_SLACK);
 
     for (size_t age = 1; age <= count && age <= MOST_HITS_SEARCHED; age++) {
         const struct hit *const hit = &match->hits.items[count - age];
@@ -178,8 +178,8 @@ static bool is_ruled_out(const struct inquiry *inquiry, double game_time)
 
     if (glimpses == NULL)
         return false;
-    const size_t after = MOMENTS_UP_TO(&inquiry->glimpses, game_time + TIME_SLACK);
-    const size_t before = MOMENTS_UP_TO(&inquiry->glimpses, game_time - TIME_SLACK);
+    const size_t after = FACT_TIME_COUNT_UP_TO(&inquiry->glimpses, game_time + TIME_SLACK);
+    const size_t before = FACT_TIME_COUNT_UP_TO(&inquiry->glimpses, game_time - TIME_SLACK);
 
     if (after < inquiry->glimpses.count && glimpses[after].is_there &&
         glimpses[after].at.game_time < game_time + BOX_RESPAWN)
@@ -193,7 +193,7 @@ static void store_victims(const struct inquiry *inquiry, int64_t explosion_id, d
 {
     const struct match *const match = inquiry->match;
 
-    for (size_t i = MOMENTS_UP_TO(&match->hits, game_time - SAME_BLAST);
+    for (size_t i = FACT_TIME_COUNT_UP_TO(&match->hits, game_time - SAME_BLAST);
          i < match->hits.count && match->hits.items[i].at.game_time <= game_time + SAME_BLAST;
          i++) {
         const struct hit *const hit = &match->hits.items[i];
@@ -240,7 +240,7 @@ static void conclude(struct inquiry *inquiry)
 {
     double gone_until = -INFINITY;
 
-    MOMENTS_SORT(&inquiry->clues);
+    FACT_TIME_SORT(&inquiry->clues);
     for (size_t i = 0; i < inquiry->clues.count; i++) {
         const struct clue *const clue = &inquiry->clues.items[i];
 
@@ -262,7 +262,7 @@ static void look_into(const struct match *match, const struct item *box)
         question(&inquiry, match->witnesses.items[i]);
     for (size_t i = 0; i < match->players.count; i++)
         find_pickups(&inquiry, &match->players.items[i]);
-    MOMENTS_SORT(&inquiry.glimpses);
+    FACT_TIME_SORT(&inquiry.glimpses);
     find_blasts(&inquiry);
     find_vanishings(&inquiry);
     conclude(&inquiry);

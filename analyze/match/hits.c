@@ -39,7 +39,7 @@ static int fit_of(const struct hit *taken, const struct hit *dealt)
 static struct hit *find_pair(struct hit *hits, size_t count, const struct hit *dealt)
 {
     const double time = dealt->at.game_time;
-    const size_t first = moments_up_to(hits, count, sizeof *hits, time - WINDOW);
+    const size_t first = fact_time_count_up_to(hits, count, sizeof *hits, time - WINDOW);
     struct hit *best = NULL;
     int best_fit = 0;
 
@@ -116,11 +116,11 @@ void hits_store(struct match *match)
 
     for (size_t i = 0; i < match->players.count; i++)
         add_blows_taken(match, &match->players.items[i]);
-    MOMENTS_SORT(&match->hits);
+    FACT_TIME_SORT(&match->hits);
     const size_t taken_count = match->hits.count;
     for (size_t i = 0; i < match->players.count; i++)
         add_blows_dealt(match, taken_count, &match->players.items[i]);
-    MOMENTS_SORT(&match->hits);
+    FACT_TIME_SORT(&match->hits);
 
     for (size_t i = 0; i < match->hits.count; i++) {
         struct hit *const hit = &match->hits.items[i];

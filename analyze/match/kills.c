@@ -12,7 +12,7 @@ static const double WINDOW = 1.5;
 enum { MOST_MISSED = 3 };
 
 struct report {
-    struct moment at;
+    struct fact_time at;
     const struct death_report *death;
     struct player *victim;
     size_t teller; /* the same for one connection's reports of one kind */
@@ -47,7 +47,7 @@ static report_list gather_reports(const struct match *match)
         }
     }
     lookup_free(&connections);
-    MOMENTS_SORT(&reports);
+    FACT_TIME_SORT(&reports);
     return reports;
 }
 
@@ -67,7 +67,7 @@ static size_t find_death(const struct match *match, const struct report *report,
     const size_t *const deaths = report->victim->deaths.items;
     const size_t count = report->victim->deaths.count;
     const struct player *const killer = match_player(match, report->death->killer);
-    const size_t old_kills = MOMENTS_UP_TO(&match->kills, report->at.game_time - WINDOW);
+    const size_t old_kills = FACT_TIME_COUNT_UP_TO(&match->kills, report->at.game_time - WINDOW);
 
     for (size_t high = count; from < high;) {
         const size_t middle = from + (high - from) / 2;

@@ -23,7 +23,7 @@ struct player {
 };
 
 struct kill {
-    struct moment at;
+    struct fact_time at;
     int64_t row_id;
     struct player *victim;
     const struct player *killer;
@@ -32,7 +32,7 @@ struct kill {
 };
 
 struct hit {
-    struct moment at;
+    struct fact_time at;
     const struct player *victim;
     const struct player *attacker;
     const struct blow *taken; /* its DAM, its HIT or both */

@@ -118,7 +118,7 @@ void objectives_store(const struct match *match)
     for (size_t i = 0; i < match->witnesses.count; i++)
         for (size_t k = 0; k < match->witnesses.items[i]->objectives.count; k++)
             ARRAY_PUSH(&reports, match->witnesses.items[i]->objectives.items[k]);
-    MOMENTS_SORT(&reports);
+    FACT_TIME_SORT(&reports);
     for (size_t i = 0; i < reports.count; i++)
         follow(&history, &reports.items[i]);
     for (size_t i = 0; i < history.events.count; i++)

@@ -16,7 +16,7 @@ struct player *match_player(const struct match *match, const char *id)
 
 double player_team(const struct player *player, double game_time)
 {
-    const size_t count = MOMENTS_UP_TO(&player->team_changes, game_time);
+    const size_t count = FACT_TIME_COUNT_UP_TO(&player->team_changes, game_time);
 
     if (player->team_changes.count == 0)
         return NAN;
@@ -27,7 +27,7 @@ struct vector player_place(const struct player *player, double game_time)
 {
     if (player == NULL)
         return NOWHERE;
-    const size_t count = MOMENTS_UP_TO(&player->track, game_time);
+    const size_t count = FACT_TIME_COUNT_UP_TO(&player->track, game_time);
     const struct sample *const last = count > 0 ? &player->track.items[count - 1] : NULL;
     const struct sample *const next =
         count < player->track.count ? &player->track.items[count] : NULL;

@@ -33,7 +33,7 @@ void scores_store(const struct match *match)
     for (size_t i = 0; i < match->witnesses.count; i++)
         for (size_t k = 0; k < match->witnesses.items[i]->scores.count; k++)
             ARRAY_PUSH(&scores, match->witnesses.items[i]->scores.items[k]);
-    MOMENTS_SORT(&scores);
+    FACT_TIME_SORT(&scores);
     for (size_t i = 0; i < scores.count; i++) {
         const struct score *const score = &scores.items[i];
 

@@ -67,7 +67,7 @@ static double end_of_stay(const struct player *player, const struct sample *last
     const double next = last < &ARRAY_LAST(&player->track) ? last[1].at.game_time : INFINITY;
     const double latest = fmin(next, last->at.game_time + THINKING_TIME);
 
-    for (size_t i = MOMENTS_UP_TO(&player->orders, last->at.game_time);
+    for (size_t i = FACT_TIME_COUNT_UP_TO(&player->orders, last->at.game_time);
          i < player->orders.count && player->orders.items[i].at.game_time <= latest; i++)
         if (player->orders.items[i].kind == ORDER_STOP)
             return player->orders.items[i].at.game_time;

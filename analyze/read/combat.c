@@ -2,7 +2,7 @@
 #include "analyze/read/reader.h"
 
 /* A blow and the death that it caused are sent together. */
-static bool is_together(struct moment a, struct moment b)
+static bool is_together(struct fact_time a, struct fact_time b)
 {
     return a.ticks == b.ticks && llabs(a.tape_us - b.tape_us) <= 40 * MILLISECOND;
 }

@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-static int compare_moments(const void *first, const void *second)
+static int compare_fact_times(const void *first, const void *second)
 {
-    const struct moment *const a = first;
-    const struct moment *const b = second;
+    const struct fact_time *const a = first;
+    const struct fact_time *const b = second;
 
     if (a->game_time != b->game_time)
         return a->game_time < b->game_time ? -1 : 1;
@@ -16,19 +16,19 @@ static int compare_moments(const void *first, const void *second)
     return (a->line > b->line) - (a->line < b->line);
 }
 
-void moments_sort(void *facts, size_t count, size_t fact_size)
+void fact_time_sort(void *facts, size_t count, size_t fact_size)
 {
     if (count > 1)
-        qsort(facts, count, fact_size, compare_moments);
+        qsort(facts, count, fact_size, compare_fact_times);
 }
 
-size_t moments_up_to(const void *facts, size_t count, size_t fact_size, double game_time)
+size_t fact_time_count_up_to(const void *facts, size_t count, size_t fact_size, double game_time)
 {
     size_t low = 0;
 
     for (size_t high = count; low < high;) {
         const size_t middle = low + (high - low) / 2;
-        const struct moment *const at = (const void *)((const char *)facts + middle * fact_size);
+        const struct fact_time *const at = (const void *)((const char *)facts + middle * fact_size);
 
         if (at->game_time <= game_time)
             low = middle + 1;

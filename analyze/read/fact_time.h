@@ -1,11 +1,11 @@
-/* When something was told. Every kind of fact starts with one, so all sort and search alike. */
+/* When a fact's line came. Every kind of fact starts with this, so all sort and search alike. */
 #ifndef GBTAPE_ANALYZE_READ_FACT_TIME_H
 #define GBTAPE_ANALYZE_READ_FACT_TIME_H
 
 #include <stddef.h>
 #include <stdint.h>
 
-struct moment {
+struct fact_time {
     double game_time; /* NaN between batches, until the match's clock is known */
     int64_t tape_us;
     int64_t connection;
@@ -14,13 +14,13 @@ struct moment {
 };
 
 /* These take an ARRAY of facts. */
-#define MOMENTS_SORT(array) moments_sort((array)->items, (array)->count, sizeof *(array)->items)
-#define MOMENTS_UP_TO(array, game_time)                                                            \
-    moments_up_to((array)->items, (array)->count, sizeof *(array)->items, game_time)
+#define FACT_TIME_SORT(array) fact_time_sort((array)->items, (array)->count, sizeof *(array)->items)
+#define FACT_TIME_COUNT_UP_TO(array, game_time)                                                    \
+    fact_time_count_up_to((array)->items, (array)->count, sizeof *(array)->items, game_time)
 
-void moments_sort(void *facts, size_t count, size_t fact_size);
+void fact_time_sort(void *facts, size_t count, size_t fact_size);
 
 /* How many of the sorted facts are no later than that time. */
-size_t moments_up_to(const void *facts, size_t count, size_t fact_size, double game_time);
+size_t fact_time_count_up_to(const void *facts, size_t count, size_t fact_size, double game_time);
 
 #endif

@@ -39,14 +39,14 @@ struct vector field_place(struct span value)
     return NOWHERE;
 }
 
-struct moment reader_now(const struct reader *reader)
+struct fact_time reader_now(const struct reader *reader)
 {
     const struct witness *const witness = reader->witness;
     const struct tick *const tick = reader->is_in_batch ? &ARRAY_LAST(&witness->ticks) : NULL;
 
     /* A batch whose END was lost does not last for ever. */
     const bool is_on_tick = tick != NULL && reader->line.time_us - tick->tape_us < SECOND / 4;
-    return (struct moment){
+    return (struct fact_time){
         .game_time = is_on_tick ? tick->game_time : NAN,
         .tape_us = reader->line.time_us,
         .connection = reader->line.connection,

@@ -60,8 +60,8 @@ double field_number(struct span value);
 double field_integer(struct span value);
 struct vector field_place(struct span value);
 
-/* The moment of the current line. */
-struct moment reader_now(const struct reader *reader);
+/* The time of the current line. */
+struct fact_time reader_now(const struct reader *reader);
 
 /* Takes note of the game time. */
 void reader_tick(struct reader *reader, double game_time);

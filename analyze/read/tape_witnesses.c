@@ -125,28 +125,28 @@ static void take_over(struct findings *all, struct findings *part)
     free(part->levels.items);
 }
 
-void testimony_read(struct testimony *testimony, struct tape *tape)
+void tape_witnesses_read(struct tape_witnesses *witnesses, struct tape *tape)
 {
     const size_t count = tape_connection_count(tape);
     struct job job = {
         .tape = tape,
-        .names = &testimony->names,
+        .names = &witnesses->names,
         .run_count = count < MOST_RUNS ? count : MOST_RUNS,
     };
 
-    *testimony = (struct testimony){.names.lock = PTHREAD_MUTEX_INITIALIZER};
+    *witnesses = (struct tape_witnesses){.names.lock = PTHREAD_MUTEX_INITIALIZER};
     for (size_t i = 0; i < job.run_count; i++)
         job.runs[i] = (struct run){.first = count * i / job.run_count,
                                    .end = count * (i + 1) / job.run_count};
     do_job(&job, tape);
     for (size_t i = 0; i < job.run_count; i++)
-        take_over(&testimony->findings, &job.runs[i].findings);
-    name_pool_settle(&testimony->names);
+        take_over(&witnesses->findings, &job.runs[i].findings);
+    name_pool_settle(&witnesses->names);
 }
 
-void testimony_free(struct testimony *testimony)
+void tape_witnesses_free(struct tape_witnesses *witnesses)
 {
-    const struct findings *const findings = &testimony->findings;
+    const struct findings *const findings = &witnesses->findings;
 
     for (size_t i = 0; i < findings->witnesses.count; i++)
         witness_free(findings->witnesses.items[i]);
@@ -154,5 +154,5 @@ void testimony_free(struct testimony *testimony)
         level_free(findings->levels.items[i]);
     free(findings->witnesses.items);
     free(findings->levels.items);
-    name_pool_free(&testimony->names);
+    name_pool_free(&witnesses->names);
 }

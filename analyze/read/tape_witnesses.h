@@ -12,12 +12,12 @@ struct findings {
 };
 
 /* It lasts no longer than the tape is open. */
-struct testimony {
+struct tape_witnesses {
     struct findings findings;
     struct name_pool names;
 };
 
-void testimony_read(struct testimony *testimony, struct tape *tape);
-void testimony_free(struct testimony *testimony);
+void tape_witnesses_read(struct tape_witnesses *witnesses, struct tape *tape);
+void tape_witnesses_free(struct tape_witnesses *witnesses);
 
 #endif

@@ -44,13 +44,13 @@ struct person {
 };
 
 struct team_change {
-    struct moment at;
+    struct fact_time at;
     const char *player;
     double team;
 };
 
 struct sample {
-    struct moment at;
+    struct fact_time at;
     struct vector place;
     bool begins_life;
     bool follows_gap; /* so anything may have happened since the last one */
@@ -58,27 +58,27 @@ struct sample {
 };
 
 struct sighting {
-    struct moment at;
+    struct fact_time at;
     const char *player;
     struct vector place;
 };
 
 /* A command to move or to stop. */
 struct order {
-    struct moment at;
+    struct fact_time at;
     enum { ORDER_STOP, ORDER_GO_TO, ORDER_KEEP_GOING } kind;
     struct vector first;
     struct vector last;
 };
 
 struct weapon_change {
-    struct moment at;
+    struct fact_time at;
     const char *weapon;
 };
 
 /* A DIE or a KIL. */
 struct death_report {
-    struct moment at;
+    struct fact_time at;
     const char *victim; /* NULL in a DIE: it is the witness's player */
     const char *killer;
     const struct game_class *type;
@@ -86,7 +86,7 @@ struct death_report {
 
 /* A DAM or a HIT. */
 struct blow {
-    struct moment at;
+    struct fact_time at;
     const char *other; /* the attacker in a DAM, the victim in a HIT; may be NULL */
     const struct game_class *type;
     double damage;
@@ -96,7 +96,7 @@ struct blow {
 };
 
 struct pickup {
-    struct moment at;
+    struct fact_time at;
     const char *item_id;
     const struct game_class *type;
     struct vector place;
@@ -105,13 +105,13 @@ struct pickup {
 };
 
 struct mishap {
-    struct moment at;
+    struct fact_time at;
     bool is_fall;
 };
 
 /* Of a player or, with no player, of a team. */
 struct score {
-    struct moment at;
+    struct fact_time at;
     const char *player;
     double team;
     double score;
@@ -123,7 +123,7 @@ enum objective_state { STATE_UNKNOWN, STATE_HOME, STATE_HELD, STATE_DROPPED };
 
 /* A domination point is held by its team, or at home if it is neutral. */
 struct objective_report {
-    struct moment at;
+    struct fact_time at;
     const char *id;
     enum objective_kind kind;
     enum objective_state state;
@@ -134,14 +134,14 @@ struct objective_report {
 
 /* A look at the place of a box of explosive ammo. */
 struct glimpse {
-    struct moment at;
+    struct fact_time at;
     const char *item_id;
     bool is_there;
 };
 
 /* The first sight of a projectile, where there is explosive ammo. */
 struct shot {
-    struct moment at;
+    struct fact_time at;
     const struct game_class *type;
     struct vector place;
     struct vector velocity;
@@ -191,7 +191,7 @@ struct witness {
     ARRAY(struct shot) shots;
 };
 
-/* The arrays whose items start with a moment. */
+/* The arrays whose items start with a fact_time. */
 /* clang-format off */
 #define WITNESS_FACTS(X) \
     X(team_changes) X(samples) X(sightings) X(orders) X(weapons) X(deaths) X(taken) X(dealt) \

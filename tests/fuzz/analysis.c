@@ -25,17 +25,17 @@ static sqlite3 *empty_tables(void)
     return analysis.db;
 }
 
-static void read_lines(struct testimony *testimony, struct span input)
+static void read_lines(struct tape_witnesses *witnesses, struct span input)
 {
     static const struct connection connections[CONNECTIONS] = {
         {.id = 1}, {.id = 2}, {.id = 3}, {.id = 4, .kind = KIND_OBSERVER}};
     static const int64_t delays_us[] = {0, 10 * MILLISECOND, SECOND / 4, 4 * SECOND};
-    struct names names = {.pool = &testimony->names};
+    struct names names = {.pool = &witnesses->names};
     struct reader readers[CONNECTIONS];
     struct line line = {0};
 
     for (size_t i = 0; i < CONNECTIONS; i++)
-        readers[i] = reader_begin(&testimony->findings, &names, &connections[i]);
+        readers[i] = reader_begin(&witnesses->findings, &names, &connections[i]);
     while (input.size > 0) {
         const unsigned bits = (uint8_t)input.data[0];
 
@@ -54,13 +54,13 @@ static void read_lines(struct testimony *testimony, struct span input)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    struct testimony testimony = {.names.lock = PTHREAD_MUTEX_INITIALIZER};
+    struct tape_witnesses witnesses = {.names.lock = PTHREAD_MUTEX_INITIALIZER};
     struct facts facts = {.db = empty_tables(), .wants_positions = true};
     struct error error;
 
-    read_lines(&testimony, (struct span){(const char *)data, size});
-    matches_store(&facts, (struct origin){"fuzz.tape", 0}, &testimony.findings.witnesses);
-    testimony_free(&testimony);
+    read_lines(&witnesses, (struct span){(const char *)data, size});
+    matches_store(&facts, (struct origin){"fuzz.tape", 0}, &witnesses.findings.witnesses);
+    tape_witnesses_free(&witnesses);
     if (!facts_finish(&facts, &error)) {
         fprintf(stderr, "%s\n", error.text);
         abort();

@@ -47,7 +47,7 @@ static struct span take_text(struct decoder *decoder)
 static struct line_type *take_type(struct decoder *decoder, bool *marked)
 {
     struct model *const model = decoder->model;
-    const unsigned symbol = rans_take(&decoder->reader, model_follower_odds(model));
+    const unsigned symbol = rans_take(&decoder->reader, model_follower_frequencies(model));
     const uint8_t follower = (uint8_t)(symbol / 2);
 
     *marked = symbol % 2;
@@ -55,7 +55,7 @@ static struct line_type *take_type(struct decoder *decoder, bool *marked)
     if (follower < TYPE_FOLLOWERS)
         return model->previous->type->followers[follower];
 
-    const uint64_t number = rans_take_number(&decoder->reader, &model->stranger_odds);
+    const uint64_t number = rans_take_number(&decoder->reader, &model->type_frequencies);
     if (number > model->type_count)
         return NULL;
     struct line_type *const type = number == 0 ? model_add_type(model) : &model->types[number - 1];
@@ -72,7 +72,7 @@ static struct template *take_template(struct decoder *decoder, struct line_type 
     if (choice <= CHOICE_SECOND_GUESS)
         return model_guesses(model, type)->templates[choice];
     if (choice == CHOICE_NUMBER) {
-        const uint64_t step = rans_take_number(&decoder->reader, &type->number_odds);
+        const uint64_t step = rans_take_number(&decoder->reader, &type->number_frequencies);
         const uint64_t number = type->latest + (uint64_t)unzigzag(step);
 
         return number < type->templates.count ? type->templates.items[number] : NULL;
@@ -135,7 +135,7 @@ static char *take_line(struct decoder *decoder, struct line_type *type, char *at
         model_advance(model, &model->verbatim);
         return line.size > 0 ? mempcpy(at, line.data, line.size) : NULL;
     }
-    const unsigned symbol = rans_take(&decoder->reader, model_choice_odds(model, type));
+    const unsigned symbol = rans_take(&decoder->reader, model_choice_frequencies(model, type));
     struct template *const template = take_template(decoder, type, symbol / 2);
 
     if (template == NULL)

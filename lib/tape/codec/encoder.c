@@ -47,10 +47,10 @@ static void put_type(struct encoder *encoder, const struct plan *plan, bool mark
 
     while (follower < TYPE_FOLLOWERS && before->followers[follower] != type)
         follower++;
-    rans_put(&encoder->writer, model_follower_odds(model), follower * 2U + marked);
+    rans_put(&encoder->writer, model_follower_frequencies(model), follower * 2U + marked);
     model->previous->follower = follower;
     if (follower == TYPE_FOLLOWERS) {
-        rans_put_number(&encoder->writer, &model->stranger_odds,
+        rans_put_number(&encoder->writer, &model->type_frequencies,
                         plan->new_type ? 0 : (size_t)(type - model->types) + 1);
         model_add_follower(model, type);
     }
@@ -60,10 +60,10 @@ static void put_choice(struct encoder *encoder, const struct plan *plan)
 {
     struct line_type *const type = plan->template->type;
 
-    rans_put(&encoder->writer, model_choice_odds(encoder->model, type),
+    rans_put(&encoder->writer, model_choice_frequencies(encoder->model, type),
              plan->choice * 2 + plan->repeats);
     if (plan->choice == CHOICE_NUMBER)
-        rans_put_number(&encoder->writer, &type->number_odds,
+        rans_put_number(&encoder->writer, &type->number_frequencies,
                         zigzag(plan->template->number - type->latest));
 }
 

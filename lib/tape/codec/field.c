@@ -1,10 +1,10 @@
 #include "lib/tape/codec/field.h"
 
 enum {
-    PACE_SHIFT = 16,
-    PACE_MOST_BITS = 40,
-    MANY_DECIMALS = ODDS_SYMBOLS - 1, /* or more: two plain bits tell */
-    HALF_BITS_TO_SWITCH = 7,          /* about what a change of mode costs */
+    STEP_SCALE_SHIFT = 16,
+    MOST_DISTANCE_BITS = 40,
+    MANY_DECIMALS = FREQUENCY_SYMBOLS - 1, /* or more: two plain bits tell */
+    HALF_BITS_TO_SWITCH = 7,               /* about what a change of mode costs */
 };
 
 struct prediction {
@@ -17,12 +17,12 @@ void column_reset(struct column *column)
 {
     column->latest = &blank_cell;
     for (size_t i = 0; i < COUNT_OF(column->modes); i++)
-        odds_reset(column->modes[i], COUNT_OF(column->modes[i]));
-    odds_reset(&column->count, 1);
-    odds_reset(column->decimals, TUPLE_PARTS);
-    number_odds_reset(&column->place, 1);
+        frequencies_reset(column->modes[i], COUNT_OF(column->modes[i]));
+    frequencies_reset(&column->count, 1);
+    frequencies_reset(column->decimals, TUPLE_PARTS);
+    number_frequencies_reset(&column->place, 1);
     for (size_t i = 0; i < TUPLE_PARTS; i++)
-        number_odds_reset(column->errors[i], ERROR_CLASSES);
+        number_frequencies_reset(column->errors[i], ERROR_CLASSES);
 }
 
 void places_reset(struct places *places)
@@ -40,9 +40,9 @@ void cell_reset(struct cell *cell, const struct column *column)
 /* What encoding and decoding share */
 
 /* The product may wrap, which only spoils the prediction. */
-static int64_t travel(int64_t velocity, const struct pace *pace)
+static int64_t travel(int64_t velocity, const struct predictor *predictor)
 {
-    return (int64_t)((uint64_t)velocity * (uint64_t)pace->usual) >> PACE_SHIFT;
+    return (int64_t)((uint64_t)velocity * (uint64_t)predictor->usual) >> STEP_SCALE_SHIFT;
 }
 
 static inline int64_t predict_part(const struct field *field, unsigned mode, size_t i)
@@ -55,7 +55,7 @@ static inline int64_t predict_part(const struct field *field, unsigned mode, siz
         return 0;
     if (field->role == ROLE_FOLLOWING)
         return field->guide->tuple.parts[i] + cell->offset[i];
-    return cell->tuple.parts[i] + travel(field->guide->tuple.parts[i], &cell->pace);
+    return cell->tuple.parts[i] + travel(field->guide->tuple.parts[i], &cell->predictor);
 }
 
 static inline struct prediction predict(const struct field *field, unsigned mode)
@@ -64,7 +64,7 @@ static inline struct prediction predict(const struct field *field, unsigned mode
         {predict_part(field, mode, 0), predict_part(field, mode, 1), predict_part(field, mode, 2)}};
 }
 
-static struct number_odds *error_odds(const struct field *field, size_t i)
+static struct number_frequencies *error_frequencies(const struct field *field, size_t i)
 {
     return &field->column->errors[i][field->cell->error_classes[i]];
 }
@@ -76,7 +76,7 @@ static void note_error(struct cell *cell, size_t i, uint64_t error)
     cell->error_classes[i] = (uint8_t)(class < ERROR_CLASSES ? class : ERROR_CLASSES - 1);
 }
 
-static void learn_pace(struct cell *cell, const struct cell *velocity)
+static void learn_step_scale(struct cell *cell, const struct cell *velocity)
 {
     uint64_t distance = 0;
     uint64_t speed = 0;
@@ -85,8 +85,8 @@ static void learn_pace(struct cell *cell, const struct cell *velocity)
         distance += (uint64_t)llabs(cell->step[i]);
         speed += (uint64_t)llabs(velocity->tuple.parts[i]);
     }
-    if (speed > 0 && distance >> PACE_MOST_BITS == 0)
-        pace_learn(&cell->pace, (int64_t)((distance << PACE_SHIFT) / speed));
+    if (speed > 0 && distance >> MOST_DISTANCE_BITS == 0)
+        predictor_learn(&cell->predictor, (int64_t)((distance << STEP_SCALE_SHIFT) / speed));
 }
 
 static bool is_place(const struct field *field, const struct tuple *tuple)
@@ -102,7 +102,7 @@ static inline void change(const struct field *field, unsigned mode, const struct
     for (size_t i = 0; i < TUPLE_PARTS; i++)
         cell->step[i] = tuple->parts[i] - cell->tuple.parts[i];
     if (field->role == ROLE_MOVING)
-        learn_pace(cell, field->guide);
+        learn_step_scale(cell, field->guide);
     if (field->role == ROLE_FOLLOWING)
         for (size_t i = 0; i < TUPLE_PARTS; i++)
             cell->offset[i] = tuple->parts[i] - field->guide->tuple.parts[i];
@@ -130,7 +130,8 @@ static inline unsigned offer(const struct field *field, unsigned mode, const str
                           bit_length(error_of(tuple, prediction, 1)) +
                           bit_length(error_of(tuple, prediction, 2));
 
-    return (2 * bits + (mode == field->cell->mode ? 0 : HALF_BITS_TO_SWITCH)) * ODDS_SYMBOLS + mode;
+    return (2 * bits + (mode == field->cell->mode ? 0 : HALF_BITS_TO_SWITCH)) * FREQUENCY_SYMBOLS +
+           mode;
 }
 
 static unsigned least(unsigned a, unsigned b)
@@ -143,10 +144,10 @@ static unsigned choose_mode(const struct field *field, const struct tuple *tuple
     const unsigned near = offer(field, MODE_NEAR, tuple);
 
     if (field->guide != NULL)
-        return least(near, offer(field, MODE_GUIDED, tuple)) % ODDS_SYMBOLS;
+        return least(near, offer(field, MODE_GUIDED, tuple)) % FREQUENCY_SYMBOLS;
     return least(least(near, offer(field, MODE_FRESH, tuple)),
                  least(offer(field, MODE_SLOWING, tuple), offer(field, MODE_STEADY, tuple))) %
-           ODDS_SYMBOLS;
+           FREQUENCY_SYMBOLS;
 }
 
 /* How many places have come since this one, or MOST_PLACES if it is not remembered. */
@@ -183,7 +184,7 @@ static void encode_errors(const struct field *field, unsigned mode, const struct
     for (size_t i = 0; i < tuple->spelling.count; i++) {
         const uint64_t error = zigzag(tuple->parts[i] - prediction.parts[i]);
 
-        rans_put_number(writer, error_odds(field, i), error);
+        rans_put_number(writer, error_frequencies(field, i), error);
         note_error(field->cell, i, error);
     }
 }
@@ -191,7 +192,7 @@ static void encode_errors(const struct field *field, unsigned mode, const struct
 void field_encode_change(const struct field *field, const struct tuple *tuple,
                          struct places *places, struct rans_writer *writer)
 {
-    struct odds *const modes = field_mode_odds(field);
+    struct frequencies *const modes = field_mode_frequencies(field);
     const uint32_t age = is_place(field, tuple) ? find_place(places, tuple) : MOST_PLACES;
     unsigned mode = MODE_PEER;
 
@@ -241,7 +242,7 @@ static bool decode_errors(const struct field *field, unsigned mode, struct tuple
     const struct prediction prediction = predict(field, mode);
 
     for (size_t i = 0; i < tuple->spelling.count; i++) {
-        const uint64_t error = rans_take_number(reader, error_odds(field, i));
+        const uint64_t error = rans_take_number(reader, error_frequencies(field, i));
         const int64_t part = (int64_t)((uint64_t)prediction.parts[i] + (uint64_t)unzigzag(error));
 
         if (part < -TUPLE_PART_LIMIT || part >= TUPLE_PART_LIMIT)
@@ -276,7 +277,7 @@ void field_decode_change(const struct field *field, unsigned mode, struct places
     } else {
         if (mode == MODE_RESPELL) {
             valid = decode_spelling(field->column, &tuple.spelling, reader);
-            mode = rans_take(reader, field_mode_odds(field));
+            mode = rans_take(reader, field_mode_frequencies(field));
         }
         valid = valid && decode_errors(field, mode, &tuple, reader);
     }

@@ -32,17 +32,17 @@ struct cell {
     uint8_t error_classes[TUPLE_PARTS]; /* an error tends to be as large as the last */
     int64_t step[TUPLE_PARTS];
     int64_t offset[TUPLE_PARTS]; /* from a guide that it follows */
-    struct pace pace;            /* its step for each unit of a velocity, in 65536ths */
+    struct predictor predictor;  /* its step for each unit of a velocity, in 65536ths */
 };
 
 /* What is known of one attribute of one message type, over all entities. */
 struct column {
     const struct cell *latest;
-    struct odds modes[MODE_RESPELL][2];
-    struct odds count;
-    struct odds decimals[TUPLE_PARTS];
-    struct number_odds place;
-    struct number_odds errors[TUPLE_PARTS][ERROR_CLASSES];
+    struct frequencies modes[MODE_RESPELL][2];
+    struct frequencies count;
+    struct frequencies decimals[TUPLE_PARTS];
+    struct number_frequencies place;
+    struct number_frequencies errors[TUPLE_PARTS][ERROR_CLASSES];
 };
 
 enum field_role {
@@ -80,7 +80,7 @@ void field_encode_change(const struct field *field, const struct tuple *tuple,
 void field_decode_change(const struct field *field, unsigned mode, struct places *places,
                          struct rans_reader *reader);
 
-static inline struct odds *field_mode_odds(const struct field *field)
+static inline struct frequencies *field_mode_frequencies(const struct field *field)
 {
     return &field->column->modes[field->cell->mode][field->cell->writer == field->column];
 }
@@ -97,7 +97,7 @@ static inline void field_keep(const struct field *field)
 
 static inline void field_encode_same(const struct field *field, struct rans_writer *writer)
 {
-    rans_put(writer, field_mode_odds(field), MODE_SAME);
+    rans_put(writer, field_mode_frequencies(field), MODE_SAME);
     field_keep(field);
 }
 
@@ -105,7 +105,7 @@ static inline void field_encode_same(const struct field *field, struct rans_writ
 static inline void field_decode(const struct field *field, struct places *places,
                                 struct rans_reader *reader)
 {
-    const unsigned mode = rans_take(reader, field_mode_odds(field));
+    const unsigned mode = rans_take(reader, field_mode_frequencies(field));
 
     if (mode == MODE_SAME)
         field_keep(field);

@@ -8,40 +8,41 @@ enum {
     WEIGHT = 8,        /* of a sighting; a symbol that was never seen weighs 1 */
 };
 
-void odds_revise(struct odds *odds)
+void frequencies_revise(struct frequencies *frequencies)
 {
     uint32_t total = 0;
 
-    if (!odds->started)
-        memset(odds->counts, 0, sizeof odds->counts);
-    for (size_t i = 0; i < ODDS_SYMBOLS; i++)
-        total += odds->counts[i];
+    if (!frequencies->started)
+        memset(frequencies->counts, 0, sizeof frequencies->counts);
+    for (size_t i = 0; i < FREQUENCY_SYMBOLS; i++)
+        total += frequencies->counts[i];
 
-    const uint32_t scale = ((uint32_t)ODDS_SLOTS << 16) / (total * WEIGHT + ODDS_SYMBOLS);
+    const uint32_t scale = ((uint32_t)FREQUENCY_SLOTS << 16) / (total * WEIGHT + FREQUENCY_SYMBOLS);
     uint32_t below = 0;
 
-    for (size_t i = 0; i < ODDS_SYMBOLS; i++) {
-        odds->starts[i] = (uint16_t)(below * scale >> 16);
-        below += odds->counts[i] * WEIGHT + 1U;
+    for (size_t i = 0; i < FREQUENCY_SYMBOLS; i++) {
+        frequencies->starts[i] = (uint16_t)(below * scale >> 16);
+        below += frequencies->counts[i] * WEIGHT + 1U;
     }
-    odds->starts[ODDS_SYMBOLS] = ODDS_SLOTS;
+    frequencies->starts[FREQUENCY_SYMBOLS] = FREQUENCY_SLOTS;
 
     if (total >= MOST_TOTAL)
-        for (size_t i = 0; i < ODDS_SYMBOLS; i++)
-            odds->counts[i] /= 2;
-    odds->due = (uint16_t)(total < LONGEST_PERIOD ? total + 1 : LONGEST_PERIOD);
-    odds->started = true;
+        for (size_t i = 0; i < FREQUENCY_SYMBOLS; i++)
+            frequencies->counts[i] /= 2;
+    frequencies->due = (uint16_t)(total < LONGEST_PERIOD ? total + 1 : LONGEST_PERIOD);
+    frequencies->started = true;
 }
 
-void odds_revise_with_hints(struct odds *odds)
+void frequencies_revise_with_hints(struct frequencies *frequencies)
 {
-    uint8_t hints[2 * ODDS_HINTS];
+    uint8_t hints[2 * FREQUENCY_HINTS];
 
-    odds_revise(odds);
+    frequencies_revise(frequencies);
 
     /* Each symbol claims all hints from its own on: a fill of fixed size needs no loop. */
-    for (int symbol = 0; symbol < ODDS_SYMBOLS; symbol++)
-        memset(hints + (odds->starts[symbol] + ODDS_SLOTS_PER_HINT - 1) / ODDS_SLOTS_PER_HINT,
-               symbol, ODDS_HINTS);
-    memcpy(odds->hints, hints, ODDS_HINTS);
+    for (int symbol = 0; symbol < FREQUENCY_SYMBOLS; symbol++)
+        memset(hints + (frequencies->starts[symbol] + FREQUENCY_SLOTS_PER_HINT - 1) /
+                           FREQUENCY_SLOTS_PER_HINT,
+               symbol, FREQUENCY_HINTS);
+    memcpy(frequencies->hints, hints, FREQUENCY_HINTS);
 }

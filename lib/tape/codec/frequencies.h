@@ -10,48 +10,48 @@
 #include <stdint.h>
 
 enum {
-    ODDS_SYMBOLS = 16,
-    ODDS_BITS = 15,
-    ODDS_SLOTS = 1 << ODDS_BITS,
-    ODDS_HINTS = 32,
-    ODDS_SLOTS_PER_HINT = ODDS_SLOTS / ODDS_HINTS,
+    FREQUENCY_SYMBOLS = 16,
+    FREQUENCY_BITS = 15,
+    FREQUENCY_SLOTS = 1 << FREQUENCY_BITS,
+    FREQUENCY_HINTS = 32,
+    FREQUENCY_SLOTS_PER_HINT = FREQUENCY_SLOTS / FREQUENCY_HINTS,
 };
 
 /* Zeroed, it holds all symbols equally likely. */
-struct odds {
-    uint8_t hints[ODDS_HINTS];         /* the owner of every ODDS_SLOTS_PER_HINT-th slot */
-    uint16_t starts[ODDS_SYMBOLS + 1]; /* symbol s owns the slots from [s] up to [s + 1] */
-    uint16_t due;                      /* how many more symbols until the next revision */
-    uint16_t counts[ODDS_SYMBOLS];
+struct frequencies {
+    uint8_t hints[FREQUENCY_HINTS]; /* the owner of every FREQUENCY_SLOTS_PER_HINT-th slot */
+    uint16_t starts[FREQUENCY_SYMBOLS + 1]; /* symbol s owns the slots from [s] up to [s + 1] */
+    uint16_t due;                           /* how many more symbols until the next revision */
+    uint16_t counts[FREQUENCY_SYMBOLS];
     bool started;
 };
 
 /* Most estimates are never used, so the work is left to the first revision. */
-static inline void odds_reset(struct odds *odds, size_t count)
+static inline void frequencies_reset(struct frequencies *frequencies, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        odds[i].due = 0;
-        odds[i].started = false;
+        frequencies[i].due = 0;
+        frequencies[i].started = false;
     }
 }
 
-/* One of these is called when `due` is 0. Only odds_find needs hints. */
-void odds_revise(struct odds *odds);
-void odds_revise_with_hints(struct odds *odds);
+/* One of these is called when `due` is 0. Only frequencies_find needs hints. */
+void frequencies_revise(struct frequencies *frequencies);
+void frequencies_revise_with_hints(struct frequencies *frequencies);
 
-static inline unsigned odds_find(const struct odds *odds, unsigned slot)
+static inline unsigned frequencies_find(const struct frequencies *frequencies, unsigned slot)
 {
-    unsigned symbol = odds->hints[slot / ODDS_SLOTS_PER_HINT];
+    unsigned symbol = frequencies->hints[slot / FREQUENCY_SLOTS_PER_HINT];
 
-    while (slot >= odds->starts[symbol + 1])
+    while (slot >= frequencies->starts[symbol + 1])
         symbol++;
     return symbol;
 }
 
-static inline void odds_count(struct odds *odds, unsigned symbol)
+static inline void frequencies_count(struct frequencies *frequencies, unsigned symbol)
 {
-    odds->counts[symbol]++;
-    odds->due--;
+    frequencies->counts[symbol]++;
+    frequencies->due--;
 }
 
 #endif

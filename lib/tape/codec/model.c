@@ -47,7 +47,7 @@ void model_reset(struct model *model)
     memset(&model->cell_index, 0, sizeof model->cell_index);
     memset(&model->column_index, 0, sizeof model->column_index);
     places_reset(&model->places);
-    number_odds_reset(&model->stranger_odds, 1);
+    number_frequencies_reset(&model->type_frequencies, 1);
     model->verbatim = (struct template){.type = model_add_type(model)};
     model->previous = &model->verbatim;
 }

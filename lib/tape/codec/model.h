@@ -60,9 +60,9 @@ struct line_type {
     uint16_t latest;      /* the number of the template last used */
     uint8_t follower_count;
     struct line_type *followers[TYPE_FOLLOWERS];
-    struct odds follower_odds[TYPE_FOLLOWERS + 1];
-    struct odds choice_odds[2];
-    struct number_odds number_odds;
+    struct frequencies follower_frequencies[TYPE_FOLLOWERS + 1];
+    struct frequencies choice_frequencies[2];
+    struct number_frequencies number_frequencies;
 };
 
 /* Finds things by a hash of their name. A newcomer takes over its slot, so no input is slow. */
@@ -78,7 +78,7 @@ struct model {
     struct template *previous;
     struct template verbatim; /* stands for the lines that have no template; its type is the first
                                */
-    struct number_odds stranger_odds;
+    struct number_frequencies type_frequencies;
     size_t template_count, hole_count, cell_count, type_count, column_count;
     struct index cell_index, column_index;
     struct places places;
@@ -140,9 +140,9 @@ static inline void index_set(struct index *index, uint32_t hash, size_t number)
     *index_slot(index, hash) = (struct index_slot){hash, (uint32_t)number + 1};
 }
 
-static inline struct odds *model_follower_odds(const struct model *model)
+static inline struct frequencies *model_follower_frequencies(const struct model *model)
 {
-    return &model->previous->type->follower_odds[model->previous->follower];
+    return &model->previous->type->follower_frequencies[model->previous->follower];
 }
 
 /* Lets a type follow the previous line's. When the list is full, its last place goes round. */
@@ -160,9 +160,10 @@ static inline struct guesses *model_guesses(const struct model *model, struct li
     return model->previous->type == type ? &model->previous->next : &type->first;
 }
 
-static inline struct odds *model_choice_odds(const struct model *model, struct line_type *type)
+static inline struct frequencies *model_choice_frequencies(const struct model *model,
+                                                           struct line_type *type)
 {
-    return &type->choice_odds[model->previous->type == type];
+    return &type->choice_frequencies[model->previous->type == type];
 }
 
 /* Makes a template the previous line's. */

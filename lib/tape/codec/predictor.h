@@ -6,25 +6,25 @@
 #include <stdlib.h>
 
 /* Zeroed, it adopts the first sample. */
-struct pace {
+struct predictor {
     int64_t usual;
     unsigned trust; /* how many outliers in a row it will ignore */
 };
 
-enum { PACE_MOST_TRUST = 3 };
+enum { PREDICTOR_MOST_TRUST = 3 };
 
 /* Samples must lie within 2^61 of zero. */
-static inline void pace_learn(struct pace *pace, int64_t sample)
+static inline void predictor_learn(struct predictor *predictor, int64_t sample)
 {
-    const int64_t error = sample - pace->usual;
+    const int64_t error = sample - predictor->usual;
 
-    if (llabs(error) <= pace->usual >> 1) {
-        pace->usual += error >> (pace->trust + 1);
-        pace->trust += pace->trust < PACE_MOST_TRUST;
-    } else if (pace->trust > 0) {
-        pace->trust--;
+    if (llabs(error) <= predictor->usual >> 1) {
+        predictor->usual += error >> (predictor->trust + 1);
+        predictor->trust += predictor->trust < PREDICTOR_MOST_TRUST;
+    } else if (predictor->trust > 0) {
+        predictor->trust--;
     } else {
-        pace->usual = sample;
+        predictor->usual = sample;
     }
 }
 

@@ -4,11 +4,11 @@
 
 enum { STATES_SIZE = 8, BITS_AT_ONCE = 32 };
 
-void number_odds_reset(struct number_odds *odds, size_t count)
+void number_frequencies_reset(struct number_frequencies *frequencies, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        odds_reset(&odds[i].length, 1);
-        odds_reset(&odds[i].excess, 1);
+        frequencies_reset(&frequencies[i].length, 1);
+        frequencies_reset(&frequencies[i].excess, 1);
     }
 }
 
@@ -27,7 +27,7 @@ void rans_writer_free(struct rans_writer *writer)
     *writer = (struct rans_writer){0};
 }
 
-void rans_put_long(struct rans_writer *writer, struct odds *excess, uint64_t number)
+void rans_put_long(struct rans_writer *writer, struct frequencies *excess, uint64_t number)
 {
     const unsigned length = bit_length(number);
     const unsigned first = length > BITS_AT_ONCE ? BITS_AT_ONCE : length - 1;
@@ -40,7 +40,7 @@ void rans_put_long(struct rans_writer *writer, struct odds *excess, uint64_t num
     rans_put_bits(writer, number >> first, length - 1 - first);
 }
 
-uint64_t rans_take_long(struct rans_reader *reader, struct odds *excess)
+uint64_t rans_take_long(struct rans_reader *reader, struct frequencies *excess)
 {
     unsigned length = RANS_LONG;
 
@@ -74,13 +74,13 @@ static char *code_ranges(const struct rans_writer *writer, char *end)
 
     for (size_t i = writer->ranges.count; i-- > 0;) {
         const struct rans_range range = writer->ranges.items[i];
-        const uint32_t full = after_next >= (uint32_t)range.size << (32 - ODDS_BITS);
+        const uint32_t full = after_next >= (uint32_t)range.size << (32 - FREQUENCY_BITS);
         const uint32_t state = after_next >> (16 * full);
 
         store_word(at - 2, after_next);
         at -= 2 * full;
         after_next = next;
-        next = (state / range.size << ODDS_BITS) + state % range.size + range.start;
+        next = (state / range.size << FREQUENCY_BITS) + state % range.size + range.start;
     }
     at -= STATES_SIZE;
     store_word(at, next);

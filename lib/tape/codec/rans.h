@@ -1,6 +1,6 @@
 /*
- * The entropy coder: symbols by rANS with adaptive odds, and plain bits in a stream beside them.
- * Two states take turns, so that the processor can work on two symbols at once.
+ * The entropy coder: symbols by rANS with adaptive frequencies, and plain bits in a stream beside
+ * them. Two states take turns, so that the processor can work on two symbols at once.
  */
 #ifndef GBTAPE_TAPE_CODEC_RANS_H
 #define GBTAPE_TAPE_CODEC_RANS_H
@@ -13,7 +13,7 @@
 
 enum {
     RANS_LOWEST_STATE = 1 << 16,
-    RANS_LONG = ODDS_SYMBOLS - 1, /* as part of a number's length: more follows */
+    RANS_LONG = FREQUENCY_SYMBOLS - 1, /* as part of a number's length: more follows */
 };
 
 struct rans_range {
@@ -41,12 +41,12 @@ struct rans_reader {
 };
 
 /* For a number: its length in bits, and what goes beyond RANS_LONG of that. */
-struct number_odds {
-    struct odds length;
-    struct odds excess;
+struct number_frequencies {
+    struct frequencies length;
+    struct frequencies excess;
 };
 
-void number_odds_reset(struct number_odds *odds, size_t count);
+void number_frequencies_reset(struct number_frequencies *frequencies, size_t count);
 
 /* A zeroed writer is empty too. */
 void rans_writer_clear(struct rans_writer *writer);
@@ -65,8 +65,8 @@ bool rans_reader_is_spent(const struct rans_reader *reader);
 uint64_t rans_load_tail(struct span bytes, size_t offset);
 
 /* The parts of rans_put_number and rans_take_number for RANS_LONG bits or more. */
-void rans_put_long(struct rans_writer *writer, struct odds *excess, uint64_t number);
-uint64_t rans_take_long(struct rans_reader *reader, struct odds *excess);
+void rans_put_long(struct rans_writer *writer, struct frequencies *excess, uint64_t number);
+uint64_t rans_take_long(struct rans_reader *reader, struct frequencies *excess);
 
 static inline unsigned bit_length(uint64_t number)
 {
@@ -84,15 +84,16 @@ static inline int64_t unzigzag(uint64_t number)
     return (int64_t)(number >> 1 ^ (0 - (number & 1)));
 }
 
-static inline void rans_put(struct rans_writer *writer, struct odds *odds, unsigned symbol)
+static inline void rans_put(struct rans_writer *writer, struct frequencies *frequencies,
+                            unsigned symbol)
 {
-    if (odds->due == 0)
-        odds_revise(odds);
-    const uint16_t start = odds->starts[symbol];
+    if (frequencies->due == 0)
+        frequencies_revise(frequencies);
+    const uint16_t start = frequencies->starts[symbol];
 
     ARRAY_PUSH(&writer->ranges,
-               (struct rans_range){start, (uint16_t)(odds->starts[symbol + 1] - start)});
-    odds_count(odds, symbol);
+               (struct rans_range){start, (uint16_t)(frequencies->starts[symbol + 1] - start)});
+    frequencies_count(frequencies, symbol);
 }
 
 static inline void rans_put_bits(struct rans_writer *writer, uint64_t bits, unsigned count)
@@ -109,16 +110,16 @@ static inline void rans_put_bits(struct rans_writer *writer, uint64_t bits, unsi
 }
 
 /* A number is its length in bits, then those bits without the highest. */
-static inline void rans_put_number(struct rans_writer *writer, struct number_odds *odds,
-                                   uint64_t number)
+static inline void rans_put_number(struct rans_writer *writer,
+                                   struct number_frequencies *frequencies, uint64_t number)
 {
     const unsigned length = bit_length(number);
 
-    rans_put(writer, &odds->length, length < RANS_LONG ? length : RANS_LONG);
+    rans_put(writer, &frequencies->length, length < RANS_LONG ? length : RANS_LONG);
     if (length < RANS_LONG)
         rans_put_bits(writer, number, length - (length > 0));
     else
-        rans_put_long(writer, &odds->excess, number);
+        rans_put_long(writer, &frequencies->excess, number);
 }
 
 static inline uint64_t rans_load(struct span bytes, size_t offset)
@@ -131,15 +132,15 @@ static inline uint64_t rans_load(struct span bytes, size_t offset)
     return le64toh(little);
 }
 
-static inline unsigned rans_take(struct rans_reader *reader, struct odds *odds)
+static inline unsigned rans_take(struct rans_reader *reader, struct frequencies *frequencies)
 {
-    if (odds->due == 0)
-        odds_revise_with_hints(odds);
-    const uint32_t slot = reader->state % ODDS_SLOTS;
-    const unsigned symbol = odds_find(odds, slot);
-    const uint32_t start = odds->starts[symbol];
-    const uint32_t size = odds->starts[symbol + 1] - start;
-    uint32_t state = size * (reader->state >> ODDS_BITS) + slot - start;
+    if (frequencies->due == 0)
+        frequencies_revise_with_hints(frequencies);
+    const uint32_t slot = reader->state % FREQUENCY_SLOTS;
+    const unsigned symbol = frequencies_find(frequencies, slot);
+    const uint32_t start = frequencies->starts[symbol];
+    const uint32_t size = frequencies->starts[symbol + 1] - start;
+    uint32_t state = size * (reader->state >> FREQUENCY_BITS) + slot - start;
 
     if (state < RANS_LOWEST_STATE) {
         state = state << 16 | (uint16_t)rans_load(reader->words, reader->word_at);
@@ -147,7 +148,7 @@ static inline unsigned rans_take(struct rans_reader *reader, struct odds *odds)
     }
     reader->state = reader->next_state;
     reader->next_state = state;
-    odds_count(odds, symbol);
+    frequencies_count(frequencies, symbol);
     return symbol;
 }
 
@@ -159,12 +160,13 @@ static inline uint64_t rans_take_bits(struct rans_reader *reader, unsigned count
     return bits & ((UINT64_C(1) << count) - 1);
 }
 
-static inline uint64_t rans_take_number(struct rans_reader *reader, struct number_odds *odds)
+static inline uint64_t rans_take_number(struct rans_reader *reader,
+                                        struct number_frequencies *frequencies)
 {
-    const unsigned length = rans_take(reader, &odds->length);
+    const unsigned length = rans_take(reader, &frequencies->length);
 
     if (length == RANS_LONG)
-        return rans_take_long(reader, &odds->excess);
+        return rans_take_long(reader, &frequencies->excess);
     return UINT64_C(1) << length >> 1 | rans_take_bits(reader, length - (length > 0));
 }
 

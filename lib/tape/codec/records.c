@@ -18,14 +18,14 @@ enum {
 struct history {
     int64_t previous_us;
     int64_t tick_us;
-    struct pace ticks;
+    struct predictor ticks;
     unsigned context; /* the side and size of the record before: bots answer batches */
-    struct odds heads[CONTEXTS];
-    struct odds kinds;
-    struct number_odds ties;
-    struct number_odds sizes[SIDE_COUNT];
-    struct number_odds delays[SIDE_COUNT][CONTEXTS];
-    struct number_odds jitter;
+    struct frequencies heads[CONTEXTS];
+    struct frequencies kinds;
+    struct number_frequencies ties;
+    struct number_frequencies sizes[SIDE_COUNT];
+    struct number_frequencies delays[SIDE_COUNT][CONTEXTS];
+    struct number_frequencies jitter;
 };
 
 /* How far one side's reads have come. */
@@ -40,7 +40,7 @@ static void history_add(struct history *history, unsigned head, const struct blo
     const int size_class = (entry->size >= 32) + (entry->size >= 128) + (entry->size >= 512);
 
     if (head & HEAD_TICK) {
-        pace_learn(&history->ticks, entry->time_us - history->tick_us);
+        predictor_learn(&history->ticks, entry->time_us - history->tick_us);
         history->tick_us = entry->time_us;
     }
     history->previous_us = entry->time_us;
