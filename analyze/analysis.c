@@ -1,6 +1,6 @@
 #include "analyze/analysis.h"
 
-#include "analyze/match/match.h"
+#include "analyze/match/steps.h"
 #include "analyze/ratings.h"
 #include "analyze/read/tape_witnesses.h"
 #include "lib/util/embed.h"

@@ -1,5 +1,6 @@
-/* Several witnesses can tell of one player. This makes the one account of each that counts. */
-#include "analyze/match/match.h"
+#include "analyze/match/accounts.h"
+
+#include "analyze/match/players.h"
 
 /*
  * What a second witness tells this soon after the first has ended, the first told too. A player

@@ -9,7 +9,9 @@
  *
  * A box that was seen after a clue, or was known to be gone before it, rules the clue out.
  */
-#include "analyze/match/match.h"
+#include "analyze/match/explosions.h"
+
+#include "analyze/match/players.h"
 
 /* Each is far beyond a real game, and bounds the work. */
 enum { MOST_BOXES = 256, MOST_WEAPON_CHANGES = 16, MOST_HITS_SEARCHED = 64 };

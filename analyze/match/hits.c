@@ -1,5 +1,6 @@
-/* Pairs each victim's DAM with its attacker's HIT, so that a blow is counted once. */
-#include "analyze/match/match.h"
+#include "analyze/match/hits.h"
+
+#include "analyze/match/players.h"
 
 /* How far apart two connections can be told of one blow, and how far they usually are. */
 static const double WINDOW = 0.35;

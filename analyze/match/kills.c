@@ -3,7 +3,9 @@
  * and of each once, or twice if it is an observer with a DIE and a KIL. So a report is of the
  * first recent death of that player which its connection has not yet told of in that way.
  */
-#include "analyze/match/match.h"
+#include "analyze/match/kills.h"
+
+#include "analyze/match/players.h"
 
 /* Reports further apart than this are of different deaths. */
 static const double WINDOW = 1.5;

@@ -1,5 +1,4 @@
-/* Finds where the server fell behind: its clock ran slower against the tape's than usual. */
-#include "analyze/match/match.h"
+#include "analyze/match/lags.h"
 
 /* A step between two ticks is slow if it takes this much longer than it should. */
 static const double SLOW_SHARE = 0.25;

@@ -1,5 +1,4 @@
-/* Walks a player's track: its lives, where it spent them and with which weapon. */
-#include "analyze/match/match.h"
+#include "analyze/match/lives.h"
 
 static const double SLOWEST_MOVEMENT = 25; /* units a second */
 

@@ -1,4 +1,4 @@
-/* One match, merged from its witnesses. Each step below adds its tables of facts.sql. */
+/* One match, merged from its witnesses. The steps in steps.c fill it in and store it. */
 #ifndef GBTAPE_ANALYZE_MATCH_MATCH_H
 #define GBTAPE_ANALYZE_MATCH_MATCH_H
 
@@ -56,52 +56,5 @@ struct match {
     ARRAY(struct kill) kills;
     ARRAY(struct hit) hits;
 };
-
-/* The tape that witnesses were read from. */
-struct origin {
-    const char *path;
-    int64_t unix_us; /* at tape time 0, or 0 if that is unknown */
-};
-
-/* Stores the facts of each match that the witnesses saw. It uses up much of what they hold. */
-void matches_store(struct facts *facts, struct origin tape, const witness_list *witnesses);
-
-/* players.c */
-void players_list(struct match *match);
-void players_store(const struct match *match);
-void players_free(struct match *match);
-
-/* NULL for no id, or a spectator's. */
-struct player *match_player(const struct match *match, const char *id);
-
-/* The nearest within that distance, of that team or, with NaN, of any; or NULL. */
-const struct player *match_player_near(const struct match *match, struct vector place,
-                                       double game_time, double distance, double team);
-
-/* NaN or NOWHERE if it is not known. */
-double player_team(const struct player *player, double game_time);
-struct vector player_place(const struct player *player, double game_time);
-
-static inline int64_t player_row_id(const struct player *player)
-{
-    return player ? player->row_id : 0;
-}
-
-/* accounts.c: gives each player its facts. */
-void accounts_gather(const struct match *match);
-
-/* kills.c, hits.c: the hits need the kills, and add to them. */
-void kills_merge(struct match *match);
-void hits_store(struct match *match);
-void kills_store(const struct match *match);
-
-/* The files named after them. */
-void lives_store(const struct match *match, const struct player *player);
-void routes_store(const struct match *match, const struct player *player);
-void stuck_store(const struct match *match, const struct player *player);
-void scores_store(const struct match *match);
-void objectives_store(const struct match *match);
-void explosions_store(const struct match *match);
-void lags_store(const struct match *match);
 
 #endif

@@ -1,5 +1,6 @@
-/* The wire gives only the states of flags, balls and domination points. Changes are events. */
-#include "analyze/match/match.h"
+#include "analyze/match/objectives.h"
+
+#include "analyze/match/players.h"
 
 /* A player this near a thing when it changed is taken to have touched it. */
 static const double TOUCH_DISTANCE = 200;

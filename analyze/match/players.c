@@ -1,5 +1,4 @@
-/* Who played, for which team and where. */
-#include "analyze/match/match.h"
+#include "analyze/match/players.h"
 
 /* A player that is further in time from the nearest sample than this could be anywhere. */
 static const double LONGEST_GUESS = 0.5;

@@ -1,5 +1,4 @@
-/* Follows a player over the map graph: what it covered, and how direct its walks were. */
-#include "analyze/match/match.h"
+#include "analyze/match/routes.h"
 
 /* A link counts as walked even if the player brushed a few other points on the way. */
 enum { POINTS_REMEMBERED = 4 };

@@ -1,5 +1,6 @@
-/* The server's own scores, which every connection is sent. */
-#include "analyze/match/match.h"
+#include "analyze/match/scores.h"
+
+#include "analyze/match/players.h"
 
 /* A player's or a team's. */
 struct standing {

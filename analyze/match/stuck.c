@@ -1,5 +1,4 @@
-/* Finds where a bot was told to move but did not. */
-#include "analyze/match/match.h"
+#include "analyze/match/stuck.h"
 
 /* Three seconds, less what reads can be early or late. */
 static const double SHORTEST_EPISODE = 2.98;

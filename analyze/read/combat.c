@@ -1,5 +1,7 @@
-/* Blows and deaths. */
-#include "analyze/read/reader.h"
+#include "analyze/read/combat.h"
+
+#include "analyze/read/people.h"
+#include "analyze/read/self.h"
 
 /* A blow and the death that it caused are sent together. */
 static bool is_together(struct fact_time a, struct fact_time b)
@@ -19,7 +21,7 @@ static struct blow make_blow(struct reader *reader, struct span damage, struct s
 {
     struct blow blow = {
         .at = reader_now(reader),
-        .other = reader_meet_player(reader, other),
+        .other = people_add_player(reader, other),
         .type = damage_type(reader, type),
         .damage = field_integer(damage),
         .overkill = NAN,
@@ -80,7 +82,7 @@ static void add_death(struct reader *reader, const char *victim)
     const struct death_report death = {
         .at = reader_now(reader),
         .victim = victim,
-        .killer = reader_meet_player(reader, field[KILLER]),
+        .killer = people_add_player(reader, field[KILLER]),
         .type = damage_type(reader, field[TYPE]),
     };
 
@@ -107,7 +109,7 @@ bool read_death(struct reader *reader)
 bool read_kill(struct reader *reader)
 {
     FIELDS(id, reader, SPAN("Id"));
-    const char *const victim = reader_meet_player(reader, id[0]);
+    const char *const victim = people_add_player(reader, id[0]);
 
     if (victim != NULL) {
         add_death(reader, victim);

@@ -1,5 +1,6 @@
-/* The lines that describe the level. */
-#include "analyze/read/reader.h"
+#include "analyze/read/handshake.h"
+
+#include "analyze/read/sights.h"
 
 /* Many times what the largest maps have. What lies beyond is left out. */
 enum { MOST_MUTATORS = 64, MOST_LINKS_FROM_A_POINT = 256 };

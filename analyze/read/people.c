@@ -1,5 +1,4 @@
-/* Who is in the game: names, teams, scores and sightings. */
-#include "analyze/read/reader.h"
+#include "analyze/read/people.h"
 
 static void note_team(struct reader *reader, const struct acquaintance *who)
 {
@@ -13,7 +12,7 @@ static void update_person(struct reader *reader, const struct acquaintance *who)
     reader->witness->people.items[who->person_index] = who->person;
 }
 
-struct acquaintance *reader_meet(struct reader *reader, struct span id, enum role role)
+struct acquaintance *people_add(struct reader *reader, struct span id, enum role role)
 {
     const char *const name = names_id(reader->names, id);
     struct witness *const witness = reader->witness;
@@ -40,9 +39,9 @@ struct acquaintance *reader_meet(struct reader *reader, struct span id, enum rol
     return who;
 }
 
-const char *reader_meet_player(struct reader *reader, struct span id)
+const char *people_add_player(struct reader *reader, struct span id)
 {
-    const struct acquaintance *const who = reader_meet(reader, id, ROLE_PLAYING);
+    const struct acquaintance *const who = people_add(reader, id, ROLE_PLAYING);
 
     return who ? who->person.id : NULL;
 }
@@ -57,7 +56,7 @@ static void give_name(struct reader *reader, struct acquaintance *who, struct sp
     update_person(reader, who);
 }
 
-struct acquaintance *reader_meet_self(struct reader *reader, struct span id)
+struct acquaintance *people_set_self(struct reader *reader, struct span id)
 {
     const char *const self = names_id(reader->names, id);
 
@@ -67,14 +66,14 @@ struct acquaintance *reader_meet_self(struct reader *reader, struct span id)
         reader_next_witness(reader, false);
     reader->witness->self = self;
 
-    struct acquaintance *const who = reader_meet(reader, id, ROLE_PLAYING);
+    struct acquaintance *const who = people_add(reader, id, ROLE_PLAYING);
     if (reader->asked_name != NULL)
         give_name(reader, who, span_of(reader->asked_name), NAME_ASKED_FOR);
     reader->asked_name = NULL;
     return who;
 }
 
-void reader_describe(struct reader *reader, struct acquaintance *who, struct span name,
+void people_describe(struct reader *reader, struct acquaintance *who, struct span name,
                      struct span team)
 {
     const double number = field_integer(team);
@@ -100,7 +99,7 @@ bool read_inited(struct reader *reader)
 {
     FIELDS(id, reader, SPAN("BotId"));
 
-    reader_meet_self(reader, id[0]);
+    people_set_self(reader, id[0]);
     return true;
 }
 
@@ -108,7 +107,7 @@ bool read_join(struct reader *reader)
 {
     enum { ID, NAME };
     FIELDS(field, reader, SPAN("Id"), SPAN("Name"));
-    struct acquaintance *const who = reader_meet(reader, field[ID], ROLE_LISTED);
+    struct acquaintance *const who = people_add(reader, field[ID], ROLE_LISTED);
 
     if (who != NULL)
         give_name(reader, who, field[NAME], NAME_JOINED);
@@ -122,12 +121,12 @@ bool read_player(struct reader *reader)
            SPAN("Team"));
     const bool is_spectator = value_is_true(field[SPECTATOR]);
     struct acquaintance *const who =
-        reader_meet(reader, field[ID], is_spectator ? ROLE_SPECTATOR : ROLE_PLAYING);
+        people_add(reader, field[ID], is_spectator ? ROLE_SPECTATOR : ROLE_PLAYING);
     const struct vector place = field_place(field[LOCATION]);
 
     if (who == NULL)
         return false;
-    reader_describe(reader, who, field[NAME], field[TEAM]);
+    people_describe(reader, who, field[NAME], field[TEAM]);
     if (vector_is_known(place) && !is_spectator)
         ARRAY_PUSH(&reader->witness->sightings,
                    (struct sighting){reader_now(reader), who->person.id, place});
@@ -143,7 +142,7 @@ static bool is_same_score(const struct score *a, const struct score *b)
 static bool add_player_score(struct reader *reader, struct span id, double points, double deaths)
 {
     struct witness *const witness = reader->witness;
-    struct acquaintance *const who = reader_meet(reader, id, ROLE_LISTED);
+    struct acquaintance *const who = people_add(reader, id, ROLE_LISTED);
 
     if (who == NULL || isnan(points))
         return false;

@@ -1,5 +1,6 @@
-/* The connection's own player: where it is, where it was told to go, and what it carries. */
-#include "analyze/read/reader.h"
+#include "analyze/read/self.h"
+
+#include "analyze/read/people.h"
 
 /* The weapons of a spawn come with it, or at the latest within this long. */
 static const int64_t HAND_OUT_US = SECOND / 2;
@@ -58,14 +59,14 @@ bool read_self(struct reader *reader)
            SPAN("Health"), SPAN("Weapon"));
     const bool has_bot_id = !value_is_none(field[BOT_ID]);
     struct acquaintance *const who =
-        reader_meet_self(reader, has_bot_id ? field[BOT_ID] : without_self_prefix(field[ID]));
+        people_set_self(reader, has_bot_id ? field[BOT_ID] : without_self_prefix(field[ID]));
     const struct vector place = field_place(field[LOCATION]);
 
     if (who == NULL)
         return false;
     if (!has_bot_id)
         reader->witness->signs |= SIGN_NO_BOT_ID;
-    reader_describe(reader, who, field[NAME], field[TEAM]);
+    people_describe(reader, who, field[NAME], field[TEAM]);
     reader->health = field_integer(field[HEALTH]);
     hold_weapon(reader, field[WEAPON]);
 
@@ -111,7 +112,7 @@ bool read_sensor(struct reader *reader)
     if (reader->witness->self == NULL) {
         char *const id = xasprintf("Robot%lld", (long long)reader->line.connection);
 
-        reader_meet_self(reader, span_of(id));
+        people_set_self(reader, span_of(id));
         free(id);
     }
     if (!span_equal_nocase(field[TYPE], SPAN("GroundTruth")))

@@ -1,5 +1,6 @@
-/* What a batch shows of flags, balls, domination points and explosive ammo. */
-#include "analyze/read/reader.h"
+#include "analyze/read/sights.h"
+
+#include "analyze/read/people.h"
 
 /* No game has more objectives than this, so an objective's last report is among as many. */
 enum { RECENT_REPORTS = 32 };
@@ -53,7 +54,7 @@ static bool read_carried_thing(struct reader *reader, enum objective_kind kind)
                                   .kind = kind,
                                   .state = state_named(field[STATE]),
                                   .team = field_integer(field[TEAM]),
-                                  .holder = reader_meet_player(reader, field[HOLDER]),
+                                  .holder = people_add_player(reader, field[HOLDER]),
                                   .place = field_place(field[LOCATION]),
                               });
 }

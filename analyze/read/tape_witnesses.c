@@ -8,7 +8,7 @@
 #include <sched.h>
 #include <stdatomic.h>
 
-#include "analyze/read/reader.h"
+#include "analyze/read/dispatch.h"
 #include "lib/util/log.h"
 
 /* Opening a line reader takes time for each connection on the tape, so there are only so many. */
@@ -57,7 +57,7 @@ static void read_run(const struct worker *worker, struct run *run)
     for (struct line line; line_reader_next(lines, &line);) {
         if (line.connection != reader->witness->connection->id)
             reader = &readers[lookup_find(&ids, (uint64_t)line.connection)];
-        reader_take(reader, &line);
+        dispatch_line(reader, &line);
     }
     line_reader_close(lines);
     for (size_t i = 0; i < run->end - run->first; i++)

@@ -5,12 +5,6 @@
 #include "analyze/read/witness.h"
 #include "lib/tape/read/tape.h"
 
-/* Zeroed, it is empty. */
-struct findings {
-    witness_list witnesses;
-    ARRAY(struct level *) levels;
-};
-
 /* It lasts no longer than the tape is open. */
 struct tape_witnesses {
     struct findings findings;

@@ -200,6 +200,12 @@ struct witness {
 
 typedef ARRAY(struct witness *) witness_list;
 
+/* What reading some connections has found. Zeroed, it is empty. */
+struct findings {
+    witness_list witnesses;
+    ARRAY(struct level *) levels;
+};
+
 void witness_free(struct witness *witness);
 
 #endif

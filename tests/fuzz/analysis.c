@@ -6,8 +6,8 @@
 
 #include <stdio.h>
 
-#include "analyze/match/match.h"
-#include "analyze/read/reader.h"
+#include "analyze/match/steps.h"
+#include "analyze/read/dispatch.h"
 
 enum { CONNECTIONS = 4 };
 
@@ -45,7 +45,7 @@ static void read_lines(struct tape_witnesses *witnesses, struct span input)
         line.time_us += delays_us[(bits >> 2) % COUNT_OF(delays_us)];
         line.side = bits & 0x10 ? SIDE_CLIENT : SIDE_SERVER;
         line.follows_gap = bits & 0x80;
-        reader_take(&readers[bits % CONNECTIONS], &line);
+        dispatch_line(&readers[bits % CONNECTIONS], &line);
     }
     for (size_t i = 0; i < CONNECTIONS; i++)
         reader_free(&readers[i]);

@@ -1,0 +1,111 @@
+#include "analyze/match/summary.h"
+
+#include "analyze/match/players.h"
+
+static const char *const dialect_names[] = {"ut2004", "ut3", "udk", "ue2", "original", "usarsim"};
+static const char *const ending_names[] = {NULL, "finish", "map change", "restart"};
+static const char *const kind_names[] = {KIND_BOT, KIND_OBSERVER, KIND_CONTROL};
+
+/* A server that sends scores has done so within this many batches. */
+enum { BATCHES_WITH_A_SCORE = 10 };
+
+static enum dialect dialect_of(unsigned signs)
+{
+    if (signs & SIGN_SENSORS)
+        return USARSIM;
+    if (signs & SIGN_UT3_CLASSES)
+        return UT3;
+    if (!(signs & SIGN_NO_BOT_ID))
+        return UT2004;
+    if (signs & SIGN_NO_GREETING)
+        return ORIGINAL;
+    return signs & (SIGN_HITS | SIGN_SCORES) ? UDK : UE2;
+}
+
+struct summary summary_make(const witness_list *witnesses)
+{
+    struct summary summary = {.start_us = witnesses->items[0]->start_us};
+
+    for (size_t i = 0; i < witnesses->count; i++)
+        summary.end_us = clock_later(summary.end_us, witnesses->items[i]->end_us);
+    for (size_t i = 0; i < witnesses->count; i++) {
+        const struct witness *const witness = witnesses->items[i];
+        const bool was_kicked =
+            witness->ending == ENDING_FINISH && witness->end_us < summary.end_us - 2 * SECOND;
+
+        summary.signs |= witness->signs;
+        summary.follows_restart |= witness->follows_restart;
+        summary.has_player |= witness->self != NULL || witness->deaths.count > 0;
+        if (witness->ending > summary.ending && !was_kicked)
+            summary.ending = witness->ending;
+    }
+    summary.dialect = dialect_of(summary.signs);
+    return summary;
+}
+
+/* A server that sends neither scores nor a hit for a bot's kills is of a kind that has no HIT. */
+static bool has_hits(const struct match *match, const struct summary *summary)
+{
+    if (summary->signs & SIGN_HITS)
+        return true;
+    if (summary->dialect == UE2 || summary->dialect == USARSIM)
+        return false;
+    if (summary->signs & SIGN_SCORES || match->clock.ticks.count < BATCHES_WITH_A_SCORE)
+        return true;
+    for (size_t i = 0; i < match->kills.count; i++) {
+        const struct kill *const kill = &match->kills.items[i];
+
+        if (kill->killer != NULL && kill->killer != kill->victim && kill->killer->own.count > 0)
+            return false;
+    }
+    return true;
+}
+
+static void store_match(const struct match *match, struct origin tape,
+                        const struct summary *summary)
+{
+    const struct clock_text date = clock_date(tape.unix_us + summary->start_us);
+    const struct game_clock *const clock = &match->clock;
+    const double first_tick = clock->ticks.count > 0 ? clock->ticks.items[0].game_time : NAN;
+    const double last_tick = clock->ticks.count > 0 ? ARRAY_LAST(&clock->ticks).game_time : NAN;
+    const double last_kill = match->kills.count > 0 ? ARRAY_LAST(&match->kills).at.game_time : NAN;
+    const double start = isnan(first_tick) ? clock_seconds(summary->start_us) : first_tick;
+    const double end = isnan(last_tick) ? clock_seconds(summary->end_us) : last_tick;
+
+    FACTS_ADD(match->facts, "matches", NEW_ROW_ID, TEXT(tape.path), TEXT(match->level->map),
+              TEXT(match->level->game_type), TEXT(dialect_names[summary->dialect]),
+              TEXT(tape.unix_us != 0 ? date.text : NULL), TAPE_TIME(summary->start_us),
+              TAPE_TIME(summary->end_us), REAL(start), REAL(fmax(end, last_kill)),
+              TEXT(ending_names[summary->ending]),
+              INTEGER(summary->ending == ENDING_RESTART && !summary->follows_restart),
+              INTEGER(summary->has_player && summary->dialect != USARSIM),
+              INTEGER(has_hits(match, summary)), ROW_ID(match->nav.row_id), REAL(match->cell_size));
+    for (size_t i = 0; i < match->level->mutators.count; i++)
+        FACTS_ADD(match->facts, "mutators", INTEGER(match->row_id),
+                  TEXT(match->level->mutators.items[i]));
+}
+
+static void store_witness(const struct match *match, const struct witness *witness)
+{
+    const int64_t connection = witness->connection->id;
+
+    FACTS_ADD(match->facts, "match_connections", INTEGER(match->row_id), INTEGER(connection),
+              TEXT(kind_names[witness->kind]),
+              ROW_ID(player_row_id(match_player(match, witness->self))),
+              TAPE_TIME(witness->start_us), TAPE_TIME(witness->end_us), INTEGER(witness->lines));
+    for (size_t i = 0; i < witness->skipped.count; i++) {
+        const struct skipped *const skipped = &witness->skipped.items[i];
+
+        FACTS_ADD(match->facts, "skipped_lines", INTEGER(match->row_id), INTEGER(connection),
+                  TAPE_TIME(skipped->tape_us),
+                  TEXT(skipped->is_malformed ? "malformed" : "unknown"), TEXT(skipped->type),
+                  INTEGER(skipped->lines));
+    }
+}
+
+void summary_store(const struct match *match, struct origin tape, const struct summary *summary)
+{
+    store_match(match, tape, summary);
+    for (size_t i = 0; i < match->witnesses.count; i++)
+        store_witness(match, match->witnesses.items[i]);
+}

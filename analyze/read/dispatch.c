@@ -1,0 +1,141 @@
+#include "analyze/read/dispatch.h"
+
+#include "analyze/read/combat.h"
+#include "analyze/read/frames.h"
+#include "analyze/read/handshake.h"
+#include "analyze/read/people.h"
+#include "analyze/read/self.h"
+#include "analyze/read/sights.h"
+
+enum { MOST_SKIPPED_TYPES = 20, LONGEST_SKIPPED_TYPE = 32 };
+
+/* Of one connection. A short line can begin a witness, and each takes kilobytes. */
+enum { MOST_WITNESSES = 20000 };
+
+/* A restart whose end was lost is over after this long. */
+static const int64_t LONGEST_RESTART_US = 30 * SECOND;
+
+/* Reads the reader's current line. False if the line lacks what its type must have. */
+typedef bool (*line_handler)(struct reader *reader);
+
+static const line_handler frame_handlers[GB_TYPE_COUNT] = {
+    [GB_HELLO_BOT] = read_greeting,
+    [GB_HELLO_OBSERVER] = read_greeting,
+    [GB_HELLO_CONTROL_SERVER] = read_greeting,
+    [GB_NFO] = read_game_info,
+    [GB_MUT] = read_mutator,
+    [GB_ITC] = read_item_category,
+    [GB_NAV] = read_nav_point,
+    [GB_INGP] = read_nav_link,
+    [GB_INV] = read_item,
+    [GB_INITED] = read_inited,
+    [GB_JOIN] = read_join,
+    [GB_BEG] = read_batch_start,
+    [GB_END] = read_batch_end,
+    [GB_ALIVE] = read_time,
+    [GB_PAUSED] = read_pause,
+    [GB_RESUMED] = read_pause,
+    [GB_GAMERESTART] = read_restart,
+    [GB_MAPCHANGE] = read_map_change,
+    [GB_FIN] = read_finish,
+    [GB_SPW] = read_spawn,
+    [GB_CWP] = read_weapon_change,
+    [GB_SEN] = read_sensor,
+};
+
+/* These are left out while the game restarts. */
+static const line_handler play_handlers[GB_TYPE_COUNT] = {
+    [GB_SLF] = read_self,         [GB_UPD] = read_location_update,
+    [GB_PLR] = read_player,       [GB_SEE] = read_player,
+    [GB_PLS] = read_player_score, [GB_TES] = read_team_score,
+    [GB_GAM] = read_game_status,  [GB_IPK] = read_pickup,
+    [GB_AIN] = read_inventory,    [GB_WAL] = read_wall,
+    [GB_FAL] = read_fall,         [GB_DAM] = read_damage,
+    [GB_HIT] = read_hit,          [GB_DIE] = read_death,
+    [GB_KIL] = read_kill,         [GB_FLG] = read_flag,
+    [GB_BOM] = read_ball,         [GB_DOM] = read_domination_point,
+    [GB_PRJ] = read_projectile,
+};
+
+static const line_handler command_handlers[GB_TYPE_COUNT] = {
+    [GB_INIT] = read_init,
+    [GB_MOVE] = read_move,
+    [GB_RUNTO] = read_move,
+    [GB_STRAFE] = read_move,
+    [GB_CMOVE] = read_keep_moving,
+    [GB_STOP] = read_stop,
+    [GB_CONFGAME] = read_pace_change,
+};
+
+static void count_skipped(struct reader *reader, bool is_malformed)
+{
+    struct witness *const witness = reader->witness;
+    const struct span word = span_head(message_word(reader->line.text), LONGEST_SKIPPED_TYPE);
+    const bool is_full = witness->skipped.count >= MOST_SKIPPED_TYPES;
+
+    for (size_t i = 0; i < witness->skipped.count; i++) {
+        struct skipped *const known = &witness->skipped.items[i];
+
+        if (known->is_malformed == is_malformed &&
+            (known->type ? span_equal_nocase(span_of(known->type), word) : is_full)) {
+            known->lines++;
+            return;
+        }
+    }
+    const char *const type = is_full ? NULL : names_id(reader->names, word);
+    ARRAY_PUSH(&witness->skipped, (struct skipped){reader->line.time_us, type, is_malformed, 1});
+}
+
+static void take_server_line(struct reader *reader, enum message_type type)
+{
+    if (type == GB_UNKNOWN) {
+        count_skipped(reader, false);
+        return;
+    }
+    if (reader->line.time_us - reader->restart_us > LONGEST_RESTART_US)
+        reader->restart_us = NEVER;
+    const bool is_play = play_handlers[type] != NULL && reader->restart_us == NEVER;
+    const line_handler read = is_play ? play_handlers[type] : frame_handlers[type];
+    if (read != NULL && !read(reader))
+        count_skipped(reader, true);
+}
+
+static void take_command(struct reader *reader, enum message_type type)
+{
+    reader->witness->has_commands = true;
+    if (reader->batch_end_us != NEVER)
+        ARRAY_PUSH(&reader->witness->reactions_us, reader->line.time_us - reader->batch_end_us);
+    reader->batch_end_us = NEVER;
+    if (command_handlers[type] != NULL)
+        command_handlers[type](reader);
+}
+
+/* The last line of a log is whole, though it may lack its line end. */
+static bool is_broken_off(const struct line *line, enum message_type type)
+{
+    return line->is_cut_off && line->text.data[line->text.size - 1] != '}' && type != GB_FIN &&
+           type != GB_END;
+}
+
+void dispatch_line(struct reader *reader, const struct line *line)
+{
+    const enum message_type type = message_type(line->text);
+
+    reader->line = *line;
+    if (line->follows_gap) {
+        reader->has_gap = true;
+        reader->is_in_batch = false;
+        reader->batch_end_us = NEVER;
+        read_stop(reader);
+    }
+    if (type == GB_UNKNOWN && span_trim(line->text).size == 0)
+        return;
+    if (line->side == SIDE_CLIENT)
+        take_command(reader, type);
+    else if (is_broken_off(line, type) || reader->witness_count > MOST_WITNESSES)
+        count_skipped(reader, true);
+    else
+        take_server_line(reader, type);
+    reader->witness->lines++;
+    reader->witness->end_us = line->time_us;
+}

@@ -1,0 +1,9 @@
+/* Passes each of a connection's lines to the handler for its type. */
+#ifndef GBTAPE_ANALYZE_READ_DISPATCH_H
+#define GBTAPE_ANALYZE_READ_DISPATCH_H
+
+#include "analyze/read/reader.h"
+
+void dispatch_line(struct reader *reader, const struct line *line);
+
+#endif

@@ -1,0 +1,99 @@
+#include "analyze/read/frames.h"
+
+#include "analyze/read/people.h"
+#include "analyze/read/self.h"
+
+/* A clock that goes back by more than this is another game's. */
+static const double CLOCK_SLACK = 1;
+
+/* On the same level, and with the same player. */
+static void begin_next_match(struct reader *reader)
+{
+    const char *const self = reader->witness->self;
+
+    reader_next_witness(reader, true);
+    if (self != NULL)
+        reader->witness->self = people_add_player(reader, span_of(self));
+}
+
+bool read_time(struct reader *reader)
+{
+    const struct witness *const witness = reader->witness;
+    FIELDS(time, reader, SPAN("Time"));
+    const double game_time = field_number(time[0]);
+
+    if (isnan(game_time))
+        return false;
+    if (witness->ticks.count > 0 && game_time < ARRAY_LAST(&witness->ticks).game_time - CLOCK_SLACK)
+        begin_next_match(reader);
+    reader_tick(reader, game_time);
+    return true;
+}
+
+bool read_batch_start(struct reader *reader)
+{
+    reader->is_in_batch = read_time(reader);
+    reader->batch_end_us = NEVER;
+    reader->batches_alive++;
+    return reader->is_in_batch;
+}
+
+bool read_batch_end(struct reader *reader)
+{
+    reader->is_in_batch = false;
+    reader->batch_end_us = reader->line.time_us;
+    return true;
+}
+
+bool read_greeting(struct reader *reader)
+{
+    const enum message_type type = message_type(reader->line.text);
+
+    /* Logs that were joined end to end greet more than once. */
+    if (reader->witness->ticks.count > 0)
+        reader_next_level(reader);
+    reader->has_greeting = true;
+    reader->witness->kind = WITNESS_BOT;
+    if (type != GB_HELLO_BOT)
+        reader->witness->kind = type == GB_HELLO_OBSERVER ? WITNESS_OBSERVER : WITNESS_CONTROL;
+    return true;
+}
+
+bool read_restart(struct reader *reader)
+{
+    FIELDS(finished, reader, SPAN("Finished"));
+
+    if (reader->restart_us == NEVER) {
+        reader->witness->ending = ENDING_RESTART;
+        begin_next_match(reader);
+        reader->witness->follows_restart = true;
+    }
+    reader->restart_us = value_is_true(finished[0]) ? NEVER : reader->line.time_us;
+    return true;
+}
+
+bool read_map_change(struct reader *reader)
+{
+    reader->witness->ending = ENDING_MAP_CHANGE;
+    return true;
+}
+
+bool read_finish(struct reader *reader)
+{
+    if (reader->witness->ending == ENDING_NONE)
+        reader->witness->ending = ENDING_FINISH;
+    return true;
+}
+
+bool read_pace_change(struct reader *reader)
+{
+    ARRAY_PUSH(&reader->witness->pace_changes_us, reader->line.time_us);
+    return true;
+}
+
+/* A paused bot is not stuck. */
+bool read_pause(struct reader *reader)
+{
+    reader->is_paused = message_type(reader->line.text) == GB_PAUSED;
+    return read_stop(reader) && read_pace_change(reader);
+}

@@ -1,0 +1,14 @@
+/* What a batch shows of flags, balls, domination points and explosive ammo. */
+#ifndef GBTAPE_ANALYZE_READ_SIGHTS_H
+#define GBTAPE_ANALYZE_READ_SIGHTS_H
+
+#include "analyze/read/reader.h"
+
+/* Line handlers, as dispatch.c describes them. */
+bool read_flag(struct reader *reader);
+bool read_ball(struct reader *reader);
+bool read_domination_point(struct reader *reader);
+bool read_nav_point_in_view(struct reader *reader);
+bool read_projectile(struct reader *reader);
+
+#endif
