@@ -1,14 +1,14 @@
-#include "examples/arena/lobby.h"
+#include "examples/arena/bot_port.h"
 
 #include "examples/arena/combat.h"
+#include "examples/arena/commands.h"
 #include "examples/arena/handshake.h"
 #include "examples/arena/line.h"
-#include "examples/arena/orders.h"
 
 /* Bounds the memory of a bot that never sends a CR. */
 enum { LONGEST_COMMAND = 1 << 16 };
 
-struct player *lobby_admit(struct world *world)
+struct player *bot_port_accept(struct world *world)
 {
     size_t place = 0;
 
@@ -24,7 +24,7 @@ struct player *lobby_admit(struct world *world)
     return player;
 }
 
-static void tell_the_others(struct world *world, const struct player *player, const char *type)
+static void announce_player(struct world *world, const struct player *player, const char *type)
 {
     for (size_t i = 0; i < world->player_count; i++) {
         struct player *const other = &world->players[i];
@@ -41,12 +41,12 @@ static void tell_the_others(struct world *world, const struct player *player, co
 static void leave_match(struct world *world, struct player *player)
 {
     if (player->stage == STAGE_PLAYING)
-        tell_the_others(world, player, "LEFT");
+        announce_player(world, player, "LEFT");
     combat_forget(world, player);
-    player->stage = STAGE_DISMISSED;
+    player->stage = STAGE_CLOSING;
 }
 
-void lobby_release(struct world *world, struct player *player)
+void bot_port_release(struct world *world, struct player *player)
 {
     leave_match(world, player);
     buffer_free(&player->inbox);
@@ -60,7 +60,7 @@ static void configure(struct player *player, struct span line)
 
     if (message_find(line, SPAN("Name"), &name) && name.size > 0)
         span_copy(name, player->name, sizeof player->name);
-    handshake_tell_settings(player);
+    handshake_send_settings(player);
 }
 
 static void join_match(struct world *world, struct player *player, struct span line)
@@ -71,8 +71,8 @@ static void join_match(struct world *world, struct player *player, struct span l
     snprintf(player->name, sizeof player->name, "Bot%d", world->players_named);
     player->stage = STAGE_PLAYING;
     configure(player, line);
-    handshake_tell_abilities(player);
-    tell_the_others(world, player, "JOIN");
+    handshake_send_abilities(player);
+    announce_player(world, player, "JOIN");
 }
 
 static void check_password(const struct world *world, struct player *player, struct span line)
@@ -81,10 +81,10 @@ static void check_password(const struct world *world, struct player *player, str
     const bool is_right = message_find(line, SPAN("Password"), &given) &&
                           span_equal(given, span_of(world->rules.password));
 
-    player->stage = is_right ? STAGE_GREETED : STAGE_DISMISSED;
+    player->stage = is_right ? STAGE_GREETED : STAGE_CLOSING;
     line_whole(&player->outbox, is_right ? "PASSWDOK" : "PASSWDWRONG");
     if (is_right)
-        handshake_tell_level(world, &player->outbox);
+        handshake_send_level(world, &player->outbox);
 }
 
 static void answer_ping(const struct world *world, struct player *player)
@@ -94,7 +94,7 @@ static void answer_ping(const struct world *world, struct player *player)
     line_end(&player->outbox);
 }
 
-static void hear(struct world *world, struct player *player, struct span line)
+static void run_command(struct world *world, struct player *player, struct span line)
 {
     const enum message_type type = message_type(line);
 
@@ -104,7 +104,7 @@ static void hear(struct world *world, struct player *player, struct span line)
         else if (type == GB_PASSWORD)
             check_password(world, player, line);
     } else if (type == GB_READY) {
-        handshake_tell_level(world, &player->outbox);
+        handshake_send_level(world, &player->outbox);
     } else if (type == GB_PING) {
         answer_ping(world, player);
     } else if (type == GB_QUIT) {
@@ -115,14 +115,14 @@ static void hear(struct world *world, struct player *player, struct span line)
     } else if (type == GB_CONF) {
         configure(player, line);
     } else {
-        orders_obey(world, player, line);
+        commands_run(world, player, line);
     }
 }
 
-/* Like the game, and unlike the library's splitter, this hears nothing until a CR comes. */
-void lobby_receive(struct world *world, struct player *player, struct span bytes)
+/* Like the game, and unlike the library's splitter, this runs no command until a CR comes. */
+void bot_port_receive(struct world *world, struct player *player, struct span bytes)
 {
-    while (bytes.size > 0 && player->stage != STAGE_DISMISSED) {
+    while (bytes.size > 0 && player->stage != STAGE_CLOSING) {
         struct span piece;
         const bool is_complete = span_cut(&bytes, '\r', &piece);
 
@@ -130,7 +130,7 @@ void lobby_receive(struct world *world, struct player *player, struct span bytes
         if (is_complete) {
             const struct span line = buffer_span(&player->inbox);
 
-            hear(world, player, span_skip(line, span_starts_with(line, SPAN("\n")) ? 1 : 0));
+            run_command(world, player, span_skip(line, span_starts_with(line, SPAN("\n")) ? 1 : 0));
             player->inbox.size = 0;
         }
     }

@@ -60,7 +60,7 @@ const struct weapon weapons[WEAPON_COUNT] = {
     {letter, CATEGORY_AMMO, "XWeapons." name "AmmoPickup", rounds, .weapon = (kind), \
      .explosive_class = "ExplosiveAmmo.Explosive" name "AmmoPickup"}
 
-const struct goods all_goods[GOODS_COUNT] = {
+const struct item_type item_types[ITEM_TYPE_COUNT] = {
     WEAPON('G', ASSAULT_RIFLE, "AssaultRifle", 100),
     WEAPON('M', MINIGUN, "Minigun", 150),
     WEAPON('S', SHOCK_RIFLE, "ShockRifle", 20),
@@ -81,15 +81,16 @@ const struct goods all_goods[GOODS_COUNT] = {
 };
 /* clang-format on */
 
-const struct goods *goods_marked(char mark)
+const struct item_type *item_type_for_mark(char mark)
 {
-    for (size_t i = 0; i < GOODS_COUNT; i++)
-        if (all_goods[i].mark == mark)
-            return &all_goods[i];
+    for (size_t i = 0; i < ITEM_TYPE_COUNT; i++)
+        if (item_types[i].mark == mark)
+            return &item_types[i];
     return NULL;
 }
 
-const char *goods_class(const struct goods *goods, bool has_explosive_ammo)
+const char *item_type_class(const struct item_type *item_type, bool has_explosive_ammo)
 {
-    return has_explosive_ammo && goods->explosive_class ? goods->explosive_class : goods->class;
+    return has_explosive_ammo && item_type->explosive_class ? item_type->explosive_class
+                                                            : item_type->class;
 }

@@ -50,7 +50,7 @@ enum category {
     CATEGORY_ADRENALINE
 };
 
-struct goods {
+struct item_type {
     char mark; /* in level.txt */
     enum category category;
     const char *class;
@@ -62,14 +62,14 @@ struct goods {
 
 extern const struct weapon weapons[WEAPON_COUNT];
 
-enum { GOODS_COUNT = 17 };
+enum { ITEM_TYPE_COUNT = 17 };
 
 /* The first is the weapon that players start with. */
-extern const struct goods all_goods[GOODS_COUNT];
+extern const struct item_type item_types[ITEM_TYPE_COUNT];
 
 /* NULL for a mark that stands for no pickup. */
-const struct goods *goods_marked(char mark);
+const struct item_type *item_type_for_mark(char mark);
 
-const char *goods_class(const struct goods *goods, bool has_explosive_ammo);
+const char *item_type_class(const struct item_type *item_type, bool has_explosive_ammo);
 
 #endif

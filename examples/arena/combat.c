@@ -12,10 +12,11 @@ enum { SHOT_RANGE = 10000, PLAYER_TARGET_RADIUS = 34, BOX_TARGET_RADIUS = 16 };
 static bool can_explode(const struct world *world, const struct pickup *pickup)
 {
     return world->rules.has_explosive_ammo && pickup_is_there(world, pickup) &&
-           pickup->goods->explosive_class != NULL;
+           pickup->item_type->explosive_class != NULL;
 }
 
-/* How far a ray goes until it is abreast of a round thing that it hits. Infinite for a miss. */
+/* How far a ray goes until it is level with the centre of a round thing that it hits. Infinite for
+ * a miss. */
 static double distance_to_hit(struct vector from, struct vector direction, struct vector centre,
                               double radius)
 {
@@ -52,9 +53,10 @@ struct impact combat_trace(struct world *world, const struct player *shooter, st
     return impact;
 }
 
-static void set_off(const struct world *world, struct pickup *box, struct player *instigator)
+static void trigger_explosion(const struct world *world, struct pickup *box,
+                              struct player *instigator)
 {
-    box->set_off_by = instigator;
+    box->triggered_by = instigator;
     items_remove(world, box);
 }
 
@@ -80,11 +82,11 @@ static void blast(struct world *world, struct vector centre, int radius, int dam
         struct pickup *const box = &world->pickups[i];
 
         if (can_explode(world, box) && blast_share(centre, radius, box->node->location) > 0)
-            set_off(world, box, cause.instigator);
+            trigger_explosion(world, box, cause.instigator);
     }
 }
 
-/* Takes a shot on by `range` and returns whether it struck something. */
+/* Moves a shot forward by `range` and returns whether it struck something. */
 static bool advance(struct world *world, struct projectile *shot, double range)
 {
     const struct weapon *const weapon = shot->weapon;
@@ -104,7 +106,7 @@ static bool advance(struct world *world, struct projectile *shot, double range)
     else if (impact.player != NULL)
         damage_deal(world, impact.player, weapon->damage, cause);
     else if (impact.box != NULL)
-        set_off(world, impact.box, shot->owner);
+        trigger_explosion(world, impact.box, shot->owner);
     return true;
 }
 
@@ -118,22 +120,22 @@ static void launch(struct world *world, struct projectile shot)
     ARRAY_PUSH(&world->projectiles, shot);
 }
 
-/* Some of the rounds fly off in all directions, and the rest go up on the spot. */
+/* Some of the rounds fly off in all directions, and the rest explode where the box is. */
 static void explode(struct world *world, struct pickup *box)
 {
-    const struct weapon *const weapon = &weapons[box->goods->weapon];
+    const struct weapon *const weapon = &weapons[box->item_type->weapon];
     const struct explosion *const explosion = &weapon->explosion;
     const int choices = explosion->most_launched - explosion->fewest_launched + 1;
     const int launched =
-        explosion->fewest_launched + (int)rng_below(&world->dice, (uint64_t)choices);
-    struct projectile shot = {0, weapon, box->set_off_by, .location = box->node->location};
+        explosion->fewest_launched + (int)rng_below(&world->rng, (uint64_t)choices);
+    struct projectile shot = {0, weapon, box->triggered_by, .location = box->node->location};
 
-    box->set_off_by = NULL;
+    box->triggered_by = NULL;
     blast(world, shot.location, explosion->radius,
-          explosion->damage_per_round * (box->goods->amount - launched),
+          explosion->damage_per_round * (box->item_type->amount - launched),
           (struct cause){shot.owner, .damage_type = explosion->damage_type});
     for (int i = 0; i < launched; i++) {
-        shot.direction = movement_heading(rng_fraction(&world->dice) * FULL_TURN);
+        shot.direction = movement_heading(rng_fraction(&world->rng) * FULL_TURN);
         launch(world, shot);
     }
 }
@@ -153,7 +155,7 @@ static void fire_if_ready(struct world *world, struct player *player)
     body->ammo[body->weapon]--;
     body->next_shot = world->tick + weapon->reload_ticks;
     for (int i = 0; i < weapon->pellets; i++) {
-        const double stray = (2 * rng_fraction(&world->dice) - 1) * weapon->spread / 1000;
+        const double stray = (2 * rng_fraction(&world->rng) - 1) * weapon->spread / 1000;
         const struct vector direction =
             flat_direction((struct vector){0}, flat_advance(ahead, flat_sideways(ahead), stray));
 
@@ -176,7 +178,7 @@ void combat_tick(struct world *world)
     }
     world->projectiles.count = flying;
     for (size_t i = 0; i < world->graph.count; i++)
-        if (world->pickups[i].set_off_by != NULL)
+        if (world->pickups[i].triggered_by != NULL)
             explode(world, &world->pickups[i]);
 }
 
@@ -186,6 +188,6 @@ void combat_forget(struct world *world, const struct player *player)
         if (world->projectiles.items[i].owner == player)
             ARRAY_REMOVE(&world->projectiles, i, 1);
     for (size_t i = 0; i < world->graph.count; i++)
-        if (world->pickups[i].set_off_by == player)
-            world->pickups[i].set_off_by = NULL;
+        if (world->pickups[i].triggered_by == player)
+            world->pickups[i].triggered_by = NULL;
 }

@@ -1,7 +1,7 @@
 #include "examples/arena/damage.h"
 
 #include "examples/arena/line.h"
-#include "examples/arena/senses.h"
+#include "examples/arena/vision.h"
 
 enum { TICKS_DEAD = TICKS_PER_SECOND };
 
@@ -18,15 +18,15 @@ static void add_cause(struct buffer *out, struct cause cause)
     line_flag(out, "CausedByWorld", cause.is_world);
 }
 
-static void tell_of_death(struct player *witness, const struct player *victim, struct cause cause)
+static void send_death(struct player *recipient, const struct player *victim, struct cause cause)
 {
-    struct buffer *const out = &witness->outbox;
+    struct buffer *const out = &recipient->outbox;
 
-    line_start(out, witness == victim ? "DIE" : "KIL");
-    if (witness != victim)
+    line_start(out, recipient == victim ? "DIE" : "KIL");
+    if (recipient != victim)
         line_text(out, "Id", victim->id);
     line_text(out, "Killer", cause.instigator ? cause.instigator->id : "None");
-    if (witness == victim || senses_can_see(witness, victim->body.location))
+    if (recipient == victim || vision_can_see(recipient, victim->body.location))
         add_cause(out, cause);
     line_end(out);
 }
@@ -42,22 +42,22 @@ void damage_kill(struct world *world, struct player *victim, struct cause cause)
         cause.instigator->score++;
     for (size_t i = 0; i < world->player_count; i++)
         if (world->players[i].stage == STAGE_PLAYING)
-            tell_of_death(&world->players[i], victim, cause);
+            send_death(&world->players[i], victim, cause);
 }
 
-static void tell_victim(struct player *victim, int damage, struct cause cause)
+static void send_damage(struct player *victim, int damage, struct cause cause)
 {
     struct buffer *const out = &victim->outbox;
 
     line_start(out, "DAM");
     line_integer(out, "Damage", damage);
     add_cause(out, cause);
-    if (cause.instigator != NULL && senses_can_see(victim, cause.instigator->body.location))
+    if (cause.instigator != NULL && vision_can_see(victim, cause.instigator->body.location))
         line_text(out, "Instigator", cause.instigator->id);
     line_end(out);
 }
 
-static void tell_attacker(const struct player *victim, int damage, struct cause cause)
+static void send_hit(const struct player *victim, int damage, struct cause cause)
 {
     struct buffer *const out = &cause.instigator->outbox;
 
@@ -73,15 +73,15 @@ void damage_deal(struct world *world, struct player *victim, int damage, struct 
 {
     struct body *const body = &victim->body;
     const int absorbed = damage / 2 < body->armour ? damage / 2 : body->armour;
-    const int wound = damage - absorbed;
+    const int health_lost = damage - absorbed;
 
-    if (wound <= 0)
+    if (health_lost <= 0)
         return;
-    tell_victim(victim, wound, cause);
+    send_damage(victim, health_lost, cause);
     if (cause.instigator != NULL && player_is_alive(cause.instigator))
-        tell_attacker(victim, wound, cause);
+        send_hit(victim, health_lost, cause);
     body->armour -= absorbed;
-    body->health -= wound;
+    body->health -= health_lost;
     if (body->health <= 0)
         damage_kill(world, victim, cause);
 }

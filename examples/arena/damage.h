@@ -1,4 +1,4 @@
-/* Wounds and deaths, and who is told what about them. */
+/* Damage and deaths, and who is told what about them. */
 #ifndef GBTAPE_EXAMPLES_ARENA_DAMAGE_H
 #define GBTAPE_EXAMPLES_ARENA_DAMAGE_H
 

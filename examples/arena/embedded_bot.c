@@ -1,36 +1,37 @@
-#include "examples/arena/puppet.h"
+#include "examples/arena/embedded_bot.h"
 
-#include "examples/arena/lobby.h"
+#include "examples/arena/bot_port.h"
 #include "examples/bot/brain.h"
 
-void puppet_start(struct puppet *puppet, struct world *world, size_t number, bool is_native)
+void embedded_bot_start(struct embedded_bot *bot, struct world *world, size_t number,
+                        bool is_native)
 {
-    *puppet = (struct puppet){
-        .player = lobby_admit(world),
-        /* The brain seeds its dice from its clock, so this makes them follow the world's seed. */
-        .clock_origin_us = (int64_t)rng_below(&world->dice, UINT32_MAX),
+    *bot = (struct embedded_bot){
+        .player = bot_port_accept(world),
+        /* The brain takes its seed from its clock, so this makes it follow the world's seed. */
+        .clock_origin_us = (int64_t)rng_below(&world->rng, UINT32_MAX),
     };
-    snprintf(puppet->name, sizeof puppet->name, "%s%zu", is_native ? "Native" : "Sample", number);
-    puppet->player->is_native = is_native;
-    puppet->brain = brain_new(
-        (struct brain_settings){puppet->name, world->rules.password, BRAIN_USUAL_RETREAT});
+    snprintf(bot->name, sizeof bot->name, "%s%zu", is_native ? "Native" : "Sample", number);
+    bot->player->is_native = is_native;
+    bot->brain =
+        brain_new((struct brain_settings){bot->name, world->rules.password, BRAIN_USUAL_RETREAT});
 }
 
-void puppet_think(struct puppet *puppet, int64_t time_us)
+void embedded_bot_receive(struct embedded_bot *bot, int64_t time_us)
 {
-    brain_receive(puppet->brain, buffer_span(&puppet->player->outbox),
-                  puppet->clock_origin_us + time_us, &puppet->commands);
-    puppet->player->outbox.size = 0;
+    brain_receive(bot->brain, buffer_span(&bot->player->outbox), bot->clock_origin_us + time_us,
+                  &bot->commands);
+    bot->player->outbox.size = 0;
 }
 
-void puppet_act(struct puppet *puppet, struct world *world)
+void embedded_bot_send(struct embedded_bot *bot, struct world *world)
 {
-    lobby_receive(world, puppet->player, buffer_span(&puppet->commands));
-    puppet->commands.size = 0;
+    bot_port_receive(world, bot->player, buffer_span(&bot->commands));
+    bot->commands.size = 0;
 }
 
-void puppet_free(struct puppet *puppet)
+void embedded_bot_free(struct embedded_bot *bot)
 {
-    brain_free(puppet->brain);
-    buffer_free(&puppet->commands);
+    brain_free(bot->brain);
+    buffer_free(&bot->commands);
 }

@@ -1,10 +1,10 @@
 /* A player that the sample bot's brain plays from inside the arena, with no socket between. */
-#ifndef GBTAPE_EXAMPLES_ARENA_PUPPET_H
-#define GBTAPE_EXAMPLES_ARENA_PUPPET_H
+#ifndef GBTAPE_EXAMPLES_ARENA_EMBEDDED_BOT_H
+#define GBTAPE_EXAMPLES_ARENA_EMBEDDED_BOT_H
 
 #include "examples/arena/world.h"
 
-struct puppet {
+struct embedded_bot {
     char name[ID_SIZE];
     struct player *player;
     struct brain *brain;
@@ -13,14 +13,15 @@ struct puppet {
 };
 
 /* The world must have room for it. `number` picks its name. */
-void puppet_start(struct puppet *puppet, struct world *world, size_t number, bool is_native);
+void embedded_bot_start(struct embedded_bot *bot, struct world *world, size_t number,
+                        bool is_native);
 
 /* Empties the player's outbox into the brain, which leaves its answers in `commands`. */
-void puppet_think(struct puppet *puppet, int64_t time_us);
+void embedded_bot_receive(struct embedded_bot *bot, int64_t time_us);
 
 /* Empties `commands` into the world. */
-void puppet_act(struct puppet *puppet, struct world *world);
+void embedded_bot_send(struct embedded_bot *bot, struct world *world);
 
-void puppet_free(struct puppet *puppet);
+void embedded_bot_free(struct embedded_bot *bot);
 
 #endif

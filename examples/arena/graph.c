@@ -27,7 +27,7 @@ static void add_node(struct graph *graph, int column, int row)
 }
 
 /* Until the routes are found, a route's length is that of the straight way, if there is one. */
-static void survey(struct graph *graph, size_t from, size_t to)
+static void find_passage(struct graph *graph, size_t from, size_t to)
 {
     const struct vector start = graph->nodes[from].location;
     const struct vector end = graph->nodes[to].location;
@@ -87,7 +87,7 @@ void graph_build(struct graph *graph)
         for (int column = 0; column < LEVEL_COLUMNS; column++)
             if (strchr("#=~.", level_tile(column, row)) == NULL)
                 add_node(graph, column, row);
-    for_each_pair(graph, survey);
+    for_each_pair(graph, find_passage);
     for_each_pair(graph, drop_if_needless);
     for_each_pair(graph, start_route);
     for (size_t via = 0; via < graph->count; via++)

@@ -2,12 +2,12 @@
 
 #include "examples/arena/line.h"
 #include "examples/arena/movement.h"
-#include "examples/arena/senses.h"
+#include "examples/arena/vision.h"
 
 /* The engine's reach flags. */
 enum { REACH_WALK = 1, REACH_JUMP = 8 };
 
-static void tell_game(const struct rules *rules, struct buffer *out)
+static void send_game(const struct rules *rules, struct buffer *out)
 {
     line_start(out, "NFO");
     line_fixed(out, "{Gametype BotDeathMatch} {Level " LEVEL_NAME "} {FragLimit 0}");
@@ -21,23 +21,23 @@ static void tell_game(const struct rules *rules, struct buffer *out)
     line_whole(out, "EMUT");
 }
 
-static void add_weapon_facts(struct buffer *out, const struct goods *goods)
+static void add_weapon_facts(struct buffer *out, const struct item_type *item_type)
 {
-    const struct weapon *const weapon = &weapons[goods->weapon];
+    const struct weapon *const weapon = &weapons[item_type->weapon];
 
     line_text(out, "InventoryType", weapon->class);
     line_fixed(out, "{Melee False} {UsesAltAmmo False} {PriAmmoPerFire 1}");
-    line_flag(out, "Sniping", goods->weapon == LIGHTNING_GUN);
+    line_flag(out, "Sniping", item_type->weapon == LIGHTNING_GUN);
     line_number(out, "PriFireRate", (double)weapon->reload_ticks / TICKS_PER_SECOND);
     line_text(out, "PriAmmoType", weapon->ammo_class);
-    line_integer(out, "PriInitialAmount", goods->amount);
+    line_integer(out, "PriInitialAmount", item_type->amount);
     line_integer(out, "PriMaxAmount", weapon->most_ammo);
     line_text(out, "PriDamageType", weapon->damage_type);
     line_text(out, "PriProjType", weapon->projectile_class ? weapon->projectile_class : "None");
 }
 
-static void tell_item_class(const struct rules *rules, struct buffer *out,
-                            const struct goods *goods)
+static void send_item_class(const struct rules *rules, struct buffer *out,
+                            const struct item_type *item_type)
 {
     static const char *const categories[] = {
         [CATEGORY_WEAPON] = "Weapon",         [CATEGORY_AMMO] = "Ammo",
@@ -46,19 +46,20 @@ static void tell_item_class(const struct rules *rules, struct buffer *out,
     };
 
     line_start(out, "ITC");
-    line_text(out, "PickupType", goods_class(goods, rules->has_explosive_ammo));
-    line_text(out, "ItemCategory", categories[goods->category]);
-    if (goods->category == CATEGORY_WEAPON) {
-        add_weapon_facts(out, goods);
+    line_text(out, "PickupType", item_type_class(item_type, rules->has_explosive_ammo));
+    line_text(out, "ItemCategory", categories[item_type->category]);
+    if (item_type->category == CATEGORY_WEAPON) {
+        add_weapon_facts(out, item_type);
     } else {
         line_text(out, "InventoryType",
-                  goods->category == CATEGORY_AMMO ? weapons[goods->weapon].ammo_class : "None");
-        line_integer(out, "Amount", goods->amount);
+                  item_type->category == CATEGORY_AMMO ? weapons[item_type->weapon].ammo_class
+                                                       : "None");
+        line_integer(out, "Amount", item_type->amount);
     }
     line_end(out);
 }
 
-static void tell_node(const struct world *world, struct buffer *out, size_t index)
+static void send_node(const struct world *world, struct buffer *out, size_t index)
 {
     const struct node *const node = &world->graph.nodes[index];
     const struct pickup *const pickup = &world->pickups[index];
@@ -69,7 +70,7 @@ static void tell_node(const struct world *world, struct buffer *out, size_t inde
     line_fixed(out, "{Visible False}");
     if (node->mark == 'P')
         line_fixed(out, "{PlayerStart True} {TeamNumber 0}");
-    if (pickup->goods != NULL) {
+    if (pickup->item_type != NULL) {
         line_fixed(out, "{InvSpot True}");
         line_text(out, "Item", pickup->id);
         line_text(out, "ItemClass", pickup->class);
@@ -78,7 +79,7 @@ static void tell_node(const struct world *world, struct buffer *out, size_t inde
     line_end(out);
 }
 
-static void tell_links(const struct graph *graph, struct buffer *out, size_t from)
+static void send_links(const struct graph *graph, struct buffer *out, size_t from)
 {
     line_whole(out, "SNGP");
     for (size_t to = 0; to < graph->count; to++) {
@@ -94,15 +95,15 @@ static void tell_links(const struct graph *graph, struct buffer *out, size_t fro
     line_whole(out, "ENGP");
 }
 
-static void tell_items(const struct world *world, struct buffer *out)
+static void send_items(const struct world *world, struct buffer *out)
 {
     line_whole(out, "SINV");
     for (size_t i = 0; i < world->graph.count; i++) {
         const struct pickup *const pickup = &world->pickups[i];
 
-        if (pickup->goods == NULL)
+        if (pickup->item_type == NULL)
             continue;
-        senses_start_item(out, pickup);
+        vision_start_item(out, pickup);
         line_fixed(out, "{Visible False}");
         line_text(out, "NavPointId", pickup->node->id);
         line_end(out);
@@ -110,7 +111,7 @@ static void tell_items(const struct world *world, struct buffer *out)
     line_whole(out, "EINV");
 }
 
-static void tell_players(const struct world *world, struct buffer *out)
+static void send_players(const struct world *world, struct buffer *out)
 {
     line_whole(out, "SPLR");
     for (size_t i = 0; i < world->player_count; i++) {
@@ -127,28 +128,28 @@ static void tell_players(const struct world *world, struct buffer *out)
     line_whole(out, "EPLR");
 }
 
-void handshake_tell_level(const struct world *world, struct buffer *out)
+void handshake_send_level(const struct world *world, struct buffer *out)
 {
     line_whole(out, "SHS");
-    tell_game(&world->rules, out);
+    send_game(&world->rules, out);
     line_whole(out, "SITC");
-    for (size_t i = 0; i < GOODS_COUNT; i++)
-        tell_item_class(&world->rules, out, &all_goods[i]);
+    for (size_t i = 0; i < ITEM_TYPE_COUNT; i++)
+        send_item_class(&world->rules, out, &item_types[i]);
     line_whole(out, "EITC");
     line_whole(out, "SNAV");
     for (size_t i = 0; i < world->graph.count; i++) {
-        tell_node(world, out, i);
-        tell_links(&world->graph, out, i);
+        send_node(world, out, i);
+        send_links(&world->graph, out, i);
     }
     line_whole(out, "ENAV");
     line_whole(out, "SMOV");
     line_whole(out, "EMOV");
-    tell_items(world, out);
-    tell_players(world, out);
+    send_items(world, out);
+    send_players(world, out);
     line_whole(out, "EHS");
 }
 
-void handshake_tell_settings(struct player *player)
+void handshake_send_settings(struct player *player)
 {
     struct buffer *const out = &player->outbox;
 
@@ -164,7 +165,7 @@ void handshake_tell_settings(struct player *player)
     line_end(out);
 }
 
-void handshake_tell_abilities(struct player *player)
+void handshake_send_abilities(struct player *player)
 {
     struct buffer *const out = &player->outbox;
 

@@ -5,10 +5,10 @@
 #include "examples/arena/world.h"
 
 /* The answer to READY: everything from SHS to EHS. */
-void handshake_tell_level(const struct world *world, struct buffer *out);
+void handshake_send_level(const struct world *world, struct buffer *out);
 
 /* CONFCH and INITED. */
-void handshake_tell_settings(struct player *player);
-void handshake_tell_abilities(struct player *player);
+void handshake_send_settings(struct player *player);
+void handshake_send_abilities(struct player *player);
 
 #endif

@@ -10,17 +10,17 @@ void items_place(struct world *world)
         struct pickup *const pickup = &world->pickups[i];
 
         pickup->node = &world->graph.nodes[i];
-        pickup->goods = goods_marked(pickup->node->mark);
-        if (pickup->goods == NULL)
+        pickup->item_type = item_type_for_mark(pickup->node->mark);
+        if (pickup->item_type == NULL)
             continue;
-        pickup->class = goods_class(pickup->goods, world->rules.has_explosive_ammo);
+        pickup->class = item_type_class(pickup->item_type, world->rules.has_explosive_ammo);
         snprintf(pickup->id, sizeof pickup->id, LEVEL_NAME "%s%zu", strchr(pickup->class, '.'), i);
     }
 }
 
 void items_remove(const struct world *world, struct pickup *pickup)
 {
-    pickup->returns = world->tick + TICKS_GONE;
+    pickup->respawn_tick = world->tick + TICKS_GONE;
 }
 
 /* False if the stock was at its limit already. */
@@ -32,45 +32,46 @@ static bool top_up(int *stock, int amount, int limit)
     return true;
 }
 
-static bool grant_weapon(struct player *player, const struct goods *goods)
+static bool grant_weapon(struct player *player, const struct item_type *item_type)
 {
-    if (player->body.has_weapon[goods->weapon])
+    if (player->body.has_weapon[item_type->weapon])
         return false;
-    player->body.has_weapon[goods->weapon] = true;
+    player->body.has_weapon[item_type->weapon] = true;
     line_start(&player->outbox, "AIN");
-    line_text(&player->outbox, "Id", weapons[goods->weapon].id);
-    line_text(&player->outbox, "Type", weapons[goods->weapon].class);
-    line_text(&player->outbox, "PickupType", goods->class);
+    line_text(&player->outbox, "Id", weapons[item_type->weapon].id);
+    line_text(&player->outbox, "Type", weapons[item_type->weapon].class);
+    line_text(&player->outbox, "PickupType", item_type->class);
     line_end(&player->outbox);
     return true;
 }
 
-/* False if the player has no use for the goods. */
-static bool grant(struct player *player, const struct goods *goods)
+/* False if the player has no use for the item. */
+static bool grant(struct player *player, const struct item_type *item_type)
 {
     struct body *const body = &player->body;
 
-    if (goods->category == CATEGORY_HEALTH)
-        return top_up(&body->health, goods->amount, goods->limit);
-    if (goods->category == CATEGORY_SHIELD)
-        return top_up(&body->armour, goods->amount, goods->limit);
-    if (goods->category == CATEGORY_ADRENALINE)
-        return top_up(&body->adrenaline, goods->amount, goods->limit);
-    const bool is_new = goods->category == CATEGORY_WEAPON && grant_weapon(player, goods);
-    return top_up(&body->ammo[goods->weapon], goods->amount, weapons[goods->weapon].most_ammo) ||
+    if (item_type->category == CATEGORY_HEALTH)
+        return top_up(&body->health, item_type->amount, item_type->limit);
+    if (item_type->category == CATEGORY_SHIELD)
+        return top_up(&body->armour, item_type->amount, item_type->limit);
+    if (item_type->category == CATEGORY_ADRENALINE)
+        return top_up(&body->adrenaline, item_type->amount, item_type->limit);
+    const bool is_new = item_type->category == CATEGORY_WEAPON && grant_weapon(player, item_type);
+    return top_up(&body->ammo[item_type->weapon], item_type->amount,
+                  weapons[item_type->weapon].most_ammo) ||
            is_new;
 }
 
-static void tell_of_pickup(struct buffer *out, const struct pickup *pickup, struct vector location)
+static void send_pickup(struct buffer *out, const struct pickup *pickup, struct vector location)
 {
-    const struct goods *const goods = pickup->goods;
+    const struct item_type *const item_type = pickup->item_type;
 
     line_start(out, "IPK");
     line_text(out, "Id", pickup->id);
-    if (goods->category == CATEGORY_WEAPON)
-        line_text(out, "InventoryId", weapons[goods->weapon].id);
+    if (item_type->category == CATEGORY_WEAPON)
+        line_text(out, "InventoryId", weapons[item_type->weapon].id);
     line_vector(out, "Location", location);
-    line_integer(out, "Amount", goods->amount);
+    line_integer(out, "Amount", item_type->amount);
     line_text(out, "Type", pickup->class);
     line_fixed(out, "{AmountSec 0} {Dropped False}");
     line_end(out);
@@ -83,9 +84,9 @@ void items_collect(struct world *world, struct player *player)
 
         if (pickup_is_there(world, pickup) &&
             flat_distance(player->body.location, pickup->node->location) < PICKUP_REACH &&
-            grant(player, pickup->goods)) {
+            grant(player, pickup->item_type)) {
             items_remove(world, pickup);
-            tell_of_pickup(&player->outbox, pickup, pickup->node->location);
+            send_pickup(&player->outbox, pickup, pickup->node->location);
         }
     }
 }
@@ -95,16 +96,16 @@ void items_equip(struct player *player)
 {
     const struct pickup handout = {
         .id = LEVEL_NAME ".AssaultRiflePickup",
-        .goods = &all_goods[0],
-        .class = all_goods[0].class,
+        .item_type = &item_types[0],
+        .class = item_types[0].class,
     };
 
-    grant(player, handout.goods);
-    tell_of_pickup(&player->outbox, &handout, player->body.location);
-    items_draw_weapon(player, handout.goods->weapon);
+    grant(player, handout.item_type);
+    send_pickup(&player->outbox, &handout, player->body.location);
+    items_select_weapon(player, handout.item_type->weapon);
 }
 
-void items_draw_weapon(struct player *player, enum weapon_kind kind)
+void items_select_weapon(struct player *player, enum weapon_kind kind)
 {
     if (!player->body.has_weapon[kind])
         return;

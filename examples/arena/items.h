@@ -16,6 +16,6 @@ void items_collect(struct world *world, struct player *player);
 void items_equip(struct player *player);
 
 /* Does nothing unless the player has that weapon. */
-void items_draw_weapon(struct player *player, enum weapon_kind kind);
+void items_select_weapon(struct player *player, enum weapon_kind kind);
 
 #endif

@@ -14,7 +14,7 @@ static const char help[] =
     "A stand-in for a UT2004 server: one deathmatch that speaks GameBots2004.\n\n"
     "Options:\n"
     "  --listen [HOST:]PORT  where bots connect; 0 picks a free port (default: 3000)\n"
-    "  --seed N              seeds the dice (default: 1)\n"
+    "  --seed N              seeds the random numbers (default: 1)\n"
     "  --seconds N           the match's length in game time (default: 600)\n"
     "  --speed X             a multiple of real time (default: 1)\n"
     "  --wait-for N          start the clock once N bots have joined (default: 1)\n"
@@ -80,7 +80,7 @@ static bool store_option(int code, struct options *options, struct error *error)
     }
 }
 
-static bool settle_players(struct options *options, struct error *error)
+static bool check_player_counts(struct options *options, struct error *error)
 {
     if (options->transcript == NULL && options->bots > 0)
         return FAIL(error, "--bots needs --transcript; over TCP, --natives adds opponents");
@@ -118,7 +118,7 @@ static bool parse_options(int argc, char **argv, struct options *options, struct
     }
     if (optind < argc)
         return FAIL(error, "unexpected argument '%s'", argv[optind]);
-    return settle_players(options, error);
+    return check_player_counts(options, error);
 }
 
 static bool run(const struct options *options, struct error *error)

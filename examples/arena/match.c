@@ -1,19 +1,19 @@
 #include "examples/arena/match.h"
 
+#include "examples/arena/bot_port.h"
 #include "examples/arena/combat.h"
 #include "examples/arena/damage.h"
 #include "examples/arena/items.h"
 #include "examples/arena/line.h"
-#include "examples/arena/lobby.h"
 #include "examples/arena/movement.h"
-#include "examples/arena/senses.h"
+#include "examples/arena/vision.h"
 
-enum { FIRST_HEALTH = 100, LAVA_DAMAGE = 10, TICKS_PER_BURN = 5, SPAWN_ELBOW_ROOM = 1500 };
+enum { FIRST_HEALTH = 100, LAVA_DAMAGE = 10, TICKS_PER_BURN = 5, SAFE_SPAWN_DISTANCE = 1500 };
 
-static void play_native(struct world *world, struct puppet *native)
+static void play_native(struct world *world, struct embedded_bot *native)
 {
-    puppet_think(native, world->tick * TICK_US);
-    puppet_act(native, world);
+    embedded_bot_receive(native, world->tick * TICK_US);
+    embedded_bot_send(native, world);
 }
 
 struct match *match_new(struct rules rules)
@@ -22,11 +22,11 @@ struct match *match_new(struct rules rules)
     struct world *const world = &match->world;
 
     world->rules = rules;
-    world->dice.state = (uint64_t)rules.seed;
+    world->rng.state = (uint64_t)rules.seed;
     graph_build(&world->graph);
     items_place(world);
     for (size_t i = 0; i < (size_t)rules.natives; i++) {
-        puppet_start(&match->natives[i], world, i + 1, true);
+        embedded_bot_start(&match->natives[i], world, i + 1, true);
         while (match->natives[i].player->stage != STAGE_PLAYING)
             play_native(world, &match->natives[i]);
     }
@@ -36,16 +36,16 @@ struct match *match_new(struct rules rules)
 void match_free(struct match *match)
 {
     for (int64_t i = 0; i < match->world.rules.natives; i++)
-        puppet_free(&match->natives[i]);
+        embedded_bot_free(&match->natives[i]);
     for (size_t i = 0; i < match->world.player_count; i++)
-        lobby_release(&match->world, &match->world.players[i]);
+        bot_port_release(&match->world, &match->world.players[i]);
     free(match->world.projectiles.items);
     free(match);
 }
 
-static double elbow_room(const struct world *world, struct vector place)
+static double distance_to_players(const struct world *world, struct vector place)
 {
-    double room = SPAWN_ELBOW_ROOM;
+    double room = SAFE_SPAWN_DISTANCE;
 
     for (size_t i = 0; i < world->player_count; i++)
         if (player_is_alive(&world->players[i]))
@@ -64,7 +64,8 @@ static struct vector choose_start(struct world *world)
 
         if (node->mark != 'P')
             continue;
-        const double rating = elbow_room(world, node->location) + rng_fraction(&world->dice);
+        const double rating =
+            distance_to_players(world, node->location) + rng_fraction(&world->rng);
         if (rating > best_rating) {
             best = node->location;
             best_rating = rating;
@@ -78,24 +79,24 @@ static void spawn(struct world *world, struct player *player)
     player->body = (struct body){
         .location = choose_start(world),
         .health = FIRST_HEALTH,
-        .spawned = world->tick,
+        .spawn_tick = world->tick,
     };
-    movement_set_yaw(&player->body, (int)rng_below(&world->dice, FULL_TURN));
+    movement_set_yaw(&player->body, (int)rng_below(&world->rng, FULL_TURN));
     line_whole(&player->outbox, "SPW");
     items_equip(player);
 }
 
 /* An aim stays where its player was last alive, instead of following it to its next start. */
-static void lose_track_of_the_dead(struct aim *aim)
+static void stop_following_dead_player(struct aim *aim)
 {
     if (aim->player != NULL && !player_is_alive(aim->player))
         *aim = (struct aim){true, .place = aim_place(aim)};
 }
 
-static void live(struct world *world, struct player *player)
+static void update_living_player(struct world *world, struct player *player)
 {
-    lose_track_of_the_dead(&player->body.focus);
-    lose_track_of_the_dead(&player->body.target);
+    stop_following_dead_player(&player->body.focus);
+    stop_following_dead_player(&player->body.target);
     movement_tick(world, player);
     items_collect(world, player);
     if (world->tick % TICKS_PER_BURN == 0 && level_is_lava(player->body.location))
@@ -124,14 +125,14 @@ void match_tick(struct match *match)
         struct player *const player = &world->players[i];
 
         if (player_is_alive(player))
-            live(world, player);
+            update_living_player(world, player);
         else if (player->stage == STAGE_PLAYING && world->tick >= player->next_spawn)
             spawn(world, player);
     }
     combat_tick(world);
     for (size_t i = 0; i < world->player_count; i++)
         if (player_is_alive(&world->players[i]))
-            senses_tick(world, &world->players[i]);
+            vision_tick(world, &world->players[i]);
     for (int64_t i = 0; i < world->rules.natives; i++)
         play_native(world, &match->natives[i]);
 }
@@ -146,9 +147,9 @@ void match_finish(struct match *match)
     for (size_t i = 0; i < match->world.player_count; i++) {
         struct player *const player = &match->world.players[i];
 
-        if (player->stage == STAGE_VACANT || player->stage == STAGE_DISMISSED)
+        if (player->stage == STAGE_VACANT || player->stage == STAGE_CLOSING)
             continue;
         line_whole(&player->outbox, "FIN");
-        player->stage = STAGE_DISMISSED;
+        player->stage = STAGE_CLOSING;
     }
 }

@@ -2,14 +2,14 @@
 #ifndef GBTAPE_EXAMPLES_ARENA_MATCH_H
 #define GBTAPE_EXAMPLES_ARENA_MATCH_H
 
-#include "examples/arena/puppet.h"
+#include "examples/arena/embedded_bot.h"
 #include "lib/util/clock.h"
 
 #define TICK_US (SECOND / TICKS_PER_SECOND)
 
 struct match {
     struct world world;
-    struct puppet natives[MOST_PLAYERS];
+    struct embedded_bot natives[MOST_PLAYERS];
 };
 
 struct match *match_new(struct rules rules);
@@ -20,7 +20,7 @@ void match_tick(struct match *match);
 
 bool match_is_over(const struct match *match);
 
-/* Sends FIN and dismisses everyone. */
+/* Sends FIN and marks every connection for closing. */
 void match_finish(struct match *match);
 
 #endif

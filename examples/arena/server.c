@@ -4,7 +4,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "examples/arena/lobby.h"
+#include "examples/arena/bot_port.h"
 #include "lib/net/socket.h"
 #include "lib/util/interrupt.h"
 #include "lib/util/log.h"
@@ -12,7 +12,7 @@
 /* A bot that leaves more than this unread is dropped. */
 enum { LONGEST_BACKLOG = 16 << 20, READ_SIZE = 16384 };
 
-#define FAREWELL_US (2 * SECOND)
+#define CLOSE_TIMEOUT_US (2 * SECOND)
 #define IDLE_TICK_US MILLISECOND
 
 struct client {
@@ -31,7 +31,7 @@ static void accept_clients(struct server *server)
     struct address peer;
 
     for (int fd; (fd = socket_accept(server->listener, &peer)) >= 0;) {
-        struct player *const player = lobby_admit(server->world);
+        struct player *const player = bot_port_accept(server->world);
 
         if (player != NULL) {
             ARRAY_PUSH(&server->clients, (struct client){fd, player});
@@ -51,7 +51,7 @@ static bool receive_commands(struct world *world, const struct client *client)
     if (size <= 0)
         return size < 0 && errno == EAGAIN;
     socket_acknowledge(client->fd);
-    lobby_receive(world, client->player, (struct span){bytes, (size_t)size});
+    bot_port_receive(world, client->player, (struct span){bytes, (size_t)size});
     return true;
 }
 
@@ -64,7 +64,7 @@ static bool send_messages(const struct client *client)
     if (size < 0)
         return errno == EAGAIN && outbox->size <= LONGEST_BACKLOG;
     buffer_drop_front(outbox, (size_t)size);
-    if (client->player->stage == STAGE_DISMISSED && outbox->size == 0)
+    if (client->player->stage == STAGE_CLOSING && outbox->size == 0)
         shutdown(client->fd, SHUT_WR);
     return true;
 }
@@ -72,7 +72,7 @@ static bool send_messages(const struct client *client)
 static void drop_client(struct server *server, size_t index)
 {
     close(server->clients.items[index].fd);
-    lobby_release(server->world, server->clients.items[index].player);
+    bot_port_release(server->world, server->clients.items[index].player);
     ARRAY_REMOVE(&server->clients, index, 1);
 }
 
@@ -109,9 +109,9 @@ static void play(struct server *server, struct match *match, int64_t tick_us)
     }
 }
 
-static void see_clients_off(struct server *server)
+static void close_clients(struct server *server)
 {
-    const int64_t deadline_us = clock_monotonic_us() + FAREWELL_US;
+    const int64_t deadline_us = clock_monotonic_us() + CLOSE_TIMEOUT_US;
 
     while (server->clients.count > 0 && clock_monotonic_us() < deadline_us) {
         send_to_all(server);
@@ -135,7 +135,7 @@ bool server_run(struct match *match, const struct endpoint *endpoint, int64_t ti
     play(&server, match, tick_us);
     close(server.listener);
     match_finish(match);
-    see_clients_off(&server);
+    close_clients(&server);
     free(server.clients.items);
     return true;
 }

@@ -5,18 +5,18 @@
 enum { FLUSH_SIZE = 1 << 16 };
 
 /* The most that each takes; the least is half of it. */
-enum { WAKING_US = 800, ONE_READ_US = 60, THINKING_US = 1200 };
+enum { WAKE_UP_US = 800, ONE_READ_US = 60, THINKING_US = 1200 };
 
 struct simulation {
     struct match *match;
-    struct puppet bots[MOST_PLAYERS];
+    struct embedded_bot bots[MOST_PLAYERS];
     size_t bot_count;
     struct rng jitter;
     int64_t time_us;
     struct buffer rows;
 };
 
-static void let_time_pass(struct simulation *simulation, uint64_t most_us)
+static void advance_time(struct simulation *simulation, uint64_t most_us)
 {
     simulation->time_us += (int64_t)(most_us - rng_below(&simulation->jitter, most_us / 2));
 }
@@ -26,7 +26,7 @@ static void record_read(struct simulation *simulation, size_t bot, enum side sid
 {
     if (lines.size == 0)
         return;
-    let_time_pass(simulation, ONE_READ_US);
+    advance_time(simulation, ONE_READ_US);
     for (struct span line; span_cut(&lines, '\n', &line);)
         transcript_append_row(&simulation->rows, simulation->time_us, (int64_t)bot + 1, side,
                               span_head(line, line.size - strlen("\r")));
@@ -35,15 +35,15 @@ static void record_read(struct simulation *simulation, size_t bot, enum side sid
 /* The server writes to every bot, and then each answers. */
 static void exchange(struct simulation *simulation)
 {
-    let_time_pass(simulation, WAKING_US);
+    advance_time(simulation, WAKE_UP_US);
     for (size_t i = 0; i < simulation->bot_count; i++) {
         record_read(simulation, i, SIDE_SERVER, buffer_span(&simulation->bots[i].player->outbox));
-        puppet_think(&simulation->bots[i], simulation->time_us);
+        embedded_bot_receive(&simulation->bots[i], simulation->time_us);
     }
-    let_time_pass(simulation, THINKING_US);
+    advance_time(simulation, THINKING_US);
     for (size_t i = 0; i < simulation->bot_count; i++) {
         record_read(simulation, i, SIDE_CLIENT, buffer_span(&simulation->bots[i].commands));
-        puppet_act(&simulation->bots[i], &simulation->match->world);
+        embedded_bot_send(&simulation->bots[i], &simulation->match->world);
     }
 }
 
@@ -51,9 +51,9 @@ static void play(struct match *match, size_t bots, int64_t tick_us, FILE *stream
 {
     struct simulation simulation = {match, .bot_count = bots};
 
-    simulation.jitter.state = rng_next(&match->world.dice);
+    simulation.jitter.state = rng_next(&match->world.rng);
     for (size_t i = 0; i < bots; i++)
-        puppet_start(&simulation.bots[i], &match->world, i + 1, false);
+        embedded_bot_start(&simulation.bots[i], &match->world, i + 1, false);
     for (int64_t due_us = 0; !match_is_over(match) && !ferror(stream); due_us += tick_us) {
         simulation.time_us = clock_later(simulation.time_us, due_us);
         match_tick(match);
@@ -66,7 +66,7 @@ static void play(struct match *match, size_t bots, int64_t tick_us, FILE *stream
     buffer_flush(&simulation.rows, stream);
     buffer_free(&simulation.rows);
     for (size_t i = 0; i < bots; i++)
-        puppet_free(&simulation.bots[i]);
+        embedded_bot_free(&simulation.bots[i]);
 }
 
 bool simulation_run(struct match *match, size_t bots, const char *path, int64_t tick_us,

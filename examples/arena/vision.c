@@ -1,10 +1,10 @@
-#include "examples/arena/senses.h"
+#include "examples/arena/vision.h"
 
 #include "examples/arena/line.h"
 
 enum { BATCHES_PER_SCORE = 5 };
 
-bool senses_can_see(const struct player *player, struct vector place)
+bool vision_can_see(const struct player *player, struct vector place)
 {
     const struct body *const body = &player->body;
     const struct vector way = flat_between(body->location, place);
@@ -14,14 +14,14 @@ bool senses_can_see(const struct player *player, struct vector place)
            level_has_sight(body->location, place);
 }
 
-static void tell_time(const struct world *world, struct buffer *out, const char *type)
+static void send_time(const struct world *world, struct buffer *out, const char *type)
 {
     line_start(out, type);
     line_number(out, "Time", world_time(world));
     line_end(out);
 }
 
-static void tell_scores(const struct world *world, struct buffer *out)
+static void send_scores(const struct world *world, struct buffer *out)
 {
     for (size_t i = 0; i < world->player_count; i++) {
         const struct player *const player = &world->players[i];
@@ -45,7 +45,7 @@ static void add_pose(struct buffer *out, const struct player *player)
     line_fixed(out, "{Team 255} {Crouched False}");
 }
 
-static void tell_self(struct player *player)
+static void send_self(struct player *player)
 {
     struct buffer *const out = &player->outbox;
     const struct body *const body = &player->body;
@@ -67,7 +67,7 @@ static void tell_self(struct player *player)
     line_end(out);
 }
 
-static void tell_player(struct buffer *out, const struct player *seen)
+static void send_player(struct buffer *out, const struct player *seen)
 {
     line_start(out, "PLR");
     line_text(out, "Id", seen->id);
@@ -78,34 +78,34 @@ static void tell_player(struct buffer *out, const struct player *seen)
     line_end(out);
 }
 
-void senses_start_item(struct buffer *out, const struct pickup *pickup)
+void vision_start_item(struct buffer *out, const struct pickup *pickup)
 {
     line_start(out, "INV");
     line_text(out, "Id", pickup->id);
     line_vector(out, "Location", pickup->node->location);
-    line_integer(out, "Amount", pickup->goods->amount);
+    line_integer(out, "Amount", pickup->item_type->amount);
     line_text(out, "Type", pickup->class);
     line_fixed(out, "{Dropped False}");
 }
 
-static void tell_node(const struct world *world, struct buffer *out, size_t index)
+static void send_node(const struct world *world, struct buffer *out, size_t index)
 {
     const struct pickup *const pickup = &world->pickups[index];
 
     if (pickup_is_there(world, pickup)) {
-        senses_start_item(out, pickup);
+        vision_start_item(out, pickup);
         line_fixed(out, "{Visible True}");
         line_end(out);
     }
     line_start(out, "NAV");
     line_text(out, "Id", world->graph.nodes[index].id);
     line_fixed(out, "{Visible True}");
-    if (pickup->goods != NULL)
+    if (pickup->item_type != NULL)
         line_flag(out, "ItemSpawned", pickup_is_there(world, pickup));
     line_end(out);
 }
 
-static void tell_projectile(struct player *player, const struct projectile *projectile)
+static void send_projectile(struct player *player, const struct projectile *projectile)
 {
     struct buffer *const out = &player->outbox;
     const struct weapon *const weapon = projectile->weapon;
@@ -125,36 +125,36 @@ static void tell_projectile(struct player *player, const struct projectile *proj
     line_end(out);
 }
 
-static void tell_batch(const struct world *world, struct player *player)
+static void send_batch(const struct world *world, struct player *player)
 {
     struct buffer *const out = &player->outbox;
 
-    tell_time(world, out, "BEG");
+    send_time(world, out, "BEG");
     if (player->batches++ % BATCHES_PER_SCORE == 0)
-        tell_scores(world, out);
-    tell_self(player);
+        send_scores(world, out);
+    send_self(player);
     for (size_t i = 0; i < world->player_count; i++) {
         const struct player *const other = &world->players[i];
 
         if (other != player && player_is_alive(other) &&
-            senses_can_see(player, other->body.location))
-            tell_player(out, other);
+            vision_can_see(player, other->body.location))
+            send_player(out, other);
     }
     for (size_t i = 0; i < world->projectiles.count; i++)
-        if (senses_can_see(player, world->projectiles.items[i].location))
-            tell_projectile(player, &world->projectiles.items[i]);
+        if (vision_can_see(player, world->projectiles.items[i].location))
+            send_projectile(player, &world->projectiles.items[i]);
     for (size_t i = 0; i < world->graph.count; i++)
-        if (senses_can_see(player, world->graph.nodes[i].location))
-            tell_node(world, out, i);
-    tell_time(world, out, "END");
+        if (vision_can_see(player, world->graph.nodes[i].location))
+            send_node(world, out, i);
+    send_time(world, out, "END");
 }
 
-void senses_tick(const struct world *world, struct player *player)
+void vision_tick(const struct world *world, struct player *player)
 {
     struct buffer *const out = &player->outbox;
 
-    if ((world->tick - player->body.spawned) % TICKS_PER_BATCH == 0)
-        tell_batch(world, player);
+    if ((world->tick - player->body.spawn_tick) % TICKS_PER_BATCH == 0)
+        send_batch(world, player);
     line_start(out, "UPD");
     line_vector(out, "Loc", player->body.location);
     line_yaw(out, "Rot", player->body.yaw);

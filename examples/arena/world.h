@@ -46,10 +46,10 @@ struct body {
     bool is_shooting;
     struct aim target;
     int64_t next_shot;
-    int64_t spawned;
+    int64_t spawn_tick;
 };
 
-enum stage { STAGE_VACANT, STAGE_LOCKED, STAGE_GREETED, STAGE_PLAYING, STAGE_DISMISSED };
+enum stage { STAGE_VACANT, STAGE_LOCKED, STAGE_GREETED, STAGE_PLAYING, STAGE_CLOSING };
 
 struct player {
     enum stage stage;
@@ -67,11 +67,11 @@ struct player {
 
 struct pickup {
     char id[ID_SIZE];
-    const struct goods *goods;
+    const struct item_type *item_type;
     const char *class;
     const struct node *node;
-    int64_t returns;
-    struct player *set_off_by; /* until it has exploded */
+    int64_t respawn_tick;
+    struct player *triggered_by; /* until it has exploded */
 };
 
 struct projectile {
@@ -84,12 +84,12 @@ struct projectile {
 
 struct world {
     struct rules rules;
-    struct rng dice;
+    struct rng rng;
     int64_t tick;
     int players_named;
     int projectiles_fired;
     struct graph graph;
-    struct pickup pickups[MOST_NODES]; /* by node; `goods` is NULL where there is none */
+    struct pickup pickups[MOST_NODES]; /* by node; `item_type` is NULL where there is none */
     ARRAY(struct projectile) projectiles;
     struct player players[MOST_PLAYERS];
     size_t player_count; /* every place from here on is vacant */
@@ -107,7 +107,7 @@ static inline bool player_is_alive(const struct player *player)
 
 static inline bool pickup_is_there(const struct world *world, const struct pickup *pickup)
 {
-    return pickup->goods != NULL && world->tick >= pickup->returns;
+    return pickup->item_type != NULL && world->tick >= pickup->respawn_tick;
 }
 
 static inline struct vector aim_place(const struct aim *aim)

@@ -35,7 +35,7 @@ struct brain {
     struct splitter splitter;
     struct memory memory;
     struct plan plan;
-    struct rng dice;
+    struct rng rng;
     unsigned path_requests;
     int64_t next_ping_us;
     const char *refusal;
@@ -67,7 +67,7 @@ static void add_place(struct buffer *commands, const char *name, struct vector p
     buffer_printf(commands, " {%s %.2f,%.2f,%.2f}", name, place.x, place.y, place.z);
 }
 
-/* The bot keeps its eyes on the enemy, if there is one, and else looks where it is going. */
+/* The bot faces the enemy, if there is one, and else looks where it is going. */
 static void move(const struct memory *memory, struct vector first, struct vector second,
                  struct buffer *commands)
 {
@@ -104,7 +104,7 @@ static struct label choose_target(const struct memory *memory)
     return memory->enemy.id;
 }
 
-static void work_trigger(struct brain *brain, struct buffer *commands)
+static void update_shooting(struct brain *brain, struct buffer *commands)
 {
     const struct label target = choose_target(&brain->memory);
 
@@ -123,7 +123,7 @@ static void circle_enemy(struct brain *brain, struct buffer *commands)
     const struct vector ahead = flat_direction(memory->location, memory->enemy.location);
     const double gap = flat_distance(memory->location, memory->enemy.location) - FIGHTING_RANGE;
 
-    if (rng_below(&brain->dice, 4) == 0)
+    if (rng_below(&brain->rng, 4) == 0)
         brain->plan.circles_left = !brain->plan.circles_left;
     const struct vector aside =
         flat_advance(memory->location, flat_sideways(ahead), brain->plan.circles_left ? -200 : 200);
@@ -137,8 +137,8 @@ static void turn_around(struct brain *brain, struct buffer *commands)
     brain->plan.calm_from = brain->memory.time + CALM_AFTER;
 }
 
-/* Zero for an item that is no use now. The dice keep bots from all taking the same tour. */
-static double appeal_of(struct brain *brain, const struct item *item)
+/* Zero for an item that is no use now. A random factor keeps bots on different routes. */
+static double item_score(struct brain *brain, const struct item *item)
 {
     const struct memory *const memory = &brain->memory;
     const double nearness = 1 / (1000 + flat_distance(memory->location, item->thing.location));
@@ -148,8 +148,8 @@ static double appeal_of(struct brain *brain, const struct item *item)
     if (brain->plan.is_retreating)
         return item->use == USE_HEALTH ? nearness : 0;
     if (item->use == USE_WEAPON && memory->weapons.count < 2)
-        return 4 * nearness * (1 + rng_fraction(&brain->dice));
-    return rng_fraction(&brain->dice) / 2000;
+        return 4 * nearness * (1 + rng_fraction(&brain->rng));
+    return rng_fraction(&brain->rng) / 2000;
 }
 
 static void ask_for_path(struct brain *brain, struct buffer *commands)
@@ -159,7 +159,7 @@ static void ask_for_path(struct brain *brain, struct buffer *commands)
     double best_appeal = -1;
 
     for (size_t i = 0; i < memory->items.count; i++) {
-        const double appeal = appeal_of(brain, &memory->items.items[i]);
+        const double appeal = item_score(brain, &memory->items.items[i]);
 
         if (appeal > best_appeal) {
             best = &memory->items.items[i];
@@ -175,7 +175,7 @@ static void ask_for_path(struct brain *brain, struct buffer *commands)
     buffer_append(commands, SPAN("\r\n"));
 }
 
-/* A path does not say where to jump, so the bot finds out the slow way. */
+/* A path does not say where to jump, so the bot jumps once it makes no progress. */
 static void get_unstuck(struct brain *brain, struct buffer *commands)
 {
     const double seconds_stuck = brain->memory.time - brain->plan.last_progress_time;
@@ -219,7 +219,7 @@ static void think(struct brain *brain, struct buffer *commands)
         memory->path_size = 0;
     }
     choose_weapon(memory, commands);
-    work_trigger(brain, commands);
+    update_shooting(brain, commands);
     if (!is_hurt && label_is_set(&plan->target))
         circle_enemy(brain, commands);
     else if (!is_hurt && memory->was_ambushed && memory->time >= plan->calm_from)
@@ -230,11 +230,11 @@ static void think(struct brain *brain, struct buffer *commands)
 }
 
 /* The name goes in too, so that bots started in the same instant still differ. */
-static void seed_dice(struct brain *brain, int64_t unix_us)
+static void seed_rng(struct brain *brain, int64_t unix_us)
 {
-    brain->dice.state = (uint64_t)unix_us;
+    brain->rng.state = (uint64_t)unix_us;
     for (const char *letter = brain->settings.name; *letter != '\0'; letter++)
-        brain->dice.state = rng_next(&brain->dice) + (uint8_t)*letter;
+        brain->rng.state = rng_next(&brain->rng) + (uint8_t)*letter;
 }
 
 static void ping_when_due(struct brain *brain, int64_t unix_us, struct buffer *commands)
@@ -255,7 +255,8 @@ static void greet(struct brain *brain, struct span greeting, struct buffer *comm
         buffer_append(commands, SPAN("READY\r\n"));
 }
 
-static void hear(struct brain *brain, struct span line, int64_t unix_us, struct buffer *commands)
+static void handle_line(struct brain *brain, struct span line, int64_t unix_us,
+                        struct buffer *commands)
 {
     const enum message_type type = message_type(line);
 
@@ -275,7 +276,7 @@ static void hear(struct brain *brain, struct span line, int64_t unix_us, struct 
         buffer_printf(commands, "INIT {Name %s}\r\n", brain->settings.name);
         break;
     case GB_INITED:
-        seed_dice(brain, unix_us);
+        seed_rng(brain, unix_us);
         brain->next_ping_us = unix_us + PING_INTERVAL_US;
         break;
     case GB_SPW:
@@ -297,5 +298,5 @@ static void hear(struct brain *brain, struct span line, int64_t unix_us, struct 
 void brain_receive(struct brain *brain, struct span bytes, int64_t unix_us, struct buffer *commands)
 {
     for (struct span line; splitter_next(&brain->splitter, &bytes, &line);)
-        hear(brain, line, unix_us, commands);
+        handle_line(brain, line, unix_us, commands);
 }

@@ -1,4 +1,4 @@
-/* The sample bot's body: it connects, and passes bytes between the socket and the brain. */
+/* The sample bot's I/O: it connects, and passes bytes between the socket and the brain. */
 #include <getopt.h>
 #include <netinet/tcp.h>
 #include <signal.h>
@@ -105,8 +105,8 @@ static int connect_to(const struct endpoint *server, struct error *error)
     return -1;
 }
 
-/* Returns when the server has closed the connection, politely or not. */
-static void converse(int fd, struct brain *brain)
+/* Returns when the server has closed the connection, in order or with a reset. */
+static void relay_until_closed(int fd, struct brain *brain)
 {
     static char bytes[READ_SIZE];
     struct buffer commands = {0};
@@ -128,7 +128,7 @@ static bool play(const struct options *options, struct error *error)
         return false;
     struct brain *const brain = brain_new(options->brain);
     signal(SIGPIPE, SIG_IGN);
-    converse(fd, brain);
+    relay_until_closed(fd, brain);
     const char *const refusal = brain_refusal(brain);
     brain_free(brain);
     close(fd);
