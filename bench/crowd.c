@@ -16,16 +16,16 @@ enum { EVENTS_AT_ONCE = 256, READ_SIZE = 64 << 10 };
 
 static const int64_t BETWEEN_ARRIVALS_US = 5 * MILLISECOND;
 
-struct actor {
+struct playback {
     struct ends ends;
-    const struct block *part;
+    const struct block *records;
     struct block_position position;
     struct record next; /* its bytes are what is left to send of it */
     int64_t start_us;
 };
 
 struct crowd {
-    struct actor *actors;
+    struct playback *playbacks;
     size_t count;
     double speed;
     int epoll_fd;
@@ -33,7 +33,7 @@ struct crowd {
     uint64_t received;
 };
 
-static void load_part(struct tape *tape, size_t index, int64_t length_us, struct block *part)
+static void load_records(struct tape *tape, size_t index, int64_t length_us, struct block *records)
 {
     const struct connection *const connection = tape_connection_at(tape, index);
     struct cursor *const cursor = cursor_open(tape, connection->id);
@@ -42,23 +42,24 @@ static void load_part(struct tape *tape, size_t index, int64_t length_us, struct
         record.time_us -= connection->start_us;
         if (record.time_us > length_us)
             break;
-        block_append(part, &record);
+        block_append(records, &record);
     }
     cursor_close(cursor);
 }
 
 /* Sends what is due, and returns when there will be more. */
-static int64_t act(struct crowd *crowd, struct actor *actor, int64_t now_us)
+static int64_t send_due_records(struct crowd *crowd, struct playback *playback, int64_t now_us)
 {
-    struct record *const next = &actor->next;
+    struct record *const next = &playback->next;
 
-    while (next->bytes.size > 0 || block_next(actor->part, &actor->position, next)) {
-        const int64_t due_us = actor->start_us + (int64_t)((double)next->time_us / crowd->speed);
+    while (next->bytes.size > 0 || block_next(playback->records, &playback->position, next)) {
+        const int64_t due_us = playback->start_us + (int64_t)((double)next->time_us / crowd->speed);
 
         if (due_us > now_us)
             return due_us;
-        const ssize_t size = send(next->side == SIDE_SERVER ? actor->ends.server : actor->ends.bot,
-                                  next->bytes.data, next->bytes.size, MSG_DONTWAIT);
+        const ssize_t size =
+            send(next->side == SIDE_SERVER ? playback->ends.server : playback->ends.bot,
+                 next->bytes.data, next->bytes.size, MSG_DONTWAIT);
         if (size < 0)
             return now_us + MILLISECOND;
         crowd->sent += (uint64_t)size;
@@ -84,18 +85,18 @@ static void receive_until(struct crowd *crowd, int64_t deadline_us)
     }
 }
 
-static void perform(struct crowd *crowd)
+static void play_all(struct crowd *crowd)
 {
     const int64_t start_us = clock_monotonic_us();
 
     for (size_t i = 0; i < crowd->count; i++)
-        crowd->actors[i].start_us = start_us + (int64_t)i * BETWEEN_ARRIVALS_US;
+        crowd->playbacks[i].start_us = start_us + (int64_t)i * BETWEEN_ARRIVALS_US;
     for (;;) {
         const int64_t now_us = clock_monotonic_us();
         int64_t next_us = NEVER;
 
         for (size_t i = 0; i < crowd->count; i++)
-            next_us = clock_earlier(next_us, act(crowd, &crowd->actors[i], now_us));
+            next_us = clock_earlier(next_us, send_due_records(crowd, &crowd->playbacks[i], now_us));
         if (next_us == NEVER && crowd->received == crowd->sent)
             return;
         receive_until(crowd, next_us);
@@ -107,31 +108,32 @@ void job_crowd(char *const *words)
     const struct wiring wiring = wiring_open(words);
     struct error error = {"the tape has no connections"};
     struct tape *const tape = tape_open(words[2], &error);
-    const size_t part_count = tape ? tape_connection_count(tape) : 0;
+    const size_t recording_count = tape ? tape_connection_count(tape) : 0;
     struct crowd crowd = {.count = (size_t)number_of(words[3]),
                           .speed = number_of(words[4]),
                           .epoll_fd = epoll_create1(0)};
 
-    if (part_count == 0)
+    if (recording_count == 0)
         errx(1, "%s", error.text);
-    struct block *const parts = xcalloc(part_count, sizeof *parts);
-    crowd.actors = xcalloc(crowd.count, sizeof *crowd.actors);
+    struct block *const recordings = xcalloc(recording_count, sizeof *recordings);
+    crowd.playbacks = xcalloc(crowd.count, sizeof *crowd.playbacks);
     for (size_t i = 0; i < crowd.count; i++) {
         const struct ends ends = wiring_connect(&wiring);
         const int fds[] = {ends.bot, ends.server};
 
-        if (i < part_count)
-            load_part(tape, i, (int64_t)(number_of(words[5]) * (double)SECOND), &parts[i]);
-        crowd.actors[i] = (struct actor){.ends = ends, .part = &parts[i % part_count]};
+        if (i < recording_count)
+            load_records(tape, i, (int64_t)(number_of(words[5]) * (double)SECOND), &recordings[i]);
+        crowd.playbacks[i] =
+            (struct playback){.ends = ends, .records = &recordings[i % recording_count]};
         for (size_t j = 0; j < COUNT_OF(fds); j++)
             epoll_ctl(crowd.epoll_fd, EPOLL_CTL_ADD, fds[j],
                       &(struct epoll_event){.events = EPOLLIN, .data.fd = fds[j]});
     }
-    perform(&crowd);
+    play_all(&crowd);
     printf("%" PRIu64 "\n", crowd.received);
-    for (size_t i = 0; i < part_count; i++)
-        block_free(&parts[i]);
-    free(parts);
-    free(crowd.actors);
+    for (size_t i = 0; i < recording_count; i++)
+        block_free(&recordings[i]);
+    free(recordings);
+    free(crowd.playbacks);
     tape_close(tape);
 }

@@ -75,7 +75,7 @@ static bool open_input(const struct import_request *request, const char *path, s
     return is_ok;
 }
 
-/* Of the inputs after the first, which tells its own when it is placed. */
+/* Looks only at the later inputs: the first gives its origin to destination_place. */
 static int64_t find_earliest_origin(const struct input *inputs, size_t count)
 {
     int64_t earliest_unix_us = 0;

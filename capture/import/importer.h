@@ -1,4 +1,4 @@
-/* A kind of input is one of these, in a file of its own, and a row in import.c's table. */
+/* Each input format has an importer in a file of its own, and a row in import.c's table. */
 #ifndef GBTAPE_IMPORT_IMPORTER_H
 #define GBTAPE_IMPORT_IMPORTER_H
 
@@ -6,10 +6,10 @@
 #include "capture/import/source.h"
 
 struct importer {
-    /* Whether a file that starts so is of this kind, sound or not. */
+    /* Whether a file with this start is of the format, even if it is damaged. */
     bool (*recognizes)(struct span head);
 
-    /* The wall-clock time at the input's time 0, or 0. NULL for a kind that never tells. */
+    /* The wall-clock time at the input's time 0, or 0. NULL if the format has none. */
     int64_t (*find_origin_unix_us)(const struct source *source);
 
     bool (*run)(const struct source *source, struct destination *destination, struct error *error);

@@ -77,7 +77,7 @@ static bool copy_gunzipped(int fd, struct copy *copy, struct error *error)
     return is_ok;
 }
 
-/* The name of the encoding, or NULL. Without a byte order mark, ASCII's zero bytes give it away. */
+/* The name of the encoding, or NULL. Without a byte order mark, ASCII's zero bytes show it. */
 static const char *find_utf16(struct span head)
 {
     if (span_starts_with(head, SPAN("\xff\xfe")))
@@ -159,7 +159,7 @@ static bool replace_from(struct source *source, int fd, filter *run, struct erro
 
 static bool replace(struct source *source, filter *run, struct error *error)
 {
-    /* A named pipe would block here, deaf to Ctrl-C, until it had a writer. */
+    /* A named pipe would block here, ignoring Ctrl-C, until it had a writer. */
     const int fd = open(source->path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 
     if (fd < 0)

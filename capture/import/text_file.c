@@ -42,7 +42,7 @@ static struct span without_line_end(struct span line)
     return line;
 }
 
-static bool hand_over(struct text_file *file, struct span whole, struct error *error)
+static bool handle_line(struct text_file *file, struct span whole, struct error *error)
 {
     if (++file->line.number == 1)
         whole = skip_byte_order_mark(whole);
@@ -53,7 +53,7 @@ static bool hand_over(struct text_file *file, struct span whole, struct error *e
 }
 
 /* Only the window's last `fresh` bytes can hold a line's end. */
-static bool hand_over_whole_lines(struct text_file *file, size_t fresh, struct error *error)
+static bool handle_whole_lines(struct text_file *file, size_t fresh, struct error *error)
 {
     const char *const limit = file->window.data + file->window.size;
     const char *start = file->window.data;
@@ -61,7 +61,7 @@ static bool hand_over_whole_lines(struct text_file *file, size_t fresh, struct e
     for (const char *end = limit - fresh;
          (end = memchr(end, file->separator, (size_t)(limit - end))) != NULL; start = end) {
         end++;
-        if (!hand_over(file, (struct span){start, (size_t)(end - start)}, error))
+        if (!handle_line(file, (struct span){start, (size_t)(end - start)}, error))
             return false;
     }
     if (start > file->window.data)
@@ -87,11 +87,11 @@ static bool read_lines(struct text_file *file, const struct source *source, cons
         if (file->offset == 0)
             file->separator = find_separator(buffer_span(&file->window));
         file->offset += size;
-        if (!hand_over_whole_lines(file, (size_t)size, error) ||
+        if (!handle_whole_lines(file, (size_t)size, error) ||
             !source_progress(source, activity, file->offset, source->size, error))
             return false;
     }
-    return file->window.size == 0 || hand_over(file, buffer_span(&file->window), error);
+    return file->window.size == 0 || handle_line(file, buffer_span(&file->window), error);
 }
 
 bool text_file_read(const struct source *source, const char *activity, text_line_handler *handle,

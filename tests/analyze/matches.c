@@ -134,7 +134,7 @@ TEST(a_reaction_is_the_first_command_after_a_batch)
                   "3,4.0,50.0");
 }
 
-static const char *hiccup(const char *between)
+static const char *add_server_delay(const char *between)
 {
     return format("0 1 + A\n%s%s4 1 S BEG {Time 102.25}\n4.25 1 S BEG {Time 102.5}\n",
                   stand(0, 2, 1, "A", "0,0,0"), between);
@@ -142,7 +142,7 @@ static const char *hiccup(const char *between)
 
 TEST(a_stretch_in_which_the_server_fell_behind_is_found)
 {
-    play(hiccup(""));
+    play(add_server_delay(""));
     assert_answer("SELECT game_time, seconds, seconds_lost FROM server_lags", "102.0,2.0,1.75");
 }
 
@@ -155,6 +155,6 @@ TEST(a_batch_that_the_network_held_up_is_no_lag)
 
 TEST(a_pause_is_no_lag)
 {
-    play(hiccup("2.1 1 S PAUSED\n3.9 1 S RESUMED\n"));
+    play(add_server_delay("2.1 1 S PAUSED\n3.9 1 S RESUMED\n"));
     assert_answer("SELECT count(*) FROM server_lags", "0");
 }

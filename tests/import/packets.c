@@ -78,42 +78,43 @@ static void put_ipv6(struct buffer *out, enum side side, size_t payload_size)
     put(out, 7, 0);
 }
 
-void talk_send(struct talk *talk, enum side side, uint8_t flags, struct span payload)
+void tcp_send(struct tcp_connection *tcp, enum side side, uint8_t flags, struct span payload)
 {
-    struct packets *const packets = talk->packets;
+    struct packets *const packets = tcp->packets;
     struct buffer packet = {0};
 
     buffer_append(&packet, packets->link_type == 0 ? SPAN("\0\0\0\2") : packets->link_header);
     (packets->is_ipv6 ? put_ipv6 : put_ipv4)(&packet, side, TCP_SIZE + payload.size);
-    put(&packet, 2, talk->ports[side]);
-    put(&packet, 2, talk->ports[side_opposite(side)]);
-    put(&packet, 4, talk->next[side]);
-    put(&packet, 4, flags & SEGMENT_ACK ? talk->next[side_opposite(side)] : 0);
+    put(&packet, 2, tcp->ports[side]);
+    put(&packet, 2, tcp->ports[side_opposite(side)]);
+    put(&packet, 4, tcp->next[side]);
+    put(&packet, 4, flags & SEGMENT_ACK ? tcp->next[side_opposite(side)] : 0);
     put(&packet, 2, TCP_SIZE / 4 << 12 | flags);
     put(&packet, TCP_SIZE - 14, 0);
     buffer_append(&packet, payload);
     put(&packet, PADDING_SIZE, 0);
     put_packet(packets, buffer_span(&packet));
     buffer_free(&packet);
-    talk->next[side] += (uint32_t)payload.size + (flags & (SEGMENT_SYN | SEGMENT_FIN) ? 1 : 0);
+    tcp->next[side] += (uint32_t)payload.size + (flags & (SEGMENT_SYN | SEGMENT_FIN) ? 1 : 0);
 }
 
-void talk_say(struct talk *talk, enum side side, const char *text)
+void tcp_send_text(struct tcp_connection *tcp, enum side side, const char *text)
 {
-    talk_send(talk, side, SEGMENT_ACK, span_of(text));
+    tcp_send(tcp, side, SEGMENT_ACK, span_of(text));
 }
 
-struct talk talk_new(struct packets *packets, uint16_t server_port, uint16_t client_port)
+struct tcp_connection tcp_new(struct packets *packets, uint16_t server_port, uint16_t client_port)
 {
     /* Both sides' numbers wrap within their first few bytes. */
-    return (struct talk){packets, {server_port, client_port}, {UINT32_MAX - 14, UINT32_MAX - 3}};
+    return (struct tcp_connection){
+        packets, {server_port, client_port}, {UINT32_MAX - 14, UINT32_MAX - 3}};
 }
 
-void talk_shake_hands(struct talk *talk)
+void tcp_handshake(struct tcp_connection *tcp)
 {
-    talk_send(talk, SIDE_CLIENT, SEGMENT_SYN, SPAN(""));
-    talk_send(talk, SIDE_SERVER, SEGMENT_SYN | SEGMENT_ACK, SPAN(""));
-    talk_say(talk, SIDE_CLIENT, "");
+    tcp_send(tcp, SIDE_CLIENT, SEGMENT_SYN, SPAN(""));
+    tcp_send(tcp, SIDE_SERVER, SEGMENT_SYN | SEGMENT_ACK, SPAN(""));
+    tcp_send_text(tcp, SIDE_CLIENT, "");
 }
 
 void packets_save(struct packets *packets, const char *path)

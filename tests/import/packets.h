@@ -21,19 +21,19 @@ struct packets {
 };
 
 /* A TCP connection. Sending moves `next` on; a test sets it to send out of order. */
-struct talk {
+struct tcp_connection {
     struct packets *packets;
     uint16_t ports[SIDE_COUNT];
     uint32_t next[SIDE_COUNT];
 };
 
-struct talk talk_new(struct packets *packets, uint16_t server_port, uint16_t client_port);
+struct tcp_connection tcp_new(struct packets *packets, uint16_t server_port, uint16_t client_port);
 
 /* Three packets. */
-void talk_shake_hands(struct talk *talk);
+void tcp_handshake(struct tcp_connection *tcp);
 
-void talk_send(struct talk *talk, enum side side, uint8_t flags, struct span payload);
-void talk_say(struct talk *talk, enum side side, const char *text);
+void tcp_send(struct tcp_connection *tcp, enum side side, uint8_t flags, struct span payload);
+void tcp_send_text(struct tcp_connection *tcp, enum side side, const char *text);
 
 void packets_save(struct packets *packets, const char *path);
 

@@ -6,18 +6,18 @@
 #define MACS "abcdefABCDEF"
 
 /* Four packets. */
-static struct talk greet(struct packets *packets)
+static struct tcp_connection greet(struct packets *packets)
 {
-    struct talk talk = talk_new(packets, 3000, 50000);
+    struct tcp_connection tcp = tcp_new(packets, 3000, 50000);
 
-    talk_shake_hands(&talk);
-    talk_say(&talk, SIDE_SERVER, "HELLO_BOT\r\n");
-    return talk;
+    tcp_handshake(&tcp);
+    tcp_send_text(&tcp, SIDE_SERVER, "HELLO_BOT\r\n");
+    return tcp;
 }
 
-static void hang_up(struct talk *talk, enum side side)
+static void hang_up(struct tcp_connection *tcp, enum side side)
 {
-    talk_send(talk, side, SEGMENT_FIN | SEGMENT_ACK, SPAN(""));
+    tcp_send(tcp, side, SEGMENT_FIN | SEGMENT_ACK, SPAN(""));
 }
 
 /* Returns what it printed. */
@@ -50,12 +50,12 @@ static const struct packets LINKS[] = {
 TEST_EACH(every_link_and_file_type_gives_the_same_connection, i, COUNT_OF(LINKS))
 {
     struct packets packets = LINKS[i];
-    struct talk talk = greet(&packets);
+    struct tcp_connection tcp = greet(&packets);
 
-    talk_say(&talk, SIDE_CLIENT, "READY\r\n");
-    hang_up(&talk, SIDE_CLIENT);
-    talk_send(&talk, SIDE_SERVER, SEGMENT_FIN | SEGMENT_ACK, SPAN("FIN\r\n"));
-    talk_say(&talk, SIDE_CLIENT, "");
+    tcp_send_text(&tcp, SIDE_CLIENT, "READY\r\n");
+    hang_up(&tcp, SIDE_CLIENT);
+    tcp_send(&tcp, SIDE_SERVER, SEGMENT_FIN | SEGMENT_ACK, SPAN("FIN\r\n"));
+    tcp_send_text(&tcp, SIDE_CLIENT, "");
     import_packets(&packets, 0);
 
     ck_assert_str_eq(inspect_records("t.db"), "3 1 S HELLO_BOT|\n4 1 C READY|\n5 1 C <close>\n"
@@ -70,12 +70,12 @@ TEST_EACH(every_link_and_file_type_gives_the_same_connection, i, COUNT_OF(LINKS)
 TEST(bytes_that_came_early_count_from_when_the_bot_could_read_them)
 {
     struct packets packets = {0};
-    struct talk talk = greet(&packets);
+    struct tcp_connection tcp = greet(&packets);
 
-    talk.next[SIDE_SERVER] += 5;
-    talk_send(&talk, SIDE_SERVER, SEGMENT_FIN | SEGMENT_ACK, SPAN("EHS\r\n"));
-    talk.next[SIDE_SERVER] -= 13;
-    talk_say(&talk, SIDE_SERVER, "\r\nSHS\r\nEH");
+    tcp.next[SIDE_SERVER] += 5;
+    tcp_send(&tcp, SIDE_SERVER, SEGMENT_FIN | SEGMENT_ACK, SPAN("EHS\r\n"));
+    tcp.next[SIDE_SERVER] -= 13;
+    tcp_send_text(&tcp, SIDE_SERVER, "\r\nSHS\r\nEH");
     import_packets(&packets, 0);
     ck_assert_str_eq(inspect_records("t.db"),
                      "3 1 S HELLO_BOT|\n5 1 S SHS|EH\n5 1 S S|\n5 1 S <close>\n");
@@ -84,11 +84,11 @@ TEST(bytes_that_came_early_count_from_when_the_bot_could_read_them)
 TEST(what_follows_a_hole_keeps_its_time_and_place)
 {
     struct packets packets = {0};
-    struct talk talk = greet(&packets);
+    struct tcp_connection tcp = greet(&packets);
 
-    talk.next[SIDE_SERVER] += 5;
-    talk_say(&talk, SIDE_SERVER, "EHS\r\n");
-    talk_say(&talk, SIDE_CLIENT, "INIT\r\n");
+    tcp.next[SIDE_SERVER] += 5;
+    tcp_send_text(&tcp, SIDE_SERVER, "EHS\r\n");
+    tcp_send_text(&tcp, SIDE_CLIENT, "INIT\r\n");
     const char *const messages = import_packets(&packets, 1);
     assert_contains(messages, "5 bytes of connection 1");
     ck_assert_str_eq(inspect_records("t.db"),
@@ -98,11 +98,11 @@ TEST(what_follows_a_hole_keeps_its_time_and_place)
 TEST(an_acknowledgement_shows_a_hole_at_the_end_but_a_missed_fin_is_none)
 {
     struct packets packets = {0};
-    struct talk talk = greet(&packets);
+    struct tcp_connection tcp = greet(&packets);
 
-    talk.next[SIDE_SERVER] += 9;
-    talk.next[SIDE_CLIENT] += 1;
-    talk_say(&talk, SIDE_CLIENT, "");
+    tcp.next[SIDE_SERVER] += 9;
+    tcp.next[SIDE_CLIENT] += 1;
+    tcp_send_text(&tcp, SIDE_CLIENT, "");
     import_packets(&packets, 1);
     ck_assert_str_eq(inspect_records("t.db"), "3 1 S HELLO_BOT|\n4 1 S <gap 9>\n");
     ck_assert_str_eq(ending_of(1), " unknown");
@@ -111,10 +111,10 @@ TEST(an_acknowledgement_shows_a_hole_at_the_end_but_a_missed_fin_is_none)
 TEST(what_the_snap_length_cut_off_is_a_gap)
 {
     struct packets packets = {.snap_length = 4 + 20 + 24 + 11};
-    struct talk talk = greet(&packets);
+    struct tcp_connection tcp = greet(&packets);
 
-    talk_say(&talk, SIDE_SERVER, "NFO {Level DM-A}\r\n");
-    hang_up(&talk, SIDE_SERVER);
+    tcp_send_text(&tcp, SIDE_SERVER, "NFO {Level DM-A}\r\n");
+    hang_up(&tcp, SIDE_SERVER);
     const char *const messages = import_packets(&packets, 1);
     assert_contains(messages, "snap length cut 1 packet short");
     ck_assert_str_eq(inspect_records("t.db"),
@@ -124,13 +124,13 @@ TEST(what_the_snap_length_cut_off_is_a_gap)
 TEST(a_password_is_masked_after_a_gap_that_took_the_end_of_the_line_before)
 {
     struct packets packets = {0};
-    struct talk talk = greet(&packets);
+    struct tcp_connection tcp = greet(&packets);
 
-    talk_say(&talk, SIDE_CLIENT, "CONF {Na");
-    talk.next[SIDE_CLIENT] += 7;
-    talk_say(&talk, SIDE_CLIENT, "PASSWORD {Password a");
-    talk.next[SIDE_CLIENT] += 1;
-    talk_say(&talk, SIDE_CLIENT, "c}\r\n");
+    tcp_send_text(&tcp, SIDE_CLIENT, "CONF {Na");
+    tcp.next[SIDE_CLIENT] += 7;
+    tcp_send_text(&tcp, SIDE_CLIENT, "PASSWORD {Password a");
+    tcp.next[SIDE_CLIENT] += 1;
+    tcp_send_text(&tcp, SIDE_CLIENT, "c}\r\n");
     import_packets(&packets, 1);
     ck_assert_str_eq(inspect_stream("t.db", 1, SIDE_CLIENT).data,
                      "CONF {Na???????PASSWORD {Password *?*}\r\n");
@@ -139,10 +139,10 @@ TEST(a_password_is_masked_after_a_gap_that_took_the_end_of_the_line_before)
 TEST(a_capture_that_starts_mid_connection_finds_the_server_and_marks_the_start)
 {
     struct packets packets = {0};
-    struct talk talk = talk_new(&packets, 60000, 1025);
+    struct tcp_connection tcp = tcp_new(&packets, 60000, 1025);
 
-    talk_say(&talk, SIDE_CLIENT, "MOVE {FirstLocation 1,2,3}\r\n");
-    talk_say(&talk, SIDE_SERVER, "am 1}\r\nEND {Time 3}\r\n");
+    tcp_send_text(&tcp, SIDE_CLIENT, "MOVE {FirstLocation 1,2,3}\r\n");
+    tcp_send_text(&tcp, SIDE_SERVER, "am 1}\r\nEND {Time 3}\r\n");
     const char *const messages = import_packets(&packets, 1);
     assert_contains(messages, "began after connection 1 did");
     ck_assert_str_eq(inspect_records("t.db"),
@@ -153,9 +153,9 @@ TEST(a_capture_that_starts_mid_connection_finds_the_server_and_marks_the_start)
 TEST(a_capture_that_misses_only_the_tcp_handshake_is_whole)
 {
     struct packets packets = {0};
-    struct talk talk = talk_new(&packets, 3000, 50000);
+    struct tcp_connection tcp = tcp_new(&packets, 3000, 50000);
 
-    talk_say(&talk, SIDE_SERVER, "HELLO_BOT\r\n");
+    tcp_send_text(&tcp, SIDE_SERVER, "HELLO_BOT\r\n");
     import_packets(&packets, 0);
     ck_assert_str_eq(inspect_records("t.db"), "0 1 S HELLO_BOT|\n");
 }
@@ -163,12 +163,12 @@ TEST(a_capture_that_misses_only_the_tcp_handshake_is_whole)
 TEST(a_reset_comes_once_and_after_the_data_that_was_under_way)
 {
     struct packets packets = {0};
-    struct talk talk = greet(&packets);
+    struct tcp_connection tcp = greet(&packets);
 
-    talk_send(&talk, SIDE_CLIENT, SEGMENT_RST, SPAN("diagnostic"));
-    talk.next[SIDE_CLIENT] -= 10;
-    talk_say(&talk, SIDE_SERVER, "SHS\r\n");
-    talk_send(&talk, SIDE_CLIENT, SEGMENT_RST, SPAN(""));
+    tcp_send(&tcp, SIDE_CLIENT, SEGMENT_RST, SPAN("diagnostic"));
+    tcp.next[SIDE_CLIENT] -= 10;
+    tcp_send_text(&tcp, SIDE_SERVER, "SHS\r\n");
+    tcp_send(&tcp, SIDE_CLIENT, SEGMENT_RST, SPAN(""));
     import_packets(&packets, 0);
     ck_assert_str_eq(inspect_records("t.db"), "3 1 S HELLO_BOT|\n5 1 S SHS|\n5 1 C <reset>\n");
     ck_assert_str_eq(ending_of(1), "client reset");
@@ -177,14 +177,14 @@ TEST(a_reset_comes_once_and_after_the_data_that_was_under_way)
 TEST(reused_ports_make_new_connections_but_a_repeated_syn_does_not)
 {
     struct packets packets = {0};
-    struct talk talk = greet(&packets);
+    struct tcp_connection tcp = greet(&packets);
 
-    hang_up(&talk, SIDE_SERVER);
-    talk = greet(&packets);                               /* after a close, with the same numbers */
-    talk_send(&talk, SIDE_CLIENT, SEGMENT_SYN, SPAN("")); /* with no close, and other numbers */
-    talk.next[SIDE_CLIENT]--;
-    talk_shake_hands(&talk);
-    talk_say(&talk, SIDE_SERVER, "HELLO_OBSERVER\r\n");
+    hang_up(&tcp, SIDE_SERVER);
+    tcp = greet(&packets);                              /* after a close, with the same numbers */
+    tcp_send(&tcp, SIDE_CLIENT, SEGMENT_SYN, SPAN("")); /* with no close, and other numbers */
+    tcp.next[SIDE_CLIENT]--;
+    tcp_handshake(&tcp);
+    tcp_send_text(&tcp, SIDE_SERVER, "HELLO_OBSERVER\r\n");
     import_packets(&packets, 0);
     ck_assert_str_eq(inspect_records("t.db"), "3 1 S HELLO_BOT|\n4 1 S <close>\n"
                                               "8 2 S HELLO_BOT|\n13 3 S HELLO_OBSERVER|\n");
@@ -192,15 +192,15 @@ TEST(reused_ports_make_new_connections_but_a_repeated_syn_does_not)
 
 static void add_other_traffic(struct packets *packets)
 {
-    struct talk web = talk_new(packets, 80, 50001);
-    struct talk cache = talk_new(packets, 11211, 50002);
+    struct tcp_connection web = tcp_new(packets, 80, 50001);
+    struct tcp_connection cache = tcp_new(packets, 11211, 50002);
 
-    talk_shake_hands(&web);
-    talk_say(&web, SIDE_CLIENT, "GET /nc.log HTTP/1.0\r\n\r\n");
-    talk_say(&web, SIDE_SERVER, "HTTP/1.0 200 OK\r\n\r\nBEG {Time 1}\r\nEND {Time 1}\r\n");
-    talk_say(&cache, SIDE_SERVER, "END\r\n");
+    tcp_handshake(&web);
+    tcp_send_text(&web, SIDE_CLIENT, "GET /nc.log HTTP/1.0\r\n\r\n");
+    tcp_send_text(&web, SIDE_SERVER, "HTTP/1.0 200 OK\r\n\r\nBEG {Time 1}\r\nEND {Time 1}\r\n");
+    tcp_send_text(&cache, SIDE_SERVER, "END\r\n");
     packets->link_header = SPAN(MACS "\x08\x06");
-    talk_say(&cache, SIDE_SERVER, "END {Time 1}\r\n");
+    tcp_send_text(&cache, SIDE_SERVER, "END {Time 1}\r\n");
     packets->link_header = SPAN(MACS "\x08\0");
 }
 
@@ -236,9 +236,9 @@ TEST(a_capture_with_no_gamebots_or_of_an_unknown_link_is_refused)
 TEST(a_cut_off_file_gives_what_it_has)
 {
     struct packets packets = {0};
-    struct talk talk = greet(&packets);
+    struct tcp_connection tcp = greet(&packets);
 
-    talk_say(&talk, SIDE_CLIENT, "READY\r\n");
+    tcp_send_text(&tcp, SIDE_CLIENT, "READY\r\n");
     packets.file.size -= 9;
     const char *const messages = import_packets(&packets, 1);
     assert_contains(messages, "cannot be read beyond packet 4");
@@ -262,8 +262,8 @@ TEST_EACH(overlapping_segments_in_any_order_give_each_byte_or_its_gap, seed, 10)
 {
     struct rng rng = {(uint64_t)seed};
     struct packets packets = {0};
-    struct talk talk = greet(&packets);
-    const uint32_t start = talk.next[SIDE_SERVER];
+    struct tcp_connection tcp = greet(&packets);
+    const uint32_t start = tcp.next[SIDE_SERVER];
     char sent[1000];
     char expected[sizeof sent];
 
@@ -275,12 +275,12 @@ TEST_EACH(overlapping_segments_in_any_order_give_each_byte_or_its_gap, seed, 10)
         const struct span piece =
             span_head((struct span){sent + at, sizeof sent - at}, 1 + rng_below(&rng, 30));
 
-        talk.next[SIDE_SERVER] = start + (uint32_t)at;
-        talk_send(&talk, SIDE_SERVER, SEGMENT_ACK, piece);
+        tcp.next[SIDE_SERVER] = start + (uint32_t)at;
+        tcp_send(&tcp, SIDE_SERVER, SEGMENT_ACK, piece);
         memcpy(expected + at, piece.data, piece.size);
     }
-    talk.next[SIDE_SERVER] = start + sizeof sent;
-    hang_up(&talk, SIDE_SERVER);
+    tcp.next[SIDE_SERVER] = start + sizeof sent;
+    hang_up(&tcp, SIDE_SERVER);
     import_packets(&packets, memchr(expected, '?', sizeof expected) != NULL);
     ck_assert_str_eq(inspect_stream("t.db", 1, SIDE_SERVER).data,
                      format("HELLO_BOT\r\n%.*s", (int)sizeof expected, expected));

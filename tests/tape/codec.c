@@ -242,7 +242,7 @@ TEST(wrong_counts_and_sizes_are_refused)
     codec_free(codec);
 }
 
-/* Telling damage from data is the checksum's job. The decoder must only stay on its feet. */
+/* Telling damage from data is the checksum's job. The decoder must only not crash. */
 TEST(a_damaged_block_leaves_the_decoder_fit_for_the_next)
 {
     struct codec *const codec = codec_new();

@@ -1,20 +1,20 @@
-#include "capture/import/pcap/verdict.h"
+#include "capture/import/pcap/classify.h"
 
 #include "capture/import/sniff.h"
 
 enum { SAMPLE_SIZE = 8 << 10 };
 
 /* The start of what each end of a flow sent. */
-struct evidence {
+struct flow_sample {
     struct buffer samples[END_COUNT];
-    bool is_judged;
+    bool is_classified;
 };
 
-struct hearing {
+struct classifier {
     const struct flow_table *flows;
     const struct import_request *request;
-    struct evidence *evidence;
-    struct verdict *verdicts;
+    struct flow_sample *sampled;
+    struct flow_class *classes;
 };
 
 static void add_to_sample(struct record record, void *context)
@@ -61,22 +61,22 @@ static bool is_gamebots(const struct flow *flow, int server, const struct sniff 
            (sniffs[!server].from_client > 0 && sniff_is_gamebots(&sniffs[!server]));
 }
 
-static void judge(struct hearing *hearing, const struct flow *flow)
+static void classify_flow(struct classifier *classifier, const struct flow *flow)
 {
-    struct evidence *const evidence = &hearing->evidence[flow->index];
+    struct flow_sample *const sampled = &classifier->sampled[flow->index];
     struct sniff sniffs[END_COUNT];
 
     for (int end = 0; end < END_COUNT; end++) {
-        sniffs[end] = sniff_sample(buffer_span(&evidence->samples[end]));
-        buffer_free(&evidence->samples[end]);
+        sniffs[end] = sniff_sample(buffer_span(&sampled->samples[end]));
+        buffer_free(&sampled->samples[end]);
     }
-    evidence->is_judged = true;
+    sampled->is_classified = true;
 
-    const int server = find_server(flow, hearing->request, sniffs);
+    const int server = find_server(flow, classifier->request, sniffs);
     const bool has_data = flow->ends[0].stream.has_data || flow->ends[1].stream.has_data;
-    hearing->verdicts[flow->index] = (struct verdict){
-        .is_wanted = hearing->request->port_count > 0
-                         ? has_data && is_requested(hearing->request, &flow->ends[server])
+    classifier->classes[flow->index] = (struct flow_class){
+        .is_wanted = classifier->request->port_count > 0
+                         ? has_data && is_requested(classifier->request, &flow->ends[server])
                          : is_gamebots(flow, server, sniffs),
         .lacks_start =
             !flow->ends[server].stream.has_syn && !role_is_greeting(sniffs[server].first_type),
@@ -84,36 +84,36 @@ static void judge(struct hearing *hearing, const struct flow *flow)
     };
 }
 
-static bool hear_segment(const struct segment *segment, void *context, struct error *error)
+static bool sample_segment(const struct segment *segment, void *context, struct error *error)
 {
-    struct hearing *const hearing = context;
-    struct flow *const flow = flow_table_find(hearing->flows, segment);
+    struct classifier *const classifier = context;
+    struct flow *const flow = flow_table_find(classifier->flows, segment);
     const int sender = flow_sender(segment);
 
     if (flow == NULL)
         return FAIL(error, "it changed while it was read");
-    struct evidence *const evidence = &hearing->evidence[flow->index];
-    if (evidence->is_judged)
+    struct flow_sample *const sampled = &classifier->sampled[flow->index];
+    if (sampled->is_classified)
         return true;
     stream_deliver(&flow->ends[sender].stream, segment,
-                   (struct stream_sink){add_to_sample, &evidence->samples[sender]});
-    if (segment->packet == flow->last_packet || evidence->samples[sender].size >= SAMPLE_SIZE)
-        judge(hearing, flow);
+                   (struct stream_sink){add_to_sample, &sampled->samples[sender]});
+    if (segment->packet == flow->last_packet || sampled->samples[sender].size >= SAMPLE_SIZE)
+        classify_flow(classifier, flow);
     return true;
 }
 
-bool verdicts_reach(struct packet_file *file, struct flow_table *flows,
-                    const struct import_request *request, struct verdict *verdicts,
+bool classify_flows(struct packet_file *file, struct flow_table *flows,
+                    const struct import_request *request, struct flow_class *classes,
                     struct error *error)
 {
-    struct evidence *const evidence = xcalloc(flows->list.count, sizeof *evidence);
-    struct hearing hearing = {flows, request, evidence, verdicts};
+    struct flow_sample *const sampled = xcalloc(flows->list.count, sizeof *sampled);
+    struct classifier classifier = {flows, request, sampled, classes};
 
     flow_table_rewind(flows);
-    const bool is_ok = packet_file_read(file, "sorting", hear_segment, &hearing, error);
+    const bool is_ok = packet_file_read(file, "sorting", sample_segment, &classifier, error);
     for (size_t i = 0; i < flows->list.count; i++)
         for (int end = 0; end < END_COUNT; end++)
-            buffer_free(&evidence[i].samples[end]);
-    free(evidence);
+            buffer_free(&sampled[i].samples[end]);
+    free(sampled);
     return is_ok;
 }

@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 #include "capture/import/importer.h"
-#include "capture/import/pcap/verdict.h"
+#include "capture/import/pcap/classify.h"
 #include "lib/util/clock.h"
 #include "lib/util/log.h"
 #include "lib/util/text.h"
@@ -28,7 +28,7 @@ struct packet_import {
     struct destination *destination;
     struct packet_file file;
     struct flow_table flows;
-    struct verdict *verdicts;   /* by the flow's index */
+    struct flow_class *classes; /* by the flow's index */
     struct transfer *transfers; /* likewise */
 };
 
@@ -70,35 +70,35 @@ static struct stream_sink sink_for(struct delivery *delivery, enum side side)
     return (struct stream_sink){take_record, delivery};
 }
 
-static struct flow_end *end_of(struct flow *flow, const struct verdict *verdict, enum side side)
+static struct flow_end *end_of(struct flow *flow, const struct flow_class *class, enum side side)
 {
-    return &flow->ends[side == SIDE_SERVER ? verdict->server : !verdict->server];
+    return &flow->ends[side == SIDE_SERVER ? class->server : !class->server];
 }
 
 static void begin_transfer(struct delivery *delivery, struct flow *flow,
-                           const struct verdict *verdict)
+                           const struct flow_class *class)
 {
     struct connection connection = {.start_us = delivery->time_us,
                                     .start_unix_us = flow->first_unix_us};
 
-    span_copy(span_of(address_format(&end_of(flow, verdict, SIDE_SERVER)->address).text),
+    span_copy(span_of(address_format(&end_of(flow, class, SIDE_SERVER)->address).text),
               connection.server_address, sizeof connection.server_address);
-    span_copy(span_of(address_format(&end_of(flow, verdict, SIDE_CLIENT)->address).text),
+    span_copy(span_of(address_format(&end_of(flow, class, SIDE_CLIENT)->address).text),
               connection.client_address, sizeof connection.client_address);
     delivery->transfer->track = destination_begin(delivery->destination, connection);
-    if (!verdict->lacks_start)
+    if (!class->lacks_start)
         return;
     for (enum side side = SIDE_SERVER; side <= SIDE_CLIENT; side++)
-        if (!end_of(flow, verdict, side)->stream.has_syn)
+        if (!end_of(flow, class, side)->stream.has_syn)
             write_record(delivery, side, (struct record){.kind = RECORD_GAP});
 }
 
 static void report_gaps(const struct source *source, const struct transfer *transfer,
-                        const struct verdict *verdict)
+                        const struct flow_class *class)
 {
     const struct connection *const connection = track_connection(transfer->track);
 
-    if (verdict->lacks_start)
+    if (class->lacks_start)
         log_warning("%s: the capture began after connection %" PRId64 " did; marked as a gap",
                     source->name, connection->id);
     if (transfer->lost > 0)
@@ -110,13 +110,13 @@ static void report_gaps(const struct source *source, const struct transfer *tran
 
 static void end_transfer(struct packet_import *import, struct delivery *delivery, struct flow *flow)
 {
-    const struct verdict *const verdict = &import->verdicts[flow->index];
+    const struct flow_class *const class = &import->classes[flow->index];
     struct transfer *const transfer = delivery->transfer;
     const char *ended_by = "";
     const char *ending = ENDING_UNKNOWN;
 
     for (enum side side = SIDE_SERVER; side <= SIDE_CLIENT; side++)
-        stream_finish(&end_of(flow, verdict, side)->stream, sink_for(delivery, side));
+        stream_finish(&end_of(flow, class, side)->stream, sink_for(delivery, side));
     if (transfer->is_reset) {
         delivery->time_us = transfer->reset.time_us;
         write_record(delivery, transfer->reset.side, transfer->reset);
@@ -127,7 +127,7 @@ static void end_transfer(struct packet_import *import, struct delivery *delivery
         ended_by = side_name(transfer->first_closer);
         ending = ENDING_CLOSE;
     }
-    report_gaps(import->file.source, transfer, verdict);
+    report_gaps(import->file.source, transfer, class);
     import->destination->result.flaws += transfer->gaps;
     destination_end(import->destination, transfer->track, transfer->end_us, ended_by, ending);
 }
@@ -139,11 +139,11 @@ static bool write_segment(const struct segment *segment, void *context, struct e
 
     if (flow == NULL)
         return FAIL(error, "it changed while it was read");
-    const struct verdict *const verdict = &import->verdicts[flow->index];
-    if (!verdict->is_wanted)
+    const struct flow_class *const class = &import->classes[flow->index];
+    if (!class->is_wanted)
         return true;
 
-    const enum side side = flow_sender(segment) == verdict->server ? SIDE_SERVER : SIDE_CLIENT;
+    const enum side side = flow_sender(segment) == class->server ? SIDE_SERVER : SIDE_CLIENT;
     struct transfer *const transfer = &import->transfers[flow->index];
     struct delivery delivery = {.destination = import->destination,
                                 .transfer = transfer,
@@ -151,8 +151,8 @@ static bool write_segment(const struct segment *segment, void *context, struct e
                                 .is_ok = true,
                                 .error = error};
     if (transfer->track == NULL)
-        begin_transfer(&delivery, flow, verdict);
-    stream_deliver(&end_of(flow, verdict, side)->stream, segment, sink_for(&delivery, side));
+        begin_transfer(&delivery, flow, class);
+    stream_deliver(&end_of(flow, class, side)->stream, segment, sink_for(&delivery, side));
     if ((segment->flags & SEGMENT_RST) && !transfer->is_reset && transfer->closes < SIDE_COUNT) {
         transfer->is_reset = true;
         transfer->reset =
@@ -174,11 +174,11 @@ static void describe_skipped(const struct packet_import *import, struct buffer *
         const struct flow *const flow = import->flows.list.items[i];
         char port[16];
 
-        if (import->verdicts[i].is_wanted)
+        if (import->classes[i].is_wanted)
             continue;
         flow_count++;
         snprintf(port, sizeof port, " %d,",
-                 address_port(&flow->ends[import->verdicts[i].server].address));
+                 address_port(&flow->ends[import->classes[i].server].address));
         if (!span_contains(buffer_span(&ports), span_of(port)) && port_count <= MOST_PORTS_NAMED)
             buffer_append(&ports, port_count++ < MOST_PORTS_NAMED ? span_of(port) : SPAN(" ...,"));
     }
@@ -221,7 +221,7 @@ static bool write_flows(struct packet_import *import, struct error *error)
 
     report_file(import);
     for (size_t i = 0; i < import->flows.list.count; i++)
-        if (import->verdicts[i].is_wanted)
+        if (import->classes[i].is_wanted)
             first_unix_us =
                 clock_earlier(first_unix_us, import->flows.list.items[i]->first_unix_us);
     if (first_unix_us == NEVER && import->destination->request->port_count > 0)
@@ -246,14 +246,14 @@ static bool import_pcap(const struct source *source, struct destination *destina
     struct packet_import import = {.destination = destination, .file = {.source = source}};
     bool is_ok = packet_file_read(&import.file, "checking", survey_segment, &import.flows, error);
 
-    import.verdicts = xcalloc(import.flows.list.count, sizeof *import.verdicts);
+    import.classes = xcalloc(import.flows.list.count, sizeof *import.classes);
     import.transfers = xcalloc(import.flows.list.count, sizeof *import.transfers);
     is_ok =
         is_ok &&
-        verdicts_reach(&import.file, &import.flows, destination->request, import.verdicts, error) &&
+        classify_flows(&import.file, &import.flows, destination->request, import.classes, error) &&
         write_flows(&import, error);
     free(import.transfers);
-    free(import.verdicts);
+    free(import.classes);
     flow_table_free(&import.flows);
     return is_ok;
 }

@@ -92,7 +92,7 @@ static void take_tuples(struct decoder *decoder, const struct template *template
 }
 
 /* Faster than memcpy for short runs. The source may end just where the copy starts. */
-static inline char *copy_roughly(char *to, const char *from, size_t size)
+static inline char *copy_with_overrun(char *to, const char *from, size_t size)
 {
     size_t done = 0;
 
@@ -113,14 +113,14 @@ static char *print_line(const struct template *template, char *at)
     for (size_t i = 0; i < template->hole_count; i++) {
         const struct hole *const hole = &template->holes[i];
         struct cell *const cell = hole->field.cell;
-        char *const start = copy_roughly(at, text, hole->lead);
+        char *const start = copy_with_overrun(at, text, hole->lead);
 
         text += hole->lead + 1;
-        at = cell->text.size > 0 ? copy_roughly(start, cell->text.data, cell->text.size)
+        at = cell->text.size > 0 ? copy_with_overrun(start, cell->text.data, cell->text.size)
                                  : tuple_print(&cell->tuple, start);
         cell->text = (struct span){start, (size_t)(at - start)};
     }
-    return copy_roughly(at, text, template->tail);
+    return copy_with_overrun(at, text, template->tail);
 }
 
 /* Returns where the line ends, which is after `at`, or NULL. */
@@ -142,8 +142,9 @@ static char *take_line(struct decoder *decoder, struct line_type *type, char *at
         return NULL;
     model_advance(model, template);
     if (symbol % 2)
-        return template->line.size > 0 ? copy_roughly(at, template->line.data, template->line.size)
-                                       : NULL;
+        return template->line.size > 0
+                   ? copy_with_overrun(at, template->line.data, template->line.size)
+                   : NULL;
     take_tuples(decoder, template);
     char *const after = print_line(template, at);
 
@@ -196,5 +197,5 @@ bool decoder_run(struct decoder *decoder, struct span text, size_t records, size
                          &decoder->marks[side]))
             return false;
     return records_decode(block, records, decoder->marks, &decoder->reader) &&
-           decoder->text.size == 0 && rans_reader_is_spent(&decoder->reader);
+           decoder->text.size == 0 && rans_reader_is_at_end(&decoder->reader);
 }

@@ -40,7 +40,7 @@ void cell_reset(struct cell *cell, const struct column *column)
 /* What encoding and decoding share */
 
 /* The product may wrap, which only spoils the prediction. */
-static int64_t travel(int64_t velocity, const struct predictor *predictor)
+static int64_t predicted_step(int64_t velocity, const struct predictor *predictor)
 {
     return (int64_t)((uint64_t)velocity * (uint64_t)predictor->usual) >> STEP_SCALE_SHIFT;
 }
@@ -55,7 +55,7 @@ static inline int64_t predict_part(const struct field *field, unsigned mode, siz
         return 0;
     if (field->role == ROLE_FOLLOWING)
         return field->guide->tuple.parts[i] + cell->offset[i];
-    return cell->tuple.parts[i] + travel(field->guide->tuple.parts[i], &cell->predictor);
+    return cell->tuple.parts[i] + predicted_step(field->guide->tuple.parts[i], &cell->predictor);
 }
 
 static inline struct prediction predict(const struct field *field, unsigned mode)
@@ -122,8 +122,9 @@ static inline uint64_t error_of(const struct tuple *tuple, struct prediction pre
     return zigzag(tuple->parts[i] - prediction.parts[i]);
 }
 
-/* The lower the better. The mode is in the low bits, so the least offer names its own. */
-static inline unsigned offer(const struct field *field, unsigned mode, const struct tuple *tuple)
+/* The lower the better. The mode is in the low bits, so the least cost also gives its mode. */
+static inline unsigned mode_cost(const struct field *field, unsigned mode,
+                                 const struct tuple *tuple)
 {
     const struct prediction prediction = predict(field, mode);
     const unsigned bits = bit_length(error_of(tuple, prediction, 0)) +
@@ -141,12 +142,13 @@ static unsigned least(unsigned a, unsigned b)
 
 static unsigned choose_mode(const struct field *field, const struct tuple *tuple)
 {
-    const unsigned near = offer(field, MODE_NEAR, tuple);
+    const unsigned near = mode_cost(field, MODE_NEAR, tuple);
 
     if (field->guide != NULL)
-        return least(near, offer(field, MODE_GUIDED, tuple)) % FREQUENCY_SYMBOLS;
-    return least(least(near, offer(field, MODE_FRESH, tuple)),
-                 least(offer(field, MODE_SLOWING, tuple), offer(field, MODE_STEADY, tuple))) %
+        return least(near, mode_cost(field, MODE_GUIDED, tuple)) % FREQUENCY_SYMBOLS;
+    return least(
+               least(near, mode_cost(field, MODE_FRESH, tuple)),
+               least(mode_cost(field, MODE_SLOWING, tuple), mode_cost(field, MODE_STEADY, tuple))) %
            FREQUENCY_SYMBOLS;
 }
 

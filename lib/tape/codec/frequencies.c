@@ -4,8 +4,8 @@
 
 enum {
     LONGEST_PERIOD = 128,
-    MOST_TOTAL = 1024, /* then the counts are halved, so that the past fades */
-    WEIGHT = 8,        /* of a sighting; a symbol that was never seen weighs 1 */
+    MOST_TOTAL = 1024, /* then the counts are halved, so that old symbols count less */
+    WEIGHT = 8,        /* of each occurrence; a symbol that was never seen weighs 1 */
 };
 
 void frequencies_revise(struct frequencies *frequencies)

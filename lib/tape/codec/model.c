@@ -5,7 +5,7 @@ struct synonym {
     const char *meaning;
 };
 
-/* These types tell of one thing, whatever their attributes say. */
+/* Lines of these types are all about one entity, whatever their attributes say. */
 static const struct synonym entities[] = {
     {"SLF", "SLF"}, {"UPD", "SLF"}, {"BEG", "BEG"}, {"END", "BEG"}, {NULL, NULL},
 };

@@ -65,7 +65,7 @@ struct line_type {
     struct number_frequencies number_frequencies;
 };
 
-/* Finds things by a hash of their name. A newcomer takes over its slot, so no input is slow. */
+/* Finds things by a hash of their name. A collision replaces the entry, so no input is slow. */
 struct index {
     struct index_slot {
         uint32_t hash;
@@ -145,7 +145,7 @@ static inline struct frequencies *model_follower_frequencies(const struct model 
     return &model->previous->type->follower_frequencies[model->previous->follower];
 }
 
-/* Lets a type follow the previous line's. When the list is full, its last place goes round. */
+/* Lets a type follow the previous line's. When the list is full, the last entry is replaced. */
 static inline void model_add_follower(struct model *model, struct line_type *type)
 {
     struct line_type *const before = model->previous->type;

@@ -129,7 +129,7 @@ bool rans_reader_start(struct rans_reader *reader, struct span *rest)
     return true;
 }
 
-bool rans_reader_is_spent(const struct rans_reader *reader)
+bool rans_reader_is_at_end(const struct rans_reader *reader)
 {
     return !reader->failed && reader->word_at == reader->words.size &&
            (reader->bit_at + 7) / 8 == reader->bits.size && reader->state == RANS_LOWEST_STATE &&

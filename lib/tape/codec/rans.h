@@ -29,7 +29,7 @@ struct rans_writer {
     unsigned pending_count;
 };
 
-/* Past its input it reads zeros, so callers need only ask rans_reader_is_spent at the end. */
+/* Past its input it reads zeros, so callers need only ask rans_reader_is_at_end at the end. */
 struct rans_reader {
     uint32_t state;
     struct span words;
@@ -59,7 +59,7 @@ void rans_writer_finish(struct rans_writer *writer, struct buffer *stored);
 bool rans_reader_start(struct rans_reader *reader, struct span *rest);
 
 /* Whether exactly what was put has been taken. */
-bool rans_reader_is_spent(const struct rans_reader *reader);
+bool rans_reader_is_at_end(const struct rans_reader *reader);
 
 /* The little-endian number at `offset`, where fewer than eight bytes are left. */
 uint64_t rans_load_tail(struct span bytes, size_t offset);
