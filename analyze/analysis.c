@@ -52,7 +52,7 @@ bool analysis_open(struct analysis *analysis, const struct analysis_request *req
 {
     const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX;
 
-    /* Counting its memory costs SQLite a lock at each allocation. Once it is in use this fails. */
+    /* SQLite's memory statistics cost a lock per allocation. A second call fails harmlessly. */
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     *analysis = (struct analysis){0};
     const bool ok = sqlite3_open_v2(":memory:", &analysis->db, flags, NULL) == SQLITE_OK

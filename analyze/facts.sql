@@ -82,7 +82,7 @@ CREATE TABLE kills (
     distance    REAL                -- between the two
 );
 
--- Every blow, once: a DAM, a HIT, or the pair.
+-- Every hit, once: a DAM, a HIT, or the pair.
 CREATE TABLE hits (
     match_id      INTEGER NOT NULL,
     game_time     REAL NOT NULL,
@@ -98,7 +98,7 @@ CREATE TABLE hits (
     told_attacker INTEGER NOT NULL, -- by HIT
     kill_id       INTEGER,          -- the victim's next death
     is_fatal      INTEGER NOT NULL,
-    overkill      INTEGER           -- of a fatal blow: the damage beyond the victim's health
+    overkill      INTEGER           -- of a fatal hit: the damage beyond the victim's health
 );
 
 -- The server's own figures: a row for each change, and one for the last that it sent.

@@ -26,8 +26,8 @@ static void assign_witnesses(const struct match *match, enum witness_kind kind)
     }
 }
 
-/* Gives each player what concerns it of what anyone saw. */
-static void share_out(const struct match *match, const struct witness *witness)
+/* Hands a witness's facts to the players that they are about. */
+static void distribute_facts(const struct match *match, const struct witness *witness)
 {
     for (size_t i = 0; i < witness->team_changes.count; i++) {
         struct player *const player = match_player(match, witness->team_changes.items[i].player);
@@ -44,14 +44,14 @@ static void share_out(const struct match *match, const struct witness *witness)
     }
 }
 
-/* Makes the facts that were told after a time the player's. The first list is taken over whole. */
-#define ADOPT(list, from, after_us)                                                                \
-    ((list)->items = adopt((list)->items, &(list)->count, &(list)->capacity, (from)->items,        \
-                           (from)->count, sizeof *(list)->items, after_us),                        \
+/* Moves the facts that came after a time to the end of the list. -1 is before all of them. */
+#define APPEND_AFTER(list, from, after_us)                                                         \
+    ((list)->items = append_after((list)->items, &(list)->count, &(list)->capacity, (from)->items, \
+                                  (from)->count, sizeof *(list)->items, after_us),                 \
      (from)->items = NULL, (from)->count = 0)
 
-static void *adopt(void *items, size_t *count, size_t *capacity, void *more, size_t more_count,
-                   size_t size, int64_t after_us)
+static void *append_after(void *items, size_t *count, size_t *capacity, void *more,
+                          size_t more_count, size_t size, int64_t after_us)
 {
     if (items == NULL && after_us < 0) {
         *count = *capacity = more_count;
@@ -69,19 +69,19 @@ static void *adopt(void *items, size_t *count, size_t *capacity, void *more, siz
     return items;
 }
 
-static void adopt_facts(struct player *player, struct witness *witness, int64_t after_us)
+static void append_witness_facts(struct player *player, struct witness *witness, int64_t after_us)
 {
-    ADOPT(&player->track, &witness->samples, after_us);
-    ADOPT(&player->orders, &witness->orders, after_us);
-    ADOPT(&player->weapons, &witness->weapons, after_us);
-    ADOPT(&player->taken, &witness->taken, after_us);
-    ADOPT(&player->dealt, &witness->dealt, after_us);
-    ADOPT(&player->pickups, &witness->pickups, after_us);
-    ADOPT(&player->mishaps, &witness->mishaps, after_us);
+    APPEND_AFTER(&player->track, &witness->samples, after_us);
+    APPEND_AFTER(&player->orders, &witness->orders, after_us);
+    APPEND_AFTER(&player->weapons, &witness->weapons, after_us);
+    APPEND_AFTER(&player->taken, &witness->taken, after_us);
+    APPEND_AFTER(&player->dealt, &witness->dealt, after_us);
+    APPEND_AFTER(&player->pickups, &witness->pickups, after_us);
+    APPEND_AFTER(&player->mishaps, &witness->mishaps, after_us);
 }
 
 /* An observer hears what its player hears, so each witness counts only after those before it. */
-static void adopt_own_facts(struct player *player)
+static void merge_own_facts(struct player *player)
 {
     int64_t covered_us = -1;
     int64_t handover_us = -1;
@@ -91,7 +91,7 @@ static void adopt_own_facts(struct player *player)
         const size_t next_sample = player->track.count;
         const bool overlaps = witness->start_us < covered_us;
 
-        adopt_facts(player, witness, overlaps ? handover_us : -1);
+        append_witness_facts(player, witness, overlaps ? handover_us : -1);
         handover_us = clock_later(handover_us, witness->end_us + HANDOVER_US[witness->kind]);
         covered_us = clock_later(covered_us, witness->end_us);
         if (next_sample < player->track.count)
@@ -114,7 +114,7 @@ static void mark_jumps(struct player *player)
 }
 
 /* The weapons of a spawn have ids that nothing on the map has. */
-static bool is_handed_out(const struct level *level, const struct pickup *pickup)
+static bool is_spawn_weapon(const struct level *level, const struct pickup *pickup)
 {
     const enum category category = level_category(level, pickup->type);
 
@@ -126,12 +126,12 @@ static bool is_handed_out(const struct level *level, const struct pickup *pickup
     return lookup_find(&level->items_by_id, key_of(pickup->item_id)) == NO_INDEX;
 }
 
-static void drop_hand_outs(const struct level *level, struct player *player)
+static void drop_spawn_weapons(const struct level *level, struct player *player)
 {
     size_t kept = 0;
 
     for (size_t i = 0; i < player->pickups.count; i++)
-        if (!is_handed_out(level, &player->pickups.items[i]))
+        if (!is_spawn_weapon(level, &player->pickups.items[i]))
             player->pickups.items[kept++] = player->pickups.items[i];
     player->pickups.count = kept;
 }
@@ -141,14 +141,14 @@ void accounts_gather(const struct match *match)
     assign_witnesses(match, WITNESS_BOT);
     assign_witnesses(match, WITNESS_OBSERVER);
     for (size_t i = 0; i < match->witnesses.count; i++)
-        share_out(match, match->witnesses.items[i]);
+        distribute_facts(match, match->witnesses.items[i]);
     for (size_t i = 0; i < match->players.count; i++) {
         struct player *const player = &match->players.items[i];
 
         FACT_TIME_SORT(&player->team_changes);
         FACT_TIME_SORT(&player->track);
-        adopt_own_facts(player);
+        merge_own_facts(player);
         mark_jumps(player);
-        drop_hand_outs(match->level, player);
+        drop_spawn_weapons(match->level, player);
     }
 }

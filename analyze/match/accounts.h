@@ -1,4 +1,4 @@
-/* Several witnesses can tell of one player. This makes the one account of each that counts. */
+/* Merges what several witnesses report of one player into one account without repeats. */
 #ifndef GBTAPE_ANALYZE_MATCH_ACCOUNTS_H
 #define GBTAPE_ANALYZE_MATCH_ACCOUNTS_H
 

@@ -4,8 +4,9 @@
  *
  *   blast        someone beside the box took its kind of damage, and more than the weapon deals or
  *                from an attacker who was not holding that weapon;
- *   projectiles  one of its kind flew straight away from the box, and its owner cannot have fired
- * it; vanished     the box went while it was being watched, and nobody was there to take it.
+ *   projectiles  one of its kind flew straight away from the box, and its owner cannot have
+ *                fired it;
+ *   vanished     the box went while it was being watched, and nobody was there to take it.
  *
  * A box that was seen after a clue, or was known to be gone before it, rules the clue out.
  */
@@ -18,7 +19,7 @@ enum { MOST_BOXES = 256, MOST_WEAPON_CHANGES = 16, MOST_HITS_SEARCHED = 64 };
 
 static const double BOX_RESPAWN = 18;  /* at the least; the game takes about 27 */
 static const double SAME_EVENT = 1.5;  /* clues this close are of one explosion */
-static const double SAME_BLAST = 0.12; /* and blows this close of one blast */
+static const double SAME_BLAST = 0.12; /* and hits this close of one blast */
 static const double TIME_SLACK = 0.3;
 static const double PLACE_SLACK = 50;
 static const double LONGEST_FLIGHT = 3; /* so a weapon that was held this long ago can still hurt */
@@ -37,10 +38,10 @@ struct clue {
     const struct player *instigator;
 };
 
-struct inquiry {
+struct box_search {
     const struct match *match;
     const struct item *box;
-    ARRAY(struct glimpse) glimpses;
+    ARRAY(struct box_sighting) box_sightings;
     ARRAY(struct clue) clues;
 };
 
@@ -67,10 +68,10 @@ static bool is_in_blast(const struct item *box, const struct game_class *type,
                explosive->radius + PLACE_SLACK;
 }
 
-static void find_blasts(struct inquiry *inquiry)
+static void find_blasts(struct box_search *search)
 {
-    const struct match *const match = inquiry->match;
-    const struct item *const box = inquiry->box;
+    const struct match *const match = search->match;
+    const struct item *const box = search->box;
 
     for (size_t i = 0; i < match->hits.count; i++) {
         const struct hit *const hit = &match->hits.items[i];
@@ -78,13 +79,13 @@ static void find_blasts(struct inquiry *inquiry)
         if (is_in_blast(box, hit->type, hit->victim, hit->at.game_time) &&
             (hit->damage > box->type->explosive->weapon_damage ||
              is_known_to_lack(hit->attacker, box->type->weapon, hit->at.game_time)))
-            ARRAY_PUSH(&inquiry->clues, (struct clue){hit->at, BLAST, hit->attacker});
+            ARRAY_PUSH(&search->clues, (struct clue){hit->at, BLAST, hit->attacker});
     }
 }
 
-static void trace_shot(struct inquiry *inquiry, const struct shot *shot)
+static void trace_shot(struct box_search *search, const struct shot *shot)
 {
-    const struct item *const box = inquiry->box;
+    const struct item *const box = search->box;
     const double speed = vector_length(shot->velocity);
     const double flown = vector_distance(shot->place, box->place);
     const struct vector start = vector_advance(shot->place, shot->velocity, -flown / speed);
@@ -92,7 +93,7 @@ static void trace_shot(struct inquiry *inquiry, const struct shot *shot)
     if (!(flown <= FURTHEST_TRACED && vector_distance(start, box->place) <= 10 + flown / 100))
         return;
     struct clue clue = {shot->at, PROJECTILES,
-                        match_player_near(inquiry->match, shot->shooter_place, shot->at.game_time,
+                        match_player_near(search->match, shot->shooter_place, shot->at.game_time,
                                           2 * PLACE_SLACK, NAN)};
     clue.at.game_time -= flown / speed;
 
@@ -104,35 +105,35 @@ static void trace_shot(struct inquiry *inquiry, const struct shot *shot)
     const double flight = vector_distance(shot->place, shot->shooter_place) / speed;
     if (off_course > RUNNING_SPEED * flight + 2 * PLACE_SLACK ||
         is_known_to_lack(clue.instigator, box->type->weapon, clue.at.game_time))
-        ARRAY_PUSH(&inquiry->clues, clue);
+        ARRAY_PUSH(&search->clues, clue);
 }
 
-static void question(struct inquiry *inquiry, const struct witness *witness)
+static void add_witness_clues(struct box_search *search, const struct witness *witness)
 {
-    for (size_t i = 0; i < witness->glimpses.count; i++)
-        if (witness->glimpses.items[i].item_id == inquiry->box->id)
-            ARRAY_PUSH(&inquiry->glimpses, witness->glimpses.items[i]);
+    for (size_t i = 0; i < witness->box_sightings.count; i++)
+        if (witness->box_sightings.items[i].item_id == search->box->id)
+            ARRAY_PUSH(&search->box_sightings, witness->box_sightings.items[i]);
     for (size_t i = 0; i < witness->shots.count; i++)
-        if (witness->shots.items[i].type->weapon == inquiry->box->type->weapon)
-            trace_shot(inquiry, &witness->shots.items[i]);
+        if (witness->shots.items[i].type->weapon == search->box->type->weapon)
+            trace_shot(search, &witness->shots.items[i]);
 }
 
-static void find_pickups(struct inquiry *inquiry, const struct player *player)
+static void find_pickups(struct box_search *search, const struct player *player)
 {
     for (size_t i = 0; i < player->pickups.count; i++) {
         struct clue clue = {player->pickups.items[i].at, PICKED_UP, NULL};
 
         /* It goes before the vanishing that it explains. */
         clue.at.game_time -= TIME_SLACK;
-        if (player->pickups.items[i].item_id == inquiry->box->id)
-            ARRAY_PUSH(&inquiry->clues, clue);
+        if (player->pickups.items[i].item_id == search->box->id)
+            ARRAY_PUSH(&search->clues, clue);
     }
 }
 
 /* Whoever last hit someone near the box is the likeliest to have hit the box too. */
-static const struct player *nearby_attacker(const struct inquiry *inquiry, double game_time)
+static const struct player *nearby_attacker(const struct box_search *search, double game_time)
 {
-    const struct match *const match = inquiry->match;
+    const struct match *const match = search->match;
     const size_t count = FACT_TIME_COUNT_UP_TO(&match->hits, game_time + TIME_SLACK);
 
     for (size_t age = 1; age <= count && age <= MOST_HITS_SEARCHED; age++) {
@@ -141,25 +142,25 @@ static const struct player *nearby_attacker(const struct inquiry *inquiry, doubl
         if (hit->at.game_time < game_time - SAME_EVENT)
             break;
         if (hit->attacker != NULL && vector_distance(player_place(hit->victim, hit->at.game_time),
-                                                     inquiry->box->place) <= FIGHT_DISTANCE)
+                                                     search->box->place) <= FIGHT_DISTANCE)
             return hit->attacker;
     }
     return NULL;
 }
 
-static bool could_be_taken_unheard(const struct inquiry *inquiry, double from, double to)
+static bool could_be_unreported_pickup(const struct box_search *search, double from, double to)
 {
     const struct player *const nearest =
-        match_player_near(inquiry->match, inquiry->box->place, (from + to) / 2,
+        match_player_near(search->match, search->box->place, (from + to) / 2,
                           RUNNING_SPEED * (to - from) / 2 + 2 * PLACE_SLACK, NAN);
 
     return nearest != NULL && nearest->own.count == 0;
 }
 
-static void find_vanishings(struct inquiry *inquiry)
+static void find_vanishings(struct box_search *search)
 {
-    for (size_t i = 1; i < inquiry->glimpses.count; i++) {
-        const struct glimpse *const gone = &inquiry->glimpses.items[i];
+    for (size_t i = 1; i < search->box_sightings.count; i++) {
+        const struct box_sighting *const gone = &search->box_sightings.items[i];
         const double last_seen = gone[-1].at.game_time;
         struct clue clue = {gone->at, VANISHED, NULL};
 
@@ -167,109 +168,109 @@ static void find_vanishings(struct inquiry *inquiry)
             continue;
         clue.at.game_time = (last_seen + gone->at.game_time) / 2;
         if (gone->at.game_time - last_seen > 2 * TIME_SLACK ||
-            could_be_taken_unheard(inquiry, last_seen, gone->at.game_time))
+            could_be_unreported_pickup(search, last_seen, gone->at.game_time))
             continue;
-        clue.instigator = nearby_attacker(inquiry, clue.at.game_time);
-        ARRAY_PUSH(&inquiry->clues, clue);
+        clue.instigator = nearby_attacker(search, clue.at.game_time);
+        ARRAY_PUSH(&search->clues, clue);
     }
 }
 
-static bool is_ruled_out(const struct inquiry *inquiry, double game_time)
+static bool is_ruled_out(const struct box_search *search, double game_time)
 {
-    const struct glimpse *const glimpses = inquiry->glimpses.items;
+    const struct box_sighting *const box_sightings = search->box_sightings.items;
 
-    if (glimpses == NULL)
+    if (box_sightings == NULL)
         return false;
-    const size_t after = FACT_TIME_COUNT_UP_TO(&inquiry->glimpses, game_time + TIME_SLACK);
-    const size_t before = FACT_TIME_COUNT_UP_TO(&inquiry->glimpses, game_time - TIME_SLACK);
+    const size_t after = FACT_TIME_COUNT_UP_TO(&search->box_sightings, game_time + TIME_SLACK);
+    const size_t before = FACT_TIME_COUNT_UP_TO(&search->box_sightings, game_time - TIME_SLACK);
 
-    if (after < inquiry->glimpses.count && glimpses[after].is_there &&
-        glimpses[after].at.game_time < game_time + BOX_RESPAWN)
+    if (after < search->box_sightings.count && box_sightings[after].is_there &&
+        box_sightings[after].at.game_time < game_time + BOX_RESPAWN)
         return true;
-    return before > 0 && !glimpses[before - 1].is_there &&
-           glimpses[before - 1].at.game_time > game_time - TIME_SLACK - SAME_BLAST &&
-           !(before < after && glimpses[before].is_there);
+    return before > 0 && !box_sightings[before - 1].is_there &&
+           box_sightings[before - 1].at.game_time > game_time - TIME_SLACK - SAME_BLAST &&
+           !(before < after && box_sightings[before].is_there);
 }
 
-static void store_victims(const struct inquiry *inquiry, int64_t explosion_id, double game_time)
+static void store_victims(const struct box_search *search, int64_t explosion_id, double game_time)
 {
-    const struct match *const match = inquiry->match;
+    const struct match *const match = search->match;
 
     for (size_t i = FACT_TIME_COUNT_UP_TO(&match->hits, game_time - SAME_BLAST);
          i < match->hits.count && match->hits.items[i].at.game_time <= game_time + SAME_BLAST;
          i++) {
         const struct hit *const hit = &match->hits.items[i];
 
-        if (is_in_blast(inquiry->box, hit->type, hit->victim, hit->at.game_time))
+        if (is_in_blast(search->box, hit->type, hit->victim, hit->at.game_time))
             FACTS_ADD(match->facts, "inferred_explosion_victims", INTEGER(explosion_id),
                       INTEGER(hit->victim->row_id), INTEGER(hit->damage));
     }
 }
 
-static void store_explosion(const struct inquiry *inquiry, const struct clue *clue)
+static void store_explosion(const struct box_search *search, const struct clue *clue)
 {
-    const struct match *const match = inquiry->match;
-    const struct item *const box = inquiry->box;
+    const struct match *const match = search->match;
+    const struct item *const box = search->box;
     const int64_t id =
         FACTS_ADD(match->facts, "inferred_explosions", NEW_ROW_ID, INTEGER(match->row_id),
                   WHEN(clue->at), TEXT(box->id), TEXT(box->type->name), PLACE(box->place),
                   ROW_ID(player_row_id(clue->instigator)), TEXT(evidence_names[clue->evidence]));
 
-    store_victims(inquiry, id, clue->at.game_time);
+    store_victims(search, id, clue->at.game_time);
 }
 
 /* The strongest of the clues that follow the first tells the time; any of them, who did it. */
-static struct clue weigh_clues(const struct inquiry *inquiry, size_t first)
+static struct clue best_clue(const struct box_search *search, size_t first)
 {
-    const struct clue *const clues = inquiry->clues.items;
+    const struct clue *const clues = search->clues.items;
     struct clue best = clues[first];
-    struct clue accuser = best;
+    struct clue best_with_instigator = best;
 
-    for (size_t i = first + 1; i < inquiry->clues.count &&
-                               clues[i].at.game_time <= clues[first].at.game_time + SAME_EVENT;
+    for (size_t i = first + 1;
+         i < search->clues.count && clues[i].at.game_time <= clues[first].at.game_time + SAME_EVENT;
          i++) {
         if (clues[i].evidence > best.evidence)
             best = clues[i];
-        if (clues[i].instigator != NULL &&
-            (accuser.instigator == NULL || clues[i].evidence > accuser.evidence))
-            accuser = clues[i];
+        if (clues[i].instigator != NULL && (best_with_instigator.instigator == NULL ||
+                                            clues[i].evidence > best_with_instigator.evidence))
+            best_with_instigator = clues[i];
     }
-    best.instigator = accuser.instigator;
+    best.instigator = best_with_instigator.instigator;
     return best;
 }
 
-static void conclude(struct inquiry *inquiry)
+static void store_from_clues(struct box_search *search)
 {
     double gone_until = -INFINITY;
 
-    FACT_TIME_SORT(&inquiry->clues);
-    for (size_t i = 0; i < inquiry->clues.count; i++) {
-        const struct clue *const clue = &inquiry->clues.items[i];
+    FACT_TIME_SORT(&search->clues);
+    for (size_t i = 0; i < search->clues.count; i++) {
+        const struct clue *const clue = &search->clues.items[i];
 
         if (clue->evidence != PICKED_UP) {
-            if (clue->at.game_time < gone_until || is_ruled_out(inquiry, clue->at.game_time))
+            if (clue->at.game_time < gone_until || is_ruled_out(search, clue->at.game_time))
                 continue;
-            const struct clue best = weigh_clues(inquiry, i);
-            store_explosion(inquiry, &best);
+            const struct clue best = best_clue(search, i);
+            store_explosion(search, &best);
         }
         gone_until = clue->at.game_time + BOX_RESPAWN;
     }
 }
 
-static void look_into(const struct match *match, const struct item *box)
+static void store_box_explosions(const struct match *match, const struct item *box)
 {
-    struct inquiry inquiry = {.match = match, .box = box};
+    struct box_search search = {.match = match, .box = box};
 
     for (size_t i = 0; i < match->witnesses.count; i++)
-        question(&inquiry, match->witnesses.items[i]);
+        add_witness_clues(&search, match->witnesses.items[i]);
     for (size_t i = 0; i < match->players.count; i++)
-        find_pickups(&inquiry, &match->players.items[i]);
-    FACT_TIME_SORT(&inquiry.glimpses);
-    find_blasts(&inquiry);
-    find_vanishings(&inquiry);
-    conclude(&inquiry);
-    free(inquiry.glimpses.items);
-    free(inquiry.clues.items);
+        find_pickups(&search, &match->players.items[i]);
+    FACT_TIME_SORT(&search.box_sightings);
+    find_blasts(&search);
+    find_vanishings(&search);
+    store_from_clues(&search);
+    free(search.box_sightings.items);
+    free(search.clues.items);
 }
 
 void explosions_store(const struct match *match)
@@ -277,5 +278,5 @@ void explosions_store(const struct match *match)
     const struct level *const level = match->level;
 
     for (size_t i = 0; i < level->explosives.count && i < MOST_BOXES; i++)
-        look_into(match, &level->items.items[level->explosives.items[i]]);
+        store_box_explosions(match, &level->items.items[level->explosives.items[i]]);
 }

@@ -17,7 +17,7 @@ static const double GAME_SLACK = 5;
 struct group {
     witness_list witnesses;
     const char *map;
-    const struct witness *timekeeper; /* the one whose last tick is the latest, or NULL */
+    const struct witness *latest_witness; /* the one whose last tick is the latest, or NULL */
     int64_t end_us;
     int64_t closed_us; /* by a restart or a map change; or NEVER */
     int finishes;      /* of the witnesses that lasted to its end */
@@ -69,30 +69,30 @@ static bool is_over_for(const struct group *group, const struct witness *witness
     return group->finishes >= 2 && witness->start_us > group->end_us;
 }
 
-/* Whether the game could have got from the timekeeper's last tick to this later one. */
-static bool could_continue(const struct witness *timekeeper, struct tick tick)
+/* Whether the game could have got from the group's last tick to this later one. */
+static bool could_continue(const struct witness *latest_witness, struct tick tick)
 {
-    const struct tick last = ARRAY_LAST(&timekeeper->ticks);
+    const struct tick last = ARRAY_LAST(&latest_witness->ticks);
     const double expected = clock_seconds(tick.tape_us - last.tape_us) *
-                            ticks_rate(timekeeper->ticks.items, timekeeper->ticks.count);
-    const bool may_be_paused = timekeeper->pace_changes_us.count > 0;
+                            ticks_rate(latest_witness->ticks.items, latest_witness->ticks.count);
+    const bool may_be_paused = latest_witness->speed_changes_us.count > 0;
     const double passed = tick.game_time - last.game_time;
 
     return passed >= (may_be_paused ? -1 : fmax(-1, expected / 2 - GAME_SLACK)) &&
            passed <= expected * 2 + GAME_SLACK;
 }
 
-static bool do_clocks_agree(const struct witness *timekeeper, const struct witness *witness)
+static bool do_clocks_agree(const struct witness *latest_witness, const struct witness *witness)
 {
-    const struct tick *const ticks = timekeeper->ticks.items;
+    const struct tick *const ticks = latest_witness->ticks.items;
     const struct tick first = witness->ticks.items[0];
-    const size_t before = ticks_before(ticks, timekeeper->ticks.count, first.tape_us);
+    const size_t before = ticks_before(ticks, latest_witness->ticks.count, first.tape_us);
 
     /* A bot that stays dead is sent no batches, so only its clock's direction is known. */
-    if (before == timekeeper->ticks.count && timekeeper->end_us > first.tape_us + SLACK_US)
-        return first.game_time >= ARRAY_LAST(&timekeeper->ticks).game_time - GAME_SLACK;
-    if (before == timekeeper->ticks.count)
-        return could_continue(timekeeper, first);
+    if (before == latest_witness->ticks.count && latest_witness->end_us > first.tape_us + SLACK_US)
+        return first.game_time >= ARRAY_LAST(&latest_witness->ticks).game_time - GAME_SLACK;
+    if (before == latest_witness->ticks.count)
+        return could_continue(latest_witness, first);
     if (before == 0)
         return could_continue(witness, ticks[0]) ||
                (ticks[0].game_time >= first.game_time - GAME_SLACK &&
@@ -102,7 +102,7 @@ static bool do_clocks_agree(const struct witness *timekeeper, const struct witne
 }
 
 /* One game cannot have two bots of one id at once, but two servers that started together will. */
-static bool has_double(const struct group *group, const struct witness *witness)
+static bool has_same_bot(const struct group *group, const struct witness *witness)
 {
     const size_t count = group->witnesses.count;
 
@@ -118,24 +118,25 @@ static bool has_double(const struct group *group, const struct witness *witness)
 
 static bool belongs_to(const struct group *group, const struct witness *witness)
 {
-    if (!is_same_place(group, witness) || is_over_for(group, witness) || has_double(group, witness))
+    if (!is_same_place(group, witness) || is_over_for(group, witness) ||
+        has_same_bot(group, witness))
         return false;
-    if (group->timekeeper != NULL && witness->ticks.count > 0)
-        return do_clocks_agree(group->timekeeper, witness);
+    if (group->latest_witness != NULL && witness->ticks.count > 0)
+        return do_clocks_agree(group->latest_witness, witness);
     return witness->start_us <= group->end_us + SLACK_US;
 }
 
 static void add_to(struct group *group, struct witness *witness)
 {
-    const struct witness *const timekeeper = group->timekeeper;
+    const struct witness *const latest_witness = group->latest_witness;
 
     ARRAY_PUSH(&group->witnesses, witness);
     if (group->map == NULL)
         group->map = witness->level->map;
     if (witness->ticks.count > 0 &&
-        (timekeeper == NULL ||
-         ARRAY_LAST(&witness->ticks).tape_us > ARRAY_LAST(&timekeeper->ticks).tape_us))
-        group->timekeeper = witness;
+        (latest_witness == NULL ||
+         ARRAY_LAST(&witness->ticks).tape_us > ARRAY_LAST(&latest_witness->ticks).tape_us))
+        group->latest_witness = witness;
     if (witness->ending == ENDING_RESTART || witness->ending == ENDING_MAP_CHANGE)
         group->closed_us = clock_earlier(group->closed_us, witness->end_us);
 

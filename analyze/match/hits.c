@@ -2,30 +2,30 @@
 
 #include "analyze/match/players.h"
 
-/* How far apart two connections can be told of one blow, and how far they usually are. */
+/* How far apart two connections can be told of one hit, and how far they usually are. */
 static const double WINDOW = 0.35;
 static const double SAME_TICK = 0.04;
 
-/* A blow that seems this little later than its victim's death came before it. */
+/* A hit that seems this little later than its victim's death came before it. */
 static const double DEATH_SLACK = 0.15;
 
 enum { MOST_CANDIDATES = 512, BEST_FIT = 8 };
 
-static void add_blows_taken(struct match *match, const struct player *victim)
+static void add_damage_taken(struct match *match, const struct player *victim)
 {
     for (size_t i = 0; i < victim->taken.count; i++) {
-        const struct blow *const blow = &victim->taken.items[i];
+        const struct damage_report *const report = &victim->taken.items[i];
 
-        ARRAY_PUSH(&match->hits, (struct hit){.at = blow->at,
+        ARRAY_PUSH(&match->hits, (struct hit){.at = report->at,
                                               .victim = victim,
-                                              .attacker = match_player(match, blow->other),
-                                              .taken = blow,
-                                              .type = blow->type,
-                                              .damage = blow->damage});
+                                              .attacker = match_player(match, report->other),
+                                              .taken = report,
+                                              .type = report->type,
+                                              .damage = report->damage});
     }
 }
 
-/* 0 if they cannot be the same blow. */
+/* 0 if they cannot be the same hit. */
 static int fit_of(const struct hit *taken, const struct hit *dealt)
 {
     if (taken->victim != dealt->victim || taken->dealt != NULL || taken->damage != dealt->damage ||
@@ -57,17 +57,17 @@ static struct hit *find_pair(struct hit *hits, size_t count, const struct hit *d
     return best;
 }
 
-static void add_blows_dealt(struct match *match, size_t taken_count, const struct player *attacker)
+static void add_damage_dealt(struct match *match, size_t taken_count, const struct player *attacker)
 {
     for (size_t i = 0; i < attacker->dealt.count; i++) {
-        const struct blow *const blow = &attacker->dealt.items[i];
+        const struct damage_report *const report = &attacker->dealt.items[i];
         const struct hit hit = {
-            .at = blow->at,
-            .victim = match_player(match, blow->other),
+            .at = report->at,
+            .victim = match_player(match, report->other),
             .attacker = attacker,
-            .dealt = blow,
-            .type = blow->type,
-            .damage = blow->damage,
+            .dealt = report,
+            .type = report->type,
+            .damage = report->damage,
         };
         struct hit *const pair = find_pair(match->hits.items, taken_count, &hit);
 
@@ -76,7 +76,7 @@ static void add_blows_dealt(struct match *match, size_t taken_count, const struc
             continue;
         }
         pair->attacker = attacker;
-        pair->dealt = blow;
+        pair->dealt = report;
     }
 }
 
@@ -94,21 +94,21 @@ static struct kill *next_death(const struct match *match, const struct hit *hit,
 
 static void store_hit(const struct match *match, struct hit *hit, struct kill *death)
 {
-    const struct blow *const blow = hit->taken ? hit->taken : hit->dealt;
+    const struct damage_report *const report = hit->taken ? hit->taken : hit->dealt;
     const bool is_fatal =
-        blow->is_fatal && death != NULL && death->at.game_time <= hit->at.game_time + WINDOW;
+        report->is_fatal && death != NULL && death->at.game_time <= hit->at.game_time + WINDOW;
 
-    /* A fatal blow and its death each know what the other may not. */
-    if (is_fatal && hit->attacker == NULL && !blow->is_world)
+    /* A fatal hit and its death each know what the other may not. */
+    if (is_fatal && hit->attacker == NULL && !report->is_world)
         hit->attacker = death->killer;
     if (is_fatal && death->weapon == NULL && hit->type != NULL)
         death->weapon = hit->type->weapon;
     FACTS_ADD(match->facts, "hits", INTEGER(match->row_id), WHEN(hit->at),
               ROW_ID(player_row_id(hit->victim)), ROW_ID(player_row_id(hit->attacker)),
               INTEGER(hit->damage), TEXT(hit->type ? hit->type->name : NULL),
-              TEXT(hit->type ? hit->type->weapon : NULL), INTEGER(blow->is_world),
+              TEXT(hit->type ? hit->type->weapon : NULL), INTEGER(report->is_world),
               INTEGER(hit->taken != NULL), INTEGER(hit->dealt != NULL),
-              ROW_ID(death ? death->row_id : 0), INTEGER(blow->is_fatal), REAL(blow->overkill));
+              ROW_ID(death ? death->row_id : 0), INTEGER(report->is_fatal), REAL(report->overkill));
 }
 
 void hits_store(struct match *match)
@@ -116,11 +116,11 @@ void hits_store(struct match *match)
     size_t *const deaths_passed = xcalloc(match->players.count + 1, sizeof *deaths_passed);
 
     for (size_t i = 0; i < match->players.count; i++)
-        add_blows_taken(match, &match->players.items[i]);
+        add_damage_taken(match, &match->players.items[i]);
     FACT_TIME_SORT(&match->hits);
     const size_t taken_count = match->hits.count;
     for (size_t i = 0; i < match->players.count; i++)
-        add_blows_dealt(match, taken_count, &match->players.items[i]);
+        add_damage_dealt(match, taken_count, &match->players.items[i]);
     FACT_TIME_SORT(&match->hits);
 
     for (size_t i = 0; i < match->hits.count; i++) {

@@ -1,4 +1,4 @@
-/* Pairs each victim's DAM with its attacker's HIT, so that a blow is counted once. */
+/* Pairs each victim's DAM with its attacker's HIT, so that a hit is counted once. */
 #ifndef GBTAPE_ANALYZE_MATCH_HITS_H
 #define GBTAPE_ANALYZE_MATCH_HITS_H
 

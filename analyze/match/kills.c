@@ -17,12 +17,12 @@ struct report {
     struct fact_time at;
     const struct death_report *death;
     struct player *victim;
-    size_t teller; /* the same for one connection's reports of one kind */
+    size_t source; /* the same for one connection's reports of one kind */
 };
 
 typedef ARRAY(struct report) report_list;
 
-/* For each teller and victim, the position in the victim's deaths after the last that it told. */
+/* For each source and victim, the position in the victim's deaths after the last that it told. */
 struct progress {
     struct lookup by_pair;
     ARRAY(size_t) positions;
@@ -55,7 +55,7 @@ static report_list gather_reports(const struct match *match)
 
 static size_t *progress_of(struct progress *progress, const struct report *report)
 {
-    const uint64_t key = key_of_pair((int64_t)report->teller, report->victim->row_id);
+    const uint64_t key = key_of_pair((int64_t)report->source, report->victim->row_id);
     const size_t index = lookup_add(&progress->by_pair, key, progress->positions.count);
 
     if (index >= progress->positions.count)
@@ -85,7 +85,7 @@ static size_t find_death(const struct match *match, const struct report *report,
     return from;
 }
 
-/* The victim's own word is the best: UT3's KIL can name the weapon of the hit before. */
+/* The victim's own DIE is the best: UT3's KIL can name the weapon of the hit before. */
 static void take_details(const struct match *match, struct kill *kill, const struct report *report)
 {
     const struct death_report *const death = report->death;

@@ -9,7 +9,7 @@ static const int64_t CATCH_UP_US = 2 * SECOND;
 static const double LONG_STALL = 1;
 enum { MOST_TICKS_AHEAD = 128 };
 
-/* Slow steps this close together are one stretch, which is told of if it lost enough. */
+/* Slow steps this close together are one stretch, which is stored if it lost enough. */
 static const int64_t JOINING_GAP_US = SECOND;
 static const double LEAST_LOSS = 0.25;
 
@@ -29,7 +29,7 @@ static int compare_numbers(const void *first, const void *second)
 }
 
 /* Tape seconds to a game second: the median over spans long enough to even out jitter. */
-static double usual_pace(const struct tick *ticks, size_t count)
+static double usual_tape_seconds(const struct tick *ticks, size_t count)
 {
     const double span = fmin((ticks[count - 1].game_time - ticks[0].game_time) / 16, 4);
     ARRAY(double) paces = {0};
@@ -78,7 +78,7 @@ static double lasting_delay(const struct tick *ticks, size_t count, double pace)
 /* The ticks are those of a period in which nobody paused the game or changed its speed. */
 static void search_period(const struct match *match, const struct tick *ticks, size_t count)
 {
-    const double pace = usual_pace(ticks, count);
+    const double pace = usual_tape_seconds(ticks, count);
     struct stretch stretch = {0};
     double delay = lasting_delay(ticks, count, pace);
 
@@ -111,8 +111,9 @@ void lags_store(const struct match *match)
     for (size_t i = 0; i < match->witnesses.count; i++) {
         const struct witness *const witness = match->witnesses.items[i];
 
-        for (size_t k = 0; k < witness->pace_changes_us.count; k++)
-            begins_period[ticks_before(ticks, count, witness->pace_changes_us.items[k] + 1)] = true;
+        for (size_t k = 0; k < witness->speed_changes_us.count; k++)
+            begins_period[ticks_before(ticks, count, witness->speed_changes_us.items[k] + 1)] =
+                true;
     }
     for (size_t first = 0, i = 1; i <= count; i++) {
         if (i == count || begins_period[i]) {

@@ -126,7 +126,7 @@ static void take_step(struct walk *walk, const struct sample *from, const struct
         walk->life.seconds_moving += seconds;
 }
 
-/* Where the player's own word is missing, a death that others saw divides its lives. */
+/* Where the player has no connection of its own, a death that others saw divides its lives. */
 static bool is_next_life(const struct walk *walk, const struct sample *sample)
 {
     const struct kill *const death = sample->follows_gap ? next_death(walk) : NULL;

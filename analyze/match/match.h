@@ -16,8 +16,8 @@ struct player {
     ARRAY(struct sample) track;
     ARRAY(struct order) orders;
     ARRAY(struct weapon_change) weapons;
-    ARRAY(struct blow) taken;
-    ARRAY(struct blow) dealt;
+    ARRAY(struct damage_report) taken;
+    ARRAY(struct damage_report) dealt;
     ARRAY(struct pickup) pickups;
     ARRAY(struct mishap) mishaps;
 };
@@ -35,8 +35,8 @@ struct hit {
     struct fact_time at;
     const struct player *victim;
     const struct player *attacker;
-    const struct blow *taken; /* its DAM, its HIT or both */
-    const struct blow *dealt;
+    const struct damage_report *taken; /* its DAM, its HIT or both */
+    const struct damage_report *dealt;
     const struct game_class *type;
     double damage;
 };

@@ -19,7 +19,7 @@ struct count {
     int64_t visits;
 };
 
-struct tour {
+struct walk {
     const struct match *match;
     const struct player *player;
     size_t recent[POINTS_REMEMBERED]; /* the latest first */
@@ -39,68 +39,68 @@ static void count_visit(struct counter *counter, size_t index)
     counter->counts.items[at].visits++;
 }
 
-static void store_counts(const struct tour *tour, struct counter *counter, const char *table,
+static void store_counts(const struct walk *walk, struct counter *counter, const char *table,
                          int64_t first_id)
 {
     for (size_t i = 0; i < counter->counts.count; i++)
-        FACTS_ADD(tour->match->facts, table, INTEGER(tour->match->row_id),
-                  INTEGER(tour->player->row_id),
+        FACTS_ADD(walk->match->facts, table, INTEGER(walk->match->row_id),
+                  INTEGER(walk->player->row_id),
                   INTEGER(first_id + (int64_t)counter->counts.items[i].index),
                   INTEGER(counter->counts.items[i].visits));
     lookup_free(&counter->by_index);
     free(counter->counts.items);
 }
 
-static void reach_point(struct tour *tour, size_t point)
+static void reach_point(struct walk *walk, size_t point)
 {
-    count_visit(&tour->points, point);
-    for (size_t i = 0; i < tour->recent_count; i++) {
-        const size_t link = graph_link_between(tour->match->nav.graph, tour->recent[i], point);
+    count_visit(&walk->points, point);
+    for (size_t i = 0; i < walk->recent_count; i++) {
+        const size_t link = graph_link_between(walk->match->nav.graph, walk->recent[i], point);
 
         if (link != NO_INDEX) {
-            count_visit(&tour->links, link);
+            count_visit(&walk->links, link);
             break;
         }
     }
-    memmove(&tour->recent[1], tour->recent, sizeof tour->recent - sizeof *tour->recent);
-    tour->recent[0] = point;
-    tour->recent_count += tour->recent_count < POINTS_REMEMBERED;
+    memmove(&walk->recent[1], walk->recent, sizeof walk->recent - sizeof *walk->recent);
+    walk->recent[0] = point;
+    walk->recent_count += walk->recent_count < POINTS_REMEMBERED;
 }
 
-static void end_route(struct tour *tour)
+static void end_route(struct walk *walk)
 {
-    struct graph *const graph = tour->match->nav.graph;
-    const struct visit *const first = &tour->first;
-    const struct visit *const last = &tour->last;
+    struct graph *const graph = walk->match->nav.graph;
+    const struct visit *const first = &walk->first;
+    const struct visit *const last = &walk->last;
 
-    if (first->point != NO_INDEX && first->point != last->point && tour->player->own.count > 0) {
+    if (first->point != NO_INDEX && first->point != last->point && walk->player->own.count > 0) {
         const double shortest = graph_shortest_route(graph, first->point, last->point);
 
-        FACTS_ADD(tour->match->facts, "routes", INTEGER(tour->match->row_id),
-                  INTEGER(tour->player->row_id), REAL(first->game_time), REAL(last->game_time),
-                  INTEGER(tour->match->nav.first_point_id + (int64_t)first->point),
-                  INTEGER(tour->match->nav.first_point_id + (int64_t)last->point),
+        FACTS_ADD(walk->match->facts, "routes", INTEGER(walk->match->row_id),
+                  INTEGER(walk->player->row_id), REAL(first->game_time), REAL(last->game_time),
+                  INTEGER(walk->match->nav.first_point_id + (int64_t)first->point),
+                  INTEGER(walk->match->nav.first_point_id + (int64_t)last->point),
                   REAL(last->walked - first->walked), REAL(shortest));
     }
-    tour->first.point = NO_INDEX;
+    walk->first.point = NO_INDEX;
 }
 
-/* Routes are measured from point to point, so what is left of the way to one is made up for. */
-static void pass_point(struct tour *tour, const struct sample *sample, size_t point, double walked)
+/* Routes are measured from point to point, so the distance to each point is added in. */
+static void pass_point(struct walk *walk, const struct sample *sample, size_t point, double walked)
 {
-    const struct vector there = tour->match->level->points.items[point].place;
+    const struct vector there = walk->match->level->points.items[point].place;
     const double away = vector_distance(sample->place, there);
 
-    if (tour->recent_count == 0 || tour->recent[0] != point)
-        reach_point(tour, point);
-    if (tour->first.point == NO_INDEX || tour->first.point == point)
-        tour->first = (struct visit){point, sample->at.game_time, walked - away};
-    tour->last = (struct visit){point, sample->at.game_time, walked + away};
+    if (walk->recent_count == 0 || walk->recent[0] != point)
+        reach_point(walk, point);
+    if (walk->first.point == NO_INDEX || walk->first.point == point)
+        walk->first = (struct visit){point, sample->at.game_time, walked - away};
+    walk->last = (struct visit){point, sample->at.game_time, walked + away};
 }
 
 void routes_store(const struct match *match, const struct player *player)
 {
-    struct tour tour = {.match = match, .player = player, .first.point = NO_INDEX};
+    struct walk walk = {.match = match, .player = player, .first.point = NO_INDEX};
     size_t pickups_passed = 0;
     double walked = 0;
 
@@ -114,17 +114,17 @@ void routes_store(const struct match *match, const struct player *player)
         if (!sample->is_jump)
             walked += vector_distance(sample[-1].place, sample->place);
         if (sample->begins_life || (sample->is_jump && sample->follows_gap)) {
-            end_route(&tour);
-            tour.recent_count = 0;
+            end_route(&walk);
+            walk.recent_count = 0;
         }
         for (; pickups_passed < player->pickups.count &&
                player->pickups.items[pickups_passed].at.game_time < sample->at.game_time;
              pickups_passed++)
-            end_route(&tour);
+            end_route(&walk);
         if (point != NO_INDEX)
-            pass_point(&tour, sample, point, walked);
+            pass_point(&walk, sample, point, walked);
     }
-    end_route(&tour);
-    store_counts(&tour, &tour.points, "point_visits", match->nav.first_point_id);
-    store_counts(&tour, &tour.links, "link_visits", match->nav.first_link_id);
+    end_route(&walk);
+    store_counts(&walk, &walk.points, "point_visits", match->nav.first_point_id);
+    store_counts(&walk, &walk.links, "link_visits", match->nav.first_link_id);
 }

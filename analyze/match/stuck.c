@@ -20,12 +20,12 @@ static const double FRESH_ORDER = 1;
 /* A little over a batch: the time that a bot takes to think of its next goal. */
 static const double THINKING_TIME = 0.3;
 
-struct watch {
+struct detector {
     const struct match *match;
     const struct player *player;
     size_t orders_passed;
     const struct order *order;  /* in force, or NULL */
-    const struct sample *first; /* of the present stay, or NULL */
+    const struct sample *first; /* of the present standstill, or NULL */
     struct vector aim;          /* of the order at its end */
 };
 
@@ -41,27 +41,27 @@ static bool is_carried_out(const struct order *order, const struct sample *sampl
     return vector_is_near(sample->place, order->last, radius, fmax(radius, ARRIVAL_HEIGHT));
 }
 
-static void update_order(struct watch *watch, const struct sample *sample)
+static void update_order(struct detector *detector, const struct sample *sample)
 {
-    const struct player *const player = watch->player;
+    const struct player *const player = detector->player;
 
-    for (; watch->orders_passed < player->orders.count &&
-           player->orders.items[watch->orders_passed].at.game_time <= sample->at.game_time;
-         watch->orders_passed++)
-        watch->order = &player->orders.items[watch->orders_passed];
-    if (watch->order == NULL || !is_carried_out(watch->order, sample))
+    for (; detector->orders_passed < player->orders.count &&
+           player->orders.items[detector->orders_passed].at.game_time <= sample->at.game_time;
+         detector->orders_passed++)
+        detector->order = &player->orders.items[detector->orders_passed];
+    if (detector->order == NULL || !is_carried_out(detector->order, sample))
         return;
 
     /* A bot that goes on at once from a goal or a spawn is never without an order. */
-    const struct order *const next = watch->order + 1;
+    const struct order *const next = detector->order + 1;
     const bool goes_on = next < player->orders.items + player->orders.count &&
                          next->at.game_time <= sample->at.game_time + THINKING_TIME &&
                          !is_carried_out(next, sample);
-    watch->order = goes_on ? next : NULL;
+    detector->order = goes_on ? next : NULL;
 }
 
-/* A stay that a death or a STOP ended lasted until then, which is after its last sample. */
-static double end_of_stay(const struct player *player, const struct sample *last)
+/* A standstill that a death or a STOP ended lasted until then, which is after its last sample. */
+static double end_of_standstill(const struct player *player, const struct sample *last)
 {
     const double next = last < &ARRAY_LAST(&player->track) ? last[1].at.game_time : INFINITY;
     const double latest = fmin(next, last->at.game_time + THINKING_TIME);
@@ -81,13 +81,14 @@ static bool is_walking(const struct sample *sample)
     return vector_distance(sample->place, sample[1].place) > WALKING_SPEED * seconds;
 }
 
-/* The steps with which the bot came to its stop, and got going again, are no part of the stay. */
-static void end_stay(struct watch *watch, const struct sample *last)
+/* The steps with which the bot came to its stop, and got going again, are no part of the
+ * standstill. */
+static void end_standstill(struct detector *detector, const struct sample *last)
 {
-    const struct match *const match = watch->match;
-    const struct sample *first = watch->first;
+    const struct match *const match = detector->match;
+    const struct sample *first = detector->first;
 
-    watch->first = NULL;
+    detector->first = NULL;
     if (first == NULL ||
         last->at.game_time - first->at.game_time < SHORTEST_EPISODE - THINKING_TIME)
         return;
@@ -97,35 +98,36 @@ static void end_stay(struct watch *watch, const struct sample *last)
         first++;
     while (end - last[-1].at.game_time <= THINKING_TIME && is_walking(last - 1))
         last--;
-    const double seconds = end_of_stay(watch->player, last) - first->at.game_time;
+    const double seconds = end_of_standstill(detector->player, last) - first->at.game_time;
     if (seconds < SHORTEST_EPISODE)
         return;
 
-    const size_t link =
-        match->nav.graph ? graph_link_under(match->nav.graph, first->place, watch->aim) : NO_INDEX;
-    FACTS_ADD(match->facts, "stuck", INTEGER(match->row_id), INTEGER(watch->player->row_id),
+    const size_t link = match->nav.graph
+                            ? graph_link_under(match->nav.graph, first->place, detector->aim)
+                            : NO_INDEX;
+    FACTS_ADD(match->facts, "stuck", INTEGER(match->row_id), INTEGER(detector->player->row_id),
               WHEN(first->at), REAL(seconds), PLACE(first->place),
               ROW_ID(link != NO_INDEX ? match->nav.first_link_id + (int64_t)link : 0));
 }
 
 void stuck_store(const struct match *match, const struct player *player)
 {
-    struct watch watch = {.match = match, .player = player};
+    struct detector detector = {.match = match, .player = player};
 
     for (size_t i = 0; i < player->track.count; i++) {
         const struct sample *const sample = &player->track.items[i];
 
-        update_order(&watch, sample);
-        if (watch.first != NULL &&
-            (watch.order == NULL || sample->is_jump ||
-             !vector_is_near(sample->place, watch.first->place, JITTER_RADIUS, JUMP_HEIGHT)))
-            end_stay(&watch, sample - 1);
-        if (watch.order == NULL)
+        update_order(&detector, sample);
+        if (detector.first != NULL &&
+            (detector.order == NULL || sample->is_jump ||
+             !vector_is_near(sample->place, detector.first->place, JITTER_RADIUS, JUMP_HEIGHT)))
+            end_standstill(&detector, sample - 1);
+        if (detector.order == NULL)
             continue;
-        watch.aim = watch.order->first;
-        if (watch.first == NULL)
-            watch.first = sample;
+        detector.aim = detector.order->first;
+        if (detector.first == NULL)
+            detector.first = sample;
     }
-    if (watch.first != NULL)
-        end_stay(&watch, &ARRAY_LAST(&player->track));
+    if (detector.first != NULL)
+        end_standstill(&detector, &ARRAY_LAST(&player->track));
 }

@@ -9,17 +9,17 @@ static const char *const kind_names[] = {KIND_BOT, KIND_OBSERVER, KIND_CONTROL};
 /* A server that sends scores has done so within this many batches. */
 enum { BATCHES_WITH_A_SCORE = 10 };
 
-static enum dialect dialect_of(unsigned signs)
+static enum dialect dialect_of(unsigned dialect_hints)
 {
-    if (signs & SIGN_SENSORS)
+    if (dialect_hints & HINT_SENSORS)
         return USARSIM;
-    if (signs & SIGN_UT3_CLASSES)
+    if (dialect_hints & HINT_UT3_CLASSES)
         return UT3;
-    if (!(signs & SIGN_NO_BOT_ID))
+    if (!(dialect_hints & HINT_NO_BOT_ID))
         return UT2004;
-    if (signs & SIGN_NO_GREETING)
+    if (dialect_hints & HINT_NO_GREETING)
         return ORIGINAL;
-    return signs & (SIGN_HITS | SIGN_SCORES) ? UDK : UE2;
+    return dialect_hints & (HINT_HITS | HINT_SCORES) ? UDK : UE2;
 }
 
 struct summary summary_make(const witness_list *witnesses)
@@ -33,24 +33,24 @@ struct summary summary_make(const witness_list *witnesses)
         const bool was_kicked =
             witness->ending == ENDING_FINISH && witness->end_us < summary.end_us - 2 * SECOND;
 
-        summary.signs |= witness->signs;
+        summary.dialect_hints |= witness->dialect_hints;
         summary.follows_restart |= witness->follows_restart;
         summary.has_player |= witness->self != NULL || witness->deaths.count > 0;
         if (witness->ending > summary.ending && !was_kicked)
             summary.ending = witness->ending;
     }
-    summary.dialect = dialect_of(summary.signs);
+    summary.dialect = dialect_of(summary.dialect_hints);
     return summary;
 }
 
 /* A server that sends neither scores nor a hit for a bot's kills is of a kind that has no HIT. */
 static bool has_hits(const struct match *match, const struct summary *summary)
 {
-    if (summary->signs & SIGN_HITS)
+    if (summary->dialect_hints & HINT_HITS)
         return true;
     if (summary->dialect == UE2 || summary->dialect == USARSIM)
         return false;
-    if (summary->signs & SIGN_SCORES || match->clock.ticks.count < BATCHES_WITH_A_SCORE)
+    if (summary->dialect_hints & HINT_SCORES || match->clock.ticks.count < BATCHES_WITH_A_SCORE)
         return true;
     for (size_t i = 0; i < match->kills.count; i++) {
         const struct kill *const kill = &match->kills.items[i];

@@ -10,7 +10,7 @@ enum dialect { UT2004, UT3, UDK, UE2, ORIGINAL, USARSIM };
 struct summary {
     int64_t start_us;
     int64_t end_us;
-    unsigned signs;
+    unsigned dialect_hints;
     enum ending ending;
     bool follows_restart;
     bool has_player; /* a control connection is not told of deaths */

@@ -3,7 +3,7 @@
 #include "analyze/read/people.h"
 #include "analyze/read/self.h"
 
-/* A blow and the death that it caused are sent together. */
+/* A hit and the death that it caused are sent together. */
 static bool is_together(struct fact_time a, struct fact_time b)
 {
     return a.ticks == b.ticks && llabs(a.tape_us - b.tape_us) <= 40 * MILLISECOND;
@@ -12,14 +12,14 @@ static bool is_together(struct fact_time a, struct fact_time b)
 static const struct game_class *damage_type(struct reader *reader, struct span value)
 {
     if (span_starts_with(value, SPAN("UTDmgType_")))
-        reader->witness->signs |= SIGN_UT3_CLASSES;
+        reader->witness->dialect_hints |= HINT_UT3_CLASSES;
     return names_class(reader->names, value);
 }
 
-static struct blow make_blow(struct reader *reader, struct span damage, struct span type,
-                             struct span other)
+static struct damage_report make_damage_report(struct reader *reader, struct span damage,
+                                               struct span type, struct span other)
 {
-    struct blow blow = {
+    struct damage_report report = {
         .at = reader_now(reader),
         .other = people_add_player(reader, other),
         .type = damage_type(reader, type),
@@ -27,8 +27,8 @@ static struct blow make_blow(struct reader *reader, struct span damage, struct s
         .overkill = NAN,
     };
 
-    blow.is_world = blow.type != NULL && blow.type->is_world;
-    return blow;
+    report.is_world = report.type != NULL && report.type->is_world;
+    return report;
 }
 
 bool read_damage(struct reader *reader)
@@ -36,13 +36,14 @@ bool read_damage(struct reader *reader)
     enum { DAMAGE, TYPE, BY_WORLD, INSTIGATOR };
     FIELDS(field, reader, SPAN("Damage"), SPAN("DamageType"), SPAN("CausedByWorld"),
            SPAN("Instigator"));
-    struct blow blow = make_blow(reader, field[DAMAGE], field[TYPE], field[INSTIGATOR]);
+    struct damage_report report =
+        make_damage_report(reader, field[DAMAGE], field[TYPE], field[INSTIGATOR]);
 
-    if (isnan(blow.damage))
+    if (isnan(report.damage))
         return false;
-    blow.is_world |= value_is_true(field[BY_WORLD]);
-    reader->health -= blow.damage;
-    ARRAY_PUSH(&reader->witness->taken, blow);
+    report.is_world |= value_is_true(field[BY_WORLD]);
+    reader->health -= report.damage;
+    ARRAY_PUSH(&reader->witness->taken, report);
     return true;
 }
 
@@ -51,7 +52,7 @@ static void mark_fatal_hit(const struct witness *witness)
 {
     if (witness->dealt.count == 0 || witness->deaths.count == 0)
         return;
-    struct blow *const hit = &ARRAY_LAST(&witness->dealt);
+    struct damage_report *const hit = &ARRAY_LAST(&witness->dealt);
     const struct death_report *const death = &ARRAY_LAST(&witness->deaths);
     if (death->victim != NULL && death->killer == witness->self &&
         is_together(hit->at, death->at) && (hit->other == NULL || hit->other == death->victim)) {
@@ -64,13 +65,14 @@ bool read_hit(struct reader *reader)
 {
     enum { ID, DAMAGE, TYPE };
     FIELDS(field, reader, SPAN("Id"), SPAN("Damage"), SPAN("DamageType"));
-    const struct blow blow = make_blow(reader, field[DAMAGE], field[TYPE], field[ID]);
+    const struct damage_report report =
+        make_damage_report(reader, field[DAMAGE], field[TYPE], field[ID]);
 
-    if (isnan(blow.damage))
+    if (isnan(report.damage))
         return false;
-    reader->witness->signs |= SIGN_HITS;
-    ARRAY_PUSH(&reader->witness->dealt, blow);
-    if (blow.other == NULL)
+    reader->witness->dialect_hints |= HINT_HITS;
+    ARRAY_PUSH(&reader->witness->dealt, report);
+    if (report.other == NULL)
         mark_fatal_hit(reader->witness);
     return true;
 }
@@ -92,13 +94,14 @@ static void add_death(struct reader *reader, const char *victim)
 bool read_death(struct reader *reader)
 {
     struct witness *const witness = reader->witness;
-    struct blow *const blow = witness->taken.count > 0 ? &ARRAY_LAST(&witness->taken) : NULL;
+    struct damage_report *const report =
+        witness->taken.count > 0 ? &ARRAY_LAST(&witness->taken) : NULL;
 
     add_death(reader, NULL);
-    if (blow != NULL && is_together(blow->at, reader_now(reader))) {
-        blow->is_fatal = true;
+    if (report != NULL && is_together(report->at, reader_now(reader))) {
+        report->is_fatal = true;
         if (!isnan(reader->health))
-            blow->overkill = fmax(0, fmin(-reader->health, blow->damage));
+            report->overkill = fmax(0, fmin(-reader->health, report->damage));
     }
     reader->is_alive = false;
     reader->health = NAN;

@@ -1,4 +1,4 @@
-/* Blows and deaths. */
+/* Damage and deaths. */
 #ifndef GBTAPE_ANALYZE_READ_COMBAT_H
 #define GBTAPE_ANALYZE_READ_COMBAT_H
 

@@ -64,7 +64,7 @@ static const line_handler command_handlers[GB_TYPE_COUNT] = {
     [GB_STRAFE] = read_move,
     [GB_CMOVE] = read_keep_moving,
     [GB_STOP] = read_stop,
-    [GB_CONFGAME] = read_pace_change,
+    [GB_CONFGAME] = read_speed_change,
 };
 
 static void count_skipped(struct reader *reader, bool is_malformed)

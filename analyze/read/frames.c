@@ -85,9 +85,9 @@ bool read_finish(struct reader *reader)
     return true;
 }
 
-bool read_pace_change(struct reader *reader)
+bool read_speed_change(struct reader *reader)
 {
-    ARRAY_PUSH(&reader->witness->pace_changes_us, reader->line.time_us);
+    ARRAY_PUSH(&reader->witness->speed_changes_us, reader->line.time_us);
     return true;
 }
 
@@ -95,5 +95,5 @@ bool read_pace_change(struct reader *reader)
 bool read_pause(struct reader *reader)
 {
     reader->is_paused = message_type(reader->line.text) == GB_PAUSED;
-    return read_stop(reader) && read_pace_change(reader);
+    return read_stop(reader) && read_speed_change(reader);
 }

@@ -17,7 +17,7 @@ bool read_game_info(struct reader *reader)
     if (reader->level->map != NULL && reader->level->map != map)
         reader_next_level(reader);
     if (!reader->has_greeting && reader->witness->lines == 0)
-        reader->witness->signs |= SIGN_NO_GREETING;
+        reader->witness->dialect_hints |= HINT_NO_GREETING;
     reader->level->map = map;
     reader->level->game_type = names_id(reader->names, field[GAME_TYPE]);
     if (span_contains_nocase(field[GAME_TYPE], SPAN("Domination")))
@@ -99,7 +99,7 @@ static bool add_point(struct reader *reader)
 /* The original Gamebots has no handshake: its points become known as they come into view. */
 bool read_nav_point(struct reader *reader)
 {
-    if (reader->is_in_batch && !(reader->witness->signs & SIGN_NO_GREETING))
+    if (reader->is_in_batch && !(reader->witness->dialect_hints & HINT_NO_GREETING))
         return read_nav_point_in_view(reader);
     return add_point(reader);
 }

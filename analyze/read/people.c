@@ -1,30 +1,30 @@
 #include "analyze/read/people.h"
 
-static void note_team(struct reader *reader, const struct acquaintance *who)
+static void note_team(struct reader *reader, const struct known_player *who)
 {
     if (!isnan(who->team))
         ARRAY_PUSH(&reader->witness->team_changes,
                    (struct team_change){reader_now(reader), who->person.id, who->team});
 }
 
-static void update_person(struct reader *reader, const struct acquaintance *who)
+static void update_person(struct reader *reader, const struct known_player *who)
 {
     reader->witness->people.items[who->person_index] = who->person;
 }
 
-struct acquaintance *people_add(struct reader *reader, struct span id, enum role role)
+struct known_player *people_add(struct reader *reader, struct span id, enum role role)
 {
     const char *const name = names_id(reader->names, id);
     struct witness *const witness = reader->witness;
 
     if (name == NULL)
         return NULL;
-    const size_t count = reader->acquaintances.count;
-    const size_t index = lookup_add(&reader->acquaintances_by_id, key_of(name), count);
+    const size_t count = reader->known_players.count;
+    const size_t index = lookup_add(&reader->known_players_by_id, key_of(name), count);
     if (index >= count)
-        ARRAY_PUSH(&reader->acquaintances, (struct acquaintance){.person.id = name, .team = NAN});
+        ARRAY_PUSH(&reader->known_players, (struct known_player){.person.id = name, .team = NAN});
 
-    struct acquaintance *const who = &reader->acquaintances.items[index];
+    struct known_player *const who = &reader->known_players.items[index];
     if (who->witness != witness) {
         who->witness = witness;
         who->person_index = witness->people.count;
@@ -41,12 +41,12 @@ struct acquaintance *people_add(struct reader *reader, struct span id, enum role
 
 const char *people_add_player(struct reader *reader, struct span id)
 {
-    const struct acquaintance *const who = people_add(reader, id, ROLE_PLAYING);
+    const struct known_player *const who = people_add(reader, id, ROLE_PLAYING);
 
     return who ? who->person.id : NULL;
 }
 
-static void give_name(struct reader *reader, struct acquaintance *who, struct span name,
+static void give_name(struct reader *reader, struct known_player *who, struct span name,
                       enum name_source source)
 {
     if (name.size == 0 || source <= who->person.name_source)
@@ -56,7 +56,7 @@ static void give_name(struct reader *reader, struct acquaintance *who, struct sp
     update_person(reader, who);
 }
 
-struct acquaintance *people_set_self(struct reader *reader, struct span id)
+struct known_player *people_set_self(struct reader *reader, struct span id)
 {
     const char *const self = names_id(reader->names, id);
 
@@ -66,14 +66,14 @@ struct acquaintance *people_set_self(struct reader *reader, struct span id)
         reader_next_witness(reader, false);
     reader->witness->self = self;
 
-    struct acquaintance *const who = people_add(reader, id, ROLE_PLAYING);
+    struct known_player *const who = people_add(reader, id, ROLE_PLAYING);
     if (reader->asked_name != NULL)
         give_name(reader, who, span_of(reader->asked_name), NAME_ASKED_FOR);
     reader->asked_name = NULL;
     return who;
 }
 
-void people_describe(struct reader *reader, struct acquaintance *who, struct span name,
+void people_describe(struct reader *reader, struct known_player *who, struct span name,
                      struct span team)
 {
     const double number = field_integer(team);
@@ -107,7 +107,7 @@ bool read_join(struct reader *reader)
 {
     enum { ID, NAME };
     FIELDS(field, reader, SPAN("Id"), SPAN("Name"));
-    struct acquaintance *const who = people_add(reader, field[ID], ROLE_LISTED);
+    struct known_player *const who = people_add(reader, field[ID], ROLE_LISTED);
 
     if (who != NULL)
         give_name(reader, who, field[NAME], NAME_JOINED);
@@ -120,7 +120,7 @@ bool read_player(struct reader *reader)
     FIELDS(field, reader, SPAN("Id"), SPAN("Spectator"), SPAN("Location"), SPAN("Name"),
            SPAN("Team"));
     const bool is_spectator = value_is_true(field[SPECTATOR]);
-    struct acquaintance *const who =
+    struct known_player *const who =
         people_add(reader, field[ID], is_spectator ? ROLE_SPECTATOR : ROLE_PLAYING);
     const struct vector place = field_place(field[LOCATION]);
 
@@ -142,7 +142,7 @@ static bool is_same_score(const struct score *a, const struct score *b)
 static bool add_player_score(struct reader *reader, struct span id, double points, double deaths)
 {
     struct witness *const witness = reader->witness;
-    struct acquaintance *const who = people_add(reader, id, ROLE_LISTED);
+    struct known_player *const who = people_add(reader, id, ROLE_LISTED);
 
     if (who == NULL || isnan(points))
         return false;
@@ -154,7 +154,7 @@ static bool add_player_score(struct reader *reader, struct span id, double point
         ARRAY_PUSH(&witness->scores, score);
     }
     witness->scores.items[who->score_index].at = score.at;
-    witness->signs |= SIGN_SCORES;
+    witness->dialect_hints |= HINT_SCORES;
     return true;
 }
 

@@ -5,15 +5,15 @@
 #include "analyze/read/reader.h"
 
 /* Makes the player one of the witness's people. NULL for no id. It lasts until the next call. */
-struct acquaintance *people_add(struct reader *reader, struct span id, enum role role);
+struct known_player *people_add(struct reader *reader, struct span id, enum role role);
 
 /* As people_add, for someone who takes part; gives only the id. */
 const char *people_add_player(struct reader *reader, struct span id);
 
 /* Says whom the connection plays or watches. */
-struct acquaintance *people_set_self(struct reader *reader, struct span id);
+struct known_player *people_set_self(struct reader *reader, struct span id);
 
-void people_describe(struct reader *reader, struct acquaintance *who, struct span name,
+void people_describe(struct reader *reader, struct known_player *who, struct span name,
                      struct span team);
 
 /* Line handlers, as dispatch.c describes them. */

@@ -60,7 +60,7 @@ void reader_next_witness(struct reader *reader, bool is_reset)
     add_witness(reader, (struct witness){.connection = last->connection,
                                          .kind = last->kind,
                                          .has_commands = last->has_commands,
-                                         .signs = last->signs,
+                                         .dialect_hints = last->dialect_hints,
                                          .follows_reset = is_reset});
     reader->is_in_batch = false;
     reader->is_alive = false;
@@ -77,8 +77,8 @@ static void add_level(struct reader *reader)
 void reader_next_level(struct reader *reader)
 {
     add_level(reader);
-    reader->acquaintances.count = 0;
-    lookup_free(&reader->acquaintances_by_id);
+    reader->known_players.count = 0;
+    lookup_free(&reader->known_players_by_id);
     reader_next_witness(reader, true);
 }
 
@@ -120,7 +120,7 @@ struct reader reader_begin(struct findings *findings, struct names *names,
 
 void reader_free(struct reader *reader)
 {
-    free(reader->acquaintances.items);
-    lookup_free(&reader->acquaintances_by_id);
+    free(reader->known_players.items);
+    lookup_free(&reader->known_players_by_id);
     lookup_free(&reader->shots_seen);
 }

@@ -7,7 +7,7 @@
 #include "lib/util/clock.h"
 
 /* Someone the connection has heard of, in this match or before a restart. */
-struct acquaintance {
+struct known_player {
     struct person person;
     double team;
     const struct witness *witness; /* the last in which it came up, at these indexes: */
@@ -38,8 +38,8 @@ struct reader {
     double health;
     const char *weapon;
 
-    ARRAY(struct acquaintance) acquaintances;
-    struct lookup acquaintances_by_id;
+    ARRAY(struct known_player) known_players;
+    struct lookup known_players_by_id;
     struct lookup shots_seen;
 };
 

@@ -42,7 +42,7 @@ static void hold_weapon(struct reader *reader, struct span value)
     reader->weapon = type->weapon;
     ARRAY_PUSH(&reader->witness->weapons, (struct weapon_change){reader_now(reader), type->weapon});
     if (span_contains_nocase(value, SPAN("UTWeap_")))
-        reader->witness->signs |= SIGN_UT3_CLASSES;
+        reader->witness->dialect_hints |= HINT_UT3_CLASSES;
 }
 
 static struct span without_self_prefix(struct span id)
@@ -58,14 +58,14 @@ bool read_self(struct reader *reader)
     FIELDS(field, reader, SPAN("Id"), SPAN("BotId"), SPAN("Location"), SPAN("Name"), SPAN("Team"),
            SPAN("Health"), SPAN("Weapon"));
     const bool has_bot_id = !value_is_none(field[BOT_ID]);
-    struct acquaintance *const who =
+    struct known_player *const who =
         people_set_self(reader, has_bot_id ? field[BOT_ID] : without_self_prefix(field[ID]));
     const struct vector place = field_place(field[LOCATION]);
 
     if (who == NULL)
         return false;
     if (!has_bot_id)
-        reader->witness->signs |= SIGN_NO_BOT_ID;
+        reader->witness->dialect_hints |= HINT_NO_BOT_ID;
     people_describe(reader, who, field[NAME], field[TEAM]);
     reader->health = field_integer(field[HEALTH]);
     hold_weapon(reader, field[WEAPON]);
@@ -108,7 +108,7 @@ bool read_sensor(struct reader *reader)
     const double time = field_number(field[TIME]);
     const struct vector place = field_place(field[LOCATION]);
 
-    reader->witness->signs |= SIGN_SENSORS;
+    reader->witness->dialect_hints |= HINT_SENSORS;
     if (reader->witness->self == NULL) {
         char *const id = xasprintf("Robot%lld", (long long)reader->line.connection);
 
@@ -170,7 +170,7 @@ bool read_pickup(struct reader *reader)
 /* The original Gamebots has no IPK and no SPW: what a dead bot gains is for its next life. */
 bool read_inventory(struct reader *reader)
 {
-    if (!(reader->witness->signs & SIGN_NO_GREETING) || !reader->is_alive)
+    if (!(reader->witness->dialect_hints & HINT_NO_GREETING) || !reader->is_alive)
         return true;
     enum { ID, CLASS, TYPE };
     FIELDS(field, reader, SPAN("Id"), SPAN("Class"), SPAN("Type"));

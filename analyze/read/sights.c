@@ -111,9 +111,9 @@ bool read_nav_point_in_view(struct reader *reader)
         return true;
     const struct item *const item = &level->items.items[point->item];
     if (item->type->explosive != NULL)
-        ARRAY_PUSH(
-            &reader->witness->glimpses,
-            (struct glimpse){reader_now(reader), item->id, value_is_true(field[ITEM_SPAWNED])});
+        ARRAY_PUSH(&reader->witness->box_sightings,
+                   (struct box_sighting){reader_now(reader), item->id,
+                                         value_is_true(field[ITEM_SPAWNED])});
     return true;
 }
 

@@ -141,7 +141,7 @@ void tape_witnesses_read(struct tape_witnesses *witnesses, struct tape *tape)
     do_job(&job, tape);
     for (size_t i = 0; i < job.run_count; i++)
         take_over(&witnesses->findings, &job.runs[i].findings);
-    name_pool_settle(&witnesses->names);
+    name_pool_fix_spellings(&witnesses->names);
 }
 
 void tape_witnesses_free(struct tape_witnesses *witnesses)

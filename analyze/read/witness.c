@@ -6,7 +6,7 @@ void witness_free(struct witness *witness)
     WITNESS_FACTS(FREE_FACTS)
 #undef FREE_FACTS
     free(witness->ticks.items);
-    free(witness->pace_changes_us.items);
+    free(witness->speed_changes_us.items);
     free(witness->reactions_us.items);
     free(witness->people.items);
     free(witness->skipped.items);

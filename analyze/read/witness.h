@@ -17,13 +17,13 @@ enum witness_kind { WITNESS_BOT, WITNESS_OBSERVER, WITNESS_CONTROL };
 enum ending { ENDING_NONE, ENDING_FINISH, ENDING_MAP_CHANGE, ENDING_RESTART };
 
 /* Bits that tell the dialects apart. */
-enum sign {
-    SIGN_NO_GREETING = 1 << 0,
-    SIGN_NO_BOT_ID = 1 << 1,
-    SIGN_UT3_CLASSES = 1 << 2,
-    SIGN_SENSORS = 1 << 3,
-    SIGN_HITS = 1 << 4,
-    SIGN_SCORES = 1 << 5,
+enum dialect_hint {
+    HINT_NO_GREETING = 1 << 0,
+    HINT_NO_BOT_ID = 1 << 1,
+    HINT_UT3_CLASSES = 1 << 2,
+    HINT_SENSORS = 1 << 3,
+    HINT_HITS = 1 << 4,
+    HINT_SCORES = 1 << 5,
 };
 
 /* A line that told the game time. */
@@ -32,7 +32,7 @@ struct tick {
     int64_t tape_us;
 };
 
-/* Of both, the later kinds overrule the earlier. */
+/* In both, a later value overrides an earlier one. */
 enum name_source { NAME_NONE, NAME_SEEN, NAME_JOINED, NAME_ASKED_FOR };
 enum role { ROLE_LISTED, ROLE_SPECTATOR, ROLE_PLAYING };
 
@@ -85,7 +85,7 @@ struct death_report {
 };
 
 /* A DAM or a HIT. */
-struct blow {
+struct damage_report {
     struct fact_time at;
     const char *other; /* the attacker in a DAM, the victim in a HIT; may be NULL */
     const struct game_class *type;
@@ -104,6 +104,7 @@ struct pickup {
     enum { SPAWN_LONG_AGO, SPAWN_RECENT, SPAWN_NOW } spawn;
 };
 
+/* A WAL or a FAL. */
 struct mishap {
     struct fact_time at;
     bool is_fall;
@@ -132,8 +133,8 @@ struct objective_report {
     struct vector place;
 };
 
-/* A look at the place of a box of explosive ammo. */
-struct glimpse {
+/* Whether a box of explosive ammo was there when its place was in view. */
+struct box_sighting {
     struct fact_time at;
     const char *item_id;
     bool is_there;
@@ -167,10 +168,10 @@ struct witness {
     bool follows_reset; /* the same connection's last witness was of another match */
     bool has_commands;
     enum ending ending;
-    unsigned signs;
+    unsigned dialect_hints;
 
     ARRAY(struct tick) ticks;
-    ARRAY(int64_t) pace_changes_us; /* pauses, their ends and new game speeds */
+    ARRAY(int64_t) speed_changes_us; /* pauses, their ends and new game speeds */
     ARRAY(int64_t) reactions_us;
     ARRAY(struct person) people;
     ARRAY(struct skipped) skipped;
@@ -181,13 +182,13 @@ struct witness {
     ARRAY(struct order) orders;
     ARRAY(struct weapon_change) weapons;
     ARRAY(struct death_report) deaths;
-    ARRAY(struct blow) taken;
-    ARRAY(struct blow) dealt;
+    ARRAY(struct damage_report) taken;
+    ARRAY(struct damage_report) dealt;
     ARRAY(struct pickup) pickups;
     ARRAY(struct mishap) mishaps;
     ARRAY(struct score) scores;
     ARRAY(struct objective_report) objectives;
-    ARRAY(struct glimpse) glimpses;
+    ARRAY(struct box_sighting) box_sightings;
     ARRAY(struct shot) shots;
 };
 
@@ -195,7 +196,7 @@ struct witness {
 /* clang-format off */
 #define WITNESS_FACTS(X) \
     X(team_changes) X(samples) X(sightings) X(orders) X(weapons) X(deaths) X(taken) X(dealt) \
-    X(pickups) X(mishaps) X(scores) X(objectives) X(glimpses) X(shots)
+    X(pickups) X(mishaps) X(scores) X(objectives) X(box_sightings) X(shots)
 /* clang-format on */
 
 typedef ARRAY(struct witness *) witness_list;

@@ -76,14 +76,14 @@ static void store_held(const struct pass *pass, struct stream *stream)
     buffer_free(&text);
 }
 
-static void hold(struct stream *stream, const struct line *line)
+static void hold_line(struct stream *stream, const struct line *line)
 {
     ARRAY_PUSH(&stream->held,
                (struct held_line){stream->line_count, line->time_us, line->side, is_event(line),
                                   line->text.size, span_dup(span_head(line->text, LONGEST_LINE))});
 }
 
-static void let_go(struct stream *stream, size_t index)
+static void drop_held(struct stream *stream, size_t index)
 {
     free(stream->held.items[index].text);
     ARRAY_REMOVE(&stream->held, index, 1);
@@ -98,9 +98,9 @@ static void thin_held(struct stream *stream, const struct excerpt *excerpt)
         return;
     const size_t leaving = stream->held.count - latest - 1;
     if (!stream->held.items[leaving].is_event)
-        let_go(stream, leaving);
+        drop_held(stream, leaving);
     else if (leaving >= excerpt->lines / 4)
-        let_go(stream, 0);
+        drop_held(stream, 0);
 }
 
 static void take_line(const struct pass *pass, struct stream *stream, const struct line *line)
@@ -119,10 +119,10 @@ static void take_line(const struct pass *pass, struct stream *stream, const stru
         stream->owed = next->lines / 4;
     if (stream->owed > 0) {
         stream->owed--;
-        hold(stream, line);
+        hold_line(stream, line);
         store_held(pass, stream);
     } else if (next < end && line->time_us >= next->from_us) {
-        hold(stream, line);
+        hold_line(stream, line);
         thin_held(stream, next);
     }
 }

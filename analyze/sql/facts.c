@@ -8,7 +8,7 @@ struct inserter {
     int64_t last_id;
 };
 
-/* Rows come in runs, and the table that was first used last is the likeliest. */
+/* Searches from the newest, as rows come in runs for one table. */
 static struct inserter *find_inserter(struct facts *facts, const char *table)
 {
     for (size_t i = facts->inserters.count; i-- > 0;)

@@ -53,7 +53,7 @@ static int connect_table(sqlite3 *db, void *source, int argc, const char *const 
     if (status != SQLITE_OK)
         return status;
 
-    /* It opens files, so a view or a trigger in a stranger's database may not use it. */
+    /* It opens files, so a view or a trigger in an untrusted database may not use it. */
     sqlite3_vtab_config(db, SQLITE_VTAB_DIRECTONLY);
     struct lines_table *const table = xcalloc(1, sizeof *table);
     table->db = db;

@@ -19,7 +19,7 @@ struct explosive {
     const char *kind;       /* the part of its class name that tells it from the others */
     const char *blast_type; /* without its package; "" if it has no blast */
     double radius;
-    int weapon_damage; /* the most that one blow of that type does when the weapon fires it */
+    int weapon_damage; /* the most that one hit of that type does when the weapon fires it */
 };
 
 struct game_class {

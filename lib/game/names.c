@@ -156,7 +156,7 @@ void names_free(struct names *names)
     free_table(&names->found);
 }
 
-void name_pool_settle(struct name_pool *pool)
+void name_pool_fix_spellings(struct name_pool *pool)
 {
     for (size_t i = 0; i < pool->table.names.count; i++)
         spell(pool->table.names.items[i]);

@@ -42,7 +42,7 @@ uint64_t names_hash(struct span text);
 void names_free(struct names *names);
 
 /* Once the threads are done: gives each id a spelling that their timing did not decide. */
-void name_pool_settle(struct name_pool *pool);
+void name_pool_fix_spellings(struct name_pool *pool);
 void name_pool_free(struct name_pool *pool);
 
 #endif

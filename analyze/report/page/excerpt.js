@@ -12,7 +12,7 @@ const RUN_UP_SECONDS = 5;
  * @param {Spot} spot
  */
 function facts(match, spot) {
-    const teller = match.players.find(player => player.connection === spot.connection);
+    const reporter = match.players.find(player => player.connection === spot.connection);
     const place = [spot.x, spot.y, spot.z].map(value => Math.round(value || 0)).join(', ');
 
     return [
@@ -22,7 +22,7 @@ function facts(match, spot) {
         spot.killer && spot.distance !== null && `from ${number(spot.distance)} units away`,
         spot.link_from && spot.link_to &&
             `on the link from ${withoutPackage(spot.link_from)} to ${withoutPackage(spot.link_to)}`,
-        `as told to connection ${spot.connection}${teller ? ` (${teller.label})` : ''}`,
+        `as told to connection ${spot.connection}${reporter ? ` (${reporter.label})` : ''}`,
     ].filter(Boolean).join(' · ');
 }
 

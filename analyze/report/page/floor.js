@@ -15,7 +15,7 @@ function triangles(links) {
 }
 
 /**
- * The steps that broke new ground, which are few among all that were taken.
+ * The few steps that are not near an earlier one.
  * @param {Match} match
  * @param {number} cell How far from earlier steps is new.
  */

@@ -8,7 +8,7 @@ import { colourName, dashes } from 'players.js';
 /** @typedef {import('view.js').View} View */
 /** @typedef {{pen: CanvasRenderingContext2D, camera: Camera, view: View}} Scene */
 
-/** The heat map steps back behind trails and moving players. */
+/** The heat map is fainter behind trails and moving players. */
 const FAINT_HEAT = 0.25;
 
 /**

@@ -56,7 +56,7 @@ function slider(view) {
  * Moves the view's time on while it is playing, and gives the menu of speeds.
  * @param {View} view
  */
-function motor(view) {
+function playbackClock(view) {
     let speed = FIRST_SPEED;
     let frame = 0;
     const runFrom = (/** @type {number} */ then) => {
@@ -97,5 +97,5 @@ export function timeline(view) {
             clock(match, match.game_end));
         set(whole, { 'aria-pressed': String(view.time === null) });
     });
-    return html('div', { class: 'timeline' }, play, now, slider(view), motor(view), whole);
+    return html('div', { class: 'timeline' }, play, now, slider(view), playbackClock(view), whole);
 }

@@ -1,7 +1,7 @@
 // Where a player was, at any time.
 import { countUntil } from 'lists.js';
 
-/** For how long a place is believed after the last word of it. */
+/** For how long a position still counts after it was last reported. */
 const SECONDS_BELIEVED = 0.3;
 
 /**
