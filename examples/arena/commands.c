@@ -253,5 +253,6 @@ void commands_run(struct world *world, struct player *player, struct span line)
     const enum message_type type = message_type(line);
 
     if (handlers[type] != NULL)
-        handlers[type](&(struct command){world, player, &player->body, &player->outbox, line});
+        handlers[type](
+            &(struct command){world, player, &player->body, &player->client.outbox, line});
 }

@@ -20,7 +20,7 @@ static void add_cause(struct buffer *out, struct cause cause)
 
 static void send_death(struct player *recipient, const struct player *victim, struct cause cause)
 {
-    struct buffer *const out = &recipient->outbox;
+    struct buffer *const out = &recipient->client.outbox;
 
     line_start(out, recipient == victim ? "DIE" : "KIL");
     if (recipient != victim)
@@ -41,13 +41,13 @@ void damage_kill(struct world *world, struct player *victim, struct cause cause)
     else
         cause.instigator->score++;
     for (size_t i = 0; i < world->player_count; i++)
-        if (world->players[i].stage == STAGE_PLAYING)
+        if (world->players[i].client.stage == STAGE_ACTIVE)
             send_death(&world->players[i], victim, cause);
 }
 
 static void send_damage(struct player *victim, int damage, struct cause cause)
 {
-    struct buffer *const out = &victim->outbox;
+    struct buffer *const out = &victim->client.outbox;
 
     line_start(out, "DAM");
     line_integer(out, "Damage", damage);
@@ -59,7 +59,7 @@ static void send_damage(struct player *victim, int damage, struct cause cause)
 
 static void send_hit(const struct player *victim, int damage, struct cause cause)
 {
-    struct buffer *const out = &cause.instigator->outbox;
+    struct buffer *const out = &cause.instigator->client.outbox;
 
     line_start(out, "HIT");
     line_text(out, "Id", victim->id);

@@ -19,9 +19,9 @@ void embedded_bot_start(struct embedded_bot *bot, struct world *world, size_t nu
 
 void embedded_bot_receive(struct embedded_bot *bot, int64_t time_us)
 {
-    brain_receive(bot->brain, buffer_span(&bot->player->outbox), bot->clock_origin_us + time_us,
-                  &bot->commands);
-    bot->player->outbox.size = 0;
+    brain_receive(bot->brain, buffer_span(&bot->player->client.outbox),
+                  bot->clock_origin_us + time_us, &bot->commands);
+    bot->player->client.outbox.size = 0;
 }
 
 void embedded_bot_send(struct embedded_bot *bot, struct world *world)

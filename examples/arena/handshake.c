@@ -117,7 +117,7 @@ static void send_players(const struct world *world, struct buffer *out)
     for (size_t i = 0; i < world->player_count; i++) {
         const struct player *const player = &world->players[i];
 
-        if (player->stage != STAGE_PLAYING)
+        if (player->client.stage != STAGE_ACTIVE)
             continue;
         line_start(out, "PLR");
         line_text(out, "Id", player->id);
@@ -151,7 +151,7 @@ void handshake_send_level(const struct world *world, struct buffer *out)
 
 void handshake_send_settings(struct player *player)
 {
-    struct buffer *const out = &player->outbox;
+    struct buffer *const out = &player->client.outbox;
 
     buffer_printf(out, "CONFCH {Id %s_CONFCH} {RotationRate 0,%d,0}", player->id, TURN_RATE);
     line_text(out, "BotId", player->id);
@@ -167,7 +167,7 @@ void handshake_send_settings(struct player *player)
 
 void handshake_send_abilities(struct player *player)
 {
-    struct buffer *const out = &player->outbox;
+    struct buffer *const out = &player->client.outbox;
 
     line_start(out, "INITED");
     line_text(out, "BotId", player->id);

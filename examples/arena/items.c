@@ -37,11 +37,11 @@ static bool grant_weapon(struct player *player, const struct item_type *item_typ
     if (player->body.has_weapon[item_type->weapon])
         return false;
     player->body.has_weapon[item_type->weapon] = true;
-    line_start(&player->outbox, "AIN");
-    line_text(&player->outbox, "Id", weapons[item_type->weapon].id);
-    line_text(&player->outbox, "Type", weapons[item_type->weapon].class);
-    line_text(&player->outbox, "PickupType", item_type->class);
-    line_end(&player->outbox);
+    line_start(&player->client.outbox, "AIN");
+    line_text(&player->client.outbox, "Id", weapons[item_type->weapon].id);
+    line_text(&player->client.outbox, "Type", weapons[item_type->weapon].class);
+    line_text(&player->client.outbox, "PickupType", item_type->class);
+    line_end(&player->client.outbox);
     return true;
 }
 
@@ -86,7 +86,7 @@ void items_collect(struct world *world, struct player *player)
             flat_distance(player->body.location, pickup->node->location) < PICKUP_REACH &&
             grant(player, pickup->item_type)) {
             items_remove(world, pickup);
-            send_pickup(&player->outbox, pickup, pickup->node->location);
+            send_pickup(&player->client.outbox, pickup, pickup->node->location);
         }
     }
 }
@@ -101,7 +101,7 @@ void items_equip(struct player *player)
     };
 
     grant(player, handout.item_type);
-    send_pickup(&player->outbox, &handout, player->body.location);
+    send_pickup(&player->client.outbox, &handout, player->body.location);
     items_select_weapon(player, handout.item_type->weapon);
 }
 
@@ -110,10 +110,10 @@ void items_select_weapon(struct player *player, enum weapon_kind kind)
     if (!player->body.has_weapon[kind])
         return;
     player->body.weapon = kind;
-    line_start(&player->outbox, "CWP");
-    line_text(&player->outbox, "Id", weapons[kind].id);
-    line_text(&player->outbox, "Type", weapons[kind].class);
-    line_integer(&player->outbox, "PrimaryAmmo", player->body.ammo[kind]);
-    line_integer(&player->outbox, "SecondaryAmmo", 0);
-    line_end(&player->outbox);
+    line_start(&player->client.outbox, "CWP");
+    line_text(&player->client.outbox, "Id", weapons[kind].id);
+    line_text(&player->client.outbox, "Type", weapons[kind].class);
+    line_integer(&player->client.outbox, "PrimaryAmmo", player->body.ammo[kind]);
+    line_integer(&player->client.outbox, "SecondaryAmmo", 0);
+    line_end(&player->client.outbox);
 }

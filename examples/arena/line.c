@@ -52,6 +52,13 @@ void line_whole(struct buffer *out, const char *text)
     line_end(out);
 }
 
+void line_time(struct buffer *out, const char *type, double game_time)
+{
+    line_start(out, type);
+    line_number(out, "Time", game_time);
+    line_end(out);
+}
+
 void line_fixed(struct buffer *out, const char *attributes)
 {
     buffer_push(out, ' ');

@@ -11,6 +11,9 @@ void line_end(struct buffer *out);
 /* A whole line, for a message that is always the same. */
 void line_whole(struct buffer *out, const char *text);
 
+/* A whole line with nothing but a Time. */
+void line_time(struct buffer *out, const char *type, double game_time);
+
 /* Attributes that are always the same, as in "{Team 255} {Crouched False}". */
 void line_fixed(struct buffer *out, const char *attributes);
 

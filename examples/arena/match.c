@@ -27,7 +27,7 @@ struct match *match_new(struct rules rules)
     items_place(world);
     for (size_t i = 0; i < (size_t)rules.natives; i++) {
         embedded_bot_start(&match->natives[i], world, i + 1, true);
-        while (match->natives[i].player->stage != STAGE_PLAYING)
+        while (match->natives[i].player->client.stage != STAGE_ACTIVE)
             play_native(world, &match->natives[i]);
     }
     return match;
@@ -82,7 +82,7 @@ static void spawn(struct world *world, struct player *player)
         .spawn_tick = world->tick,
     };
     movement_set_yaw(&player->body, (int)rng_below(&world->rng, FULL_TURN));
-    line_whole(&player->outbox, "SPW");
+    line_whole(&player->client.outbox, "SPW");
     items_equip(player);
 }
 
@@ -109,7 +109,7 @@ static bool has_enough_bots(const struct world *world)
     int64_t count = 0;
 
     for (size_t i = 0; i < world->player_count; i++)
-        if (world->players[i].stage == STAGE_PLAYING && !world->players[i].is_native)
+        if (world->players[i].client.stage == STAGE_ACTIVE && !world->players[i].is_native)
             count++;
     return count >= world->rules.wait_for;
 }
@@ -126,7 +126,7 @@ void match_tick(struct match *match)
 
         if (player_is_alive(player))
             update_living_player(world, player);
-        else if (player->stage == STAGE_PLAYING && world->tick >= player->next_spawn)
+        else if (player->client.stage == STAGE_ACTIVE && world->tick >= player->next_spawn)
             spawn(world, player);
     }
     combat_tick(world);
@@ -144,12 +144,6 @@ bool match_is_over(const struct match *match)
 
 void match_finish(struct match *match)
 {
-    for (size_t i = 0; i < match->world.player_count; i++) {
-        struct player *const player = &match->world.players[i];
-
-        if (player->stage == STAGE_VACANT || player->stage == STAGE_CLOSING)
-            continue;
-        line_whole(&player->outbox, "FIN");
-        player->stage = STAGE_CLOSING;
-    }
+    for (size_t i = 0; i < match->world.player_count; i++)
+        client_finish(&match->world.players[i].client);
 }

@@ -81,11 +81,11 @@ static void run_along(const struct world *world, struct player *player, struct v
     if (world->tick < body->next_wall_notice)
         return;
     body->next_wall_notice = world->tick + WALL_NOTICE_TICKS;
-    line_start(&player->outbox, "WAL");
-    line_text(&player->outbox, "Id", LEVEL_NAME ".LevelInfo0");
-    line_vector(&player->outbox, "Normal", flat_scale(axis, speed > 0 ? -1 : 1));
-    line_vector(&player->outbox, "Location", body->location);
-    line_end(&player->outbox);
+    line_start(&player->client.outbox, "WAL");
+    line_text(&player->client.outbox, "Id", LEVEL_NAME ".LevelInfo0");
+    line_vector(&player->client.outbox, "Normal", flat_scale(axis, speed > 0 ? -1 : 1));
+    line_vector(&player->client.outbox, "Location", body->location);
+    line_end(&player->client.outbox);
 }
 
 static void fall(struct body *body)

@@ -58,13 +58,13 @@ static bool receive_commands(struct world *world, const struct client *client)
 /* Closing outright with commands unread would reset the connection and lose the last lines. */
 static bool send_messages(const struct client *client)
 {
-    struct buffer *const outbox = &client->player->outbox;
+    struct buffer *const outbox = &client->player->client.outbox;
     const ssize_t size = outbox->size > 0 ? socket_send(client->fd, buffer_span(outbox)) : 0;
 
     if (size < 0)
         return errno == EAGAIN && outbox->size <= LONGEST_BACKLOG;
     buffer_drop_front(outbox, (size_t)size);
-    if (client->player->stage == STAGE_CLOSING && outbox->size == 0)
+    if (client->player->client.stage == STAGE_CLOSING && outbox->size == 0)
         shutdown(client->fd, SHUT_WR);
     return true;
 }

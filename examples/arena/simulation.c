@@ -37,7 +37,8 @@ static void exchange(struct simulation *simulation)
 {
     advance_time(simulation, WAKE_UP_US);
     for (size_t i = 0; i < simulation->bot_count; i++) {
-        record_read(simulation, i, SIDE_SERVER, buffer_span(&simulation->bots[i].player->outbox));
+        record_read(simulation, i, SIDE_SERVER,
+                    buffer_span(&simulation->bots[i].player->client.outbox));
         embedded_bot_receive(&simulation->bots[i], simulation->time_us);
     }
     advance_time(simulation, THINKING_US);

@@ -14,19 +14,12 @@ bool vision_can_see(const struct player *player, struct vector place)
            level_has_sight(body->location, place);
 }
 
-static void send_time(const struct world *world, struct buffer *out, const char *type)
-{
-    line_start(out, type);
-    line_number(out, "Time", world_time(world));
-    line_end(out);
-}
-
 static void send_scores(const struct world *world, struct buffer *out)
 {
     for (size_t i = 0; i < world->player_count; i++) {
         const struct player *const player = &world->players[i];
 
-        if (player->stage != STAGE_PLAYING)
+        if (player->client.stage != STAGE_ACTIVE)
             continue;
         line_start(out, "PLS");
         line_text(out, "Id", player->id);
@@ -47,7 +40,7 @@ static void add_pose(struct buffer *out, const struct player *player)
 
 static void send_self(struct player *player)
 {
-    struct buffer *const out = &player->outbox;
+    struct buffer *const out = &player->client.outbox;
     const struct body *const body = &player->body;
     const struct vector ground = {body->location.x, body->location.y, level_ground(body->location)};
 
@@ -107,7 +100,7 @@ static void send_node(const struct world *world, struct buffer *out, size_t inde
 
 static void send_projectile(struct player *player, const struct projectile *projectile)
 {
-    struct buffer *const out = &player->outbox;
+    struct buffer *const out = &player->client.outbox;
     const struct weapon *const weapon = projectile->weapon;
 
     buffer_printf(out, "PRJ {Id " LEVEL_NAME "%sProID%d}", strchr(weapon->projectile_class, '.'),
@@ -127,9 +120,9 @@ static void send_projectile(struct player *player, const struct projectile *proj
 
 static void send_batch(const struct world *world, struct player *player)
 {
-    struct buffer *const out = &player->outbox;
+    struct buffer *const out = &player->client.outbox;
 
-    send_time(world, out, "BEG");
+    line_time(out, "BEG", world_time(world));
     if (player->batches++ % BATCHES_PER_SCORE == 0)
         send_scores(world, out);
     send_self(player);
@@ -146,12 +139,12 @@ static void send_batch(const struct world *world, struct player *player)
     for (size_t i = 0; i < world->graph.count; i++)
         if (vision_can_see(player, world->graph.nodes[i].location))
             send_node(world, out, i);
-    send_time(world, out, "END");
+    line_time(out, "END", world_time(world));
 }
 
 void vision_tick(const struct world *world, struct player *player)
 {
-    struct buffer *const out = &player->outbox;
+    struct buffer *const out = &player->client.outbox;
 
     if ((world->tick - player->body.spawn_tick) % TICKS_PER_BATCH == 0)
         send_batch(world, player);

@@ -3,9 +3,9 @@
 #define GBTAPE_EXAMPLES_ARENA_WORLD_H
 
 #include "examples/arena/catalog.h"
+#include "examples/arena/client.h"
 #include "examples/arena/graph.h"
 #include "lib/util/array.h"
-#include "lib/util/buffer.h"
 #include "lib/util/rng.h"
 
 enum { TICKS_PER_SECOND = 20, MOST_PLAYERS = 64, FULL_TURN = 65536 };
@@ -49,12 +49,8 @@ struct body {
     int64_t spawn_tick;
 };
 
-enum stage { STAGE_VACANT, STAGE_LOCKED, STAGE_GREETED, STAGE_PLAYING, STAGE_CLOSING };
-
 struct player {
-    enum stage stage;
-    struct buffer inbox;  /* the start of a command */
-    struct buffer outbox; /* messages that are yet to be delivered */
+    struct client client;
     bool is_native;
     char id[ID_SIZE];
     char name[ID_SIZE];
@@ -102,7 +98,7 @@ static inline double world_time(const struct world *world)
 
 static inline bool player_is_alive(const struct player *player)
 {
-    return player->stage == STAGE_PLAYING && player->body.health > 0;
+    return player->client.stage == STAGE_ACTIVE && player->body.health > 0;
 }
 
 static inline bool pickup_is_there(const struct world *world, const struct pickup *pickup)
