@@ -2,6 +2,7 @@
 
 #include "examples/arena/combat.h"
 #include "examples/arena/commands.h"
+#include "examples/arena/control_port.h"
 #include "examples/arena/handshake.h"
 #include "examples/arena/line.h"
 
@@ -22,16 +23,20 @@ struct player *bot_port_accept(struct world *world)
 
 static void announce_player(struct world *world, const struct player *player, const char *type)
 {
+    struct buffer line = {0};
+
+    line_start(&line, type);
+    line_text(&line, "Id", player->id);
+    line_text(&line, "Name", player->name);
+    line_end(&line);
     for (size_t i = 0; i < world->player_count; i++) {
         struct player *const other = &world->players[i];
 
-        if (other == player || other->client.stage != STAGE_ACTIVE)
-            continue;
-        line_start(&other->client.outbox, type);
-        line_text(&other->client.outbox, "Id", player->id);
-        line_text(&other->client.outbox, "Name", player->name);
-        line_end(&other->client.outbox);
+        if (other != player && other->client.stage == STAGE_ACTIVE)
+            buffer_append(&other->client.outbox, buffer_span(&line));
     }
+    control_port_broadcast(world, buffer_span(&line));
+    buffer_free(&line);
 }
 
 static void leave_match(struct world *world, struct player *player)
@@ -49,13 +54,21 @@ void bot_port_release(struct world *world, struct player *player)
     *player = (struct player){0};
 }
 
-static void configure(struct player *player, struct span line)
+static void read_name(struct player *player, struct span line)
 {
     struct span name;
 
     if (message_find(line, SPAN("Name"), &name) && name.size > 0)
         span_copy(name, player->name, sizeof player->name);
-    handshake_send_settings(player);
+}
+
+static void announce_settings(struct world *world, struct player *player)
+{
+    struct buffer *const out = &player->client.outbox;
+    const size_t start = out->size;
+
+    handshake_send_settings(player, out);
+    control_port_broadcast(world, span_skip(buffer_span(out), start));
 }
 
 static void join_match(struct world *world, struct player *player, struct span line)
@@ -65,9 +78,10 @@ static void join_match(struct world *world, struct player *player, struct span l
              player->is_native ? "GBxBot" : "RemoteBot", world->players_named);
     snprintf(player->name, sizeof player->name, "Bot%d", world->players_named);
     player->client.stage = STAGE_ACTIVE;
-    configure(player, line);
-    handshake_send_abilities(player);
+    read_name(player, line);
     announce_player(world, player, "JOIN");
+    announce_settings(world, player);
+    handshake_send_abilities(player, &player->client.outbox);
 }
 
 static void run_command(struct world *world, struct player *player, struct span line)
@@ -76,9 +90,9 @@ static void run_command(struct world *world, struct player *player, struct span 
 
     if (player->client.stage == STAGE_LOCKED) {
         if (client_try_unlock(&player->client, world->rules.password, line))
-            handshake_send_level(world, &player->client.outbox);
+            handshake_send_to_bot(world, &player->client.outbox);
     } else if (type == GB_READY) {
-        handshake_send_level(world, &player->client.outbox);
+        handshake_send_to_bot(world, &player->client.outbox);
     } else if (type == GB_PING) {
         line_time(&player->client.outbox, "PONG", world_time(world));
     } else if (type == GB_QUIT) {
@@ -87,7 +101,8 @@ static void run_command(struct world *world, struct player *player, struct span 
         if (type == GB_INIT)
             join_match(world, player, line);
     } else if (type == GB_CONF) {
-        configure(player, line);
+        read_name(player, line);
+        announce_settings(world, player);
     } else {
         commands_run(world, player, line);
     }

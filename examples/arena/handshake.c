@@ -95,7 +95,17 @@ static void send_links(const struct graph *graph, struct buffer *out, size_t fro
     line_whole(out, "ENGP");
 }
 
-static void send_items(const struct world *world, struct buffer *out)
+void handshake_send_graph(const struct world *world, struct buffer *out)
+{
+    line_whole(out, "SNAV");
+    for (size_t i = 0; i < world->graph.count; i++) {
+        send_node(world, out, i);
+        send_links(&world->graph, out, i);
+    }
+    line_whole(out, "ENAV");
+}
+
+void handshake_send_items(const struct world *world, struct buffer *out)
 {
     line_whole(out, "SINV");
     for (size_t i = 0; i < world->graph.count; i++) {
@@ -128,7 +138,7 @@ static void send_players(const struct world *world, struct buffer *out)
     line_whole(out, "EPLR");
 }
 
-void handshake_send_level(const struct world *world, struct buffer *out)
+void handshake_start(const struct world *world, struct buffer *out)
 {
     line_whole(out, "SHS");
     send_game(&world->rules, out);
@@ -136,23 +146,21 @@ void handshake_send_level(const struct world *world, struct buffer *out)
     for (size_t i = 0; i < ITEM_TYPE_COUNT; i++)
         send_item_class(&world->rules, out, &item_types[i]);
     line_whole(out, "EITC");
-    line_whole(out, "SNAV");
-    for (size_t i = 0; i < world->graph.count; i++) {
-        send_node(world, out, i);
-        send_links(&world->graph, out, i);
-    }
-    line_whole(out, "ENAV");
+    handshake_send_graph(world, out);
     line_whole(out, "SMOV");
     line_whole(out, "EMOV");
-    send_items(world, out);
+    handshake_send_items(world, out);
+}
+
+void handshake_send_to_bot(const struct world *world, struct buffer *out)
+{
+    handshake_start(world, out);
     send_players(world, out);
     line_whole(out, "EHS");
 }
 
-void handshake_send_settings(struct player *player)
+void handshake_send_settings(const struct player *player, struct buffer *out)
 {
-    struct buffer *const out = &player->client.outbox;
-
     buffer_printf(out, "CONFCH {Id %s_CONFCH} {RotationRate 0,%d,0}", player->id, TURN_RATE);
     line_text(out, "BotId", player->id);
     line_text(out, "Name", player->name);
@@ -165,10 +173,8 @@ void handshake_send_settings(struct player *player)
     line_end(out);
 }
 
-void handshake_send_abilities(struct player *player)
+void handshake_send_abilities(const struct player *player, struct buffer *out)
 {
-    struct buffer *const out = &player->client.outbox;
-
     line_start(out, "INITED");
     line_text(out, "BotId", player->id);
     line_number(out, "GroundSpeed", GROUND_SPEED);

@@ -13,24 +13,25 @@ static const char help[] =
     "usage: arena [OPTION]...\n\n"
     "A stand-in for a UT2004 server: one deathmatch that speaks GameBots2004.\n\n"
     "Options:\n"
-    "  --listen [HOST:]PORT  where bots connect; 0 picks a free port (default: 3000)\n"
-    "  --seed N              seeds the random numbers (default: 1)\n"
-    "  --seconds N           the match's length in game time (default: 600)\n"
-    "  --speed X             a multiple of real time (default: 1)\n"
-    "  --wait-for N          start the clock once N bots have joined (default: 1)\n"
-    "  --natives N           add N of the game's own bots (default: 0)\n"
-    "  --password TEXT       lock the server\n"
-    "  --explosive-ammo      boxes of ammo explode when they are hit\n"
-    "  --transcript FILE     open no port: play sample bots at once and write their\n"
-    "                        traffic to FILE, or to standard output for -\n"
-    "  --bots N              how many bots play for --transcript (default: 4)\n\n"
+    "  --listen [HOST:]PORT   where bots connect; 0 picks a free port (default: 3000)\n"
+    "  --control [HOST:]PORT  also open a control port, which sees every player\n"
+    "  --seed N               seeds the random numbers (default: 1)\n"
+    "  --seconds N            the match's length in game time (default: 600)\n"
+    "  --speed X              a multiple of real time (default: 1)\n"
+    "  --wait-for N           start the clock once N bots have joined (default: 1)\n"
+    "  --natives N            add N of the game's own bots (default: 0)\n"
+    "  --password TEXT        lock the server\n"
+    "  --explosive-ammo       boxes of ammo explode when they are hit\n"
+    "  --transcript FILE      open no port: play sample bots at once and write their\n"
+    "                         traffic to FILE, or to standard output for -\n"
+    "  --bots N               how many bots play for --transcript (default: 4)\n\n"
     "Examples:\n"
     "  arena --natives 3\n"
     "  arena --transcript match.tsv --bots 8 --seed 7\n";
 
 struct options {
     struct rules rules;
-    struct endpoint listen;
+    struct ports ports;
     double speed;
     const char *transcript;
     int64_t bots;
@@ -50,7 +51,10 @@ static bool store_option(int code, struct options *options, struct error *error)
 
     switch (code) {
     case 'l':
-        return endpoint_parse(span_of(optarg), &options->listen, error);
+        return endpoint_parse(span_of(optarg), &options->ports.bots, error);
+    case 'c':
+        options->ports.has_control = true;
+        return endpoint_parse(span_of(optarg), &options->ports.control, error);
     case 'd':
         return parse_between(0, INT64_MAX, &rules->seed, error);
     case 's':
@@ -97,6 +101,7 @@ static bool parse_options(int argc, char **argv, struct options *options, struct
 {
     static const struct option known[] = {
         {"listen", required_argument, NULL, 'l'},
+        {"control", required_argument, NULL, 'c'},
         {"seed", required_argument, NULL, 'd'},
         {"seconds", required_argument, NULL, 's'},
         {"speed", required_argument, NULL, 'x'},
@@ -118,6 +123,8 @@ static bool parse_options(int argc, char **argv, struct options *options, struct
     }
     if (optind < argc)
         return FAIL(error, "unexpected argument '%s'", argv[optind]);
+    if (options->transcript != NULL && options->ports.has_control)
+        return FAIL(error, "--transcript opens no port, so it cannot go with --control");
     return check_player_counts(options, error);
 }
 
@@ -127,7 +134,7 @@ static bool run(const struct options *options, struct error *error)
     const int64_t tick_us = llround(clock_seconds(TICK_US) / options->speed * SECOND);
     const bool is_done = options->transcript ? simulation_run(match, (size_t)options->bots,
                                                               options->transcript, tick_us, error)
-                                             : server_run(match, &options->listen, tick_us, error);
+                                             : server_run(match, &options->ports, tick_us, error);
 
     match_free(match);
     return is_done;
@@ -137,7 +144,7 @@ int main(int argc, char **argv)
 {
     struct options options = {
         .rules = {.seed = 1, .seconds = 600, .wait_for = 1},
-        .listen = {LOOPBACK_HOST, 3000},
+        .ports.bots = {LOOPBACK_HOST, 3000},
         .speed = 1,
     };
     struct error error;

@@ -2,6 +2,7 @@
 
 #include "examples/arena/bot_port.h"
 #include "examples/arena/combat.h"
+#include "examples/arena/control_port.h"
 #include "examples/arena/damage.h"
 #include "examples/arena/items.h"
 #include "examples/arena/line.h"
@@ -22,6 +23,7 @@ struct match *match_new(struct rules rules)
     struct world *const world = &match->world;
 
     world->rules = rules;
+    world->game_speed = 1;
     world->rng.state = (uint64_t)rules.seed;
     graph_build(&world->graph);
     items_place(world);
@@ -114,12 +116,10 @@ static bool has_enough_bots(const struct world *world)
     return count >= world->rules.wait_for;
 }
 
-void match_tick(struct match *match)
+static void advance(struct match *match)
 {
     struct world *const world = &match->world;
 
-    if (world->tick == 0 && !has_enough_bots(world))
-        return;
     world->tick++;
     for (size_t i = 0; i < world->player_count; i++) {
         struct player *const player = &world->players[i];
@@ -137,6 +137,13 @@ void match_tick(struct match *match)
         play_native(world, &match->natives[i]);
 }
 
+void match_tick(struct match *match)
+{
+    if (match->world.tick > 0 || has_enough_bots(&match->world))
+        advance(match);
+    control_port_tick(&match->world);
+}
+
 bool match_is_over(const struct match *match)
 {
     return match->world.tick >= match->world.rules.seconds * TICKS_PER_SECOND;
@@ -146,4 +153,6 @@ void match_finish(struct match *match)
 {
     for (size_t i = 0; i < match->world.player_count; i++)
         client_finish(&match->world.players[i].client);
+    for (size_t i = 0; i < MOST_CONTROLS; i++)
+        client_finish(&match->world.controls[i].client);
 }

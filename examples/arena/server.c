@@ -5,36 +5,41 @@
 #include <unistd.h>
 
 #include "examples/arena/bot_port.h"
+#include "examples/arena/control_port.h"
 #include "lib/net/socket.h"
 #include "lib/util/interrupt.h"
 #include "lib/util/log.h"
 
-/* A bot that leaves more than this unread is dropped. */
+/* A client that leaves more than this unread is dropped. */
 enum { LONGEST_BACKLOG = 16 << 20, READ_SIZE = 16384 };
 
 #define CLOSE_TIMEOUT_US (2 * SECOND)
 #define IDLE_TICK_US MILLISECOND
 
-struct client {
+/* A socket, and the player or else the control connection that is behind it. */
+struct peer {
     int fd;
+    struct client *client;
     struct player *player;
+    struct control *control;
 };
 
 struct server {
     struct world *world;
-    int listener;
-    ARRAY(struct client) clients;
+    int bot_listener;
+    int control_listener; /* or -1 */
+    ARRAY(struct peer) peers;
 };
 
-static void accept_clients(struct server *server)
+static void accept_bots(struct server *server)
 {
-    struct address peer;
+    struct address address;
 
-    for (int fd; (fd = socket_accept(server->listener, &peer)) >= 0;) {
+    for (int fd; (fd = socket_accept(server->bot_listener, &address)) >= 0;) {
         struct player *const player = bot_port_accept(server->world);
 
         if (player != NULL) {
-            ARRAY_PUSH(&server->clients, (struct client){fd, player});
+            ARRAY_PUSH(&server->peers, (struct peer){fd, &player->client, .player = player});
         } else {
             socket_send(fd, SPAN("HELLO_BOT {ServerFull True}\r\n"));
             close(fd);
@@ -42,55 +47,77 @@ static void accept_clients(struct server *server)
     }
 }
 
-/* This and the next return whether the client is still there. */
-static bool receive_commands(struct world *world, const struct client *client)
+static void accept_controls(struct server *server)
+{
+    struct address address;
+
+    for (int fd; (fd = socket_accept(server->control_listener, &address)) >= 0;) {
+        struct control *const control = control_port_accept(server->world);
+
+        if (control != NULL)
+            ARRAY_PUSH(&server->peers, (struct peer){fd, &control->client, .control = control});
+        else
+            close(fd);
+    }
+}
+
+/* This and the next return whether the peer is still there. */
+static bool receive_commands(struct world *world, const struct peer *peer)
 {
     char bytes[READ_SIZE];
-    const ssize_t size = socket_receive(client->fd, bytes, sizeof bytes);
+    const ssize_t size = socket_receive(peer->fd, bytes, sizeof bytes);
 
     if (size <= 0)
         return size < 0 && errno == EAGAIN;
-    socket_acknowledge(client->fd);
-    bot_port_receive(world, client->player, (struct span){bytes, (size_t)size});
+    socket_acknowledge(peer->fd);
+    if (peer->player != NULL)
+        bot_port_receive(world, peer->player, (struct span){bytes, (size_t)size});
+    else
+        control_port_receive(world, peer->control, (struct span){bytes, (size_t)size});
     return true;
 }
 
 /* Closing outright with commands unread would reset the connection and lose the last lines. */
-static bool send_messages(const struct client *client)
+static bool send_messages(const struct peer *peer)
 {
-    struct buffer *const outbox = &client->player->client.outbox;
-    const ssize_t size = outbox->size > 0 ? socket_send(client->fd, buffer_span(outbox)) : 0;
+    struct buffer *const outbox = &peer->client->outbox;
+    const ssize_t size = outbox->size > 0 ? socket_send(peer->fd, buffer_span(outbox)) : 0;
 
     if (size < 0)
         return errno == EAGAIN && outbox->size <= LONGEST_BACKLOG;
     buffer_drop_front(outbox, (size_t)size);
-    if (client->player->client.stage == STAGE_CLOSING && outbox->size == 0)
-        shutdown(client->fd, SHUT_WR);
+    if (peer->client->stage == STAGE_CLOSING && outbox->size == 0)
+        shutdown(peer->fd, SHUT_WR);
     return true;
 }
 
-static void drop_client(struct server *server, size_t index)
+static void drop_peer(struct server *server, size_t index)
 {
-    close(server->clients.items[index].fd);
-    bot_port_release(server->world, server->clients.items[index].player);
-    ARRAY_REMOVE(&server->clients, index, 1);
+    const struct peer *const peer = &server->peers.items[index];
+
+    close(peer->fd);
+    if (peer->player != NULL)
+        bot_port_release(server->world, peer->player);
+    else
+        control_port_release(peer->control);
+    ARRAY_REMOVE(&server->peers, index, 1);
 }
 
 static void receive_from_all(struct server *server)
 {
-    for (size_t i = 0; i < server->clients.count;) {
-        if (receive_commands(server->world, &server->clients.items[i]))
+    for (size_t i = 0; i < server->peers.count;) {
+        if (receive_commands(server->world, &server->peers.items[i]))
             i++;
         else
-            drop_client(server, i);
+            drop_peer(server, i);
     }
 }
 
 static void send_to_all(struct server *server)
 {
-    for (size_t i = server->clients.count; i-- > 0;)
-        if (!send_messages(&server->clients.items[i]))
-            drop_client(server, i);
+    for (size_t i = server->peers.count; i-- > 0;)
+        if (!send_messages(&server->peers.items[i]))
+            drop_peer(server, i);
 }
 
 /* A late tick delays the rest: catching up would leave the bots no time to answer. */
@@ -99,43 +126,68 @@ static void play(struct server *server, struct match *match, int64_t tick_us)
     int64_t due_us = clock_monotonic_us();
 
     while (!match_is_over(match) && !interrupt_requested()) {
-        accept_clients(server);
+        accept_bots(server);
+        if (server->control_listener >= 0)
+            accept_controls(server);
         receive_from_all(server);
         match_tick(match);
         send_to_all(server);
-        due_us += match->world.tick > 0 ? tick_us : IDLE_TICK_US;
+        due_us += match->world.tick > 0 ? llround((double)tick_us / match->world.game_speed)
+                                        : IDLE_TICK_US;
         due_us = clock_later(due_us, clock_monotonic_us());
         interrupt_poll(NULL, 0, due_us);
     }
 }
 
-static void close_clients(struct server *server)
+static void close_peers(struct server *server)
 {
     const int64_t deadline_us = clock_monotonic_us() + CLOSE_TIMEOUT_US;
 
-    while (server->clients.count > 0 && clock_monotonic_us() < deadline_us) {
+    while (server->peers.count > 0 && clock_monotonic_us() < deadline_us) {
         send_to_all(server);
         clock_sleep(IDLE_TICK_US);
         receive_from_all(server);
     }
-    while (server->clients.count > 0)
-        drop_client(server, 0);
+    while (server->peers.count > 0)
+        drop_peer(server, 0);
 }
 
-bool server_run(struct match *match, const struct endpoint *endpoint, int64_t tick_us,
+/* Announces neither port until both are open. */
+static bool open_ports(struct server *server, const struct ports *ports, struct error *error)
+{
+    struct address bots;
+    struct address control;
+
+    server->bot_listener = socket_listen(&ports->bots, &bots, error);
+    if (server->bot_listener < 0)
+        return false;
+    if (ports->has_control) {
+        server->control_listener = socket_listen(&ports->control, &control, error);
+        if (server->control_listener < 0) {
+            close(server->bot_listener);
+            return false;
+        }
+    }
+    log_announce("listening on %s", address_format(&bots).text);
+    if (ports->has_control)
+        log_announce("listening on %s", address_format(&control).text);
+    return true;
+}
+
+bool server_run(struct match *match, const struct ports *ports, int64_t tick_us,
                 struct error *error)
 {
-    struct address bound;
-    struct server server = {&match->world, .listener = socket_listen(endpoint, &bound, error)};
+    struct server server = {&match->world, .control_listener = -1};
 
-    if (server.listener < 0)
-        return false;
     interrupt_catch();
-    log_announce("listening on %s", address_format(&bound).text);
+    if (!open_ports(&server, ports, error))
+        return false;
     play(&server, match, tick_us);
-    close(server.listener);
+    close(server.bot_listener);
+    if (server.control_listener >= 0)
+        close(server.control_listener);
     match_finish(match);
-    close_clients(&server);
-    free(server.clients.items);
+    close_peers(&server);
+    free(server.peers.items);
     return true;
 }

@@ -5,8 +5,14 @@
 #include "examples/arena/match.h"
 #include "lib/net/address.h"
 
-/* Returns when the match is over, or after SIGINT or SIGTERM. A tick lasts `tick_us`. */
-bool server_run(struct match *match, const struct endpoint *endpoint, int64_t tick_us,
+struct ports {
+    struct endpoint bots;
+    struct endpoint control;
+    bool has_control;
+};
+
+/* Returns when the match is over, or at SIGINT or SIGTERM. `tick_us` is for game speed 1. */
+bool server_run(struct match *match, const struct ports *ports, int64_t tick_us,
                 struct error *error);
 
 #endif

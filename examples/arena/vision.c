@@ -14,7 +14,7 @@ bool vision_can_see(const struct player *player, struct vector place)
            level_has_sight(body->location, place);
 }
 
-static void send_scores(const struct world *world, struct buffer *out)
+void vision_send_scores(const struct world *world, struct buffer *out)
 {
     for (size_t i = 0; i < world->player_count; i++) {
         const struct player *const player = &world->players[i];
@@ -35,7 +35,7 @@ static void add_pose(struct buffer *out, const struct player *player)
     line_yaw(out, "Rotation", player->body.yaw);
     line_vector(out, "Velocity", player->body.velocity);
     line_text(out, "Name", player->name);
-    line_fixed(out, "{Team 255} {Crouched False}");
+    line_fixed(out, "{Team 255}");
 }
 
 static void send_self(struct player *player)
@@ -47,6 +47,7 @@ static void send_self(struct player *player)
     buffer_printf(out, "SLF {Id SELF_%s}", player->id);
     line_text(out, "BotId", player->id);
     add_pose(out, player);
+    line_fixed(out, "{Crouched False}");
     line_integer(out, "Health", body->health);
     line_text(out, "Weapon", weapons[body->weapon].id);
     line_flag(out, "Shooting", body->is_shooting);
@@ -60,12 +61,18 @@ static void send_self(struct player *player)
     line_end(out);
 }
 
-static void send_player(struct buffer *out, const struct player *seen)
+void vision_start_player(struct buffer *out, const struct player *player)
 {
     line_start(out, "PLR");
-    line_text(out, "Id", seen->id);
+    line_text(out, "Id", player->id);
     line_fixed(out, "{Spectator False}");
-    add_pose(out, seen);
+    add_pose(out, player);
+}
+
+static void send_player(struct buffer *out, const struct player *seen)
+{
+    vision_start_player(out, seen);
+    line_fixed(out, "{Crouched False}");
     line_text(out, "Weapon", weapons[seen->body.weapon].class);
     line_integer(out, "Firing", seen->body.is_shooting);
     line_end(out);
@@ -124,7 +131,7 @@ static void send_batch(const struct world *world, struct player *player)
 
     line_time(out, "BEG", world_time(world));
     if (player->batches++ % BATCHES_PER_SCORE == 0)
-        send_scores(world, out);
+        vision_send_scores(world, out);
     send_self(player);
     for (size_t i = 0; i < world->player_count; i++) {
         const struct player *const other = &world->players[i];

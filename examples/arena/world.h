@@ -8,7 +8,7 @@
 #include "lib/util/array.h"
 #include "lib/util/rng.h"
 
-enum { TICKS_PER_SECOND = 20, MOST_PLAYERS = 64, FULL_TURN = 65536 };
+enum { TICKS_PER_SECOND = 20, MOST_PLAYERS = 64, MOST_CONTROLS = 8, FULL_TURN = 65536 };
 
 struct rules {
     int64_t seed;
@@ -61,6 +61,15 @@ struct player {
     struct body body;
 };
 
+/* A connection to the control port. */
+struct control {
+    struct client client;
+    bool wants_batches;
+    bool hides_bots;
+    bool hides_natives;
+    int64_t next_report_tick;
+};
+
 struct pickup {
     char id[ID_SIZE];
     const struct item_type *item_type;
@@ -82,6 +91,7 @@ struct world {
     struct rules rules;
     struct rng rng;
     int64_t tick;
+    double game_speed; /* as a control connection has set it; 1 at first */
     int players_named;
     int projectiles_fired;
     struct graph graph;
@@ -89,6 +99,7 @@ struct world {
     ARRAY(struct projectile) projectiles;
     struct player players[MOST_PLAYERS];
     size_t player_count; /* every place from here on is vacant */
+    struct control controls[MOST_CONTROLS];
 };
 
 static inline double world_time(const struct world *world)

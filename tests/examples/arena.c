@@ -1,44 +1,13 @@
 /* The arena as a bot meets it, over TCP. */
-#include <signal.h>
 #include <unistd.h>
 
 #include "examples/bot/geometry.h"
-#include "tests/support/peer.h"
-#include "tests/support/process.h"
-
-/* A match that outlasts any test. */
-#define START_ARENA(...)                                                                           \
-    START(build_path("arena"), "--listen=0", "--speed=40", "--seconds=100000", __VA_ARGS__)
+#include "tests/examples/arena_client.h"
 
 /* Places on the level: either side of the northern barrier, and in the lava. */
 #define WEST_OF_BARRIER "-1408.00,-1536.00,-84.00"
 #define EAST_OF_BARRIER "-896.00,-1536.00,-84.00"
 #define IN_THE_LAVA "0.00,0.00,-84.00"
-
-static void command(int fd, const char *line)
-{
-    peer_send(fd, span_of(format("%s\r\n", line)));
-}
-
-/* Skips to the next line of a type. */
-static const char *await(int fd, const char *type)
-{
-    for (;;) {
-        const char *const line = peer_read_line(fd);
-
-        ck_assert_msg(line != NULL, "no %s came", type);
-        if (span_equal(message_word(span_of(line)), span_of(type)))
-            return line;
-    }
-}
-
-static const char *text_in(const char *line, const char *name)
-{
-    struct span value;
-
-    ck_assert_msg(message_find(span_of(line), span_of(name), &value), "no %s in %s", name, line);
-    return format("%.*s", SPAN_ARGS(value));
-}
 
 static struct vector vector_of(const char *text)
 {
@@ -46,21 +15,6 @@ static struct vector vector_of(const char *text)
 
     ck_assert(value_vector(span_of(text), &vector));
     return vector;
-}
-
-static int join(uint16_t port, const char *name)
-{
-    const int fd = peer_connect(port);
-
-    command(fd, format("INIT {Name %s}", name));
-    await(fd, "INITED");
-    return fd;
-}
-
-static void stop(struct process *arena, int fd)
-{
-    close(fd);
-    expect_status(process_stop(arena, SIGTERM), 0);
 }
 
 /* Returns the first update in which the bot is at the place. */
