@@ -2,7 +2,7 @@
 #ifndef GBTAPE_IMPORT_DESTINATION_H
 #define GBTAPE_IMPORT_DESTINATION_H
 
-#include "capture/import/import.h"
+#include "capture/import/request.h"
 #include "capture/import/source.h"
 #include "lib/tape/write/writer.h"
 

@@ -2,30 +2,8 @@
 #ifndef GBTAPE_IMPORT_IMPORT_H
 #define GBTAPE_IMPORT_IMPORT_H
 
-#include <stddef.h>
-#include <stdint.h>
-
+#include "capture/import/request.h"
 #include "lib/util/error.h"
-
-enum import_format { IMPORT_AUTO, IMPORT_TAPE, IMPORT_PCAP, IMPORT_TRANSCRIPT, IMPORT_RAW };
-
-#define IMPORT_FORMAT_NAMES "auto|tape|pcap|transcript|raw"
-
-struct import_request {
-    const char *tape;
-    const char *const *inputs; /* "-" is standard input */
-    size_t input_count;
-    enum import_format format;
-    bool keeps_passwords;
-    bool keeps_line_ends;  /* of raw logs, even where they are not CRLF */
-    const uint16_t *ports; /* of the servers in packet captures; with none, content decides */
-    size_t port_count;
-};
-
-struct import_result {
-    size_t connections;
-    size_t flaws; /* gaps and damage in the inputs, each named on standard error */
-};
 
 /* A failure, or a request to stop, leaves the tape as it was. */
 bool import_run(const struct import_request *request, struct import_result *result,

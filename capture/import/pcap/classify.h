@@ -2,9 +2,9 @@
 #ifndef GBTAPE_IMPORT_PCAP_CLASSIFY_H
 #define GBTAPE_IMPORT_PCAP_CLASSIFY_H
 
-#include "capture/import/import.h"
 #include "capture/import/pcap/flow.h"
 #include "capture/import/pcap/packet_file.h"
+#include "capture/import/request.h"
 
 struct flow_class {
     bool is_wanted;
