@@ -81,8 +81,7 @@ static bool is_walking(const struct sample *sample)
     return vector_distance(sample->place, sample[1].place) > WALKING_SPEED * seconds;
 }
 
-/* The steps with which the bot came to its stop, and got going again, are no part of the
- * standstill. */
+/* The steps in which the bot came to a stop, and got going again, do not count. */
 static void end_standstill(struct detector *detector, const struct sample *last)
 {
     const struct match *const match = detector->match;

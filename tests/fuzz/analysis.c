@@ -8,6 +8,7 @@
 
 #include "analyze/match/steps.h"
 #include "analyze/read/dispatch.h"
+#include "analyze/read/tape_witnesses.h"
 
 enum { CONNECTIONS = 4 };
 
