@@ -158,13 +158,13 @@ TEST(joins_settings_and_departures_reach_each_connection_that_is_ready)
 /* At its first speed, or at the last one asked for, this match would outlast the test. */
 TEST(setgamespeed_hurries_a_match_to_its_fin_and_ignores_a_speed_out_of_range)
 {
-    struct arena arena = START_WITH_CONTROL("--speed=0.4", "--seconds=40");
+    struct arena arena = START_WITH_CONTROL("--speed=0.05", "--seconds=10");
     const int fd = open_control(&arena);
 
     command_and_wait(fd, "SETGAMESPEED {Speed 50}\r\nSETGAMESPEED {Speed 0.009}");
     close(join(arena.bot_port, "Ada"));
     const struct span rest = peer_read_all(fd);
-    ck_assert_uint_eq(count_occurrences(rest.data, "BEG "), 400);
+    ck_assert_uint_eq(count_occurrences(rest.data, "BEG "), 100);
     ck_assert_str_eq(rest.data + rest.size - strlen("\nFIN\r\n"), "\nFIN\r\n");
     close(fd);
     expect_status(process_wait(&arena.process), 0);
