@@ -62,12 +62,14 @@ $(BUILD)/obj/%.o: %.c $$(call embedded_in,$$*.c) Makefile | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	$(QUIET)$(COMPILE) $(SANITIZE) -MMD -MP -c -o $@ $<
 
-# It is loaded into other people's programs, so it is never built with a sanitizer.
-$(BUILD)/preload.so: $(PRELOAD_SOURCES) $(wildcard lib/bot/preload/*.h) lib/bot/shared_page.h \
-		lib/util/clock.h lib/util/rng.h | $(AFTER_DEPS)
+# It is loaded into other people's programs, so it is never built with a sanitizer. It needs tail
+# calls, and glibc's plain declarations of what it wraps.
+$(BUILD)/preload.so: $(PRELOAD_SOURCES) lib/net/address.c $(wildcard lib/bot/preload/*.h) \
+		lib/bot/shared_page.h lib/net/address.h lib/util/clock.h lib/util/rng.h | $(AFTER_DEPS)
 	@echo "  LINK  $@"
 	@mkdir -p $(@D)
-	$(QUIET)$(COMPILE) -shared -s -Wl,-Bsymbolic-functions -o $@ $(PRELOAD_SOURCES) -ldl
+	$(QUIET)$(COMPILE) -O2 -U_FORTIFY_SOURCE -shared -s -Wl,-Bsymbolic-functions -o $@ \
+		$(filter %.c,$^) -ldl -pthread -Wl,--no-as-needed -lrt
 
 clean: ## remove everything that was built
 	rm -rf $(BUILD)

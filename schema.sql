@@ -1,4 +1,4 @@
--- The tape format, version 1. docs/format.md says how to read it.
+-- The tape format, version 2. docs/format.md says how to read it.
 --
 -- Times ending in _us are microseconds. Tape time starts at 0, never runs backwards on a
 -- connection, and does not follow the wall clock's jumps. Unknown text is ''.
@@ -7,7 +7,7 @@
 PRAGMA page_size = 1024; -- small, so that a short recording is a small file
 PRAGMA auto_vacuum = INCREMENTAL; -- the journal's pages are given back on close
 PRAGMA application_id = 1195529296; -- "GBTP"
-PRAGMA user_version = 1;
+PRAGMA user_version = 2;
 
 -- One row.
 CREATE TABLE tape (
@@ -37,7 +37,8 @@ CREATE TABLE connection (
     ending TEXT NOT NULL,             -- open, close, reset, refused, stopped, interrupted, unknown
     clock_origin_us INTEGER NOT NULL, -- what a bot's wall clock shows at start_us
     seed INTEGER NOT NULL,            -- of the random bytes that a bot is given
-    controls INTEGER NOT NULL,        -- held fixed live: 1 lockstep, 2 clock, 4 random, 8 hashes
+    controls INTEGER NOT NULL,        -- in force live: 1 lockstep, 2 clock, 4 random, 8 hashes,
+                                      -- 16 virtual time
     records INTEGER NOT NULL,         -- reads and events; its blocks hold exactly these
     lines INTEGER NOT NULL,
     bytes INTEGER NOT NULL,           -- of both directions
@@ -67,3 +68,40 @@ CREATE TABLE block (
 );
 
 CREATE UNIQUE INDEX block_position ON block (connection, first_record);
+
+-- Version 1 has the tables above, and none of those below.
+
+-- One start of a bot's command, with all its processes.
+CREATE TABLE run (
+    id INTEGER PRIMARY KEY,           -- from 1, without holes
+    start_us INTEGER NOT NULL,
+    end_us INTEGER NOT NULL,
+    clock_origin_us INTEGER NOT NULL, -- what its wall clock shows at start_us
+    seed INTEGER NOT NULL,
+    controls INTEGER NOT NULL,        -- those that were in force from its start to its end
+    ending TEXT NOT NULL,             -- open, exit, signal, stopped, interrupted, unknown
+    status INTEGER NOT NULL,          -- the exit status or the signal's number; otherwise 0
+    failure TEXT NOT NULL,            -- in words, if the bot failed
+    connections INTEGER NOT NULL,     -- so that a lost row shows
+    first_event INTEGER NOT NULL,     -- its events have the ids from this one on
+    events INTEGER NOT NULL,
+    checksum INTEGER NOT NULL
+);
+
+-- One row for each connection that belongs to a run.
+CREATE TABLE run_connection (
+    connection INTEGER PRIMARY KEY,
+    run INTEGER NOT NULL,
+    route INTEGER NOT NULL, -- which of the recorder's ports it came to, from 0
+    checksum INTEGER NOT NULL
+);
+
+-- What a run's bot printed, and where its clock fell behind the tape's.
+CREATE TABLE run_event (
+    id INTEGER PRIMARY KEY,
+    time_us INTEGER NOT NULL,
+    kind INTEGER NOT NULL,   -- 0 standard output, 1 standard error, 2 lines left out, 3 a slip
+    amount INTEGER NOT NULL, -- how many lines were left out, or microseconds slipped
+    text TEXT NOT NULL,      -- a line of output
+    checksum INTEGER NOT NULL
+);

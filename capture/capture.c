@@ -69,8 +69,7 @@ static void relay_until_stopped(struct relay *relay, const struct relay_options 
         }
         const struct recorder_status status = recorder_check(parts->recorder);
         show_status(&meter, &status, relay_link_count(relay));
-    } while (!interrupt_requested() &&
-             !(parts->supervisor && supervisor_is_over(parts->supervisor)));
+    } while (!interrupt_requested() && !(parts->run && live_run_is_over(parts->run)));
     log_clear_status();
 }
 
@@ -101,16 +100,19 @@ static bool record(const struct capture_options *options, bool *is_fine, struct 
     for (size_t i = 0; i < options->route_count; i++)
         log_announce("listening on %s", address_format(&options->routes[i].bound).text);
     if (options->bot.command != NULL)
-        parts.supervisor =
-            supervisor_start(&options->bot, options->routes, options->route_count, error);
+        parts.run = live_run_start(&(struct live_run_options){&options->bot, options->routes,
+                                                              options->route_count, parts.recorder,
+                                                              options->tapes.keeps_passwords},
+                                   error);
     log_thread_start();
-    const bool ok =
-        (options->bot.command == NULL || parts.supervisor != NULL) && run_relay(&parts, error);
+    const bool ok = (options->bot.command == NULL || parts.run != NULL) && run_relay(&parts, error);
 
     routes_close(options->routes, options->route_count);
+    if (parts.run != NULL)
+        live_run_stop(parts.run);
     *is_fine = recorder_close(parts.recorder);
     log_thread_stop();
-    *is_fine &= parts.supervisor == NULL || supervisor_finish(parts.supervisor);
+    *is_fine &= parts.run == NULL || live_run_finish(parts.run);
     return ok;
 }
 

@@ -2,14 +2,16 @@
 
 #include <errno.h>
 #include <sys/epoll.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "lib/net/far_end.h"
 #include "lib/net/socket.h"
 #include "lib/util/alloc.h"
 #include "lib/util/clock.h"
 #include "lib/util/log.h"
 
-enum { READ_SIZE = 64 << 10, HEAVY_READ_SIZE = 16 << 10 };
+enum { READ_SIZE = 64 << 10, HEAVY_READ_SIZE = 16 << 10, READS_AT_ONCE = 64 };
 
 /* A reset discards what is unsent, so it waits for the last words to arrive. */
 static const int64_t LONGEST_LINGER_US = 10 * SECOND;
@@ -30,7 +32,7 @@ struct half {
 struct link {
     struct link_context *context;
     const struct route *route;
-    enum { LINK_CONNECTING, LINK_RELAYING, LINK_LINGERING, LINK_CLOSED } state;
+    enum { LINK_CONNECTING, LINK_REFUSED, LINK_RELAYING, LINK_LINGERING, LINK_CLOSED } state;
     struct half halves[SIDE_COUNT];
     size_t addresses_tried;
     struct recording *recording;
@@ -38,7 +40,7 @@ struct link {
     int64_t start_us;
     int64_t wake_us;
     int64_t linger_until_us;
-    bool is_held; /* the bot is not ready for the server's next read */
+    bool is_held; /* the server's next read waits for its turn with the bot */
     const char *ended_by;
     const char *ending;
 };
@@ -65,8 +67,31 @@ static void note_ending(struct link *link, const char *ended_by, const char *end
     link->ending = ending;
 }
 
+static void hold(struct link *link)
+{
+    link->is_held = true;
+    ARRAY_PUSH(&link->context->held, link);
+}
+
+static void release(struct link *link)
+{
+    for (size_t i = 0; link->is_held; i++) {
+        link->is_held = link->context->held.items[i] != link;
+        if (!link->is_held)
+            ARRAY_REMOVE(&link->context->held, i, 1);
+    }
+}
+
+static void tell_run_of_close(struct link *link, enum side side)
+{
+    if (link->bot_connection != NULL)
+        live_run_note_close(link->context->run, link->bot_connection, side, link->ending);
+}
+
 static void close_link(struct link *link, bool with_reset)
 {
+    release(link);
+    tell_run_of_close(link, link->halves[SIDE_CLIENT].has_ended ? SIDE_CLIENT : SIDE_SERVER);
     for (size_t side = 0; side < SIDE_COUNT; side++) {
         if (link->halves[side].fd >= 0 && with_reset)
             socket_reset(link->halves[side].fd);
@@ -75,7 +100,7 @@ static void close_link(struct link *link, bool with_reset)
     }
     recorder_end(link->context->recorder, link->recording, link->ended_by, link->ending);
     if (link->bot_connection != NULL)
-        bot_connection_end(link->bot_connection, link->ended_by, link->ending);
+        link->bot_connection->fd = -1;
     link->state = LINK_CLOSED;
     link->context->closed_links++;
 }
@@ -153,6 +178,10 @@ static void end_half(struct half *half, int64_t now_us)
         shutdown(other_half(half)->fd, SHUT_WR);
     record(half, was_reset(half) ? RECORD_RESET : RECORD_CLOSE, SPAN(""), now_us);
     note_ending(half->link, side_name(half->side), was_reset(half) ? ENDING_RESET : ENDING_CLOSE);
+    /* A bot that only stops sending still plays. */
+    if (half->link->bot_connection != NULL &&
+        (half->side == SIDE_SERVER || !far_end_is_held(half->fd)))
+        tell_run_of_close(half->link, half->side);
 }
 
 static void pause_if_recorder_is_behind(struct half *half, int64_t now_us)
@@ -162,29 +191,28 @@ static void pause_if_recorder_is_behind(struct half *half, int64_t now_us)
         wake_at(half->link, now_us + RETRY_US);
 }
 
-/* Returns whether it read anything. */
-static bool relay_one_read(struct half *half)
+static char read_bytes[READ_SIZE];
+
+/* A time of 0 stands for the moment of reading. Returns whether it read anything. */
+static bool relay_one_read(struct half *half, size_t wanted, int64_t time_us)
 {
-    static char bytes[READ_SIZE];
     struct bot_connection *const bot_connection = half->link->bot_connection;
-    const bool is_for_bot = bot_connection != NULL && half->side == SIDE_SERVER;
-    const size_t wanted = is_for_bot
-                              ? bot_connection_step_size(bot_connection, half->fd, bytes, READ_SIZE)
-                              : READ_SIZE;
-    const ssize_t size = socket_receive(half->fd, bytes, wanted);
+    const ssize_t size = socket_receive(half->fd, read_bytes, wanted);
 
     if (size < 0 && errno == EAGAIN)
         return false;
     if (size < 0)
         break_half(half, errno);
-    const int64_t now_us = clock_monotonic_us();
+    const int64_t now_us = time_us != 0 ? time_us : clock_monotonic_us();
     if (size <= 0) {
         end_half(half, now_us);
         return false;
     }
-    const struct span read = {bytes, (size_t)size};
-    if (bot_connection != NULL)
-        bot_connection_pass(bot_connection, half->side, read, now_us);
+    const struct span read = {read_bytes, (size_t)size};
+    if (bot_connection != NULL && half->side == SIDE_CLIENT)
+        dialogue_heard(&bot_connection->dialogue, read);
+    else if (bot_connection != NULL && !bot_connection->is_closed_by_bot)
+        dialogue_sent(&bot_connection->dialogue, read);
     buffer_append(&half->unsent, span_skip(read, send_to(other_half(half), read)));
     socket_acknowledge(half->fd);
     half->has_spoken = true;
@@ -192,23 +220,6 @@ static bool relay_one_read(struct half *half)
     if (read.size >= HEAVY_READ_SIZE)
         pause_if_recorder_is_behind(half, now_us);
     return true;
-}
-
-/* Holds the server back until the bot is idle, and takes its commands first, as a replay does. */
-static void relay_in_lockstep(struct link *link)
-{
-    struct half *const client = &link->halves[SIDE_CLIENT];
-    int64_t retry_us = 0;
-
-    link->is_held = !client->has_ended && !bot_connection_is_ready(link->bot_connection, &retry_us);
-    if (link->is_held) {
-        wake_at(link, retry_us);
-        return;
-    }
-    for (int reads = 0; reads < 64 && can_read(client) && relay_one_read(client); reads++)
-        continue;
-    if (can_read(&link->halves[SIDE_SERVER]))
-        relay_one_read(&link->halves[SIDE_SERVER]);
 }
 
 static void linger(struct link *link, const struct half *broken)
@@ -247,6 +258,13 @@ static void settle(struct link *link)
     watch(client, EPOLL_CTL_MOD);
 }
 
+static void refuse(struct link *link, int64_t time_us)
+{
+    record(&link->halves[SIDE_SERVER], RECORD_RESET, SPAN(""), time_us);
+    note_ending(link, side_name(SIDE_SERVER), ENDING_REFUSED);
+    close_link(link, true);
+}
+
 /* Tries the server's next address. `cause` is why the last one failed. */
 static void connect_next(struct link *link, int cause)
 {
@@ -263,9 +281,11 @@ static void connect_next(struct link *link, int cause)
     }
     log_warning("cannot reach the server at %s: %s", address_format(&addresses->items[0]).text,
                 strerror(cause));
-    record(server, RECORD_RESET, SPAN(""), clock_monotonic_us());
-    note_ending(link, side_name(SIDE_SERVER), ENDING_REFUSED);
-    close_link(link, true);
+    link->state = LINK_REFUSED;
+    if (link->bot_connection != NULL)
+        hold(link);
+    else
+        refuse(link, clock_monotonic_us());
 }
 
 static void finish_connecting(struct half *server, uint32_t events)
@@ -292,7 +312,7 @@ void link_handle(struct half *half, uint32_t events)
         return;
     if (link->state == LINK_CONNECTING && half->side == SIDE_SERVER) {
         finish_connecting(half, events);
-    } else if (link->state == LINK_CONNECTING) {
+    } else if (link->state == LINK_CONNECTING || link->state == LINK_REFUSED) {
         break_half(half, ECONNRESET);
         end_half(half, clock_monotonic_us());
         close_link(link, true);
@@ -302,11 +322,47 @@ void link_handle(struct half *half, uint32_t events)
         if (other_half(half)->unsent.size > 0 && (events & ~(uint32_t)EPOLLIN))
             send_unsent(half);
         if (can_read(half) && link->bot_connection != NULL && half->side == SIDE_SERVER)
-            relay_in_lockstep(link);
+            hold(link);
         else if (can_read(half))
-            relay_one_read(half);
+            relay_one_read(half, READ_SIZE, 0);
     }
     settle(link);
+}
+
+void link_hear_bot(struct link *link)
+{
+    struct half *const client = &link->halves[SIDE_CLIENT];
+
+    for (int reads = 0;
+         reads < READS_AT_ONCE && can_read(client) && relay_one_read(client, READ_SIZE, 0); reads++)
+        continue;
+}
+
+int64_t link_deliver(struct link *link, int64_t time_us)
+{
+    struct supervisor *const supervisor = live_run_supervisor(link->context->run);
+    struct half *const server = &link->halves[SIDE_SERVER];
+    int waiting = 0;
+    int64_t not_before_us = 0;
+    size_t wanted = READ_SIZE;
+
+    /* Peeking at nothing would take the error that tells of a reset. */
+    ioctl(server->fd, FIONREAD, &waiting);
+    const ssize_t size = waiting > 0 ? recv(server->fd, read_bytes, READ_SIZE, MSG_PEEK) : 0;
+    if (size > 0)
+        wanted = lockstep_step_size(&supervisor->lockstep, link->bot_connection,
+                                    (struct span){read_bytes, (size_t)size}, &not_before_us);
+    if (time_us < not_before_us)
+        return not_before_us;
+    release(link);
+    if (!link->bot_connection->is_closed_by_bot)
+        supervisor_note_delivery(supervisor, link->bot_connection, time_us);
+    if (link->state == LINK_REFUSED)
+        refuse(link, time_us);
+    else if (can_read(server))
+        relay_one_read(server, wanted, time_us);
+    settle(link);
+    return 0;
 }
 
 void link_wake(struct link *link, int64_t now_us)
@@ -318,7 +374,6 @@ void link_wake(struct link *link, int64_t now_us)
         return;
     }
     link->wake_us = NEVER;
-    link->is_held = false;
     for (size_t side = 0; side < SIDE_COUNT; side++)
         if (link->halves[side].is_paused)
             pause_if_recorder_is_behind(&link->halves[side], now_us);
@@ -340,8 +395,8 @@ struct link *link_open(struct link_context *context, const struct route *route, 
     };
     struct connection connection = route_describe_connection(route, client_fd, client);
     connection.start_us = link->start_us;
-    if (context->supervisor != NULL)
-        link->bot_connection = supervisor_claim(context->supervisor, client_fd, &connection);
+    if (context->run != NULL)
+        link->bot_connection = live_run_claim(context->run, route, client_fd, &connection);
     link->recording = recorder_begin(context->recorder, &connection);
     socket_keep_alive(client_fd);
     watch(&link->halves[SIDE_CLIENT], EPOLL_CTL_ADD);

@@ -6,9 +6,7 @@
 #ifndef GBTAPE_CAPTURE_LINK_H
 #define GBTAPE_CAPTURE_LINK_H
 
-#include "capture/recorder.h"
-#include "capture/route.h"
-#include "capture/supervisor.h"
+#include "capture/live_run.h"
 
 struct link;
 
@@ -19,9 +17,10 @@ struct half;
 struct link_context {
     int epoll_fd;
     struct recorder *recorder;
-    struct supervisor *supervisor; /* NULL unless gbtape started a bot */
-    int64_t wake_us;               /* the earliest time at which a link wants link_wake */
-    size_t closed_links;           /* that are still to be freed */
+    struct live_run *run;      /* NULL unless gbtape started a bot */
+    ARRAY(struct link *) held; /* whose servers have something for that bot, in turn */
+    int64_t wake_us;           /* the earliest time at which a link wants link_wake */
+    size_t closed_links;       /* that are still to be freed */
 };
 
 /* Takes over the client's socket and starts to connect to the server. */
@@ -30,6 +29,12 @@ struct link *link_open(struct link_context *context, const struct route *route, 
 
 void link_handle(struct half *half, uint32_t events);
 void link_wake(struct link *link, int64_t now_us);
+
+/* Takes the commands that the bot has sent on a held link, which a replay hears first too. */
+void link_hear_bot(struct link *link);
+
+/* Passes the bot one read, or the end, with that time. Returns 0, or when to try again. */
+int64_t link_deliver(struct link *link, int64_t time_us);
 
 /* The monotonic time since which the client has been connected without a word; or NEVER. */
 int64_t link_silent_since_us(const struct link *link);

@@ -23,9 +23,17 @@ struct recording {
     } lost[SIDE_COUNT]; /* the relay thread's: gaps that are still to be queued */
 };
 
-/* In the queue, an append is followed by its bytes. */
+/* In the queue, an event is followed by its record's bytes, which for a run are a row. */
 struct event {
-    enum { EVENT_BEGIN, EVENT_APPEND, EVENT_END, EVENT_ROTATE } type;
+    enum {
+        EVENT_BEGIN,
+        EVENT_APPEND,
+        EVENT_END,
+        EVENT_ROTATE,
+        EVENT_BEGIN_RUN,
+        EVENT_IN_RUN,
+        EVENT_END_RUN
+    } type;
     struct recording *recording;
     struct record record;
     const char *ended_by;
@@ -57,6 +65,9 @@ static void wait_until(struct recorder *recorder, int64_t deadline_us)
 
 static void apply(struct rotation *rotation, struct span events)
 {
+    struct run run;
+    struct run_event run_event = {0};
+
     for (struct event event; events.size > 0;) {
         memcpy(&event, events.data, sizeof event);
         event.record.bytes.data = events.data + sizeof event;
@@ -75,6 +86,16 @@ static void apply(struct rotation *rotation, struct span events)
             break;
         case EVENT_ROTATE:
             rotation_start_next_tape(rotation, event.record.time_us);
+            break;
+        case EVENT_BEGIN_RUN:
+            rotation_begin_run(rotation, memcpy(&run, event.record.bytes.data, sizeof run));
+            break;
+        case EVENT_IN_RUN:
+            rotation_add_run_event(
+                rotation, memcpy(&run_event, event.record.bytes.data, event.record.bytes.size));
+            break;
+        case EVENT_END_RUN:
+            rotation_end_run(rotation, memcpy(&run, event.record.bytes.data, sizeof run));
             break;
         }
     }
@@ -219,7 +240,7 @@ static void push_gaps(struct recorder *recorder, struct recording *recording)
     }
 }
 
-/* Events without bytes are small and rare, so they are queued however full the queue is. */
+/* Events other than reads are small and few, so they are queued however full the queue is. */
 static void post(struct recorder *recorder, const struct event *event)
 {
     pthread_mutex_lock(&recorder->lock);
@@ -290,6 +311,26 @@ void recorder_end(struct recorder *recorder, struct recording *recording, const 
                                    .record.time_us = clock_monotonic_us(),
                                    .ended_by = ended_by,
                                    .ending = ending});
+}
+
+void recorder_begin_run(struct recorder *recorder, const struct run *run)
+{
+    post(recorder, &(struct event){.type = EVENT_BEGIN_RUN,
+                                   .record.bytes = {(const char *)run, sizeof *run}});
+}
+
+void recorder_add_run_event(struct recorder *recorder, const struct run_event *event)
+{
+    const size_t size = offsetof(struct run_event, text) + strlen(event->text) + 1;
+
+    post(recorder,
+         &(struct event){.type = EVENT_IN_RUN, .record.bytes = {(const char *)event, size}});
+}
+
+void recorder_end_run(struct recorder *recorder, const struct run *run)
+{
+    post(recorder,
+         &(struct event){.type = EVENT_END_RUN, .record.bytes = {(const char *)run, sizeof *run}});
 }
 
 void recorder_rotate(struct recorder *recorder)

@@ -38,6 +38,11 @@ bool recorder_is_behind(struct recorder *recorder);
 void recorder_end(struct recorder *recorder, struct recording *recording, const char *ended_by,
                   const char *ending);
 
+/* Of the one bot that the recorder started. */
+void recorder_begin_run(struct recorder *recorder, const struct run *run);
+void recorder_add_run_event(struct recorder *recorder, const struct run_event *event);
+void recorder_end_run(struct recorder *recorder, const struct run *run);
+
 void recorder_rotate(struct recorder *recorder);
 
 /* Call it every so often: it is also what notices, and says, that the disk hangs. */

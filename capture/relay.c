@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/epoll.h>
 #include <unistd.h>
 
@@ -24,6 +25,7 @@ struct relay {
     /* Given up for a moment when there is no descriptor left to turn a client away with. */
     int spare_fd;
     int64_t next_complaint_us;
+    int64_t next_look_us; /* at the bot */
 };
 
 static int open_spare(void)
@@ -44,7 +46,7 @@ struct relay *relay_new(const struct relay_options *options, struct error *error
         .options = *options,
         .context = {.epoll_fd = epoll_fd,
                     .recorder = options->recorder,
-                    .supervisor = options->supervisor,
+                    .run = options->run,
                     .wake_us = NEVER},
         .spare_fd = open_spare(),
     };
@@ -153,23 +155,71 @@ static void wake_links(struct relay *relay, int64_t now_us)
         link_wake(relay->links.items[i], now_us);
 }
 
-void relay_run(struct relay *relay, int64_t deadline_us)
+/* False at a signal. */
+static bool handle_events(struct relay *relay, int64_t wait_us)
 {
     struct epoll_event events[EVENTS_AT_ONCE];
-    int count = 0;
+    const int count = epoll_wait(relay->context.epoll_fd, events, EVENTS_AT_ONCE,
+                                 (int)((clock_later(wait_us, 0) + MILLISECOND - 1) / MILLISECOND));
 
-    for (int64_t now_us; count >= 0 && (now_us = clock_monotonic_us()) < deadline_us;) {
+    for (int i = 0; i < count; i++) {
+        if (events[i].data.u64 < relay->options.route_count)
+            accept_client(relay, &relay->options.routes[events[i].data.u64]);
+        else
+            link_handle(events[i].data.ptr, events[i].events);
+    }
+    if (count > 0)
+        relay->next_look_us = 0;
+    return count >= 0;
+}
+
+/* Gives the bot one event if it is ready for one. Returns when to look again. */
+static int64_t serve_bot(struct relay *relay)
+{
+    struct live_run *const run = relay->options.run;
+    int64_t retry_us = 0;
+
+    if (!supervisor_is_ready(live_run_supervisor(run), &retry_us))
+        return retry_us;
+    handle_events(relay, 0);
+    struct link *const link = relay->context.held.count > 0 ? relay->context.held.items[0] : NULL;
+    if (link != NULL)
+        link_hear_bot(link);
+    const int64_t now_us = clock_monotonic_us();
+    if (live_run_fire_timer(run, now_us))
+        return 0;
+    return link != NULL ? link_deliver(link, now_us) : live_run_rest(run, now_us);
+}
+
+/* A bot's steps take less than the millisecond that epoll counts in. False at a signal. */
+static bool run_with_bot(struct relay *relay, int64_t deadline_us)
+{
+    struct bot *const bot = live_run_supervisor(relay->options.run)->bot;
+    struct pollfd fds[] = {{relay->context.epoll_fd, POLLIN, 0}, {bot_fd(bot), POLLIN, 0}};
+    const struct timespec pause = clock_timespec(
+        clock_later(clock_earlier(deadline_us, relay->next_look_us) - clock_monotonic_us(), 0));
+
+    if (ppoll(fds, COUNT_OF(fds), &pause, NULL) < 0)
+        return false;
+    if (fds[0].revents != 0)
+        handle_events(relay, 0);
+    if (fds[1].revents != 0)
+        bot_listen(bot);
+    if (clock_monotonic_us() >= relay->next_look_us)
+        relay->next_look_us = serve_bot(relay);
+    return true;
+}
+
+void relay_run(struct relay *relay, int64_t deadline_us)
+{
+    bool goes_on = true;
+
+    for (int64_t now_us; goes_on && (now_us = clock_monotonic_us()) < deadline_us;) {
         if (now_us >= relay->context.wake_us)
             wake_links(relay, now_us);
-        const int64_t wait_us = clock_earlier(deadline_us, relay->context.wake_us) - now_us;
-        count = epoll_wait(relay->context.epoll_fd, events, EVENTS_AT_ONCE,
-                           (int)((clock_later(wait_us, 0) + MILLISECOND - 1) / MILLISECOND));
-        for (int i = 0; i < count; i++) {
-            if (events[i].data.u64 < relay->options.route_count)
-                accept_client(relay, &relay->options.routes[events[i].data.u64]);
-            else
-                link_handle(events[i].data.ptr, events[i].events);
-        }
+        const int64_t wake_us = clock_earlier(deadline_us, relay->context.wake_us);
+        goes_on = relay->options.run != NULL ? run_with_bot(relay, wake_us)
+                                             : handle_events(relay, wake_us - now_us);
         if (relay->context.closed_links > 0)
             free_closed_links(relay);
     }
@@ -181,6 +231,7 @@ void relay_free(struct relay *relay)
         link_stop(relay->links.items[i]);
     free_closed_links(relay);
     free(relay->links.items);
+    free(relay->context.held.items);
     if (relay->spare_fd >= 0)
         close(relay->spare_fd);
     close(relay->context.epoll_fd);

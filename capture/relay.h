@@ -2,16 +2,14 @@
 #ifndef GBTAPE_CAPTURE_RELAY_H
 #define GBTAPE_CAPTURE_RELAY_H
 
-#include "capture/recorder.h"
-#include "capture/route.h"
-#include "capture/supervisor.h"
+#include "capture/live_run.h"
 
 struct relay_options {
     const struct route *routes;
     size_t route_count;
     size_t most_links;
     struct recorder *recorder;
-    struct supervisor *supervisor; /* may be NULL */
+    struct live_run *run; /* may be NULL */
 };
 
 struct relay;

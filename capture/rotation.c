@@ -34,6 +34,8 @@ struct rotation {
     int64_t latest_us;
     int64_t next_rotation_us;
     bool has_lost_data;
+    struct open_tape *run_tape; /* NULL while no run is open */
+    int64_t run_id;
 };
 
 static char *name_for_now(const char *pattern)
@@ -132,6 +134,32 @@ void rotation_start_next_tape(struct rotation *rotation, int64_t now_us)
     free(wanted);
 }
 
+void rotation_begin_run(struct rotation *rotation, const struct run *run)
+{
+    struct run placed = *run;
+
+    rotation->run_tape = ARRAY_LAST(&rotation->tapes);
+    placed.start_us += rotation->run_tape->offset_us;
+    rotation->run_id = writer_begin_run(rotation->run_tape->writer, &placed);
+}
+
+void rotation_add_run_event(struct rotation *rotation, const struct run_event *event)
+{
+    struct run_event placed = *event;
+
+    placed.time_us += rotation->run_tape->offset_us;
+    writer_append_event(rotation->run_tape->writer, &placed);
+}
+
+void rotation_end_run(struct rotation *rotation, const struct run *run)
+{
+    struct run placed = *run;
+
+    placed.end_us += rotation->run_tape->offset_us;
+    writer_end_run(rotation->run_tape->writer, rotation->run_id, &placed);
+    rotation->run_tape = NULL;
+}
+
 void rotation_begin(struct rotation *rotation, struct placement *placement,
                     const struct connection *connection)
 {
@@ -140,6 +168,10 @@ void rotation_begin(struct rotation *rotation, struct placement *placement,
 
     rotation->latest_us = connection->start_us;
     placed.start_us += tape->offset_us;
+    placed.run =
+        connection->run == RUN_IN_PROGRESS && tape == rotation->run_tape ? rotation->run_id : 0;
+    if (placed.run == 0)
+        placed.controls = placed.route = 0;
     *placement = (struct placement){.tape = tape, .track = writer_begin(tape->writer, &placed)};
     tape->connections++;
     tape->open_connections++;
@@ -256,7 +288,7 @@ bool rotation_commit(struct rotation *rotation)
         commit_tape(rotation, tape);
         const bool is_written = tape->failing_since_us == 0 && !writer_has_backlog(tape->writer);
         if (tape != ARRAY_LAST(&rotation->tapes) && tape->open_connections == 0 &&
-            (is_written || has_failed_too_long(tape))) {
+            tape != rotation->run_tape && (is_written || has_failed_too_long(tape))) {
             close_tape(rotation, tape);
             ARRAY_REMOVE(&rotation->tapes, i, 1);
         }

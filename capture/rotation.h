@@ -28,6 +28,9 @@ struct placement {
     bool has_been_warned;
 };
 
+/* For a connection's `run`: it belongs to the one that was begun here. */
+enum { RUN_IN_PROGRESS = -1 };
+
 struct rotation *rotation_open(const struct rotation_options *options, struct error *error);
 
 void rotation_begin(struct rotation *rotation, struct placement *placement,
@@ -36,6 +39,11 @@ void rotation_append(struct rotation *rotation, struct placement *placement,
                      const struct record *record);
 void rotation_end(struct rotation *rotation, struct placement *placement, int64_t time_us,
                   const char *ended_by, const char *ending);
+
+/* A run stays on its tape. Connections that it opens after a rotation are no part of it. */
+void rotation_begin_run(struct rotation *rotation, const struct run *run);
+void rotation_add_run_event(struct rotation *rotation, const struct run_event *event);
+void rotation_end_run(struct rotation *rotation, const struct run *run);
 
 /* If the new tape cannot be made, it says so and the old one stays in use. */
 void rotation_start_next_tape(struct rotation *rotation, int64_t now_us);

@@ -64,10 +64,7 @@ static bool is_on_this_machine(struct address address)
 {
     const int fd = socket(address.any.sa_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
 
-    if (address.any.sa_family == AF_INET6)
-        address.v6.sin6_port = 0;
-    else
-        address.v4.sin_port = 0;
+    address = address_with_port(address, 0);
     const bool is_bound = fd >= 0 && bind(fd, &address.any, address_size(&address)) == 0;
     if (fd >= 0)
         close(fd);

@@ -2,7 +2,7 @@
 #ifndef GBTAPE_CAPTURE_ROUTE_H
 #define GBTAPE_CAPTURE_ROUTE_H
 
-#include "lib/net/address.h"
+#include "lib/net/endpoint.h"
 #include "lib/tape/connection.h"
 
 struct route {

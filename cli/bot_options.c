@@ -9,6 +9,9 @@ static int64_t seed = BOT_UNSET;
 static int64_t settle_us = BOT_UNSET;
 static int64_t timeout_us;
 static int64_t connect_timeout_us;
+static int clock_choice = CLOCK_CHOICE_AS_SAVED;
+static const char *pattern_text;
+static regex_t pattern;
 static bool without_lockstep;
 static bool without_clock;
 static bool without_random;
@@ -21,10 +24,14 @@ const struct option_spec bot_option_specs[] = {
      .duration_us = &timeout_us},
     {"connect-timeout", "TIME", "how long it may take to start (default: 30s, or --timeout)",
      .duration_us = &connect_timeout_us},
-    {"settle", "TIME", "real time to wait after each batch (default: 18ms for Pogamut, else 0)",
+    {"pattern", "REGEX", "a line of the bot's output that matches this is a failure",
+     .text = &pattern_text},
+    {"clock", "virtual|release-1", "the bot's clock (default: as the tape or baseline was saved)",
+     .choice = &clock_choice},
+    {"settle", "TIME", "real time to wait after each batch, for a bot beyond control",
      .duration_us = &settle_us},
     {"no-lockstep", NULL, "do not wait for the bot to fall idle", .flag = &without_lockstep},
-    {"no-clock", NULL, "leave the bot the real wall clock", .flag = &without_clock},
+    {"no-clock", NULL, "leave the bot its real clocks and timers", .flag = &without_clock},
     {"no-random", NULL, "leave the bot real random bytes", .flag = &without_random},
     {"no-stable-hashes", NULL, "leave the JVM's and Python's hashes alone",
      .flag = &without_hashes},
@@ -36,16 +43,26 @@ static int64_t given_or(int64_t given_us, int64_t otherwise_us)
     return given_us > 0 ? given_us : otherwise_us;
 }
 
-struct bot_options bot_options_given(const struct arguments *arguments)
+bool bot_options_given(const struct arguments *arguments, struct bot_options *options,
+                       struct error *error)
 {
-    return (struct bot_options){
+    const int status = pattern_text ? regcomp(&pattern, pattern_text, REG_EXTENDED | REG_NOSUB) : 0;
+
+    if (status != 0) {
+        regerror(status, &pattern, error->text, sizeof error->text);
+        return FAIL_WRAP(error, "the pattern '%s'", pattern_text);
+    }
+    *options = (struct bot_options){
         .command = arguments->bot,
-        .controls = (without_lockstep ? 0 : CONTROL_LOCKSTEP) |
+        .controls = CONTROL_VIRTUAL_TIME | (without_lockstep ? 0 : CONTROL_LOCKSTEP) |
                     (without_clock ? 0 : CONTROL_CLOCK) | (without_random ? 0 : CONTROL_RANDOM) |
                     (without_hashes ? 0 : CONTROL_HASHES),
+        .clock = (enum clock_choice)clock_choice,
         .seed = seed,
         .settle_us = settle_us,
         .timeout_us = given_or(timeout_us, STEP_TIMEOUT_US),
         .connect_timeout_us = given_or(connect_timeout_us, given_or(timeout_us, START_TIMEOUT_US)),
+        .pattern = pattern_text ? &pattern : NULL,
     };
+    return true;
 }

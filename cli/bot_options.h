@@ -11,7 +11,15 @@
 
 extern const struct option_spec bot_option_specs[];
 
+/* Options of the commands that play a tape to a bot. `choice` is a struct choice. */
+#define TOGETHER_OPTION(choice)                                                                    \
+    {                                                                                              \
+        "together", NULL, "play the connections to one bot at once, as a run's always are",        \
+            .flag = &(choice).is_together                                                          \
+    }
+
 /* What was given, once the command line has been parsed. */
-struct bot_options bot_options_given(const struct arguments *arguments);
+bool bot_options_given(const struct arguments *arguments, struct bot_options *options,
+                       struct error *error);
 
 #endif

@@ -27,10 +27,11 @@ static enum exit_status run(const struct arguments *arguments)
 {
     struct error error;
     bool is_fine = false;
-    bool ok = true;
+    bool ok = bot_options_given(arguments, &capture.bot, &error);
 
     capture.tapes.name = arguments->operands[0];
-    capture.bot = bot_options_given(arguments);
+    if (capture.bot.clock == CLOCK_CHOICE_RELEASE_1)
+        ok = FAIL(&error, "--clock release-1 is for what that release recorded");
     if (routes.count == 0) {
         ARRAY_PUSH(&routes, "4000=3000");
         ARRAY_PUSH(&routes, "4001=3001");

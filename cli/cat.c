@@ -21,6 +21,8 @@ static const struct option_spec options[] = {
     {"to", "WHEN", "stop here", .text = &listing.to},
     {"follow", NULL, "keep printing until the recorder closes the tape", 'f',
      .flag = &listing.follows},
+    {"output", NULL, "also what the bot printed, as rows that start with '#'",
+     .flag = &listing.shows_output},
     {"format", "text|json", "a transcript (the default), or JSON Lines", .choice = &format},
     {"raw", "server|client", "the exact bytes that one side of one connection sent",
      .choice = &raw_side},
@@ -31,10 +33,11 @@ static bool complete_listing(struct error *error)
 {
     const int side = raw_side != EITHER_SIDE ? raw_side : direction;
 
-    if (raw_side != EITHER_SIDE && (types.count > 0 || listing.text != NULL ||
-                                    direction != EITHER_SIDE || format != LISTING_TRANSCRIPT))
-        return FAIL(error, "--raw prints bytes, so it takes no --type, --grep, --direction or "
-                           "--format");
+    if (raw_side != EITHER_SIDE &&
+        (types.count > 0 || listing.text != NULL || listing.shows_output ||
+         direction != EITHER_SIDE || format != LISTING_TRANSCRIPT))
+        return FAIL(error, "--raw prints bytes, so it takes no --type, --grep, --direction, "
+                           "--output or --format");
     listing.format = raw_side != EITHER_SIDE ? LISTING_RAW : (enum listing_format)format;
     listing.types = types.items;
     listing.type_count = types.count;

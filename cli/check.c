@@ -1,14 +1,13 @@
 #include "cli/bot_options.h"
 
-#include <sched.h>
-
 #include "cli/speed.h"
 #include "lib/util/interrupt.h"
 #include "lib/util/parse.h"
 #include "replay/check/results.h"
+#include "replay/workers.h"
 
 static struct examination examination = {.runs = 1, .rules.tolerance = USUAL_TOLERANCE};
-static int64_t connection;
+static struct choice choice;
 static int64_t jobs;
 static word_list ignored;
 static const char *junit_path;
@@ -16,7 +15,9 @@ static const char *shard = "1/1";
 static const char *speed;
 
 static const struct option_spec options[] = {
-    {"connection", "N", "only this connection (default: each bot's)", .count = &connection},
+    {"connection", "N,...", "only these, each with its run (default: each run or bot)",
+     .text = &choice.connections},
+    TOGETHER_OPTION(choice),
     {"update", NULL, "save what the bot does now as the baseline", .flag = &examination.updates},
     {"repeat", "N", "run it N times, to tell a bot that differs from itself",
      .count = &examination.runs},
@@ -25,17 +26,10 @@ static const struct option_spec options[] = {
     {"ignore", "WHAT,...", "leave out a TYPE, an Attribute or a TYPE.Attribute", .list = &ignored},
     {"junit", "FILE", "also write the results as JUnit XML", .text = &junit_path},
     {"jobs", "N", "bots to run at once (default: one for each core)", 'j', .count = &jobs},
-    {"shard", "K/N", "check only the Kth of N shares of the connections", .text = &shard},
+    {"shard", "K/N", "check only the Kth of N shares of the runs and connections", .text = &shard},
     {"speed", "X|max", "times real speed (default: max)", .text = &speed},
     {0},
 };
-
-static size_t count_cores(void)
-{
-    cpu_set_t cores;
-
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (size_t)CPU_COUNT(&cores) : 1;
-}
 
 static bool list_cases(const struct arguments *arguments, case_list *cases, struct error *error)
 {
@@ -50,7 +44,7 @@ static bool list_cases(const struct arguments *arguments, case_list *cases, stru
     if (junit_path != NULL && tape_is_tape(junit_path))
         return FAIL(error, "--junit would overwrite the tape %s", junit_path);
     for (size_t i = 0; i < arguments->operand_count; i++)
-        if (!cases_add_tape(cases, arguments->operands[i], connection, error))
+        if (!cases_add_tape(cases, arguments->operands[i], &choice, error))
             return false;
     cases_keep_shard(cases, number, count);
     return true;
@@ -61,7 +55,8 @@ static enum exit_status run_cases(case_list *cases)
     struct error error = {"interrupted"};
 
     interrupt_catch();
-    cases_run(cases, &examination, jobs > 0 ? (size_t)jobs : count_cores(), results_print_case);
+    cases_run(cases, &examination, jobs > 0 ? (size_t)jobs : workers_count_cores(),
+              results_print_case);
     if (interrupt_requested())
         return command_fail(&error);
     results_print_totals(cases);
@@ -77,10 +72,10 @@ static enum exit_status run(const struct arguments *arguments)
     case_list cases = {0};
     struct error error;
 
-    examination.bot = bot_options_given(arguments);
     examination.rules.ignored = ignored.items;
     examination.rules.ignored_count = ignored.count;
-    const bool is_ready = speed_parse(speed, &examination.bot, &examination.speed, &error) &&
+    const bool is_ready = bot_options_given(arguments, &examination.bot, &error) &&
+                          speed_parse(speed, &examination.bot, &examination.speed, &error) &&
                           list_cases(arguments, &cases, &error);
     const enum exit_status status = is_ready ? run_cases(&cases) : command_fail(&error);
     cases_free(&cases);
@@ -91,7 +86,7 @@ const struct command check_command = {
     .name = "check",
     .usage = "TAPE... [OPTION]... -- BOT...",
     .summary = "test that a bot still does what it did",
-    .description = "Replays each bot connection to the bot, and compares its commands with the\n"
+    .description = "Replays each run or bot connection, and compares the commands with the\n"
                    "baseline TAPE.N.baseline or, where there is none, with those on the tape. The\n"
                    "status is 1 if the bot differs, crashes, hangs or never connects.\n\n" BOT_HELP,
     .examples = "gbtape check match.db --update -- java -jar hunter.jar\n"

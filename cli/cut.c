@@ -6,7 +6,8 @@
 static struct cut cut;
 
 static const struct option_spec options[] = {
-    {"connection", "N", "only this connection (default: all)", .count = &cut.connection},
+    {"connection", "N", "only this connection, with its run (default: all)",
+     .count = &cut.connection},
     {"from", "WHEN", "start here", .text = &cut.from},
     {"to", "WHEN", "stop here", .text = &cut.to},
     {0},

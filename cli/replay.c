@@ -10,8 +10,9 @@ static const char *speed;
 static int64_t fault_seed = 1;
 
 static const struct option_spec options[] = {
-    {"connection", "N", "play this one (default: each in turn; with BOT, the first bot's)",
-     .count = &replay.connection},
+    {"connection", "N,...", "play these (default: each in turn; with BOT, the first run or bot)",
+     .text = &replay.choice.connections},
+    TOGETHER_OPTION(replay.choice),
     {"listen", "[HOST:]PORT", "where to listen (default: 3000; with BOT, a free port)",
      .text = &listen_at},
     {"speed", "X|max", "times real speed (default: 1; with BOT, max)", .text = &speed},
@@ -36,11 +37,11 @@ static enum exit_status run(const struct arguments *arguments)
     struct error error;
     bool is_fine = false;
 
-    replay.play.bot = bot_options_given(arguments);
     replay.play.faults.rng.state = (uint64_t)fault_seed;
     if (listen_at == NULL)
         listen_at = arguments->bot ? "0" : "3000";
-    if (!endpoint_parse(span_of(listen_at), &replay.endpoint, &error) ||
+    if (!bot_options_given(arguments, &replay.play.bot, &error) ||
+        !endpoint_parse(span_of(listen_at), &replay.endpoint, &error) ||
         !speed_parse(speed, &replay.play.bot, &replay.play.speed, &error))
         return command_fail(&error);
 
@@ -53,7 +54,7 @@ static enum exit_status run(const struct arguments *arguments)
 const struct command replay_command = {
     .name = "replay",
     .usage = "TAPE [OPTION]... [-- BOT...]",
-    .summary = "play a recorded connection back, as a fake server",
+    .summary = "play a recording back, as a fake server",
     .description =
         "Sends the recorded bytes in the recorded reads, and waits where the server was\n"
         "answering READY, PASSWORD or INIT. With BOT..., it starts the bot with the\n"

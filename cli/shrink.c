@@ -1,24 +1,28 @@
 #include "cli/bot_options.h"
 
 #include "replay/shrink/shrink.h"
+#include "replay/workers.h"
 
 static struct shrink_options shrink;
+static int64_t jobs;
 
 static const struct option_spec options[] = {
-    {"connection", "N", "shrink this one (default: the first on which the bot fails)",
-     .count = &shrink.connection},
-    {"pattern", "REGEX", "the failure is a line of the bot's output that matches this",
-     .text = &shrink.pattern},
+    {"connection", "N,...", "shrink this one, with its run (default: the first that fails)",
+     .text = &shrink.choice.connections},
+    TOGETHER_OPTION(shrink.choice),
+    {"jobs", "N", "bots to run at once (default: one for each core)", 'j', .count = &jobs},
     {0},
 };
 
 static enum exit_status run(const struct arguments *arguments)
 {
     struct error error;
-    struct tape *const tape = tape_open(arguments->operands[0], &error);
+    struct tape *const tape = bot_options_given(arguments, &shrink.bot, &error)
+                                  ? tape_open(arguments->operands[0], &error)
+                                  : NULL;
 
     shrink.path = arguments->operands[1];
-    shrink.bot = bot_options_given(arguments);
+    shrink.jobs = jobs > 0 ? (size_t)jobs : workers_count_cores();
     return command_finish(tape, tape != NULL && shrink_run(tape, &shrink, &error), &error);
 }
 

@@ -1,37 +1,39 @@
-/* The fake server's end of one connection: sending, hearing, waiting and hanging up. */
+/* The fake server's end of one connection: sending, hearing and hanging up. Nothing here waits. */
 #ifndef GBTAPE_REPLAY_CLIENT_H
 #define GBTAPE_REPLAY_CLIENT_H
 
-#include "lib/bot/bot.h"
-#include "lib/bot/dialogue.h"
+#include <poll.h>
 
-/* Zero it and set the first five. */
+#include "lib/bot/bot_connection.h"
+
+/* Zero it and set the first four. */
 struct client {
-    int fd;
-    struct bot *bot; /* if gbtape started it */
-    int keyboard_fd; /* or -1 */
+    struct bot_connection connection;
+    bool is_own_bot;
     void (*hear)(void *context, struct span command);
     void *context;
 
-    struct dialogue dialogue;
     struct splitter commands;
     bool has_closed; /* it will send no more, though it may still listen */
     bool is_gone;
+    bool is_full; /* it takes no more for now */
+    bool is_hung_up_on;
 };
 
-/* Hears commands until something happens or the monotonic deadline. True if a key is waiting. */
-bool client_wait(struct client *client, int64_t deadline_us);
+struct pollfd client_poll_entry(const struct client *client);
 
-/* Hears the commands that have arrived. */
-void client_listen(struct client *client);
+/* Hears the commands that have arrived. `events` are what poll said of it, if anything. */
+void client_listen(struct client *client, short events);
 
-/* False if the client is gone, or takes nothing for `timeout_us`, which can be NEVER. */
-bool client_send(struct client *client, struct span bytes, int64_t timeout_us);
+/* Returns how much of it was taken. */
+size_t client_send(struct client *client, struct span bytes);
 
-/* Waits, for at most that long, until the client has read all that it was sent. */
-void client_await_reading(struct client *client, int64_t patience_us);
+bool client_has_unread_bytes(const struct client *client);
 
-/* Closes or resets the connection, without cutting off what the client has yet to read. */
+/* It hears no more commands, and is told of the end unless a reset is to follow. */
 void client_hang_up(struct client *client, bool with_reset);
+
+void client_close(struct client *client, bool with_reset);
+void client_free(struct client *client);
 
 #endif

@@ -39,7 +39,6 @@ void console_close(struct console *console)
     log_clear_status();
     if (console->fd >= 0)
         tcsetattr(console->fd, TCSANOW, &console->saved);
-    splitter_free(&console->lines);
 }
 
 static void press(struct console *console, char key)
@@ -110,11 +109,11 @@ static void show_line(struct console *console, int64_t connection, int64_t time_
 }
 
 void console_note_read(struct console *console, int64_t connection, int64_t time_us,
-                       struct span bytes)
+                       struct splitter *lines, struct span bytes)
 {
     bool has_arrived = false;
 
-    for (struct span line; splitter_next(&console->lines, &bytes, &line);) {
+    for (struct span line; splitter_next(lines, &bytes, &line);) {
         const enum message_type type = message_type(line);
         const bool is_goal = console->goal == RUN_TO_BATCH_END
                                  ? role_ends_batch(type)

@@ -16,7 +16,6 @@ struct console {
     int fd; /* of the keyboard; -1 without one */
     struct termios saved;
     enum { RUN_ON, RUN_TO_BATCH_END, RUN_TO_EVENT } goal;
-    struct splitter lines;
     int64_t shown_us;
 };
 
@@ -29,8 +28,9 @@ void console_read_keys(struct console *console);
 /* The speed to play at: a step or a run to an event does not wait. */
 double console_speed(const struct console *console);
 
+/* `lines` is that connection's own. */
 void console_note_read(struct console *console, int64_t connection, int64_t time_us,
-                       struct span bytes);
+                       struct splitter *lines, struct span bytes);
 void console_note_command(struct console *console, int64_t connection, int64_t time_us,
                           struct span line);
 

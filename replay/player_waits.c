@@ -1,158 +1,185 @@
 #include "replay/player_waits.h"
 
 #include "lib/util/clock.h"
-#include "lib/util/interrupt.h"
 #include "lib/util/log.h"
 
 static const int64_t WAIT_WORTH_MENTIONING_US = SECOND / 2;
 static const int64_t PATIENCE_FOR_INFERRED_CUE_US = 3 * SECOND;
 /* A bot that says something else than the tape has chosen otherwise, and is at no breakpoint. */
 static const int64_t PATIENCE_WITH_OTHER_CHOICES_US = SECOND / 4;
+/* Real, once its virtual time is up: only a program that is beyond control can still wake it. */
+static const int64_t PATIENCE_AFTER_TIMERS_US = 2 * SECOND;
+static const int64_t LOOK_AGAIN_US = 5 * MILLISECOND;
 
-bool player_can_go_on(const struct player *player)
+static bool is_virtual(const struct player *player)
 {
-    return !player->client.is_gone && player->result->failure.kind == FAILURE_NONE &&
-           !interrupt_requested();
+    return player->supervisor != NULL && player->supervisor->lockstep.is_virtual;
 }
 
-void player_wait_until(struct player *player, int64_t deadline_us)
+static const char *awaited_command(const struct player *player)
 {
-    struct console *const console = player->options->console;
-
-    if (console != NULL)
-        console_show_status(console, &player->client.dialogue, player->result->last_time_us);
-    if (client_wait(&player->client, deadline_us) && console != NULL)
-        console_read_keys(console);
+    if (player->wait.need != NEEDS_COMMAND)
+        return NULL;
+    return player->wait.cue.command != GB_UNKNOWN ? message_type_name(player->wait.cue.command)
+                                                  : "command";
 }
 
-bool player_is_in_lockstep(const struct player *player)
+bool player_can_do_without(const struct player *player)
 {
-    return player->client.bot != NULL && (player->options->bot.controls & CONTROL_LOCKSTEP);
+    const struct cue *const cue = &player->wait.cue;
+
+    /* Nothing is lost with a connection that the server refused. */
+    if (player->wait.need == NEEDS_CONNECTION)
+        return player->supervisor != NULL && player->source->connection.bytes == 0 &&
+               player->supervisor->connections.count > 0;
+    return player->wait.need == NEEDS_COMMAND &&
+           (cue->is_inferred || (!cue->is_handshake && player->cues.has_heard));
 }
 
-void player_give_up(struct player *player, int64_t waited_us, const char *awaited)
+static int64_t patience_us(const struct player *player, bool is_real)
 {
-    const bool is_spinning = player->lockstep.busy_looks > 0
-                                 ? lockstep_is_spinning(&player->lockstep)
-                                 : bot_activity(player->client.bot) == ACTIVITY_RUNNING;
+    const struct play_options *const options = player->options;
 
-    player->result->failure = (struct failure){
-        .kind = is_spinning ? FAILURE_SPUN : FAILURE_HUNG,
-        .waited_us = waited_us,
-        .awaited = awaited,
-    };
+    if (player_can_do_without(player))
+        return player->wait.cue.is_inferred ? PATIENCE_FOR_INFERRED_CUE_US
+                                            : PATIENCE_WITH_OTHER_CHOICES_US;
+    if (player->supervisor == NULL)
+        return NEVER / 2;
+    if (player->wait.need == NEEDS_READING)
+        return options->bot.timeout_us;
+    return is_real && options->cue_timeout_us > 0 && player->supervisor->connections.count > 0
+               ? options->cue_timeout_us
+               : options->bot.connect_timeout_us;
 }
 
-void player_await_idleness(struct player *player, struct span next)
+bool player_begin_wait(struct player *player, int64_t time_us)
 {
-    const struct bot_options *const bot = &player->options->bot;
-    const int64_t patience_us = player->client.dialogue.conversation.batch == 0
-                                    ? clock_later(bot->connect_timeout_us, bot->timeout_us)
-                                    : bot->timeout_us;
-    const int64_t deadline_us = clock_monotonic_us() + patience_us;
-    int64_t retry_us = 0;
+    struct cue cue = {0};
+    const enum player_need need = player_need(player, &cue);
 
-    if (!player_is_in_lockstep(player))
-        return;
-    const bool ends_batch = lockstep_ends_batch(&player->lockstep, next);
-    while (player_can_go_on(player) &&
-           !lockstep_is_ready(&player->lockstep, ends_batch, &retry_us)) {
-        if (clock_monotonic_us() < deadline_us)
-            player_wait_until(player, retry_us);
-        else
-            player_give_up(player, patience_us, NULL);
-    }
-    client_listen(&player->client);
+    if (need != NEEDS_NOTHING)
+        player->wait = (struct player_wait){need, need == NEEDS_COMMAND ? cue : (struct cue){0},
+                                            time_us, .since_real_us = clock_monotonic_us()};
+    return need != NEEDS_NOTHING;
 }
 
-static bool can_do_without(const struct player *player, const struct cue *cue)
-{
-    return cue->is_inferred || (!cue->is_handshake && player->cues.has_heard);
-}
-
-static int64_t patience_for(const struct player *player, const struct cue *cue)
-{
-    if (can_do_without(player, cue))
-        return cue->is_inferred ? PATIENCE_FOR_INFERRED_CUE_US : PATIENCE_WITH_OTHER_CHOICES_US;
-    if (player->options->cue_timeout_us > 0)
-        return player->options->cue_timeout_us;
-    return player->client.bot != NULL ? player->options->bot.connect_timeout_us : NEVER / 2;
-}
-
-static void mention(const struct player *player, const struct cue *cue, const char *name)
+static void mention(struct player *player)
 {
     const struct console *const console = player->options->console;
-    const bool can_skip = !cue->is_handshake && console != NULL && console->fd >= 0;
+    struct player_wait *const wait = &player->wait;
+    const bool can_skip = !wait->cue.is_handshake && console != NULL && console->fd >= 0;
 
-    log_note("waiting for the bot's %s%s", name,
+    if (wait->is_mentioned || player->options->is_quiet ||
+        (!(wait->cue.is_handshake && player->supervisor == NULL) &&
+         clock_monotonic_us() < wait->since_real_us + WAIT_WORTH_MENTIONING_US))
+        return;
+    wait->is_mentioned = true;
+    log_note("waiting for the bot's %s%s", awaited_command(player),
              can_skip ? "; s skips it, l stops all such waiting" : "");
 }
 
-static bool is_still_pending(struct player *player, const struct cue *cue)
+static bool is_overdue(const struct player *player, int64_t time_us)
 {
-    struct cue pending;
-
-    return cues_pending(&player->cues, &pending) && pending.command == cue->command;
+    return (is_virtual(player)
+                ? time_us - player->wait.since_us
+                : clock_monotonic_us() - player->wait.since_real_us) >= patience_us(player, false);
 }
 
-static void await_cue(struct player *player, const struct cue *cue)
-{
-    struct console *const console = player->options->console;
-    const char *const name =
-        cue->command != GB_UNKNOWN ? message_type_name(cue->command) : "command";
-    const int64_t start_us = clock_monotonic_us();
-    int64_t mention_us = player->options->is_quiet ? NEVER : start_us + WAIT_WORTH_MENTIONING_US;
-
-    if (cue->is_handshake && player->client.bot == NULL)
-        mention_us = start_us;
-    while (player_can_go_on(player) && is_still_pending(player, cue)) {
-        const int64_t deadline_us = start_us + patience_for(player, cue);
-        const bool is_late = clock_monotonic_us() >= deadline_us;
-
-        if (clock_monotonic_us() >= mention_us) {
-            mention(player, cue, name);
-            mention_us = NEVER;
-        }
-        if ((console != NULL &&
-             (console->wants_to_skip || (console->stops_awaiting && !cue->is_handshake))) ||
-            (can_do_without(player, cue) && (is_late || player->client.has_closed)))
-            cues_waive(&player->cues, cue);
-        else if (player->client.has_closed)
-            player->client.is_gone = true;
-        else if (is_late)
-            player_give_up(player, deadline_us - start_us, name);
-        else
-            player_wait_until(player, clock_earlier(deadline_us, mention_us));
-    }
-    player->result->longest_cue_us =
-        clock_later(player->result->longest_cue_us, clock_monotonic_us() - start_us);
-}
-
-void player_await_cues(struct player *player, int64_t time_us)
-{
-    for (struct cue cue; player_can_go_on(player) && cues_pending(&player->cues, &cue);) {
-        await_cue(player, &cue);
-        pace_resume(&player->pace, time_us, clock_monotonic_us());
-    }
-    if (player->options->console != NULL)
-        player->options->console->wants_to_skip = false;
-}
-
-void player_await_time(struct player *player, int64_t time_us)
+static void review_cue(struct player *player, int64_t time_us)
 {
     struct console *const console = player->options->console;
 
-    do {
-        if (console != NULL && console_speed(console) != player->pace.speed)
-            pace_change_speed(&player->pace, console_speed(console), player->result->last_time_us,
-                              clock_monotonic_us());
-        const bool is_paused = console != NULL && console->is_paused;
-        if (is_paused)
-            console->shown_us = 0;
-        player_wait_until(player, is_paused ? NEVER : pace_due_us(&player->pace, time_us));
-        if (is_paused)
-            pace_resume(&player->pace, time_us, clock_monotonic_us());
-    } while (player_can_go_on(player) &&
-             ((console != NULL && console->is_paused) ||
-              clock_monotonic_us() < pace_due_us(&player->pace, time_us)));
+    mention(player);
+    if ((console != NULL &&
+         (console->wants_to_skip || (console->stops_awaiting && !player->wait.cue.is_handshake))) ||
+        (player_can_do_without(player) &&
+         (player->client.has_closed || is_overdue(player, time_us))))
+        cues_waive(&player->cues, &player->wait.cue);
+    else if (player->client.has_closed)
+        player_listen(player, POLLHUP);
+}
+
+static bool still_has_need(struct player *player)
+{
+    struct cue cue = {0};
+
+    return player->state != PLAYER_DONE && player_need(player, &cue) == player->wait.need &&
+           (player->wait.need != NEEDS_COMMAND || cue.command == player->wait.cue.command);
+}
+
+bool player_end_wait(struct player *player, int64_t time_us)
+{
+    const struct player_wait wait = player->wait;
+
+    if (wait.need == NEEDS_COMMAND && still_has_need(player))
+        review_cue(player, time_us);
+    else if (player_can_do_without(player) && still_has_need(player) && is_overdue(player, time_us))
+        player_stop(player);
+    if (still_has_need(player))
+        return false;
+    player->wait.need = NEEDS_NOTHING;
+    if (wait.need == NEEDS_COMMAND)
+        player->result.longest_cue_us =
+            clock_later(player->result.longest_cue_us, clock_monotonic_us() - wait.since_real_us);
+    /* Its reads keep their distances, except before a cut's window, where those mean nothing. */
+    if (time_us > player->due_us &&
+        player->next.time_us >= player->source->connection.paced_from_us)
+        player->delay_us += time_us - player->due_us;
+    player->due_us = clock_later(player->due_us, time_us);
+    return true;
+}
+
+static void give_up(struct player *player, int64_t waited_us)
+{
+    struct supervisor *const supervisor = player->supervisor;
+    const struct bot_connection *const connection = &player->client.connection;
+
+    if (player->wait.need != NEEDS_CONNECTION)
+        supervisor_fail_as_stuck(supervisor, waited_us, awaited_command(player), connection);
+    else if (supervisor->connections.count == 0)
+        supervisor_fail_as_stuck(supervisor, waited_us, NULL, NULL);
+    else
+        supervisor_fail(supervisor, (struct failure){.kind = FAILURE_TOO_FEW_CONNECTIONS},
+                        connection);
+}
+
+/* False once its clock has nothing more to give within the player's patience. */
+static bool run_clock(struct player *player)
+{
+    struct supervisor *const supervisor = player->supervisor;
+    const int64_t end_us = player->wait.since_us + patience_us(player, false);
+    /* A server that is starting up beside the bot takes real time. */
+    const bool is_paced = supervisor_has_peers(supervisor);
+    const int64_t reached_us =
+        is_paced ? player->wait.since_us + clock_monotonic_us() - player->wait.since_real_us
+                 : end_us;
+
+    if (bot_clock_fire_timer(&supervisor->clock, clock_earlier(reached_us, end_us))) {
+        if (!is_paced)
+            player->wait.since_real_us = clock_monotonic_us();
+        return true;
+    }
+    if (reached_us < end_us || !player_can_do_without(player))
+        return false;
+    bot_clock_set(&supervisor->clock, end_us);
+    return true;
+}
+
+int64_t player_wait_on(struct player *player)
+{
+    const struct supervisor *const supervisor = player->supervisor;
+    const int64_t now_us = clock_monotonic_us();
+
+    if (is_virtual(player) && run_clock(player))
+        return 0;
+    if (supervisor == NULL || player_can_do_without(player))
+        return player->wait.need == NEEDS_COMMAND || supervisor != NULL ? now_us + LOOK_AGAIN_US
+                                                                        : NEVER;
+    const int64_t waited_us = patience_us(player, true);
+    const bool is_out_of_time = is_virtual(player) && supervisor->connections.count > 0 &&
+                                !supervisor_has_peers(supervisor);
+    if (now_us - player->wait.since_real_us >=
+        (is_out_of_time ? clock_earlier(waited_us, PATIENCE_AFTER_TIMERS_US) : waited_us))
+        give_up(player, waited_us);
+    return now_us + LOOK_AGAIN_US;
 }

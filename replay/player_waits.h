@@ -1,48 +1,25 @@
-/* The player's state, and what it waits for before a read. It hears the bot all the while. */
+/*
+ * A player whose next step lacks something when its time has come. It stands aside while the others
+ * go on, and the bot's timers run. Under virtual time, patience is measured on the bot's clock.
+ */
 #ifndef GBTAPE_REPLAY_PLAYER_WAITS_H
 #define GBTAPE_REPLAY_PLAYER_WAITS_H
 
-#include "lib/bot/lockstep.h"
-#include "replay/client.h"
-#include "replay/cues.h"
-#include "replay/play.h"
-#include "replay/reply_ids.h"
+#include "replay/player.h"
 
-struct player {
-    struct record_source *source;
-    const struct play_options *options;
-    struct play_result *result;
-    struct client client;
-    struct lockstep lockstep;
-    struct pace pace;
-    struct faults faults;
-    struct cues cues;
-    struct reply_ids reply_ids;
-    struct splitter recorded_lines;
-    int64_t clock_offset_us; /* from tape time to the bot's */
-    bool has_recorded_client_left;
-    bool has_unsent_read;
-    bool ends_with_reset;
-};
+/* Returns whether it has to wait. */
+bool player_begin_wait(struct player *player, int64_t time_us);
 
-/* Every wait ends early once this is false. */
-bool player_can_go_on(const struct player *player);
+/* Ends the wait if it is over, and returns whether it was. `time_us` is the tape time now. */
+bool player_end_wait(struct player *player, int64_t time_us);
 
-bool player_is_in_lockstep(const struct player *player);
+/*
+ * For when no player can go on: gives the bot a timer, or gives up on it. Returns the real time at
+ * which to look again.
+ */
+int64_t player_wait_on(struct player *player);
 
-/* Until something happens, or the monotonic deadline. */
-void player_wait_until(struct player *player, int64_t deadline_us);
-
-/* For the commands that must come before the read at this tape time. */
-void player_await_cues(struct player *player, int64_t time_us);
-
-/* Until that read is due and the console is not paused. It looks at both at least once. */
-void player_await_time(struct player *player, int64_t time_us);
-
-/* Until the bot is ready for the step that starts `next`. */
-void player_await_idleness(struct player *player, struct span next);
-
-/* Records that the bot hangs or spins. `awaited` names the command that never came, or is NULL. */
-void player_give_up(struct player *player, int64_t waited_us, const char *awaited);
+/* Whether it goes on by itself if what it waits for does not come. */
+bool player_can_do_without(const struct player *player);
 
 #endif

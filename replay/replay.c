@@ -1,95 +1,105 @@
 #include "replay/replay.h"
 
 #include <inttypes.h>
-#include <pthread.h>
-#include <stdatomic.h>
-#include <unistd.h>
 
-#include "lib/net/socket.h"
 #include "lib/tape/read/excerpt.h"
 #include "lib/util/clock.h"
 #include "lib/util/interrupt.h"
 #include "lib/util/log.h"
+#include "replay/fake_server.h"
 #include "replay/trial.h"
 
 static const int64_t TIME_TO_EXIT_US = 3 * SECOND;
-static const int64_t ACCEPT_RETRY_US = 10 * MILLISECOND;
 
-/* What one client gets. */
-struct playback {
-    struct connection connection;
+struct plan {
+    const struct playlist *playlist;
     struct window window;
-    int64_t drop_at_us;
+    struct play_options play;
 };
 
-typedef ARRAY(struct playback) playback_list;
+/* What is being played to clients that were started elsewhere. */
+struct showing {
+    const struct plan *plan;
+    struct playback playback;
+    struct session *session;
+};
 
-/* Clients are served side by side, as bots that share a process connect while the first plays. */
-struct server {
-    const char *tape_path;
+struct replay {
+    struct tape *tape;
     const struct replay_options *options;
     struct console console;
-    atomic_flag is_console_taken;
-    atomic_bool is_flawed;
+    playlist_list playlists;
+    ARRAY(struct plan) plans;
+    ARRAY(struct showing) showings; /* in the order of the fake server's sessions */
+    size_t served;
 };
 
-struct client_thread {
-    struct server *server;
-    const struct playback *playback;
-    int fd;
-    pthread_t thread;
-    atomic_bool is_done;
-};
-
-static bool plan_playback(struct tape *tape, const struct connection *connection,
-                          const struct replay_options *options, struct playback *playback,
-                          struct error *error)
+static bool has_traffic(const struct tape *tape, const struct connection *connection)
 {
-    *playback = (struct playback){.connection = *connection, .drop_at_us = NEVER};
-    return window_resolve(tape, connection->id, options->from, options->to, &playback->window,
-                          error) &&
-           excerpt_is_possible(connection, playback->window, error) &&
-           (options->drop_at == NULL ||
-            moment_resolve(tape, connection->id, options->drop_at, &playback->drop_at_us, error));
+    (void)tape;
+    return connection->bytes > 0;
 }
 
-static bool is_wanted(const struct tape *tape, const struct connection *connection,
-                      const struct replay_options *options)
+static bool add_plan(struct replay *replay, const struct playlist *playlist, struct error *error)
 {
-    if (options->connection != 0)
-        return connection->id == options->connection;
-    return options->play.bot.command ? trial_is_candidate(tape, connection) : connection->bytes > 0;
-}
+    const struct replay_options *const options = replay->options;
+    struct plan plan = {.playlist = playlist, .play = options->play};
+    bool is_possible = false;
 
-/* A connection that lacks the window is passed over, unless that leaves none. */
-static bool plan(struct tape *tape, const struct replay_options *options, playback_list *playbacks,
-                 struct error *error)
-{
-    const bool needs_one = options->serves_once || options->play.bot.command != NULL;
-
-    if (options->connection != 0 && !tape_connection(tape, options->connection, error))
+    plan.play.console = &replay->console;
+    plan.play.faults.drop_at_us = NEVER;
+    plan.play.bot.shows_output = true;
+    bot_choose_clock(&plan.play.bot, playlist_is_of_release_1(playlist));
+    if (!window_resolve(replay->tape, playlist->lead, options->from, options->to, &plan.window,
+                        error))
         return false;
-    error_set(error, "%s has no traffic to replay", tape_path(tape));
-    for (size_t i = 0, tried = 0; i < tape_connection_count(tape) && !(needs_one && tried > 0);
-         i++) {
-        const struct connection *const connection = tape_connection_at(tape, i);
-        struct playback playback;
-        struct error later;
-
-        if (is_wanted(tape, connection, options) &&
-            plan_playback(tape, connection, options, &playback, tried++ == 0 ? error : &later))
-            ARRAY_PUSH(playbacks, playback);
-    }
-    return playbacks->count > 0;
+    for (size_t i = playlist->connections.count; i-- > 0;)
+        is_possible |= excerpt_is_possible(&playlist->connections.items[i], plan.window, error);
+    if (!is_possible ||
+        (options->drop_at != NULL && !moment_resolve(replay->tape, playlist->lead, options->drop_at,
+                                                     &plan.play.faults.drop_at_us, error)))
+        return false;
+    ARRAY_PUSH(&replay->plans, plan);
+    return true;
 }
 
-static void announce(const struct connection *connection)
+/* A playlist that lacks the window is passed over, unless that leaves none. */
+static bool make_plans(struct replay *replay, struct error *error)
 {
-    log_note("playing connection %" PRId64 " (%s%s%s)", connection->id, connection->kind,
-             connection->bot_name[0] != '\0' ? " " : "", connection->bot_name);
+    const struct replay_options *const options = replay->options;
+    const bool has_bot = options->play.bot.command != NULL;
+    /* One client that was started elsewhere is one connection. */
+    const struct playlist_rules rules = {
+        .wants = has_bot ? playlist_suits_a_bot : has_traffic,
+        .splits_runs = !has_bot && (options->serves_once || options->choice.connections != NULL),
+    };
+    struct error later;
+
+    if (!playlists_choose(replay->tape, &options->choice, rules, &replay->playlists, error))
+        return false;
+    if (has_bot && options->choice.connections != NULL && replay->playlists.count > 1)
+        return FAIL(error,
+                    "those connections are not of one run; --together plays them to one bot");
+    for (size_t i = 0; i < (has_bot || options->serves_once ? 1 : replay->playlists.count); i++)
+        add_plan(replay, &replay->playlists.items[i], i == 0 ? error : &later);
+    return replay->plans.count > 0;
 }
 
-static void conclude(const struct playback *playback, const struct play_result *result)
+static struct playback begin(const struct replay *replay, const struct plan *plan)
+{
+    const struct playback playback = playback_open(replay->tape, plan->playlist, plan->window);
+
+    for (size_t i = 0; i < playback.sources.count; i++) {
+        const struct connection *const connection = &playback.sources.items[i]->connection;
+
+        log_note("playing connection %" PRId64 " (%s%s%s)", connection->id, connection->kind,
+                 connection->bot_name[0] != '\0' ? " " : "", connection->bot_name);
+    }
+    return playback;
+}
+
+static void conclude(const struct plan *plan, const struct play_result *result,
+                     const struct failure *exit)
 {
     struct buffer text = {0};
 
@@ -98,183 +108,118 @@ static void conclude(const struct playback *playback, const struct play_result *
     if (result->was_dropped)
         buffer_printf(&text, "dropped");
     else
-        buffer_printf(&text,
-                      result->failure.kind == FAILURE_NONE ? "the tape ended" : "the bot left");
-    if (result->dialogue.conversation.batch > 0) {
-        buffer_push(&text, ' ');
-        dialogue_append_place(&result->dialogue, &text);
-    }
-    if (result->was_dropped && result->failure.has_exited) {
+        buffer_printf(&text, result->has_left_early ? "the bot left" : "the tape ended");
+    if (result->batches > 0)
+        buffer_printf(&text, " %.*s", SPAN_ARGS(buffer_span(&result->place)));
+    if (result->was_dropped && exit->has_exited) {
         buffer_printf(&text, "; the bot then ended with ");
-        failure_append_exit(result->failure.wait_status, &text);
+        failure_append_exit(exit->wait_status, &text);
     }
-    if (!result->was_dropped && playback->drop_at_us != NEVER)
+    if (!result->was_dropped && plan->play.faults.drop_at_us != NEVER)
         buffer_printf(&text, ", before the moment of --drop");
-    log_note("connection %" PRId64 ": %s", playback->connection.id, buffer_text(&text));
+    log_note("connection %" PRId64 ": %s", result->connection, buffer_text(&text));
     buffer_free(&text);
 }
 
-static bool play_to_own_bot(struct tape *tape, struct server *server,
-                            const struct playback *playback, struct error *error)
+static bool play_to_own_bot(const struct replay *replay, bool *is_fine, struct error *error)
 {
-    struct record_source *const source =
-        excerpt_open(tape, &playback->connection, playback->window);
-    struct play_options play = server->options->play;
+    const struct plan *const plan = &replay->plans.items[0];
+    struct playback playback = begin(replay, plan);
     struct trial trial;
 
-    play.console = &server->console;
-    play.faults.drop_at_us = playback->drop_at_us;
-    play.bot.shows_output = true;
-    announce(&playback->connection);
-    const bool ok =
-        trial_run(source, &server->options->endpoint, TIME_TO_EXIT_US, &play, &trial, error);
+    const bool ok = trial_run(&playback, &replay->options->endpoint, TIME_TO_EXIT_US, &plan->play,
+                              &trial, error);
     log_clear_status();
-    if (ok && trial.failure_report.size == 0)
-        conclude(playback, &trial.play);
-    server->is_flawed = trial.failure_report.size > 0;
+    *is_fine = trial.failure.kind == FAILURE_NONE;
+    if (trial.has_overrun)
+        log_warning(TRIAL_OVERRUN_NOTE);
+    for (size_t i = 0; *is_fine && i < trial.results.count; i++)
+        conclude(plan, &trial.results.items[i], &trial.failure);
     buffer_flush(&trial.failure_report, stderr);
     trial_free(&trial);
-    excerpt_close(source);
+    playback_close(&playback);
     return ok;
 }
 
-static void show(struct tape *tape, struct server *server, const struct playback *playback, int fd)
+static void end_showing(struct showing *showing)
 {
-    struct record_source *const source =
-        excerpt_open(tape, &playback->connection, playback->window);
-    const bool has_keyboard = !atomic_flag_test_and_set(&server->is_console_taken);
-    struct play_options play = server->options->play;
-    struct console screen = {
-        .speed = play.speed, .shows_traffic = server->options->shows_traffic, .fd = -1};
-    struct play_result result;
+    for (size_t i = 0; i < showing->session->players.count; i++) {
+        struct play_result result = player_take_result(showing->session->players.items[i]);
 
-    play.console = has_keyboard ? &server->console : &screen;
-    play.faults.drop_at_us = playback->drop_at_us;
-    announce(&playback->connection);
-    player_run(source, fd, NULL, &play, &result);
-    console_close(&screen);
-    conclude(playback, &result);
-    if (has_keyboard)
-        atomic_flag_clear(&server->is_console_taken);
-    play_result_free(&result);
-    excerpt_close(source);
-}
-
-static void *serve_client(void *argument)
-{
-    struct client_thread *const client = argument;
-    struct error error;
-    struct tape *const tape = tape_open(client->server->tape_path, &error);
-
-    if (tape != NULL) {
-        show(tape, client->server, client->playback, client->fd);
-    } else {
-        log_error("%s", error.text);
-        socket_reset(client->fd);
+        conclude(showing->plan, &result, &(struct failure){0});
+        play_result_free(&result);
     }
-    if (tape == NULL || tape_flaw_count(tape) > 0)
-        client->server->is_flawed = true;
-    tape_close(tape);
-    client->is_done = true;
-    return NULL;
+    session_free(showing->session);
+    playback_close(&showing->playback);
 }
 
-/* -1 once a stop is requested. */
-static int await_client(int listener)
+static struct session *start_showing(void *context, size_t route, int fd)
 {
-    while (!interrupt_requested()) {
-        struct pollfd waiting = {listener, POLLIN, 0};
-        struct address peer;
+    struct replay *const replay = context;
+    struct showing showing = {.plan = &replay->plans.items[replay->served % replay->plans.count]};
 
-        interrupt_poll(&waiting, 1, NEVER);
-        const int fd = socket_accept(listener, &peer);
-        if (fd >= 0)
-            return fd;
-        clock_sleep(ACCEPT_RETRY_US);
+    if (replay->options->serves_once && replay->served > 0)
+        return NULL;
+    showing.playback = begin(replay, showing.plan);
+    showing.session = session_new(&showing.playback, &showing.plan->play, NULL);
+    if (!session_take_client(showing.session, route, fd)) {
+        end_showing(&showing);
+        return NULL;
     }
-    return -1;
+    replay->served++;
+    ARRAY_PUSH(&replay->showings, showing);
+    return showing.session;
 }
 
-typedef ARRAY(struct client_thread *) client_threads;
-
-static void join_clients(client_threads *clients, bool waits_for_all)
+static bool serve(struct replay *replay, struct error *error)
 {
-    for (size_t i = clients->count; i-- > 0;) {
-        if (waits_for_all || clients->items[i]->is_done) {
-            pthread_join(clients->items[i]->thread, NULL);
-            free(clients->items[i]);
-            ARRAY_REMOVE(clients, i, 1);
+    struct fake_server server = {&replay->console, start_showing, .context = replay};
+    size_t routes = 1;
+
+    for (size_t i = 0; i < replay->plans.count; i++)
+        if (replay->plans.items[i].playlist->route_count > routes)
+            routes = replay->plans.items[i].playlist->route_count;
+    const bool ok = fake_server_listen(&server, &replay->options->endpoint, routes, error);
+    for (size_t i = 0; ok && i < routes; i++)
+        log_announce("listening on %s", address_format(&server.listeners.items[i].address).text);
+    for (bool goes_on = ok; goes_on;) {
+        fake_server_turn(&server);
+        goes_on = !interrupt_requested();
+        for (size_t i = replay->showings.count; i-- > 0;) {
+            if (goes_on && !session_is_over(replay->showings.items[i].session))
+                continue;
+            end_showing(&replay->showings.items[i]);
+            ARRAY_REMOVE(&replay->showings, i, 1);
+            ARRAY_REMOVE(&server.sessions, i, 1);
+            goes_on &= !replay->options->serves_once;
         }
     }
-}
-
-static void serve_in_turn(struct server *server, const playback_list *playbacks, int listener)
-{
-    client_threads clients = {0};
-
-    for (size_t served = 0;; served++) {
-        const int fd = await_client(listener);
-
-        join_clients(&clients, fd < 0);
-        if (fd < 0)
-            break;
-        struct client_thread *const client = xmalloc(sizeof *client);
-        *client =
-            (struct client_thread){server, &playbacks->items[served % playbacks->count], .fd = fd};
-        if (pthread_create(&client->thread, NULL, serve_client, client) == 0) {
-            ARRAY_PUSH(&clients, client);
-        } else {
-            log_warning("too many clients at once; one was turned away");
-            socket_reset(fd);
-            free(client);
-        }
-    }
-    free(clients.items);
-}
-
-static bool serve(struct tape *tape, struct server *server, const playback_list *playbacks,
-                  struct error *error)
-{
-    struct address address;
-    const int listener = socket_listen(&server->options->endpoint, &address, error);
-
-    if (listener < 0)
-        return false;
-    log_announce("listening on %s", address_format(&address).text);
-    if (server->options->serves_once) {
-        const int fd = await_client(listener);
-
-        if (fd >= 0)
-            show(tape, server, &playbacks->items[0], fd);
-    } else {
-        serve_in_turn(server, playbacks, listener);
-    }
-    close(listener);
-    return true;
+    fake_server_free(&server);
+    return ok;
 }
 
 bool replay_run(struct tape *tape, const struct replay_options *options, bool *is_fine,
                 struct error *error)
 {
-    struct server server = {
-        .tape_path = tape_path(tape),
+    struct replay replay = {
+        .tape = tape,
         .options = options,
         .console = {.speed = options->play.speed,
                     .is_paused = options->starts_paused,
                     .shows_traffic = options->shows_traffic},
-        .is_console_taken = ATOMIC_FLAG_INIT,
     };
-    playback_list playbacks = {0};
-    bool ok = plan(tape, options, &playbacks, error);
+    bool ok = make_plans(&replay, error);
 
+    *is_fine = true;
     if (ok) {
         interrupt_catch();
-        console_open(&server.console);
-        ok = options->play.bot.command ? play_to_own_bot(tape, &server, playbacks.items, error)
-                                       : serve(tape, &server, &playbacks, error);
-        console_close(&server.console);
+        console_open(&replay.console);
+        ok = options->play.bot.command ? play_to_own_bot(&replay, is_fine, error)
+                                       : serve(&replay, error);
+        console_close(&replay.console);
     }
-    *is_fine = !server.is_flawed;
-    free(playbacks.items);
+    free(replay.showings.items);
+    free(replay.plans.items);
+    playlists_free(&replay.playlists);
     return ok;
 }

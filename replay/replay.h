@@ -2,11 +2,12 @@
 #ifndef GBTAPE_REPLAY_REPLAY_H
 #define GBTAPE_REPLAY_REPLAY_H
 
-#include "lib/tape/read/tape.h"
-#include "replay/player.h"
+#include "lib/net/endpoint.h"
+#include "replay/play.h"
+#include "replay/playlist.h"
 
 struct replay_options {
-    int64_t connection; /* 0 for all in turn or, with a bot, the first that suits it */
+    struct choice choice; /* without one, all in turn or, with a bot, the first that suits it */
     struct endpoint endpoint;
     const char *from;
     const char *to;

@@ -1,31 +1,34 @@
-/* Starts the bot, plays it one source, and ends it: what replay, check and shrink have in common.
- */
+/* Starts the bot, plays it a playback, and ends it: what replay, check and shrink all do. */
 #ifndef GBTAPE_REPLAY_TRIAL_H
 #define GBTAPE_REPLAY_TRIAL_H
 
-#include "lib/tape/read/tape.h"
-#include "replay/player.h"
+#include "lib/bot/failure.h"
+#include "lib/net/endpoint.h"
+#include "replay/play.h"
+#include "replay/playlist.h"
+
+#define TRIAL_OVERRUN_NOTE                                                                         \
+    "the bot stayed busy until its timers were run in real time, so its runs may differ"
 
 struct trial {
-    struct play_result play;
+    ARRAY(struct play_result) results; /* one for each source */
+    struct failure failure;
     struct buffer failure_report; /* empty unless the bot failed */
+    struct buffer blamed_name;    /* as bot_connection_append_name has it */
+    int64_t blamed;               /* the id of the connection on which it failed, or 0 */
+    int64_t last_time_us;         /* of the last read that it was sent before that */
     bool has_matched;             /* the pattern in the bot's options */
+    bool has_overrun;             /* its timers had to be run while it was busy */
 };
 
 /*
- * With an endpoint it listens there and says so; with NULL, on a free loopback port. After the
- * source's end the bot has `grace_us` to exit by itself. False if the trial could not be held.
- * A seed that the user chose stays on the source's connection.
+ * With an endpoint it listens there and says so; with NULL, on free loopback ports. After the
+ * playback's end the bot has `grace_us` to exit by itself. False if the trial could not be held.
+ * A seed that the user chose stays on the playback's run.
  */
-bool trial_run(struct record_source *source, const struct endpoint *endpoint, int64_t grace_us,
+bool trial_run(struct playback *playback, const struct endpoint *endpoint, int64_t grace_us,
                const struct play_options *options, struct trial *trial, struct error *error);
 
 void trial_free(struct trial *trial);
-
-/*
- * Whether a connection is one to try a bot on when the user names none: those that gbtape started
- * a bot for or, on a tape without any, those of bots.
- */
-bool trial_is_candidate(const struct tape *tape, const struct connection *connection);
 
 #endif

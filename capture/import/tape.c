@@ -2,6 +2,7 @@
 #include "capture/import/importer.h"
 #include "lib/tape/read/merge.h"
 #include "lib/tape/write/copy.h"
+#include "lib/tape/write/run_copier.h"
 #include "lib/util/alloc.h"
 #include "lib/util/clock.h"
 
@@ -10,6 +11,7 @@ struct tape_copy {
     struct tape *tape;
     struct track **tracks; /* by the connection's index; NULL unless it is under way */
     size_t begun_count;
+    struct run_copier runs;
 };
 
 /* The writer numbers connections as they begin, so those with lower numbers must begin first. */
@@ -17,7 +19,8 @@ static void begin_first(struct tape_copy *copy, size_t count)
 {
     for (; copy->begun_count < count; copy->begun_count++)
         copy->tracks[copy->begun_count] = destination_begin(
-            copy->destination, *tape_connection_at(copy->tape, copy->begun_count));
+            copy->destination,
+            run_copier_adopt(&copy->runs, tape_connection_at(copy->tape, copy->begun_count)));
 }
 
 static void end_connection(struct tape_copy *copy, size_t index)
@@ -69,6 +72,8 @@ static int64_t find_first_start_us(const struct tape *tape)
 
     for (size_t i = 0; i < tape_connection_count(tape); i++)
         first_us = clock_earlier(first_us, tape_connection_at(tape, i)->start_us);
+    for (int64_t id = 1; id <= tape_run_count(tape); id++)
+        first_us = clock_earlier(first_us, tape_run(tape, id)->start_us);
     return first_us;
 }
 
@@ -82,7 +87,11 @@ static bool import_tape(const struct source *source, struct destination *destina
     copy.tracks = xcalloc(tape_connection_count(copy.tape), sizeof(struct track *));
     destination_place(destination, source, tape_origin_unix_us(copy.tape),
                       find_first_start_us(copy.tape));
+    copy.runs = (struct run_copier){copy.tape, destination->writer, WHOLE_WINDOW,
+                                    .shift_us = destination->shift_us};
+    run_copier_copy_all(&copy.runs);
     const bool is_ok = copy_connections(&copy, source, error);
+    run_copier_free(&copy.runs);
     destination->result.flaws += tape_flaw_count(copy.tape);
     free(copy.tracks);
     tape_close(copy.tape);

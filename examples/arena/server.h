@@ -3,7 +3,7 @@
 #define GBTAPE_EXAMPLES_ARENA_SERVER_H
 
 #include "examples/arena/match.h"
-#include "lib/net/address.h"
+#include "lib/net/endpoint.h"
 
 struct ports {
     struct endpoint bots;

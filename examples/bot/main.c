@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "examples/bot/brain.h"
-#include "lib/net/address.h"
+#include "lib/net/endpoint.h"
 #include "lib/util/alloc.h"
 #include "lib/util/clock.h"
 #include "lib/util/file.h"

@@ -7,24 +7,36 @@
 #include "lib/protocol/conversation.h"
 #include "lib/protocol/splitter.h"
 
-enum { DIALOGUE_LINES = 16 };
+enum { DIALOGUE_LINES = 16, DIALOGUE_NAME_CAPACITY = 64 };
 
 /* Zeroed at the start of a connection. */
 struct dialogue {
     struct conversation conversation;
     uint64_t bytes_sent;
+    uint64_t bytes_heard;
     bool is_pogamut;
     bool is_mid_match; /* so its batch numbers are not the tape's, and are not shown */
-
     bool has_heard_init;
+    char name[DIALOGUE_NAME_CAPACITY]; /* that it joined with */
+
     struct splitter sent;
     struct splitter heard;
-    struct buffer recent[DIALOGUE_LINES];
+    struct {
+        struct buffer printed; /* quotes of what the bot printed just before */
+        struct buffer line;
+    } recent[DIALOGUE_LINES];
     size_t lines_sent;
+    struct buffer printed; /* since the last line */
+    size_t lines_printed;
 };
 
 void dialogue_sent(struct dialogue *dialogue, struct span bytes);
-void dialogue_heard(struct dialogue *dialogue, struct span bytes);
+
+/* Returns how many commands the bytes complete. */
+size_t dialogue_heard(struct dialogue *dialogue, struct span bytes);
+
+/* A line of the bot's output. */
+void dialogue_printed(struct dialogue *dialogue, struct span line);
 
 /* As in "at game time 12.50 (batch 7)" or "before the first batch". */
 void dialogue_append_place(const struct dialogue *dialogue, struct buffer *out);

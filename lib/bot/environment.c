@@ -1,14 +1,25 @@
 #include "lib/bot/environment.h"
 
-#include <inttypes.h>
-#include <unistd.h>
-
-#include "lib/bot/shared_page.h"
 #include "lib/util/buffer.h"
 
 #define STABLE_JVM_HASHES "-XX:+UnlockExperimentalVMOptions -XX:hashCode=2"
 
-static const char *const pogamut_roles[ROLE_COUNT] = {"bot", "server", "observer"};
+/*
+ * The JVM's own bookkeeping reads the clock in the bot's threads, as often as chance has it. With
+ * one processor it has fewer threads, and Pogamut starts a team's bots in order on any machine.
+ */
+#define REPEATABLE_JVM                                                                             \
+    "-XX:-UsePerfData -XX:+UnlockDiagnosticVMOptions -XX:-LogEvents -XX:ActiveProcessorCount=1"
+
+static const struct {
+    const char *placeholder;
+    const char *variable;
+    const char *pogamut;
+} roles[ROLE_COUNT] = {
+    [ROLE_BOT] = {"{port}", "GBTAPE_PORT", "bot"},
+    [ROLE_CONTROL] = {"{control_port}", "GBTAPE_CONTROL_PORT", "server"},
+    [ROLE_OBSERVER] = {"{observer_port}", "GBTAPE_OBSERVER_PORT", "observer"},
+};
 
 void string_list_free(string_list *list)
 {
@@ -17,23 +28,32 @@ void string_list_free(string_list *list)
     free(list->items);
 }
 
-static char *fill_in(struct span word, const struct address *address)
+/* Returns the size of the placeholder that starts the word, or 0 if none does. */
+static size_t fill_in_start(struct span word, const struct bot_launch *launch, struct buffer *out)
 {
-    const struct span host = SPAN("{host}");
-    const struct span port = SPAN("{port}");
+    if (span_starts_with(word, SPAN("{host}"))) {
+        buffer_printf(out, "%s", address_local_host(launch->addresses[ROLE_BOT]).text);
+        return strlen("{host}");
+    }
+    for (size_t role = 0; role < ROLE_COUNT; role++) {
+        if (launch->addresses[role] && span_starts_with(word, span_of(roles[role].placeholder))) {
+            buffer_printf(out, "%u", address_port(launch->addresses[role]));
+            return strlen(roles[role].placeholder);
+        }
+    }
+    return 0;
+}
+
+static char *fill_in(struct span word, const struct bot_launch *launch)
+{
     struct buffer filled = {0};
 
     while (word.size > 0) {
-        if (span_starts_with(word, host)) {
-            buffer_printf(&filled, "%s", address_local_host(address).text);
-            word = span_skip(word, host.size);
-        } else if (span_starts_with(word, port)) {
-            buffer_printf(&filled, "%u", address_port(address));
-            word = span_skip(word, port.size);
-        } else {
+        const size_t size = fill_in_start(word, launch, &filled);
+
+        if (size == 0)
             buffer_push(&filled, word.data[0]);
-            word = span_skip(word, 1);
-        }
+        word = span_skip(word, size > 0 ? size : 1);
     }
     buffer_push(&filled, '\0');
     return filled.data;
@@ -43,14 +63,8 @@ string_list environment_words(char *const *command, const struct bot_launch *lau
 {
     string_list words = {0};
 
-    for (; *command != NULL; command++) {
-        ARRAY_PUSH(&words, fill_in(span_of(*command), launch->addresses[ROLE_BOT]));
-        /* Node mixes its process id into Math.random, and takes a seed in no other way. */
-        if (words.count == 1 && (launch->controls & CONTROL_RANDOM) &&
-            strcmp(basename(*command), "node") == 0)
-            ARRAY_PUSH(&words,
-                       xasprintf("--random-seed=%" PRIu64, (uint64_t)launch->seed % INT32_MAX + 1));
-    }
+    for (; *command != NULL; command++)
+        ARRAY_PUSH(&words, fill_in(span_of(*command), launch));
     ARRAY_PUSH(&words, NULL);
     return words;
 }
@@ -73,7 +87,8 @@ static void add_pogamut_property(string_list *variables, struct buffer *java_opt
     ARRAY_PUSH(variables, setting);
 }
 
-static void add_java_options(string_list *variables, const struct bot_launch *launch)
+static void add_java_options(string_list *variables, int64_t controls,
+                             const struct bot_launch *launch)
 {
     struct buffer options = {0};
 
@@ -83,41 +98,40 @@ static void add_java_options(string_list *variables, const struct bot_launch *la
         if (address == NULL)
             continue;
         add_pogamut_property(variables, &options,
-                             xasprintf("pogamut.ut2004.%s.host=%s", pogamut_roles[role],
+                             xasprintf("pogamut.ut2004.%s.host=%s", roles[role].pogamut,
                                        address_local_host(address).text));
         add_pogamut_property(
             variables, &options,
-            xasprintf("pogamut.ut2004.%s.port=%u", pogamut_roles[role], address_port(address)));
+            xasprintf("pogamut.ut2004.%s.port=%u", roles[role].pogamut, address_port(address)));
     }
-    if (launch->controls & CONTROL_HASHES)
+    if (controls & CONTROL_HASHES)
         buffer_printf(&options, " " STABLE_JVM_HASHES);
+    if (controls & CONTROL_VIRTUAL_TIME)
+        buffer_printf(&options, " " REPEATABLE_JVM);
     extend(variables, "JAVA_TOOL_OPTIONS", " ", buffer_text(&options));
     buffer_free(&options);
 }
 
-string_list environment_variables(const struct bot_launch *launch, int library_fd, int page_fd)
+string_list environment_variables(int64_t controls, const struct bot_launch *launch,
+                                  const struct shared_files *files)
 {
-    const struct address *const address = launch->addresses[ROLE_BOT];
     string_list variables = {0};
 
-    ARRAY_PUSH(&variables, xasprintf("GBTAPE_HOST=%s", address_local_host(address).text));
-    ARRAY_PUSH(&variables, xasprintf("GBTAPE_PORT=%u", address_port(address)));
-    add_java_options(&variables, launch);
-    if (launch->controls & CONTROL_HASHES) {
+    ARRAY_PUSH(&variables,
+               xasprintf("GBTAPE_HOST=%s", address_local_host(launch->addresses[ROLE_BOT]).text));
+    for (size_t role = 0; role < ROLE_COUNT; role++)
+        if (launch->addresses[role] != NULL)
+            ARRAY_PUSH(&variables, xasprintf("%s=%u", roles[role].variable,
+                                             address_port(launch->addresses[role])));
+    add_java_options(&variables, controls, launch);
+    if (controls & CONTROL_HASHES) {
         ARRAY_PUSH(&variables, xstrdup("PYTHONHASHSEED=0"));
         ARRAY_PUSH(&variables, xstrdup("PERL_HASH_SEED=0"));
     }
-    if (launch->controls & (CONTROL_CLOCK | CONTROL_RANDOM)) {
-        /* By way of /proc, so that they are found even by a child that inherits no descriptors. */
-        char *const library = xasprintf("/proc/%d/fd/%d", getpid(), library_fd);
-
-        extend(&variables, "LD_PRELOAD", ":", library);
-        ARRAY_PUSH(&variables,
-                   xasprintf(SHARED_PAGE_VARIABLE "=/proc/%d/fd/%d", getpid(), page_fd));
-        /* A bot built with AddressSanitizer refuses to start with a library in front of it. */
-        extend(&variables, "ASAN_OPTIONS", ":", "verify_asan_link_order=0");
-        free(library);
-    }
+    extend(&variables, "LD_PRELOAD", ":", files->library_path);
+    ARRAY_PUSH(&variables, xasprintf(SHARED_PAGE_VARIABLE "=%s", files->page_path));
+    /* A bot built with AddressSanitizer refuses to start with a library in front of it. */
+    extend(&variables, "ASAN_OPTIONS", ":", "verify_asan_link_order=0");
     ARRAY_PUSH(&variables, NULL);
     return variables;
 }

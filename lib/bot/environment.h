@@ -3,16 +3,18 @@
 #define GBTAPE_BOT_ENVIRONMENT_H
 
 #include "lib/bot/launch.h"
+#include "lib/bot/shared_files.h"
 #include "lib/util/array.h"
 
 /* Owned strings, with a NULL after the last. */
 typedef ARRAY(char *) string_list;
 
-/* The command line with {host} and {port} filled in. */
+/* The command line with {host}, {port} and their like filled in. */
 string_list environment_words(char *const *command, const struct bot_launch *launch);
 
-/* The NAME=VALUE strings to add. The descriptors hold the preloaded library and its page. */
-string_list environment_variables(const struct bot_launch *launch, int library_fd, int page_fd);
+/* The NAME=VALUE strings to add. */
+string_list environment_variables(int64_t controls, const struct bot_launch *launch,
+                                  const struct shared_files *files);
 
 void string_list_free(string_list *list);
 

@@ -2,14 +2,16 @@
 #ifndef GBTAPE_BOT_FAILURE_H
 #define GBTAPE_BOT_FAILURE_H
 
-#include "lib/bot/bot.h"
-#include "lib/bot/dialogue.h"
+#include "lib/bot/bot_connection.h"
+#include "lib/bot/output.h"
 
 enum failure_kind {
     FAILURE_NONE,
     FAILURE_NEVER_CONNECTED,
+    FAILURE_TOO_FEW_CONNECTIONS,
+    FAILURE_TOO_MANY_CONNECTIONS,
     FAILURE_CRASHED,
-    FAILURE_LEFT, /* it closed the connection early, but did not crash */
+    FAILURE_LEFT, /* it closed a connection early, but did not crash */
     FAILURE_HUNG,
     FAILURE_SPUN,
 };
@@ -25,11 +27,11 @@ struct failure {
 /* As in "exit status 3". */
 void failure_append_exit(int status, struct buffer *out);
 
-/* A sentence's predicate: "crashed with exit status 3". */
+/* A sentence's predicate: "crashed (exit status 3)". */
 void failure_append_summary(const struct failure *failure, struct buffer *out);
 
-/* Lines with the summary, the place, the last lines sent and the end of the bot's output. */
-void failure_append_report(const struct failure *failure, const struct dialogue *dialogue,
-                           const struct bot *bot, struct buffer *out);
+/* Lines with the summary, the scene on that connection, which may be NULL, and the output. */
+void failure_append_report(const struct failure *failure, const struct bot_connection *connection,
+                           const struct output *output, struct buffer *out);
 
 #endif

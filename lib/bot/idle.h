@@ -5,21 +5,36 @@
 #ifndef GBTAPE_BOT_IDLE_H
 #define GBTAPE_BOT_IDLE_H
 
-#include <sys/types.h>
+#include "lib/bot/process_tree.h"
+#include "lib/bot/shared_page.h"
 
 enum activity {
     ACTIVITY_IDLE,
     ACTIVITY_RUNNING,
     ACTIVITY_SLEEPING, /* in the middle of its work, so not idle */
+    ACTIVITY_STOPPED,  /* by a signal or a debugger */
 };
 
 struct idle_watch;
 
 /* `keeper` is the root of the tree: it is watched too, but is no part of the bot. */
-struct idle_watch *idle_watch_new(pid_t keeper);
+struct idle_watch *idle_watch_new(pid_t keeper, const struct shared_page *page);
 void idle_watch_free(struct idle_watch *watch);
+
+/* From now on some of the bot sleeps in real time, whatever the page says. */
+void idle_watch_expect_real_sleeps(struct idle_watch *watch);
+
+/* Lists the threads anew, which a probe puts off while one of them runs. */
+void idle_watch_list_threads(struct idle_watch *watch);
 
 /* Never waits. */
 enum activity idle_watch_probe(struct idle_watch *watch);
+
+/*
+ * Finds a thread among those that the last probe knew of. Ranks are the same in every run: by
+ * process, then by age.
+ */
+bool idle_watch_find(const struct idle_watch *watch, pid_t thread, struct thread_id *id,
+                     size_t *rank);
 
 #endif

@@ -5,23 +5,17 @@
 #include <limits.h>
 #include <poll.h>
 #include <signal.h>
+#include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "lib/bot/process_tree.h"
-#include "lib/protocol/splitter.h"
 #include "lib/util/clock.h"
 #include "lib/util/file.h"
 
-enum {
-    CONTROL_FD = 3,
-    STREAMS = 2,
-    READ_SIZE = 16384,
-    KILL_RETRY_MS = 10,
-    PATIENCE_WITH_READER_MS = 500
-};
+enum { CONTROL_FD = 3, STREAMS = 2, KILL_RETRY_MS = 10, PATIENCE_WITH_READER_MS = 500 };
 
 static const int64_t TIME_TO_TIDY_UP_US = SECOND / 2;
 
@@ -29,18 +23,19 @@ struct keeper {
     const struct keeper_job *job;
     pid_t command;
     bool has_children;
+    bool has_reported_end;
+    int wait_status;
     bool shows_output;
     int child_events;
     int outputs[STREAMS];
-    struct splitter lines[STREAMS];
 };
 
-static void notify(void)
+static void send_message(const struct keeper_message *message, size_t size)
 {
-    file_write_all(CONTROL_FD, SPAN("!"));
+    send(CONTROL_FD, message, offsetof(struct keeper_message, bytes) + size, MSG_NOSIGNAL);
 }
 
-static _Noreturn void become_bot(const struct keeper_job *job, const int *outputs)
+static _Noreturn void become_bot(const struct keeper_job *job, const int *outputs, int errno_fd)
 {
     sigset_t none;
 
@@ -53,43 +48,36 @@ static _Noreturn void become_bot(const struct keeper_job *job, const int *output
     dup2(outputs[1], STDERR_FILENO);
     for (char *const *variable = job->variables; *variable != NULL; variable++)
         putenv(*variable);
+    if (job->fixes_addresses)
+        personality((unsigned int)personality(UINT_MAX) | ADDR_NO_RANDOMIZE);
     execvp(job->words[0], job->words);
-    job->report->start_errno = errno;
+    file_write_all(errno_fd, (struct span){(const char *)&(int){errno}, sizeof(int)});
     _exit(127);
 }
 
-static bool start_bot(struct keeper *keeper)
+/* Returns 0, or an errno value. */
+static int start_bot(struct keeper *keeper)
 {
     int out[2];
     int err[2];
     int started[2];
-    char nothing = 0;
+    int cause = 0;
 
     if (pipe2(out, O_CLOEXEC) != 0 || pipe2(err, O_CLOEXEC) != 0 || pipe2(started, O_CLOEXEC) != 0)
-        return false;
+        return errno;
     keeper->command = fork();
     if (keeper->command < 0)
-        return false;
+        return errno;
     if (keeper->command == 0)
-        become_bot(keeper->job, (const int[]){out[1], err[1]});
+        become_bot(keeper->job, (const int[]){out[1], err[1]}, started[1]);
     close(out[1]);
     close(err[1]);
     close(started[1]);
     keeper->outputs[0] = out[0];
     keeper->outputs[1] = err[0];
     keeper->has_children = true;
-    /* The pipe closes when the exec succeeds or the child gives up. */
-    return read(started[0], &nothing, 1) == 0;
-}
-
-static void match_line(const struct keeper *keeper, struct span line)
-{
-    regmatch_t bounds = {.rm_so = 0, .rm_eo = (regoff_t)line.size};
-    char *const text = span_dup(line);
-
-    keeper->job->report->has_matched |=
-        regexec(keeper->job->pattern, text, 1, &bounds, REG_STARTEND) == 0;
-    free(text);
+    /* The pipe closes when the exec succeeds. */
+    return read(started[0], &cause, sizeof cause) < 0 ? errno : cause;
 }
 
 /* A reader that has stopped holds the bot up, but not for long once gbtape wants it ended. */
@@ -99,7 +87,11 @@ static void show_output(struct keeper *keeper, int fd, struct span output)
         struct pollfd fds[] = {{fd, POLLOUT, 0}, {CONTROL_FD, POLLIN, 0}};
         const struct span part = span_head(output, PIPE_BUF);
 
-        poll(fds, COUNT_OF(fds), -1);
+        if (poll(fds, COUNT_OF(fds), 0) == 0) {
+            send_message(&(struct keeper_message){.kind = KEEPER_HELD_UP, .value = true}, 0);
+            poll(fds, COUNT_OF(fds), -1);
+            send_message(&(struct keeper_message){.kind = KEEPER_HELD_UP, .value = false}, 0);
+        }
         keeper->shows_output =
             (fds[0].revents != 0 || poll(fds, 1, PATIENCE_WITH_READER_MS) == 1) &&
             file_write_all(fd, part);
@@ -109,21 +101,15 @@ static void show_output(struct keeper *keeper, int fd, struct span output)
 
 static void take_output(struct keeper *keeper, size_t stream)
 {
-    struct keeper_report *const report = keeper->job->report;
-    char bytes[READ_SIZE];
-    const ssize_t size = read(keeper->outputs[stream], bytes, sizeof bytes);
-    struct span output = {bytes, size > 0 ? (size_t)size : 0};
-    struct span line;
+    static struct keeper_message message = {.kind = KEEPER_OUTPUT};
+    const ssize_t size = read(keeper->outputs[stream], message.bytes, sizeof message.bytes);
+    const struct span output = {message.bytes, size > 0 ? (size_t)size : 0};
 
-    for (size_t i = 0; i < output.size; i++)
-        report->tail[report->output_bytes++ % KEEPER_TAIL_BYTES] = bytes[i];
+    message.value = (int)stream;
+    send_message(&message, output.size);
     show_output(keeper, stream == 0 ? STDOUT_FILENO : STDERR_FILENO, output);
-    while (keeper->job->pattern && splitter_next(&keeper->lines[stream], &output, &line))
-        match_line(keeper, line);
     if (size > 0)
         return;
-    if (splitter_finish(&keeper->lines[stream], &line))
-        match_line(keeper, line);
     close(keeper->outputs[stream]);
     keeper->outputs[stream] = -1;
 }
@@ -131,7 +117,6 @@ static void take_output(struct keeper *keeper, size_t stream)
 /* A script may leave the real bot running and exit, so an orphan's failure counts too. */
 static void reap(struct keeper *keeper)
 {
-    struct keeper_report *const report = keeper->job->report;
     struct signalfd_siginfo event;
     bool has_command_failed = false;
     int status = 0;
@@ -140,14 +125,14 @@ static void reap(struct keeper *keeper)
     while (read(keeper->child_events, &event, sizeof event) > 0)
         continue;
     while ((child = waitpid(-1, &status, WNOHANG)) > 0) {
-        if (status != 0 && !report->has_ended && !has_command_failed)
-            report->wait_status = status;
+        if (status != 0 && !has_command_failed)
+            keeper->wait_status = status;
         has_command_failed |= child == keeper->command && status != 0;
     }
     keeper->has_children = child == 0;
-    if ((has_command_failed || !keeper->has_children) && !report->has_ended) {
-        report->has_ended = true;
-        notify();
+    if ((has_command_failed || !keeper->has_children) && !keeper->has_reported_end) {
+        keeper->has_reported_end = true;
+        send_message(&(struct keeper_message){KEEPER_ENDED, .value = keeper->wait_status}, 0);
     }
 }
 
@@ -208,13 +193,13 @@ _Noreturn void keeper_run(const struct keeper_job *job)
     sigaddset(&signals, SIGCHLD);
     signal(SIGCHLD, SIG_DFL);
     keeper.child_events = signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC);
-    if (keeper.child_events < 0 || !start_bot(&keeper)) {
-        job->report->start_errno = errno;
-        _exit(1);
+    const int cause = keeper.child_events < 0 ? errno : start_bot(&keeper);
+    send_message(&(struct keeper_message){KEEPER_STARTED, .value = cause}, 0);
+    if (cause == 0) {
+        while (!serve(&keeper, CONTROL_FD, -1))
+            continue;
+        end_everything(&keeper);
     }
-    notify();
-    while (!serve(&keeper, CONTROL_FD, -1))
-        continue;
-    end_everything(&keeper);
+    shared_files_unlink(job->files);
     _exit(0);
 }

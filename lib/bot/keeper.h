@@ -5,31 +5,31 @@
 #ifndef GBTAPE_BOT_KEEPER_H
 #define GBTAPE_BOT_KEEPER_H
 
-#include <regex.h>
-#include <stdatomic.h>
 #include <stdbool.h>
-#include <stddef.h>
 
-enum { KEEPER_TAIL_BYTES = 8192 };
+#include "lib/bot/shared_files.h"
 
-/* In memory that both processes share. */
-struct keeper_report {
-    atomic_bool has_ended; /* the command failed, or it and all that it started are gone */
-    int wait_status;
-    int start_errno;
-    bool has_matched;
-    size_t output_bytes;
-    char tail[KEEPER_TAIL_BYTES]; /* a ring */
+enum { KEEPER_MOST_BYTES = 16384 };
+
+/* One packet on the control socket. It is as long as its bytes need. */
+struct keeper_message {
+    enum {
+        KEEPER_STARTED, /* with an errno value, or 0 */
+        KEEPER_ENDED,   /* with a wait status: the command failed, or all of it is gone */
+        KEEPER_OUTPUT,  /* with 0 for standard output or 1 for error; no bytes at its end */
+        KEEPER_HELD_UP, /* with whether it now waits for the reader of gbtape's own output */
+    } kind;
+    int value;
+    char bytes[KEEPER_MOST_BYTES];
 };
 
 struct keeper_job {
     char *const *words;
     char *const *variables; /* NAME=VALUE, added to the environment; ended by NULL */
     bool shows_output;
-    const regex_t *pattern; /* looked for in each line of output; may be NULL */
-    struct keeper_report *report;
-    /* The keeper writes a byte to it once the bot has started, and another once it has ended. */
-    int control_fd;
+    bool fixes_addresses;
+    const struct shared_files *files; /* which it removes at the end */
+    int control_fd;                   /* shutting the other end down ends everything */
 };
 
 /* Call it in a new process. */

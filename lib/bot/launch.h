@@ -4,17 +4,22 @@
 
 #include <regex.h>
 
-#include "lib/net/address.h"
+#include "lib/bot/shared_page.h"
 #include "lib/tape/connection.h"
+#include "lib/tape/run.h"
 
 enum { BOT_UNSET = -1 };
 
+enum clock_choice { CLOCK_CHOICE_VIRTUAL, CLOCK_CHOICE_RELEASE_1, CLOCK_CHOICE_AS_SAVED };
+
 /* What the user asked for. */
 struct bot_options {
-    char *const *command;       /* NULL if the bot is started elsewhere */
-    int64_t controls;           /* CONTROL_ bits */
+    char *const *command; /* NULL if the bot is started elsewhere */
+    int64_t controls;     /* CONTROL_ bits */
+    enum clock_choice clock;
+    bool is_release_1;          /* it is to get the clock and random bytes of that release */
     int64_t seed;               /* or BOT_UNSET */
-    int64_t settle_us;          /* or BOT_UNSET: Pogamut's need for Pogamut, otherwise none */
+    int64_t settle_us;          /* or BOT_UNSET */
     int64_t timeout_us;         /* for one step */
     int64_t connect_timeout_us; /* for starting up */
     bool shows_output;
@@ -25,9 +30,26 @@ enum role { ROLE_BOT, ROLE_CONTROL, ROLE_OBSERVER, ROLE_COUNT };
 
 struct bot_launch {
     const struct address *addresses[ROLE_COUNT]; /* the first is needed; others may be NULL */
-    int64_t controls;
+    size_t redirect_count;                       /* the first that fits is taken */
+    struct redirect redirects[MOST_REDIRECTS];
+    int64_t start_us; /* in tape time */
     int64_t clock_origin_us;
     int64_t seed;
+    bool is_live;
+    const slip_list *slips; /* that were recorded; may be NULL */
 };
+
+/* Sets `is_release_1`: as the user chose, or else as the tape or baseline was saved. */
+void bot_choose_clock(struct bot_options *options, bool was_saved_by_release_1);
+
+/* The controls that apply: virtual time needs the lockstep and the clock. */
+int64_t bot_controls(const struct bot_options *options);
+
+/* Gives it the seed that the user chose, if that is another, and a clock to go with it. */
+void bot_apply_seed(const struct bot_options *options, int64_t *seed, int64_t *clock_origin_us);
+
+/* Has connections to `from` reach a port that gbtape listens on. */
+void bot_launch_redirect(struct bot_launch *launch, const struct address *from,
+                         const struct address *listening);
 
 #endif

@@ -1,91 +1,164 @@
 #include "lib/bot/lockstep.h"
 
-#include "lib/net/far_end.h"
-#include "lib/protocol/message.h"
-#include "lib/protocol/roles.h"
 #include "lib/util/clock.h"
 
-/* Pogamut sleeps 16 ms after its logic, looks idle, and skips a batch that ends meanwhile. */
+/* In real time Pogamut sleeps 16 ms after its logic, looks idle, and skips a batch meanwhile. */
 static const int64_t POGAMUT_SETTLE_US = 18 * MILLISECOND;
 /* Other lines can go meanwhile, after a moment: a JVM also looks idle as it ends a collection. */
 static const int64_t POGAMUT_QUIET_US = 2 * MILLISECOND;
+
+/* Live, the bot's timers wait for real time anyway, and the game does not wait. */
+static const int64_t PATIENCE_WITH_PEER_LIVE_US = 50 * MILLISECOND;
+static const int64_t PATIENCE_WITH_PEER_US = 2 * SECOND;
 
 /* Most steps are short, so the first looks come quickly. */
 static const int64_t RETRY_STEP_US = 15;
 static const int64_t LONGEST_RETRY_US = MILLISECOND;
 
-uint64_t lockstep_unread_bytes(const struct lockstep *lockstep)
+static int64_t time_for_input_us(const struct lockstep *lockstep)
 {
-    struct far_end far_end;
-
-    if (!far_end_look_up(lockstep->fd, &far_end) ||
-        far_end.bytes_read >= lockstep->dialogue->bytes_sent)
-        return 0;
-    return lockstep->dialogue->bytes_sent - far_end.bytes_read;
+    return lockstep->is_live ? clock_monotonic_us() : bot_clock_elapsed_us(lockstep->clock);
 }
 
-static int64_t settle_time_us(const struct lockstep *lockstep)
+enum input_state lockstep_check_input(const struct lockstep *lockstep)
+{
+    const int64_t now_us = time_for_input_us(lockstep);
+    enum input_state overall = INPUT_ALL_READ;
+
+    for (size_t i = 0; i < lockstep->connections->count; i++) {
+        struct bot_connection *const connection = lockstep->connections->items[i];
+        const enum input_state state = bot_connection_check_input(connection, now_us);
+
+        if (state > overall && (state == INPUT_ON_ITS_WAY || lockstep_must_read(connection)))
+            overall = state;
+    }
+    return overall;
+}
+
+bool lockstep_must_read(const struct bot_connection *connection)
+{
+    return connection->dialogue.has_heard_init || !connection->has_siblings;
+}
+
+int64_t lockstep_behind_us(const struct lockstep *lockstep, const struct bot_connection *connection)
+{
+    return connection->is_behind && lockstep_must_read(connection)
+               ? time_for_input_us(lockstep) - connection->behind_since_us
+               : 0;
+}
+
+/* A timer, or input on another connection, may be what has it read on. */
+static bool may_read_later(const struct lockstep *lockstep)
+{
+    return lockstep->connections->count > 1 ||
+           (lockstep->is_virtual && bot_clock_next_timer_us(lockstep->clock) != NEVER);
+}
+
+static bool awaits_peer(const struct lockstep *lockstep)
+{
+    const struct shared_page *const page = bot_page(lockstep->clock->bot);
+
+    if (!lockstep->is_virtual || page->peer_count == 0)
+        return false;
+    const int64_t earliest_us =
+        clock_monotonic_us() -
+        (lockstep->is_live ? PATIENCE_WITH_PEER_LIVE_US : PATIENCE_WITH_PEER_US);
+    for (size_t i = 0; i < MOST_PEERS; i++)
+        if (page->peer_asked_at_us[i] > earliest_us)
+            return true;
+    return false;
+}
+
+static bool is_idle(struct lockstep *lockstep)
+{
+    struct bot *const bot = lockstep->clock->bot;
+    /* In this order: a bot that reads between the two questions is then seen to have run. */
+    const enum input_state input = lockstep_check_input(lockstep);
+    const enum activity activity = idle_watch_probe(bot_watch(bot));
+
+    lockstep->running_looks += activity == ACTIVITY_RUNNING;
+    /* It may have been blocked on printing what is taken only now. */
+    if (activity != ACTIVITY_IDLE || bot_listen(bot) || bot_is_held_up(bot) ||
+        awaits_peer(lockstep))
+        return false;
+    return input == INPUT_ALL_READ || (input == INPUT_WAITING && may_read_later(lockstep));
+}
+
+static int64_t settle_time_us(const struct lockstep *lockstep,
+                              const struct bot_connection *connection)
 {
     if (lockstep->options->settle_us != BOT_UNSET)
         return lockstep->options->settle_us;
-    return lockstep->dialogue->is_pogamut ? POGAMUT_SETTLE_US : 0;
+    return connection->dialogue.is_pogamut && !lockstep->is_virtual ? POGAMUT_SETTLE_US : 0;
 }
 
-/* How many bytes there are up to the end of the first END; 0 if none is there, or none matters. */
-static size_t find_batch_end(const struct lockstep *lockstep, struct span bytes)
+/* Returns whether a batch has ended since the last time, after which the bot gets real time. */
+static bool begin_to_settle(struct lockstep *lockstep)
 {
-    struct span rest = bytes;
-    struct span line;
-    /* The type of a line that is already open lies in what was sent before. */
-    struct span start = splitter_partial(&lockstep->dialogue->sent);
+    bool has_begun = false;
 
-    for (; settle_time_us(lockstep) > 0 && span_cut(&rest, '\n', &line); start = SPAN(""))
-        if (role_ends_batch(message_type(start.size > 0 ? start : line)))
-            return bytes.size - rest.size;
-    return 0;
+    for (size_t i = 0; i < lockstep->connections->count; i++) {
+        struct bot_connection *const connection = lockstep->connections->items[i];
+        const int64_t settle_us = settle_time_us(lockstep, connection);
+
+        if (settle_us == 0 ||
+            connection->settled_batches == connection->dialogue.conversation.ended_batches)
+            continue;
+        connection->settled_batches = connection->dialogue.conversation.ended_batches;
+        connection->next_batch_end_us = clock_monotonic_us() + settle_us;
+        lockstep->settled_at_us = lockstep->options->settle_us != BOT_UNSET
+                                      ? connection->next_batch_end_us
+                                      : clock_monotonic_us() + POGAMUT_QUIET_US;
+        has_begun = true;
+    }
+    return has_begun;
 }
 
-bool lockstep_ends_batch(const struct lockstep *lockstep, struct span bytes)
+bool lockstep_is_ready(struct lockstep *lockstep, int64_t *retry_us)
 {
-    return find_batch_end(lockstep, bytes) > 0;
-}
-
-size_t lockstep_step_size(const struct lockstep *lockstep, struct span bytes)
-{
-    const size_t size = find_batch_end(lockstep, bytes);
-
-    return size > 0 ? size : bytes.size;
-}
-
-bool lockstep_is_ready(struct lockstep *lockstep, bool may_end_batch, int64_t *retry_us)
-{
-    *retry_us = may_end_batch ? lockstep->next_end_at_us : lockstep->settled_at_us;
-    if (clock_monotonic_us() < *retry_us)
+    *retry_us = lockstep->settled_at_us;
+    if (*retry_us != 0 && clock_monotonic_us() < *retry_us)
         return false;
+    if (!is_idle(lockstep)) {
+        const int64_t now_us = clock_monotonic_us();
 
-    /* In this order: a bot that reads between the two questions is then seen to have run. */
-    const bool has_read_all = lockstep_unread_bytes(lockstep) == 0;
-    const enum activity activity = bot_activity(lockstep->bot);
-    if (!has_read_all || activity != ACTIVITY_IDLE) {
-        lockstep->busy_looks++;
-        lockstep->running_looks += activity == ACTIVITY_RUNNING;
-        *retry_us = clock_monotonic_us() +
-                    clock_earlier(lockstep->busy_looks * RETRY_STEP_US, LONGEST_RETRY_US);
+        if (lockstep->busy_looks++ == 0 || bot_is_held_up(lockstep->clock->bot))
+            lockstep->busy_since_us = now_us;
+        *retry_us = now_us + clock_earlier(lockstep->busy_looks * RETRY_STEP_US, LONGEST_RETRY_US);
         return false;
     }
-    lockstep->busy_looks = lockstep->running_looks = 0;
-    if (lockstep->settled_ends == lockstep->dialogue->conversation.ended_batches ||
-        settle_time_us(lockstep) == 0)
-        return true;
-    lockstep->settled_ends = lockstep->dialogue->conversation.ended_batches;
-    lockstep->next_end_at_us = clock_monotonic_us() + settle_time_us(lockstep);
-    *retry_us = lockstep->settled_at_us = lockstep->options->settle_us != BOT_UNSET
-                                              ? lockstep->next_end_at_us
-                                              : clock_monotonic_us() + POGAMUT_QUIET_US;
-    return false;
+    lockstep_forget_busy_time(lockstep);
+    const bool must_settle = begin_to_settle(lockstep);
+    *retry_us = lockstep->settled_at_us;
+    return !must_settle;
+}
+
+int64_t lockstep_busy_us(const struct lockstep *lockstep)
+{
+    return lockstep->busy_looks > 0 ? clock_monotonic_us() - lockstep->busy_since_us : 0;
 }
 
 bool lockstep_is_spinning(const struct lockstep *lockstep)
 {
+    if (lockstep->busy_looks == 0)
+        return idle_watch_probe(bot_watch(lockstep->clock->bot)) == ACTIVITY_RUNNING;
     return lockstep->running_looks * 2 > lockstep->busy_looks;
+}
+
+void lockstep_forget_busy_time(struct lockstep *lockstep)
+{
+    lockstep->busy_looks = lockstep->running_looks = 0;
+}
+
+/* Pogamut's logic starts at a batch's end, and would race with its reader for what follows. */
+size_t lockstep_step_size(const struct lockstep *lockstep, const struct bot_connection *connection,
+                          struct span bytes, int64_t *not_before_us)
+{
+    const bool is_cut = (lockstep->options->controls & CONTROL_LOCKSTEP) &&
+                        (settle_time_us(lockstep, connection) > 0 ||
+                         (lockstep->is_virtual && connection->dialogue.is_pogamut));
+    const size_t size = is_cut ? bot_connection_find_batch_end(connection, bytes) : 0;
+
+    *not_before_us = size > 0 ? connection->next_batch_end_us : 0;
+    return size > 0 ? size : bytes.size;
 }

@@ -1,40 +1,51 @@
-/* Decides when a bot is ready for the server's next read, live and in a replay alike. */
+/*
+ * Decides when a bot is ready for its next event, a read or a timer: when it is idle, has read what
+ * it can, and expects no answer from another server. Times here are real.
+ */
 #ifndef GBTAPE_BOT_LOCKSTEP_H
 #define GBTAPE_BOT_LOCKSTEP_H
 
-#include "lib/bot/bot.h"
-#include "lib/bot/dialogue.h"
+#include "lib/bot/bot_clock.h"
+#include "lib/bot/bot_connection.h"
 
 /* Zero it and set the first four. */
 struct lockstep {
-    struct bot *bot;
     const struct bot_options *options;
-    const struct dialogue *dialogue;
-    int fd; /* our end of the connection */
+    const bot_connection_list *connections;
+    struct bot_clock *clock;
+    bool is_live;
 
-    int64_t settled_ends;
-    int64_t settled_at_us;  /* no step goes before this */
-    int64_t next_end_at_us; /* nor one that ends a batch before this */
-    int busy_looks;         /* since it was last ready */
-    int running_looks;      /* those of them in which it ran */
+    bool is_virtual; /* all of the bot that plays is under virtual time */
+    int64_t busy_since_us;
+    int64_t busy_looks;
+    int64_t running_looks;
+    int64_t settled_at_us;
 };
 
-/* Never waits. If the bot is not ready, `retry_us` gets the monotonic time to ask again. */
-bool lockstep_is_ready(struct lockstep *lockstep, bool may_end_batch, int64_t *retry_us);
+/* Never waits. If not, `retry_us` is when to ask again. */
+bool lockstep_is_ready(struct lockstep *lockstep, int64_t *retry_us);
 
-/* Whether the step that starts these bytes ends a batch, for a bot to which that matters. */
-bool lockstep_ends_batch(const struct lockstep *lockstep, struct span bytes);
+/* How long it has not been ready. Waiting for the reader of gbtape's output does not count. */
+int64_t lockstep_busy_us(const struct lockstep *lockstep);
 
-/*
- * How many of these bytes to send as one step. A bot that needs time to settle thinks on a thread
- * of its own, which would race with its reader for whatever follows an END: its step ends there.
- */
-size_t lockstep_step_size(const struct lockstep *lockstep, struct span bytes);
-
-/* How much of what it was sent the bot has not read; 0 if the kernel will not say. */
-uint64_t lockstep_unread_bytes(const struct lockstep *lockstep);
-
-/* Whether a bot that will not get ready has been running rather than blocked. */
+/* Whether it has been running for most of that time. */
 bool lockstep_is_spinning(const struct lockstep *lockstep);
+
+/* Starts that count anew. */
+void lockstep_forget_busy_time(struct lockstep *lockstep);
+
+/* Brings each connection's `is_behind` up to date. */
+enum input_state lockstep_check_input(const struct lockstep *lockstep);
+
+/* For how long the bot has left input unread that it must read: live really, else by its clock. */
+int64_t lockstep_behind_us(const struct lockstep *lockstep,
+                           const struct bot_connection *connection);
+
+/* A program may well ignore what comes on a control connection. */
+bool lockstep_must_read(const struct bot_connection *connection);
+
+/* How many of the bytes make the bot's next read, and the time before which it must not come. */
+size_t lockstep_step_size(const struct lockstep *lockstep, const struct bot_connection *connection,
+                          struct span bytes, int64_t *not_before_us);
 
 #endif

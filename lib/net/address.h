@@ -1,20 +1,11 @@
-/* TCP addresses: as users write them, and as sockets have them. */
+/* TCP addresses as sockets have them. The preloaded library links this too. */
 #ifndef GBTAPE_NET_ADDRESS_H
 #define GBTAPE_NET_ADDRESS_H
 
 #include <netinet/in.h>
 #include <stdint.h>
 
-#include "lib/util/error.h"
 #include "lib/util/span.h"
-
-#define LOOPBACK_HOST "127.0.0.1"
-
-/* A host name or IP address, and a port. */
-struct endpoint {
-    char host[256];
-    uint16_t port;
-};
 
 struct address {
     union {
@@ -24,27 +15,18 @@ struct address {
     };
 };
 
-enum { ADDRESS_LIST_CAPACITY = 8 };
-
-struct address_list {
-    struct address items[ADDRESS_LIST_CAPACITY];
-    size_t count;
-};
-
 struct address_text {
     char text[64];
 };
 
-/* PORT, HOST:PORT or [IPV6]:PORT. A bare port is on the loopback address. */
-bool endpoint_parse(struct span text, struct endpoint *endpoint, struct error *error);
-
-/* Every address of the host, IPv4 first. It may wait for a name server. */
-bool endpoint_resolve(const struct endpoint *endpoint, struct address_list *list,
-                      struct error *error);
-
 socklen_t address_size(const struct address *address);
 uint16_t address_port(const struct address *address);
 bool address_is_wildcard(const struct address *address);
+
+struct address address_with_port(struct address address, uint16_t port);
+
+/* As a socket of that family takes it: an IPv4 address is mapped for an IPv6 socket. */
+struct address address_in_family(const struct address *address, sa_family_t family);
 
 /* An IPv4 address equals its IPv6-mapped form. */
 bool address_equal(const struct address *a, const struct address *b);
@@ -52,7 +34,8 @@ bool address_equal(const struct address *a, const struct address *b);
 /* 127.0.0.1:4000 or [::1]:4000. */
 struct address_text address_format(const struct address *address);
 
-/* The host for a program on this machine to connect to: loopback in place of a wildcard. */
+/* What a program on this machine connects to: loopback in place of a wildcard. */
+struct address address_local(const struct address *address);
 struct address_text address_local_host(const struct address *address);
 
 #endif

@@ -84,6 +84,7 @@ bool far_end_look_up(int fd, struct far_end *far_end)
         !find_tcp_info((struct span){reply.attributes, (size_t)size - fixed_size}, &info))
         return false;
     far_end->inode = reply.socket.idiag_inode;
+    far_end->bytes_waiting = reply.socket.idiag_rqueue;
     far_end->bytes_read = info.tcpi_bytes_received - reply.socket.idiag_rqueue;
     return true;
 }

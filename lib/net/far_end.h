@@ -7,7 +7,8 @@
 
 struct far_end {
     uint32_t inode;
-    uint64_t bytes_read; /* by the program that owns it */
+    uint64_t bytes_read;    /* by the program that owns it */
+    uint32_t bytes_waiting; /* for it to read */
 };
 
 /* Asks the kernel. False if that socket is elsewhere or gone, or if the kernel will not say. */

@@ -5,7 +5,7 @@
 
 #include <sys/types.h>
 
-#include "lib/net/address.h"
+#include "lib/net/endpoint.h"
 
 /* Returns the socket, or -1. `bound` gets the port that was picked for port 0. */
 int socket_listen(const struct endpoint *endpoint, struct address *bound, struct error *error);

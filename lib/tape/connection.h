@@ -23,8 +23,14 @@
 #define ENDING_UNKNOWN "unknown"         /* imported or cut without its end */
 
 /* Bits of `controls`: what gbtape held fixed while the bot played. */
-enum { CONTROL_LOCKSTEP = 1, CONTROL_CLOCK = 2, CONTROL_RANDOM = 4, CONTROL_HASHES = 8 };
-enum { CONTROL_ALL = 15 };
+enum {
+    CONTROL_LOCKSTEP = 1,
+    CONTROL_CLOCK = 2,
+    CONTROL_RANDOM = 4,
+    CONTROL_HASHES = 8,
+    CONTROL_VIRTUAL_TIME = 16, /* only with the first two, and never in what release 1 wrote */
+    CONTROL_ALL = 31,
+};
 
 /* For connections whose bot gbtape did not start. The origin is 2020-01-01T00:00:00Z. */
 #define DEFAULT_CLOCK_ORIGIN_US INT64_C(1577836800000000)
@@ -53,6 +59,9 @@ struct connection {
     int64_t lines;
     int64_t bytes;
     int64_t gaps;
+
+    int64_t run; /* 0 if it belongs to none */
+    int64_t route;
 };
 
 #endif

@@ -141,10 +141,10 @@ static bool check_signature(int fd, struct error *error)
            FAIL(error, "it is not a tape ('gbtape import' makes one from a log or a capture)");
 }
 
-static bool check_connection(const struct database *database, int status, struct error *error)
+static bool check_connection(struct database *database, int status, struct error *error)
 {
     if (status == SQLITE_OK)
-        return schema_check(database->db, error);
+        return schema_check(database->db, &database->version, error);
     database_explain(database, error);
     return false;
 }

@@ -3,6 +3,7 @@
 #define GBTAPE_TAPE_DATABASE_H
 
 #include <sqlite3.h>
+#include <stdint.h>
 
 #include "lib/util/error.h"
 
@@ -13,6 +14,7 @@
 struct database {
     sqlite3 *db;
     int fd;
+    int64_t version; /* of the format */
     enum { FILE_EXISTED, FILE_WAS_EMPTY, FILE_WAS_ABSENT } origin;
 };
 

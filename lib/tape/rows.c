@@ -80,10 +80,43 @@ static const struct column block_columns[] = {
     INTEGER(block_row, data_checksum, 0, UINT32_MAX),
 };
 
+static const struct column run_columns[] = {
+    INTEGER(run, id, 1, MOST_COUNTED),
+    INTEGER(run, start_us, 0, TAPE_LATEST_US),
+    INTEGER(run, end_us, 0, TAPE_LATEST_US),
+    INTEGER(run, clock_origin_us, 0, LATEST_UNIX_US),
+    INTEGER(run, seed, INT64_MIN, INT64_MAX),
+    INTEGER(run, controls, 0, INT32_MAX),
+    TEXT(run, ending),
+    INTEGER(run, status, 0, UINT8_MAX),
+    TEXT(run, failure),
+    INTEGER(run, connections, 0, MOST_COUNTED),
+    INTEGER(run, first_event, 1, MOST_COUNTED),
+    INTEGER(run, events, 0, MOST_COUNTED),
+};
+
+static const struct column run_connection_columns[] = {
+    INTEGER(run_connection_row, connection, 1, MOST_COUNTED),
+    INTEGER(run_connection_row, run, 1, MOST_COUNTED),
+    INTEGER(run_connection_row, route, 0, MOST_ROUTES - 1),
+};
+
+static const struct column run_event_columns[] = {
+    INTEGER(run_event, id, 1, MOST_COUNTED),
+    INTEGER(run_event, time_us, 0, TAPE_LATEST_US),
+    INTEGER(run_event, kind, RUN_STDOUT, RUN_SLIP),
+    INTEGER(run_event, amount, 0, TAPE_LATEST_US),
+    TEXT(run_event, text),
+};
+
 static const struct table tables[TABLE_COUNT] = {
     [TABLE_TAPE] = {"tape", header_columns, COUNT_OF(header_columns)},
     [TABLE_CONNECTION] = {"connection", connection_columns, COUNT_OF(connection_columns)},
     [TABLE_BLOCK] = {"block", block_columns, COUNT_OF(block_columns)},
+    [TABLE_RUN] = {"run", run_columns, COUNT_OF(run_columns)},
+    [TABLE_RUN_CONNECTION] = {"run_connection", run_connection_columns,
+                              COUNT_OF(run_connection_columns)},
+    [TABLE_RUN_EVENT] = {"run_event", run_event_columns, COUNT_OF(run_event_columns)},
 };
 
 void block_row_cover(struct block_row *row, int64_t game_ms)

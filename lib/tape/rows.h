@@ -5,12 +5,26 @@
 #include <sqlite3.h>
 
 #include "lib/tape/connection.h"
+#include "lib/tape/run.h"
 #include "lib/util/span.h"
 
 #define TAPE_WRITTEN_BY "gbtape " GBTAPE_VERSION
 
-/* Their rows are struct header_row, struct connection and struct block_row. */
-enum table_id { TABLE_TAPE, TABLE_CONNECTION, TABLE_BLOCK, TABLE_COUNT };
+enum table_id {
+    TABLE_TAPE,           /* struct header_row */
+    TABLE_CONNECTION,     /* struct connection */
+    TABLE_BLOCK,          /* struct block_row */
+    TABLE_RUN,            /* struct run */
+    TABLE_RUN_CONNECTION, /* struct run_connection_row */
+    TABLE_RUN_EVENT,      /* struct run_event */
+    TABLE_COUNT
+};
+
+struct run_connection_row {
+    int64_t connection;
+    int64_t run;
+    int64_t route;
+};
 
 struct header_row {
     int64_t id;

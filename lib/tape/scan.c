@@ -73,8 +73,12 @@ bool scan_table(sqlite3 *db, enum table_id table,
             struct header_row header;
             struct connection connection;
             struct block_row block;
+            struct run run;
+            struct run_connection_row run_connection;
+            struct run_event run_event;
         } row;
 
+        memset(&row, 0, sizeof row.connection);
         if (status != SQLITE_ROW) {
             is_sound = false;
             reached = find_way_round(query, reached);

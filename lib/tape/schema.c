@@ -50,29 +50,36 @@ bool schema_empty_tape(struct buffer *image, struct error *error)
     return size > 0;
 }
 
-static bool check_version(sqlite3 *db, struct error *error)
+static bool check_version(sqlite3 *db, int64_t *version, struct error *error)
 {
-    int64_t version = 0;
-
-    if (!query_integer(db, "PRAGMA user_version", &version))
+    if (!query_integer(db, "PRAGMA user_version", version))
         return FAIL(error, "%s", sqlite3_errmsg(db));
-    if (version > TAPE_FORMAT_VERSION)
+    if (*version > TAPE_FORMAT_VERSION)
         return FAIL(error,
                     "it has format version %lld and this gbtape reads up to %d: a newer gbtape "
                     "wrote it, so please upgrade",
-                    (long long)version, TAPE_FORMAT_VERSION);
-    return version == TAPE_FORMAT_VERSION || FAIL(error, "its format version is damaged");
+                    (long long)*version, TAPE_FORMAT_VERSION);
+    return *version >= 1 || FAIL(error, "its format version is damaged");
+}
+
+static struct span definitions_added_by_version_2(void)
+{
+    return span_of(strstr(schema_sql, "CREATE TABLE run "));
 }
 
 /* The statements that made the tape's tables, and all that is attached to those. */
-static bool read_definitions(sqlite3 *db, struct buffer *definitions, struct error *error)
+static bool read_definitions(sqlite3 *db, int64_t version, struct buffer *definitions,
+                             struct error *error)
 {
     sqlite3_stmt *query = NULL;
-    int status = sqlite3_prepare_v2(db,
-                                    "SELECT sql FROM sqlite_schema WHERE tbl_name COLLATE NOCASE "
-                                    "IN ('tape', 'connection', 'block') ORDER BY rowid LIMIT 8",
-                                    -1, &query, NULL);
+    int status = sqlite3_prepare_v2(
+        db,
+        "SELECT sql FROM sqlite_schema WHERE lower(tbl_name) IN ('tape', 'connection', 'block') "
+        "OR (? > 1 AND lower(tbl_name) IN ('run', 'run_connection', 'run_event')) "
+        "ORDER BY rowid LIMIT 16",
+        -1, &query, NULL);
 
+    sqlite3_bind_int64(query, 1, version);
     while (query != NULL && (status = sqlite3_step(query)) == SQLITE_ROW) {
         append_bare_sql(definitions, column_span(query, 0));
         buffer_append(definitions, SPAN("; "));
@@ -82,17 +89,35 @@ static bool read_definitions(sqlite3 *db, struct buffer *definitions, struct err
     return ok;
 }
 
-bool schema_check(sqlite3 *db, struct error *error)
+bool schema_check(sqlite3 *db, int64_t *version, struct error *error)
 {
+    struct span definitions = span_of(strstr(schema_sql, "CREATE TABLE"));
     struct buffer expected = {0};
     struct buffer actual = {0};
 
-    append_bare_sql(&expected, span_of(strstr(schema_sql, "CREATE TABLE")));
-    const bool ok = check_version(db, error) && read_definitions(db, &actual, error) &&
+    if (!check_version(db, version, error))
+        return false;
+    if (*version == 1)
+        definitions.size -= definitions_added_by_version_2().size;
+    append_bare_sql(&expected, definitions);
+    const bool ok = read_definitions(db, *version, &actual, error) &&
                     (span_equal(buffer_span(&actual), buffer_span(&expected)) ||
                      FAIL(error, "its tables are damaged, or have been altered or given triggers "
                                  "or indexes"));
     buffer_free(&expected);
     buffer_free(&actual);
+    return ok;
+}
+
+bool schema_upgrade(sqlite3 *db, struct error *error)
+{
+    struct buffer sql = {0};
+
+    append_bare_sql(&sql, definitions_added_by_version_2());
+    buffer_printf(&sql, "PRAGMA user_version = %d", TAPE_FORMAT_VERSION);
+    const bool ok = sqlite3_exec(db, buffer_text(&sql), NULL, NULL, NULL) == SQLITE_OK ||
+                    FAIL(error, "cannot upgrade it to format version %d: %s", TAPE_FORMAT_VERSION,
+                         sqlite3_errmsg(db));
+    buffer_free(&sql);
     return ok;
 }

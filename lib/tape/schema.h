@@ -3,12 +3,13 @@
 #define GBTAPE_TAPE_SCHEMA_H
 
 #include <sqlite3.h>
+#include <stdint.h>
 
 #include "lib/util/buffer.h"
 #include "lib/util/error.h"
 
 /* As in schema.sql. */
-enum { TAPE_APPLICATION_ID = 0x47425450, TAPE_FORMAT_VERSION = 1, TAPE_PAGE_SIZE = 1024 };
+enum { TAPE_APPLICATION_ID = 0x47425450, TAPE_FORMAT_VERSION = 2, TAPE_PAGE_SIZE = 1024 };
 
 /* The bytes of a tape that holds nothing yet. */
 bool schema_empty_tape(struct buffer *image, struct error *error);
@@ -18,6 +19,9 @@ bool schema_empty_tape(struct buffer *image, struct error *error);
  * computed column or index in their place would be a stranger's SQL that runs when we read or
  * write.
  */
-bool schema_check(sqlite3 *db, struct error *error);
+bool schema_check(sqlite3 *db, int64_t *version, struct error *error);
+
+/* Makes a tape of version 1 one of this version. Call it inside a transaction. */
+bool schema_upgrade(sqlite3 *db, struct error *error);
 
 #endif

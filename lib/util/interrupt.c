@@ -1,15 +1,13 @@
 #include "lib/util/interrupt.h"
 
-#include <assert.h>
 #include <errno.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
 
+#include "lib/util/alloc.h"
 #include "lib/util/clock.h"
-
-enum { MOST_POLLED = 7 };
 
 static atomic_bool is_requested;
 static int wake_fd = -1;
@@ -42,14 +40,15 @@ bool interrupt_requested(void)
 
 void interrupt_poll(struct pollfd *fds, size_t count, int64_t deadline_us)
 {
-    struct pollfd all[MOST_POLLED + 1] = {{.fd = wake_fd, .events = POLLIN}};
     const struct timespec timeout =
         clock_timespec(clock_later(deadline_us - clock_monotonic_us(), 0));
+    struct pollfd *const all = xreallocarray(NULL, count + 1, sizeof *all);
 
-    assert(count <= MOST_POLLED);
+    all[count] = (struct pollfd){.fd = wake_fd, .events = POLLIN};
     for (size_t i = 0; i < count; i++)
-        all[i + 1] = (struct pollfd){.fd = fds[i].fd, .events = fds[i].events};
+        all[i] = (struct pollfd){.fd = fds[i].fd, .events = fds[i].events};
     ppoll(all, count + 1, deadline_us == NEVER ? NULL : &timeout, NULL);
     for (size_t i = 0; i < count; i++)
-        fds[i].revents = all[i + 1].revents;
+        fds[i].revents = all[i].revents;
+    free(all);
 }

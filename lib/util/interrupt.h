@@ -12,7 +12,7 @@ void interrupt_catch(void);
 
 bool interrupt_requested(void);
 
-/* poll(2) until a monotonic deadline or NEVER. Also returns at a stop request. At most 7 fds. */
+/* poll(2) until a monotonic deadline or NEVER. Also returns at a stop request. */
 void interrupt_poll(struct pollfd *fds, size_t count, int64_t deadline_us);
 
 #endif

@@ -10,7 +10,7 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define NO_GAME_TIME "-"
 
-enum { BASELINE_VERSION = 1 };
+enum { BASELINE_VERSION = 2 };
 
 char *baseline_path(const char *tape_path, int64_t connection)
 {
@@ -27,14 +27,16 @@ static void append_text(struct buffer *out, struct span bytes)
     buffer_free(&escaped);
 }
 
-bool baseline_save(const char *path, const struct connection *connection, int64_t seed,
-                   const struct command_log *log, struct error *error)
+bool baseline_save(const char *path, const struct connection *connection,
+                   const struct baseline *baseline, struct error *error)
 {
+    const struct command_log *const log = &baseline->commands;
     struct buffer text = {0};
 
-    buffer_printf(&text, SIGNATURE "%d\nconnection ", BASELINE_VERSION);
+    buffer_printf(&text, SIGNATURE "%d\nconnection ",
+                  baseline->is_of_release_1 ? 1 : BASELINE_VERSION);
     append_text(&text, span_of(connection->identity));
-    buffer_printf(&text, "\nseed %" PRId64 "\n\n# batch, game time, command\n", seed);
+    buffer_printf(&text, "\nseed %" PRId64 "\n\n# batch, game time, command\n", baseline->seed);
     for (size_t i = 0; i < log->entries.count; i++) {
         const struct logged_command *const entry = &log->entries.items[i];
 
@@ -50,8 +52,7 @@ bool baseline_save(const char *path, const struct connection *connection, int64_
 
 struct reading {
     const struct connection *connection;
-    struct command_log *log;
-    int64_t seed;
+    struct baseline *baseline;
     bool has_signature;
     bool has_identity;
     struct buffer command;
@@ -76,13 +77,14 @@ static bool read_signature(struct reading *reading, struct span row, struct erro
         !parse_integer(span_skip(row, strlen(SIGNATURE)), &version))
         return FAIL(error, "this is no baseline");
     reading->has_signature = true;
+    reading->baseline->is_of_release_1 = version <= 1;
     return version <= BASELINE_VERSION ||
            FAIL(error, "a newer gbtape wrote this baseline, so please upgrade");
 }
 
 static bool read_row(struct reading *reading, struct span row, struct error *error)
 {
-    const struct command_log *const log = reading->log;
+    struct command_log *const log = &reading->baseline->commands;
     const struct span first = take_field(&row);
     int64_t batch = 0;
 
@@ -92,7 +94,7 @@ static bool read_row(struct reading *reading, struct span row, struct error *err
                FAIL(error, "this baseline belongs to another recording; --update replaces it");
     }
     if (span_equal(first, SPAN("seed")))
-        return parse_integer(row, &reading->seed) || FAIL(error, "the seed is no number");
+        return parse_integer(row, &reading->baseline->seed) || FAIL(error, "the seed is no number");
     if (!parse_integer(first, &batch) || batch < 0 || batch > INT32_MAX)
         return FAIL(error, "'%.*s' is no batch number", SPAN_ARGS(span_head(first, 40)));
     if (log->entries.count > 0 && batch < ARRAY_LAST(&log->entries).batch)
@@ -101,7 +103,7 @@ static bool read_row(struct reading *reading, struct span row, struct error *err
     reading->command.size = 0;
     if (!text_append_unescaped(&reading->command, row))
         return FAIL(error, "a backslash must start \\xNN");
-    command_log_add(reading->log, batch, game_time, buffer_span(&reading->command));
+    command_log_add(log, batch, game_time, buffer_span(&reading->command));
     return row.size > 0 || FAIL(error, "a row is a batch, a game time and a command");
 }
 
@@ -125,15 +127,15 @@ static bool read_rows(struct reading *reading, struct span text, const char *pat
     return reading->has_identity || FAIL(error, "%s does not say which connection it is of", path);
 }
 
-bool baseline_load(const char *path, const struct connection *connection, int64_t *seed,
-                   struct command_log *log, struct error *error)
+bool baseline_load(const char *path, const struct connection *connection, struct baseline *baseline,
+                   struct error *error)
 {
-    struct reading reading = {.connection = connection, .log = log, .seed = connection->seed};
+    struct reading reading = {.connection = connection, .baseline = baseline};
     struct buffer text = {0};
 
+    *baseline = (struct baseline){.seed = connection->seed};
     const bool ok =
         file_read(path, &text, error) && read_rows(&reading, buffer_span(&text), path, error);
-    *seed = reading.seed;
     buffer_free(&text);
     buffer_free(&reading.command);
     return ok;

@@ -1,63 +1,46 @@
 #include "replay/check/cases.h"
 
-#include <signal.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include "lib/util/clock.h"
 #include "lib/util/file.h"
 #include "lib/util/interrupt.h"
 #include "lib/util/log.h"
 #include "replay/check/baseline.h"
-#include "replay/trial.h"
+#include "replay/workers.h"
 
-static const int64_t LOOK_AGAIN_US = 5 * MILLISECOND;
-
-/* A process and not a thread, because starting a bot forks. */
-struct worker {
-    struct check_case *task;
-    pid_t pid;
-    int verdict_fd;
+struct case_work {
+    const case_list *cases;
+    const struct examination *examination;
 };
 
 /* What a worker writes; the two texts follow. */
 struct verdict_head {
-    enum grade grade;
+    int64_t grade;
     int64_t duration_us;
     size_t summary_size;
-    size_t details_size;
 };
 
-static bool has_baseline(const char *tape_path, int64_t connection)
+static bool is_worth_checking(const struct tape *tape, const struct connection *connection)
 {
-    char *const path = baseline_path(tape_path, connection);
-    const bool exists = file_exists(path);
+    char *const path = baseline_path(tape_path(tape), connection->id);
+    const bool has_baseline = file_exists(path);
 
     free(path);
-    return exists;
+    return has_baseline || playlist_suits_a_bot(tape, connection);
 }
 
-bool cases_add_tape(case_list *cases, const char *tape_path, int64_t connection,
+bool cases_add_tape(case_list *cases, const char *tape_path, const struct choice *choice,
                     struct error *error)
 {
     struct tape *const tape = tape_open(tape_path, error);
-    const size_t count_before = cases->count;
+    playlist_list playlists = {0};
+    const bool ok =
+        tape != NULL &&
+        playlists_choose(tape, choice, (struct playlist_rules){.wants = is_worth_checking},
+                         &playlists, error);
 
-    if (tape == NULL)
-        return false;
-    for (size_t i = 0; i < tape_connection_count(tape); i++) {
-        const struct connection *const candidate = tape_connection_at(tape, i);
-
-        if (connection != 0
-                ? candidate->id == connection
-                : trial_is_candidate(tape, candidate) || has_baseline(tape_path, candidate->id))
-            ARRAY_PUSH(cases,
-                       (struct check_case){.tape_path = tape_path, .connection = *candidate});
-    }
-    const bool ok = (connection == 0 || tape_connection(tape, connection, error)) &&
-                    (cases->count > count_before || FAIL(error, "%s has no traffic", tape_path));
+    for (size_t i = 0; i < playlists.count; i++)
+        ARRAY_PUSH(cases,
+                   (struct check_case){.tape_path = tape_path, .playlist = playlists.items[i]});
+    free(playlists.items);
     tape_close(tape);
     return ok;
 }
@@ -66,108 +49,75 @@ void cases_keep_shard(case_list *cases, int64_t number, int64_t count)
 {
     size_t kept = 0;
 
-    for (size_t i = (size_t)number - 1; i < cases->count; i += (size_t)count)
-        cases->items[kept++] = cases->items[i];
+    for (size_t i = 0; i < cases->count; i++) {
+        if (i % (size_t)count == (size_t)number - 1)
+            cases->items[kept++] = cases->items[i];
+        else
+            free(cases->items[i].playlist.connections.items);
+    }
     cases->count = kept;
 }
 
-static _Noreturn void work(const struct worker *worker, const struct examination *examination)
+static void examine_case(void *context, size_t job, struct buffer *result)
 {
+    const struct case_work *const work = context;
+    const struct check_case *const task = &work->cases->items[job];
     struct verdict verdict;
 
-    interrupt_catch();
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
-    examine_connection(worker->task->tape_path, worker->task->connection.id, examination, &verdict);
-    struct verdict_head head;
-    memset(&head, 0, sizeof head);
-    head.grade = verdict.grade;
-    head.duration_us = verdict.duration_us;
-    head.summary_size = verdict.summary.size;
-    head.details_size = verdict.details.size;
-    const bool ok =
-        file_write_all(worker->verdict_fd, (struct span){(const char *)&head, sizeof head}) &&
-        file_write_all(worker->verdict_fd, buffer_span(&verdict.summary)) &&
-        file_write_all(worker->verdict_fd, buffer_span(&verdict.details));
+    examine_playlist(task->tape_path, &task->playlist, work->examination, &verdict);
+    const struct verdict_head head = {verdict.grade, verdict.duration_us, verdict.summary.size};
+    buffer_append(result, (struct span){(const char *)&head, sizeof head});
+    buffer_append(result, buffer_span(&verdict.summary));
+    buffer_append(result, buffer_span(&verdict.details));
     verdict_free(&verdict);
-    exit(ok ? 0 : 1);
 }
 
-static struct worker start_worker(struct check_case *task, const struct examination *examination)
+static void take_verdict(struct check_case *task, struct span result)
 {
-    struct worker worker = {.task = task, .verdict_fd = memfd_create("verdict", MFD_CLOEXEC)};
-
-    fflush(stdout);
-    log_clear_status();
-    worker.pid = fork();
-    if (worker.pid == 0)
-        work(&worker, examination);
-    return worker;
-}
-
-static bool read_text(int fd, size_t size, struct buffer *text)
-{
-    text->size = read(fd, buffer_reserve(text, size), size) == (ssize_t)size ? size : 0;
-    return text->size == size;
-}
-
-/* Returns whether the worker has ended; its case then has a verdict. */
-static bool collect(const struct worker *worker)
-{
-    struct verdict *const verdict = &worker->task->verdict;
+    struct verdict *const verdict = &task->verdict;
     struct verdict_head head;
-    int status = -1;
 
-    if (worker->pid > 0 && waitpid(worker->pid, &status, WNOHANG) == 0)
-        return false;
-    if (status == 0 && lseek(worker->verdict_fd, 0, SEEK_SET) == 0 &&
-        read(worker->verdict_fd, &head, sizeof head) == (ssize_t)sizeof head &&
-        read_text(worker->verdict_fd, head.summary_size, &verdict->summary) &&
-        read_text(worker->verdict_fd, head.details_size, &verdict->details)) {
-        verdict->grade = head.grade;
-        verdict->duration_us = head.duration_us;
-    } else {
+    task->is_done = true;
+    if (result.size < sizeof head) {
         verdict->grade = GRADE_ERROR;
         buffer_printf(&verdict->summary, "the process that was checking it failed");
+        return;
     }
-    close(worker->verdict_fd);
-    worker->task->is_done = true;
-    return true;
+    memcpy(&head, result.data, sizeof head);
+    result = span_skip(result, sizeof head);
+    verdict->grade = (enum grade)head.grade;
+    verdict->duration_us = head.duration_us;
+    buffer_append(&verdict->summary, span_head(result, head.summary_size));
+    buffer_append(&verdict->details, span_skip(result, head.summary_size));
 }
 
 void cases_run(case_list *cases, const struct examination *examination, size_t jobs,
                void (*report)(const struct check_case *done))
 {
-    ARRAY(struct worker) workers = {0};
+    struct workers workers = {examine_case, .context = &(struct case_work){cases, examination}};
+    struct buffer result = {0};
     size_t started = 0;
-    size_t reported = 0;
 
-    /* If it were ignored, as some CI runners leave it, no worker could be waited for. */
-    signal(SIGCHLD, SIG_DFL);
-    do {
-        while (workers.count < jobs && started < cases->count && !interrupt_requested()) {
-            const struct worker worker = start_worker(&cases->items[started++], examination);
-
-            ARRAY_PUSH(&workers, worker);
-        }
-        clock_sleep(LOOK_AGAIN_US);
-        for (size_t i = workers.count; i-- > 0;) {
-            if (collect(&workers.items[i]))
-                ARRAY_REMOVE(&workers, i, 1);
-            else if (interrupt_requested())
-                kill(workers.items[i].pid, SIGTERM);
-        }
+    for (size_t reported = 0; reported < cases->count && !interrupt_requested();) {
+        while (workers.running.count < jobs && started < cases->count)
+            workers_start(&workers, started++);
+        log_progress("checking: %zu of %zu done, %zu running", started - workers.running.count,
+                     cases->count, workers.running.count);
+        const size_t job = workers_collect(&workers, &result);
+        take_verdict(&cases->items[job], buffer_span(&result));
         while (reported < cases->count && cases->items[reported].is_done && !interrupt_requested())
             report(&cases->items[reported++]);
-        log_progress("checking: %zu of %zu done, %zu running", started - workers.count,
-                     cases->count, workers.count);
-    } while (workers.count > 0 || (started < cases->count && !interrupt_requested()));
+    }
+    workers_cancel(&workers);
     log_clear_status();
-    free(workers.items);
+    buffer_free(&result);
 }
 
 void cases_free(case_list *cases)
 {
-    for (size_t i = 0; i < cases->count; i++)
+    for (size_t i = 0; i < cases->count; i++) {
         verdict_free(&cases->items[i].verdict);
+        free(cases->items[i].playlist.connections.items);
+    }
     free(cases->items);
 }

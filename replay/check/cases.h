@@ -1,21 +1,20 @@
-/* The connections that a check covers, and the worker processes that examine them side by side. */
+/* The playlists that a check covers, examined side by side. */
 #ifndef GBTAPE_REPLAY_CHECK_CASES_H
 #define GBTAPE_REPLAY_CHECK_CASES_H
 
-#include "lib/util/array.h"
 #include "replay/check/examine.h"
 
 struct check_case {
     const char *tape_path;
-    struct connection connection;
+    struct playlist playlist;
     struct verdict verdict;
     bool is_done;
 };
 
 typedef ARRAY(struct check_case) case_list;
 
-/* Adds that connection or, with 0, those that suit a bot or have a baseline. */
-bool cases_add_tape(case_list *cases, const char *tape_path, int64_t connection,
+/* Without a choice it adds the connections that suit a bot or have a baseline. */
+bool cases_add_tape(case_list *cases, const char *tape_path, const struct choice *choice,
                     struct error *error);
 
 /* Keeps every `count`th case, starting with number `number`, from 1. */

@@ -2,38 +2,29 @@
 
 #include <inttypes.h>
 
-#include "lib/tape/read/excerpt.h"
 #include "lib/util/clock.h"
-#include "lib/util/file.h"
 #include "lib/util/interrupt.h"
 #include "lib/util/text.h"
-#include "replay/check/baseline.h"
 #include "replay/check/explain.h"
-#include "replay/trial.h"
+#include "replay/check/reference.h"
 
 /* Enough for a quick bot to write its coverage data, and no great loss with a slow one. */
 static const int64_t TIME_TO_EXIT_US = 100 * MILLISECOND;
 
 struct subject {
     const struct examination *examination;
-    struct bot_options bot; /* with the baseline's seed, unless the user chose one */
+    struct bot_options bot; /* with the baselines' seed and clock, unless the user chose */
     struct verdict *verdict;
     struct tape *tape;
-    const struct connection *connection;
-    char *baseline_path;
-    bool has_baseline;
-    int64_t expected_seed;
-    struct command_log expected; /* the baseline's commands, or the tape's */
-    struct command_log actual;   /* of the first run */
-    int64_t batches;
+    const struct playlist *playlist;
+    struct reference reference;
+    struct trial first;
     struct buffer notes;
 };
 
 static int64_t seed_in_use(const struct subject *subject)
 {
-    const int64_t chosen = subject->bot.seed;
-
-    return chosen != BOT_UNSET ? chosen : subject->connection->seed;
+    return subject->bot.seed != BOT_UNSET ? subject->bot.seed : subject->playlist->run.seed;
 }
 
 static void fail_with(const struct subject *subject, const char *summary)
@@ -47,82 +38,118 @@ static void report_failure(const struct subject *subject, const struct trial *tr
     struct verdict *const verdict = subject->verdict;
 
     fail_with(subject, "the bot ");
-    failure_append_summary(&trial->play.failure, &verdict->summary);
+    failure_append_summary(&trial->failure, &verdict->summary);
+    buffer_append(&verdict->summary, buffer_span(&trial->blamed_name));
     buffer_append(&verdict->details, buffer_span(&trial->failure_report));
-    if (trial->play.failure.kind != FAILURE_NEVER_CONNECTED)
-        explain_replay_command(subject->tape, subject->connection, &subject->bot,
-                               trial->play.last_time_us, &verdict->details);
+    if (trial->blamed != 0)
+        explain_replay_command(subject->tape, subject->playlist, &subject->bot, trial->last_time_us,
+                               &verdict->details);
 }
 
-static void note_unanswered(struct subject *subject, const struct play_result *result)
+static void note_limits_of_run(struct subject *subject, const struct trial *trial)
 {
-    if (result->unanswered_requests == 0)
-        return;
-    buffer_printf(&subject->notes, "  The tape had no answer to %zu request%s, the first being:\n",
-                  result->unanswered_requests, text_plural(result->unanswered_requests));
-    dialogue_append_quote(&subject->notes, buffer_span(&result->first_unanswered));
+    const struct buffer *first = NULL;
+    size_t count = 0;
+
+    for (size_t i = 0; i < trial->results.count; i++) {
+        if (count == 0)
+            first = &trial->results.items[i].first_unanswered;
+        count += trial->results.items[i].unanswered_requests;
+    }
+    if (count > 0) {
+        buffer_printf(&subject->notes,
+                      "  The tape had no answer to %zu request%s, the first being:\n", count,
+                      text_plural(count));
+        dialogue_append_quote(&subject->notes, buffer_span(first));
+    }
+    if (trial->has_overrun)
+        buffer_printf(&subject->notes, "  Note: " TRIAL_OVERRUN_NOTE ".\n");
 }
 
 /* False if the run could not be held. A bot that fails is in the verdict. */
-static bool run_bot(struct subject *subject, struct command_log *commands, struct error *error)
+static bool run_bot(struct subject *subject, struct trial *trial, struct error *error)
 {
-    const bool is_first = commands == &subject->actual;
     const struct play_options options = {
         .speed = subject->examination->speed,
         .is_quiet = true,
+        .logs_commands = true,
         .faults = NO_FAULTS,
         .bot = subject->bot,
-        .recorded_commands = is_first && !subject->has_baseline ? &subject->expected : NULL,
-        .live_commands = commands,
     };
-    struct record_source *const source =
-        excerpt_open(subject->tape, subject->connection, WHOLE_WINDOW);
-    struct trial trial;
-
-    const bool ok = trial_run(source, NULL, TIME_TO_EXIT_US, &options, &trial, error) &&
+    struct playback playback = playback_open(subject->tape, subject->playlist, WHOLE_WINDOW);
+    const bool ok = trial_run(&playback, NULL, TIME_TO_EXIT_US, &options, trial, error) &&
                     (!interrupt_requested() || FAIL(error, "interrupted"));
-    if (ok && trial.play.failure.kind != FAILURE_NONE)
-        report_failure(subject, &trial);
-    else if (ok && trial.play.is_unheard)
-        fail_with(subject,
-                  "the bot ends its commands with a bare LF, which the game does not hear");
-    if (ok && is_first) {
-        subject->batches = trial.play.dialogue.conversation.batch;
-        note_unanswered(subject, &trial.play);
-    }
-    trial_free(&trial);
-    excerpt_close(source);
+
+    playback_close(&playback);
+    if (ok && trial->failure.kind != FAILURE_NONE)
+        report_failure(subject, trial);
+    for (size_t i = 0; i < trial->results.count && subject->verdict->grade == GRADE_PASSED; i++)
+        if (trial->results.items[i].is_unheard)
+            fail_with(subject,
+                      "the bot ends its commands with a bare LF, which the game does not hear");
     return ok;
 }
 
-static struct finding finding_between(struct subject *subject, const struct command_log *expected,
-                                      const struct command_log *actual)
+static int64_t time_of_first_difference(const struct finding *finding,
+                                        const struct play_result *result)
 {
-    return (struct finding){
-        .tape = subject->tape,
-        .connection = subject->connection,
-        .bot = &subject->bot,
-        .rules = &subject->examination->rules,
-        .expected = expected,
-        .actual = actual,
-        .labels = {"expected:", "actual:  "},
-    };
+    const size_t batch = (size_t)finding->differences.items[0].batch;
+
+    return batch < result->batch_times_us.count ? result->batch_times_us.items[batch] : NEVER;
 }
 
-/* Frees the differences. Returns whether there were any. */
-static bool report_finding(struct subject *subject, struct finding *finding, const char *reference)
+/* With no later trial, it compares the first with the reference. */
+static struct finding compare_connection(struct subject *subject, size_t index,
+                                         const struct trial *later)
+{
+    const struct play_result *const first = &subject->first.results.items[index];
+    struct finding finding = {
+        .tape = subject->tape,
+        .playlist = subject->playlist,
+        .connection = &subject->playlist->connections.items[index],
+        .bot = &subject->bot,
+        .rules = &subject->examination->rules,
+        .expected = later ? &first->live : reference_commands(&subject->reference, index, first),
+        .actual = later ? &later->results.items[index].live : &first->live,
+        .labels = {later ? "first run:" : "expected:", later ? "later run:" : "actual:  "},
+    };
+
+    finding.differences =
+        later ? compare_exactly(finding.rules, finding.expected, finding.actual)
+              : reference_compare(&subject->reference, index, &subject->bot, finding.rules, first);
+    return finding;
+}
+
+/* Leads with the connection on which it differs first. Returns whether it differs at all. */
+static bool report_differences(struct subject *subject, const struct trial *later)
 {
     struct verdict *const verdict = subject->verdict;
-    const size_t count = finding->differences.count;
+    struct finding earliest = {0};
+    int64_t earliest_us = NEVER;
+    size_t count = 0;
 
+    for (size_t i = 0; i < subject->first.results.count; i++) {
+        const struct finding finding = compare_connection(subject, i, later);
+        const bool differs = finding.differences.count > 0;
+        const int64_t time_us =
+            differs ? time_of_first_difference(&finding, &subject->first.results.items[i]) : NEVER;
+        const bool is_earliest = differs && (count == 0 || time_us < earliest_us);
+
+        count += finding.differences.count;
+        free(is_earliest ? earliest.differences.items : finding.differences.items);
+        if (is_earliest) {
+            earliest = finding;
+            earliest_us = time_us;
+        }
+    }
     if (count > 0) {
         verdict->grade = GRADE_FAILED;
         buffer_printf(&verdict->summary, "%zu difference%s from %s, the first ", count,
-                      text_plural(count), reference);
-        explain_place(finding, &verdict->summary);
-        explain_differences(finding, &verdict->details);
+                      text_plural(count), later ? "itself" : reference_name(&subject->reference));
+        explain_place(&earliest, &verdict->summary);
+        explain_differences(&earliest, &verdict->details);
     }
-    free(finding->differences.items);
+    free(earliest.differences.items);
     return count > 0;
 }
 
@@ -133,69 +160,30 @@ static bool repeat_runs(struct subject *subject, struct error *error)
     for (int64_t run = 2;
          ok && run <= subject->examination->runs && subject->verdict->grade == GRADE_PASSED;
          run++) {
-        struct command_log again = {0};
-        struct finding finding = finding_between(subject, &subject->actual, &again);
+        struct trial again;
 
         ok = run_bot(subject, &again, error);
-        if (ok && subject->verdict->grade == GRADE_PASSED) {
-            finding.labels[0] = "first run:";
-            finding.labels[1] = "later run:";
-            finding.differences = compare_exactly(finding.rules, &subject->actual, &again);
-            report_finding(subject, &finding, "itself");
-        }
+        if (ok && subject->verdict->grade == GRADE_PASSED)
+            report_differences(subject, &again);
         if (subject->verdict->grade == GRADE_FAILED)
             buffer_printf(&subject->notes,
                           "  The bot is not deterministic: run %" PRId64
-                          " differs from run 1. If it works on timers,\n"
-                          "  try --settle 20ms. Else look for a monotonic clock, /dev/urandom or "
-                          "racing threads.\n",
+                          " differs from run 1. Look for racing threads,\n"
+                          "  a process id, or a file or a server whose contents change.\n",
                           run);
-        command_log_free(&again);
+        trial_free(&again);
     }
     return ok;
 }
 
-/* The connections of one run have one clock. */
-static bool has_shared_process(const struct subject *subject)
-{
-    const struct connection *const own = subject->connection;
-
-    for (size_t i = 0; i < tape_connection_count(subject->tape); i++) {
-        const struct connection *const other = tape_connection_at(subject->tape, i);
-
-        if (other != own && other->controls != 0 && other->bot_name[0] != '\0' &&
-            other->clock_origin_us - other->start_us == own->clock_origin_us - own->start_us)
-            return true;
-    }
-    return false;
-}
-
-/* Why the tape's own commands may be no fair test of this bot; NULL if they are one. */
-static const char *find_unfairness(const struct subject *subject)
-{
-    const struct connection *const connection = subject->connection;
-
-    if (connection->controls == 0)
-        return "This connection was not recorded with 'gbtape capture -- BOT', so the bot then "
-               "had\n"
-               "  another clock, other random numbers and other timing.";
-    if (connection->controls != CONTROL_ALL)
-        return "It was recorded with the lockstep, the clock, the seed or the hashes switched off.";
-    if (connection->paced_from_us > connection->start_us)
-        return "This tape was cut or shrunk, so the bot has missed part of what it saw live.";
-    if (has_shared_process(subject))
-        return "Live, this bot shared its process, and so its random numbers, with other bots.";
-    return NULL;
-}
-
 static void note_reasons_to_differ(struct subject *subject)
 {
-    const char *const unfairness = subject->has_baseline ? NULL : find_unfairness(subject);
+    const char *const unfairness = reference_unfairness(&subject->reference);
     struct buffer *const notes = &subject->notes;
 
-    if (seed_in_use(subject) != subject->expected_seed)
+    if (seed_in_use(subject) != subject->reference.seed)
         buffer_printf(notes, "  The expected commands are for seed %" PRId64 ", not %" PRId64 ".\n",
-                      subject->expected_seed, seed_in_use(subject));
+                      subject->reference.seed, seed_in_use(subject));
     if (unfairness != NULL)
         buffer_printf(notes,
                       "  %s\n  It may differ without having changed. Run check with --update to "
@@ -211,61 +199,54 @@ static void note_reasons_to_differ(struct subject *subject)
                              "changed, try --repeat 3.\n");
 }
 
-static void compare_with_reference(struct subject *subject)
+static bool conclude(struct subject *subject, struct error *error)
 {
-    struct finding finding = finding_between(subject, &subject->expected, &subject->actual);
-    const char *const reference = subject->has_baseline ? "the baseline" : "the tape";
-    const size_t count = subject->actual.entries.count;
+    struct verdict *const verdict = subject->verdict;
+    size_t commands = 0;
+    int64_t batches = 0;
 
-    finding.differences =
-        subject->has_baseline
-            ? compare_exactly(finding.rules, finding.expected, finding.actual)
-            : compare_loosely(finding.rules, finding.expected, finding.actual, subject->batches);
-    if (report_finding(subject, &finding, reference))
+    for (size_t i = 0; i < subject->first.results.count; i++) {
+        commands += subject->first.results.items[i].live.entries.count;
+        batches += subject->first.results.items[i].batches;
+    }
+    if (subject->examination->updates) {
+        verdict->grade = GRADE_UPDATED;
+        buffer_printf(&verdict->summary, "%zu command%s saved to ", commands,
+                      text_plural(commands));
+        return reference_save(&subject->reference, &subject->first, seed_in_use(subject),
+                              subject->bot.is_release_1, &verdict->summary, error);
+    }
+    if (report_differences(subject, NULL))
         note_reasons_to_differ(subject);
     else
-        buffer_printf(&subject->verdict->summary, "%zu command%s in %" PRId64 " batches match %s",
-                      count, text_plural(count), subject->batches, reference);
-}
-
-static bool update_baseline(struct subject *subject, struct error *error)
-{
-    const size_t count = subject->actual.entries.count;
-
-    if (!baseline_save(subject->baseline_path, subject->connection, seed_in_use(subject),
-                       &subject->actual, error))
-        return false;
-    subject->verdict->grade = GRADE_UPDATED;
-    buffer_printf(&subject->verdict->summary, "%zu command%s saved to %s", count,
-                  text_plural(count), subject->baseline_path);
+        buffer_printf(&verdict->summary, "%zu command%s in %" PRId64 " batches match %s", commands,
+                      text_plural(commands), batches, reference_name(&subject->reference));
     return true;
 }
 
 static bool examine(struct subject *subject, struct error *error)
 {
     struct verdict *const verdict = subject->verdict;
+    const bool updates = subject->examination->updates;
 
-    subject->expected_seed = subject->connection->seed;
-    subject->has_baseline = !subject->examination->updates && file_exists(subject->baseline_path);
-    if (subject->has_baseline && !baseline_load(subject->baseline_path, subject->connection,
-                                                &subject->expected_seed, &subject->expected, error))
+    reference_open(&subject->reference, subject->tape, subject->playlist);
+    if (!updates && !reference_load_baselines(&subject->reference, error))
         return false;
-    if (subject->bot.seed == BOT_UNSET && subject->expected_seed != subject->connection->seed)
-        subject->bot.seed = subject->expected_seed;
-    if (!run_bot(subject, &subject->actual, error) || !repeat_runs(subject, error))
+    if (subject->bot.seed == BOT_UNSET && subject->reference.seed != subject->playlist->run.seed)
+        subject->bot.seed = subject->reference.seed;
+    bot_choose_clock(&subject->bot, !updates && subject->reference.is_of_release_1);
+    if (!run_bot(subject, &subject->first, error))
+        return false;
+    note_limits_of_run(subject, &subject->first);
+    if (!repeat_runs(subject, error))
         return false;
     if (verdict->grade == GRADE_PASSED && tape_flaw_count(subject->tape) > 0)
         fail_with(subject, "the tape is damaged or has a gap; see 'gbtape verify'");
-    if (verdict->grade != GRADE_PASSED)
-        return true;
-    if (subject->examination->updates)
-        return update_baseline(subject, error);
-    compare_with_reference(subject);
-    return true;
+    return verdict->grade != GRADE_PASSED || conclude(subject, error);
 }
 
-void examine_connection(const char *tape_path, int64_t connection,
-                        const struct examination *examination, struct verdict *verdict)
+void examine_playlist(const char *tape_path, const struct playlist *playlist,
+                      const struct examination *examination, struct verdict *verdict)
 {
     const int64_t start_us = clock_monotonic_us();
     struct error error;
@@ -274,13 +255,11 @@ void examine_connection(const char *tape_path, int64_t connection,
         .bot = examination->bot,
         .verdict = verdict,
         .tape = tape_open(tape_path, &error),
-        .baseline_path = baseline_path(tape_path, connection),
+        .playlist = playlist,
     };
 
     *verdict = (struct verdict){0};
-    if (subject.tape != NULL)
-        subject.connection = tape_connection(subject.tape, connection, &error);
-    if (subject.connection == NULL || !examine(&subject, &error)) {
+    if (subject.tape == NULL || !examine(&subject, &error)) {
         verdict->grade = GRADE_ERROR;
         verdict->summary.size = 0;
         text_append_printable(&verdict->summary, span_of(error.text));
@@ -288,9 +267,8 @@ void examine_connection(const char *tape_path, int64_t connection,
     buffer_append(&verdict->details, buffer_span(&subject.notes));
     verdict->duration_us = clock_monotonic_us() - start_us;
     buffer_free(&subject.notes);
-    command_log_free(&subject.expected);
-    command_log_free(&subject.actual);
-    free(subject.baseline_path);
+    trial_free(&subject.first);
+    reference_free(&subject.reference);
     tape_close(subject.tape);
 }
 

@@ -1,9 +1,10 @@
-/* Checks the bot against one connection of one tape. */
+/* Checks the bot against one playlist of one tape. */
 #ifndef GBTAPE_REPLAY_CHECK_EXAMINE_H
 #define GBTAPE_REPLAY_CHECK_EXAMINE_H
 
-#include "lib/bot/bot.h"
+#include "lib/bot/launch.h"
 #include "replay/command_match.h"
+#include "replay/playlist.h"
 
 struct examination {
     bool updates;
@@ -23,8 +24,8 @@ struct verdict {
     struct buffer details; /* indented lines */
 };
 
-void examine_connection(const char *tape_path, int64_t connection,
-                        const struct examination *examination, struct verdict *verdict);
+void examine_playlist(const char *tape_path, const struct playlist *playlist,
+                      const struct examination *examination, struct verdict *verdict);
 
 void verdict_free(struct verdict *verdict);
 

@@ -31,6 +31,11 @@ static void append_place(const struct logged_command *entry, struct buffer *out)
 void explain_place(const struct finding *finding, struct buffer *out)
 {
     append_place(entry_of(finding, &finding->differences.items[0]), out);
+    if (finding->playlist->connections.count == 1)
+        return;
+    buffer_printf(out, finding->connection->bot_name[0] != '\0' ? ", as " : ",");
+    text_append_printable(out, span_of(finding->connection->bot_name));
+    buffer_printf(out, " on connection %" PRId64, finding->connection->id);
 }
 
 /* The higher, the sooner a line gives way when there are too many to show. */
@@ -185,13 +190,15 @@ static void append_bot_options(const struct bot_options *bot, struct buffer *out
             buffer_printf(out, " %s", switches[i].option);
 }
 
-void explain_replay_command(const struct tape *tape, const struct connection *connection,
+void explain_replay_command(const struct tape *tape, const struct playlist *playlist,
                             const struct bot_options *bot, int64_t time_us, struct buffer *out)
 {
     buffer_printf(out, "  To go there:\n    gbtape replay ");
     text_append_shell(out, span_of(tape_path(tape)));
-    buffer_printf(out, " --connection %" PRId64 " --to %.6f", connection->id,
-                  clock_seconds(time_us));
+    playlist_append_options(playlist, out);
+    buffer_printf(out, " --to %.6f", clock_seconds(time_us));
+    if (bot->is_release_1 != playlist_is_of_release_1(playlist))
+        buffer_printf(out, " --clock %s", bot->is_release_1 ? "release-1" : "virtual");
     append_bot_options(bot, out);
     buffer_printf(out, " --");
     for (char *const *word = bot->command; *word != NULL; word++) {
@@ -211,7 +218,7 @@ void explain_differences(const struct finding *finding, struct buffer *out)
     buffer_printf(out, ":\n");
     append_difference(finding, &differences[0], out);
     const int64_t time_us = append_told(finding, differences[0].batch, out);
-    explain_replay_command(finding->tape, finding->connection, finding->bot, time_us, out);
+    explain_replay_command(finding->tape, finding->playlist, finding->bot, time_us, out);
     if (later == 0)
         return;
     buffer_printf(

@@ -2,12 +2,13 @@
 #ifndef GBTAPE_REPLAY_CHECK_EXPLAIN_H
 #define GBTAPE_REPLAY_CHECK_EXPLAIN_H
 
-#include "lib/bot/bot.h"
-#include "lib/tape/read/tape.h"
+#include "lib/bot/launch.h"
 #include "replay/check/compare.h"
+#include "replay/playlist.h"
 
 struct finding {
     struct tape *tape;
+    const struct playlist *playlist;
     const struct connection *connection;
     const struct bot_options *bot;
     const struct match_rules *rules;
@@ -22,7 +23,7 @@ void explain_place(const struct finding *finding, struct buffer *out);
 void explain_differences(const struct finding *finding, struct buffer *out);
 
 /* Lines with the replay command that runs the bot up to that tape time. */
-void explain_replay_command(const struct tape *tape, const struct connection *connection,
+void explain_replay_command(const struct tape *tape, const struct playlist *playlist,
                             const struct bot_options *bot, int64_t time_us, struct buffer *out);
 
 #endif

@@ -1,22 +1,9 @@
 #include "replay/check/results.h"
 
-#include <inttypes.h>
-
 #include "lib/util/clock.h"
 #include "lib/util/file.h"
 #include "lib/util/log.h"
 #include "lib/util/text.h"
-
-static void append_name(const struct connection *connection, struct buffer *out,
-                        void (*append_text)(struct buffer *, struct span))
-{
-    buffer_printf(out, "connection %" PRId64, connection->id);
-    if (connection->bot_name[0] == '\0')
-        return;
-    buffer_printf(out, " (");
-    append_text(out, span_of(connection->bot_name));
-    buffer_push(out, ')');
-}
 
 void results_print_case(const struct check_case *done)
 {
@@ -32,7 +19,7 @@ void results_print_case(const struct check_case *done)
     buffer_printf(&out, "%s: ", labels[verdict->grade]);
     text_append_printable(&out, span_of(done->tape_path));
     buffer_push(&out, ' ');
-    append_name(&done->connection, &out, text_append_printable);
+    playlist_append_name(&done->playlist, &out);
     buffer_printf(&out, ": %.*s (%.1f s)\n", SPAN_ARGS(buffer_span(&verdict->summary)),
                   clock_seconds(verdict->duration_us));
     buffer_append(&out, buffer_span(&verdict->details));
@@ -52,6 +39,16 @@ size_t results_count(const case_list *cases, enum grade grade)
     return count;
 }
 
+static size_t count_connections(const case_list *cases, enum grade lowest, enum grade highest)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < cases->count; i++)
+        if (cases->items[i].verdict.grade >= lowest && cases->items[i].verdict.grade <= highest)
+            count += cases->items[i].playlist.connections.count;
+    return count;
+}
+
 void results_print_totals(const case_list *cases)
 {
     static const char *const words[] = {
@@ -61,11 +58,12 @@ void results_print_totals(const case_list *cases)
         [GRADE_ERROR] = "could not be checked",
     };
     const char *separator = ":";
+    const size_t total = count_connections(cases, GRADE_PASSED, GRADE_ERROR);
 
-    printf("%zu connection%s", cases->count, text_plural(cases->count));
+    printf("%zu connection%s", total, text_plural(total));
     for (enum grade grade = GRADE_PASSED; grade <= GRADE_ERROR; grade++) {
         if (results_count(cases, grade) > 0) {
-            printf("%s %zu %s", separator, results_count(cases, grade), words[grade]);
+            printf("%s %zu %s", separator, count_connections(cases, grade, grade), words[grade]);
             separator = ",";
         }
     }
@@ -76,11 +74,14 @@ static void append_test_case(const struct check_case *done, struct buffer *xml)
 {
     const struct verdict *const verdict = &done->verdict;
     const char *const element = verdict->grade == GRADE_ERROR ? "error" : "failure";
+    struct buffer name = {0};
 
     buffer_printf(xml, "    <testcase classname=\"");
     text_append_xml(xml, span_of(done->tape_path));
     buffer_printf(xml, "\" name=\"");
-    append_name(&done->connection, xml, text_append_xml);
+    playlist_append_name(&done->playlist, &name);
+    text_append_xml(xml, buffer_span(&name));
+    buffer_free(&name);
     buffer_printf(xml, "\" time=\"%.3f\">", clock_seconds(verdict->duration_us));
     if (verdict->grade >= GRADE_FAILED) {
         buffer_printf(xml, "\n      <%s message=\"", element);

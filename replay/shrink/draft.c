@@ -16,7 +16,7 @@ struct draft_line {
     size_t end; /* in its side's stream, after the line end */
     int64_t time_us;
     enum message_type type;
-    unsigned int strikes;
+    bool is_struck;
     bool is_essential;
 
     size_t depth;     /* of a server line */
@@ -163,9 +163,9 @@ static bool is_kept(const struct draft *draft, enum side side, size_t index)
     const struct draft_line *const line = &draft->lines[side].items[index];
 
     if (side == SIDE_SERVER)
-        return line->strikes == 0;
+        return !line->is_struck;
     return line->is_essential ||
-           (line->reply != NO_LINE && draft->lines[SIDE_SERVER].items[line->reply].strikes == 0);
+           (line->reply != NO_LINE && !draft->lines[SIDE_SERVER].items[line->reply].is_struck);
 }
 
 /* Replaces the read's bytes with those of them that belong to kept lines. */
@@ -236,44 +236,26 @@ size_t draft_depth(const struct draft *draft)
     return depth;
 }
 
-size_t draft_list_units(const struct draft *draft, size_t depth, struct unit **units)
+void draft_list_units(struct draft *draft, size_t depth, unit_list *units)
 {
     const line_list *const lines = &draft->lines[SIDE_SERVER];
-    ARRAY(struct unit) found = {0};
 
     for (size_t i = 0; i < lines->count; i++) {
         const struct draft_line *const line = &lines->items[i];
-        bool can_go = line->depth == depth && line->strikes == 0 && line->unit_last != NO_LINE;
+        bool can_go = line->depth == depth && !line->is_struck && line->unit_last != NO_LINE;
 
         for (size_t j = i; can_go && j <= line->unit_last; j++)
             can_go = !lines->items[j].is_essential;
         if (can_go)
-            ARRAY_PUSH(&found, (struct unit){i, line->unit_last});
+            ARRAY_PUSH(units, (struct unit){draft, i, line->unit_last, line->time_us});
     }
-    *units = found.items;
-    return found.count;
 }
 
-size_t draft_first_unit_after(const struct draft *draft, const struct unit *units, size_t count,
-                              int64_t time_us)
-{
-    while (count > 0 && draft->lines[SIDE_SERVER].items[units[count - 1].first].time_us > time_us)
-        count--;
-    return count;
-}
-
-void draft_strike(struct draft *draft, const struct unit *units, size_t count)
+void draft_strike(const struct unit *units, size_t count)
 {
     for (size_t i = 0; i < count; i++)
         for (size_t line = units[i].first; line <= units[i].last; line++)
-            draft->lines[SIDE_SERVER].items[line].strikes++;
-}
-
-void draft_restore(struct draft *draft, const struct unit *units, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        for (size_t line = units[i].first; line <= units[i].last; line++)
-            draft->lines[SIDE_SERVER].items[line].strikes--;
+            units[i].draft->lines[SIDE_SERVER].items[line].is_struck = true;
 }
 
 size_t draft_line_count(const struct draft *draft)

@@ -8,13 +8,17 @@
 #include "lib/tape/read/tape.h"
 #include "lib/tape/record_source.h"
 
+struct draft;
+
 /* Server lines `first` to `last`, which stay or go together. */
 struct unit {
+    struct draft *draft;
     size_t first;
     size_t last;
+    int64_t time_us;
 };
 
-struct draft;
+typedef ARRAY(struct unit) unit_list;
 
 /* Of the client's lines it keeps the handshake commands, and requests while their replies stay. */
 struct draft *draft_load(struct tape *tape, const struct connection *connection);
@@ -23,16 +27,10 @@ void draft_free(struct draft *draft);
 /* How deep frames nest. Depth 0 has batches, paths and events; depth 1 their lines. */
 size_t draft_depth(const struct draft *draft);
 
-/* What can still be struck out at that depth, for the caller to free. Frames stay whole. */
-size_t draft_list_units(const struct draft *draft, size_t depth, struct unit **units);
+/* Adds what can still be struck out at that depth. Frames stay whole. */
+void draft_list_units(struct draft *draft, size_t depth, unit_list *units);
 
-/* The units at depth 0 that start after that tape time are those from the returned index on. */
-size_t draft_first_unit_after(const struct draft *draft, const struct unit *units, size_t count,
-                              int64_t time_us);
-
-/* Striking nests: restoring a unit leaves out what had been struck within it. */
-void draft_strike(struct draft *draft, const struct unit *units, size_t count);
-void draft_restore(struct draft *draft, const struct unit *units, size_t count);
+void draft_strike(const struct unit *units, size_t count);
 
 size_t draft_line_count(const struct draft *draft);
 

@@ -2,12 +2,15 @@
 
 #include <inttypes.h>
 
+#include "lib/tape/read/runs.h"
 #include "lib/tape/write/copy.h"
+#include "lib/tape/write/run_copier.h"
 #include "lib/util/clock.h"
 #include "lib/util/interrupt.h"
 #include "lib/util/log.h"
 #include "replay/shrink/draft.h"
 #include "replay/trial.h"
+#include "replay/workers.h"
 
 /* A bot's buffered output appears only when it exits. */
 static const int64_t TIME_TO_FLUSH_US = SECOND / 4;
@@ -18,17 +21,26 @@ struct symptom {
     struct failure failure;
     bool has_matched;
     bool has_joined;
+    int64_t blamed;
     int64_t time_us;
 };
 
+/* What a worker tells of a candidate, in one byte. An error's text follows the last. */
+enum { ANSWER_PASSES = 'p', ANSWER_FAILS = 'f', ANSWER_ERROR = 'e' };
+
 struct shrinker {
+    const struct shrink_options *options;
     struct play_options play;
-    struct draft *draft;
+    struct playback playback;
+    ARRAY(struct draft *) drafts;
     struct symptom original;
     int64_t original_lines;
     size_t runs;
     bool is_broken; /* a run could not be held */
     struct error *error;
+
+    unit_list units; /* that are being tried without, `step` at a time */
+    size_t step;
 };
 
 static bool must_stop(const struct shrinker *shrinker)
@@ -36,34 +48,39 @@ static bool must_stop(const struct shrinker *shrinker)
     return shrinker->is_broken || interrupt_requested();
 }
 
-/* Many trials lack a line that the bot needs before it joins. Those must not each take 30 s. */
-static void learn_from_whole_run(struct shrinker *shrinker, struct trial *trial)
+static size_t line_count(const struct shrinker *shrinker)
 {
-    const struct failure *const failure = &trial->play.failure;
+    size_t count = 0;
 
-    shrinker->play.cue_timeout_us = failure->awaited != NULL
-                                        ? failure->waited_us
-                                        : SHORTEST_CUE_TIMEOUT_US + 4 * trial->play.longest_cue_us;
-    if (failure->kind == FAILURE_NEVER_CONNECTED && !must_stop(shrinker)) {
-        buffer_flush(&trial->failure_report, stderr);
-        error_set(shrinker->error, "nothing to shrink: the bot never connected");
-        shrinker->is_broken = true;
+    for (size_t i = 0; i < shrinker->drafts.count; i++)
+        count += draft_line_count(shrinker->drafts.items[i]);
+    return count;
+}
+
+static void rewind_drafts(struct shrinker *shrinker)
+{
+    shrinker->playback.sources.count = 0;
+    for (size_t i = 0; i < shrinker->drafts.count; i++) {
+        struct record_source *const source = draft_play(shrinker->drafts.items[i]);
+
+        /* Nobody wants a replay to sit through the silence where lines were. */
+        source->connection.paced_from_us = source->connection.end_us;
+        ARRAY_PUSH(&shrinker->playback.sources, source);
     }
 }
 
-static struct symptom observe(struct shrinker *shrinker)
+static struct symptom observe(struct shrinker *shrinker, struct trial *trial)
 {
     const int64_t grace_us = shrinker->play.bot.pattern != NULL ? TIME_TO_FLUSH_US : 0;
-    struct trial trial;
 
-    shrinker->is_broken = !trial_run(draft_play(shrinker->draft), NULL, grace_us, &shrinker->play,
-                                     &trial, shrinker->error);
-    const struct symptom symptom = {trial.play.failure, trial.has_matched,
-                                    trial.play.dialogue.has_heard_init, trial.play.last_time_us};
-    if (shrinker->play.cue_timeout_us == 0)
-        learn_from_whole_run(shrinker, &trial);
-    shrinker->runs++;
-    trial_free(&trial);
+    rewind_drafts(shrinker);
+    shrinker->is_broken =
+        !trial_run(&shrinker->playback, NULL, grace_us, &shrinker->play, trial, shrinker->error);
+    struct symptom symptom = {trial->failure, trial->has_matched, false, trial->blamed,
+                              trial->last_time_us};
+    for (size_t i = 0; i < trial->results.count; i++)
+        if (trial->results.items[i].connection == trial->blamed)
+            symptom.has_joined = trial->results.items[i].has_joined;
     return symptom;
 }
 
@@ -77,94 +94,199 @@ static bool is_same_failure(const struct shrinker *shrinker, const struct sympto
     return symptom->failure.kind != FAILURE_NONE &&
            symptom->failure.kind == original->failure.kind &&
            symptom->failure.wait_status == original->failure.wait_status &&
-           symptom->has_joined == original->has_joined;
+           symptom->blamed == original->blamed && symptom->has_joined == original->has_joined;
 }
 
-/* Leaves the units struck out if the bot fails without them. */
-static bool try_without(struct shrinker *shrinker, const struct unit *units, size_t count)
+static size_t size_of_candidate(const struct shrinker *shrinker, size_t at)
 {
-    log_progress("shrinking: %zu of %" PRId64 " lines left after %zu runs",
-                 draft_line_count(shrinker->draft), shrinker->original_lines, shrinker->runs);
-    draft_strike(shrinker->draft, units, count);
-    const struct symptom symptom = observe(shrinker);
-    if (!must_stop(shrinker) && is_same_failure(shrinker, &symptom))
-        return true;
-    draft_restore(shrinker->draft, units, count);
-    return false;
+    return shrinker->step < shrinker->units.count - at ? shrinker->step
+                                                       : shrinker->units.count - at;
+}
+
+/* In a worker, which strikes out its own copy of the units from `at` on. */
+static void try_candidate(void *context, size_t at, struct buffer *answer)
+{
+    struct shrinker *const shrinker = context;
+    struct trial trial;
+
+    draft_strike(&shrinker->units.items[at], size_of_candidate(shrinker, at));
+    const struct symptom symptom = observe(shrinker, &trial);
+    if (shrinker->is_broken)
+        buffer_printf(answer, "%c%s", ANSWER_ERROR, shrinker->error->text);
+    else
+        buffer_push(answer, is_same_failure(shrinker, &symptom) ? ANSWER_FAILS : ANSWER_PASSES);
+    trial_free(&trial);
+}
+
+static bool take_answer(struct shrinker *shrinker, struct buffer *answer)
+{
+    shrinker->runs++;
+    if (!interrupt_requested() && (answer->size == 0 || answer->data[0] == ANSWER_ERROR)) {
+        error_set(shrinker->error, "%s",
+                  answer->size > 0 ? buffer_text(answer) + 1 : "a process that ran the bot failed");
+        shrinker->is_broken = true;
+    }
+    return !must_stop(shrinker) && answer->data[0] == ANSWER_FAILS;
+}
+
+/*
+ * The first candidate from `at` on without which the bot still fails, or the count of units. Later
+ * ones are tried meanwhile, and the result is the same on any number of cores.
+ */
+static size_t find_candidate(struct shrinker *shrinker, size_t at)
+{
+    struct workers workers = {try_candidate, .context = shrinker};
+    struct buffer answer = {0};
+    size_t found = shrinker->units.count;
+
+    while (!must_stop(shrinker)) {
+        for (; at < found && workers.running.count < shrinker->options->jobs; at += shrinker->step)
+            workers_start(&workers, at);
+        if (workers.running.count == 0 || workers.running.items[0].job > found)
+            break;
+        log_progress("shrinking: %zu of %" PRId64 " lines left after %zu runs",
+                     line_count(shrinker), shrinker->original_lines, shrinker->runs);
+        const size_t job = workers_collect(&workers, &answer);
+        if (take_answer(shrinker, &answer) && job < found)
+            found = job;
+    }
+    workers_cancel(&workers);
+    buffer_free(&answer);
+    return found;
+}
+
+static void remove_what_can_go(struct shrinker *shrinker, size_t at)
+{
+    while ((at = find_candidate(shrinker, at)) < shrinker->units.count) {
+        const size_t size = size_of_candidate(shrinker, at);
+
+        draft_strike(&shrinker->units.items[at], size);
+        ARRAY_REMOVE(&shrinker->units, at, size);
+    }
+}
+
+static void list_units(struct shrinker *shrinker, size_t depth)
+{
+    shrinker->units.count = 0;
+    for (size_t i = 0; i < shrinker->drafts.count; i++)
+        draft_list_units(shrinker->drafts.items[i], depth, &shrinker->units);
 }
 
 /* Tries without ever smaller runs of units. Returns whether any could go. */
 static bool reduce(struct shrinker *shrinker, size_t depth)
 {
-    struct unit *units = NULL;
-    size_t count = draft_list_units(shrinker->draft, depth, &units);
-    const size_t count_before = count;
+    list_units(shrinker, depth);
+    const size_t count_before = shrinker->units.count;
 
-    for (size_t size = count; size > 0; size = size > 1 ? (size + 1) / 2 : 0) {
-        for (size_t at = 0; at < count && !must_stop(shrinker);) {
-            const size_t taken = size < count - at ? size : count - at;
-
-            if (try_without(shrinker, &units[at], taken))
-                array_close_up(units, &count, at, taken, sizeof *units);
-            else
-                at += taken;
-        }
-        size = size < count ? size : count;
+    for (size_t step = count_before; step > 0; step = step > 1 ? (step + 1) / 2 : 0) {
+        shrinker->step = step;
+        remove_what_can_go(shrinker, 0);
+        step = step < shrinker->units.count ? step : shrinker->units.count;
     }
-    free(units);
-    return count < count_before;
+    return shrinker->units.count < count_before;
+}
+
+static void remove_what_follows_failure(struct shrinker *shrinker)
+{
+    size_t kept = 0;
+
+    list_units(shrinker, 0);
+    for (size_t i = 0; i < shrinker->units.count; i++)
+        if (shrinker->units.items[i].time_us > shrinker->original.time_us)
+            shrinker->units.items[kept++] = shrinker->units.items[i];
+    shrinker->step = shrinker->units.count = kept;
+    remove_what_can_go(shrinker, 0);
 }
 
 static void shrink(struct shrinker *shrinker)
 {
-    struct unit *units = NULL;
-    const size_t count = draft_list_units(shrinker->draft, 0, &units);
-    const size_t played =
-        draft_first_unit_after(shrinker->draft, units, count, shrinker->original.time_us);
+    size_t deepest = 0;
 
-    if (played < count)
-        try_without(shrinker, &units[played], count - played);
-    free(units);
+    for (size_t i = 0; i < shrinker->drafts.count; i++)
+        if (draft_depth(shrinker->drafts.items[i]) > deepest)
+            deepest = draft_depth(shrinker->drafts.items[i]);
+    remove_what_follows_failure(shrinker);
     for (bool has_shrunk = true; has_shrunk && !must_stop(shrinker);) {
         has_shrunk = false;
-        for (size_t depth = 0; depth <= draft_depth(shrinker->draft); depth++)
+        for (size_t depth = 0; depth <= deepest; depth++)
             has_shrunk |= reduce(shrinker, depth);
     }
 }
 
-/* Leaves the shrinker on the connection, and returns whether the bot fails on it. */
-static bool try_connection(struct shrinker *shrinker, struct tape *tape,
-                           const struct connection *connection)
+static void unload(struct shrinker *shrinker)
 {
-    struct buffer summary = {0};
-
-    draft_free(shrinker->draft);
-    shrinker->draft = draft_load(tape, connection);
-    shrinker->original_lines = connection->lines;
-    shrinker->play.cue_timeout_us = 0;
-    shrinker->original = observe(shrinker);
-    if (must_stop(shrinker))
-        return false;
-    failure_append_summary(&shrinker->original.failure, &summary);
-    log_note("connection %" PRId64 ": the bot %s%s", connection->id, buffer_text(&summary),
-             shrinker->original.has_matched ? ", and its output matches the pattern" : "");
-    buffer_free(&summary);
-    return is_same_failure(shrinker, &shrinker->original);
+    while (shrinker->drafts.count > 0)
+        draft_free(shrinker->drafts.items[--shrinker->drafts.count]);
+    free(shrinker->playback.sources.items);
+    free(shrinker->playback.slips.items);
 }
 
-static bool find_failure(struct shrinker *shrinker, struct tape *tape, int64_t wanted)
+static void load(struct shrinker *shrinker, struct tape *tape, const struct playlist *playlist)
 {
-    if (wanted != 0 && !tape_connection(tape, wanted, shrinker->error))
-        return false;
-    for (size_t i = 0; i < tape_connection_count(tape) && !must_stop(shrinker); i++) {
-        const struct connection *const connection = tape_connection_at(tape, i);
-
-        if ((wanted != 0 ? connection->id == wanted : trial_is_candidate(tape, connection)) &&
-            try_connection(shrinker, tape, connection))
-            return true;
+    unload(shrinker);
+    shrinker->playback = playback_without_sources(tape, playlist);
+    shrinker->original_lines = 0;
+    shrinker->play.cue_timeout_us = 0;
+    bot_choose_clock(&shrinker->play.bot, playlist_is_of_release_1(playlist));
+    for (size_t i = 0; i < playlist->connections.count; i++) {
+        ARRAY_PUSH(&shrinker->drafts, draft_load(tape, &playlist->connections.items[i]));
+        shrinker->original_lines += playlist->connections.items[i].lines;
     }
-    if (shrinker->is_broken)
-        return false;
+}
+
+/* Many trials lack a line that the bot needs before it joins. Those must not each take 30 s. */
+static void learn_from_whole_run(struct shrinker *shrinker, struct trial *trial)
+{
+    int64_t longest_cue_us = 0;
+
+    for (size_t i = 0; i < trial->results.count; i++)
+        longest_cue_us = clock_later(longest_cue_us, trial->results.items[i].longest_cue_us);
+    shrinker->play.cue_timeout_us = trial->failure.awaited != NULL
+                                        ? trial->failure.waited_us
+                                        : SHORTEST_CUE_TIMEOUT_US + 4 * longest_cue_us;
+    if (trial->failure.kind == FAILURE_NEVER_CONNECTED && !must_stop(shrinker)) {
+        buffer_flush(&trial->failure_report, stderr);
+        error_set(shrinker->error, "nothing to shrink: the bot never connected");
+        shrinker->is_broken = true;
+    }
+}
+
+/* Leaves the shrinker on the playlist, and returns whether the bot fails on it. */
+static bool try_playlist(struct shrinker *shrinker, struct tape *tape,
+                         const struct playlist *playlist)
+{
+    struct buffer summary = {0};
+    struct trial trial;
+
+    load(shrinker, tape, playlist);
+    shrinker->original = observe(shrinker, &trial);
+    shrinker->runs++;
+    learn_from_whole_run(shrinker, &trial);
+    playlist_append_name(playlist, &summary);
+    buffer_printf(&summary, ": the bot ");
+    failure_append_summary(&trial.failure, &summary);
+    buffer_append(&summary, buffer_span(&trial.blamed_name));
+    if (!must_stop(shrinker))
+        log_note("%s%s", buffer_text(&summary),
+                 trial.has_matched ? ", and its output matches the pattern" : "");
+    buffer_free(&summary);
+    trial_free(&trial);
+    return !must_stop(shrinker) && is_same_failure(shrinker, &shrinker->original);
+}
+
+static bool find_failure(struct shrinker *shrinker, struct tape *tape)
+{
+    const struct playlist_rules rules = {.wants = playlist_suits_a_bot};
+    playlist_list playlists = {0};
+    bool is_found = false;
+
+    shrinker->is_broken =
+        !playlists_choose(tape, &shrinker->options->choice, rules, &playlists, shrinker->error);
+    for (size_t i = 0; i < playlists.count && !is_found && !must_stop(shrinker); i++)
+        is_found = try_playlist(shrinker, tape, &playlists.items[i]);
+    playlists_free(&playlists);
+    if (is_found || shrinker->is_broken)
+        return is_found;
     if (interrupt_requested())
         return FAIL(shrinker->error, "interrupted before the bot had failed once");
     return FAIL(shrinker->error, "nothing to shrink: %s",
@@ -172,63 +294,67 @@ static bool find_failure(struct shrinker *shrinker, struct tape *tape, int64_t w
                                            : "the bot does not fail on this tape");
 }
 
-static bool save(struct shrinker *shrinker, struct writer *writer, const char *path,
-                 struct error *error)
+/* The new tape says how it was played, so that a plain replay of it fails too. */
+static void write_drafts(struct shrinker *shrinker, struct tape *tape, struct writer *writer)
 {
-    struct record_source *const source = draft_play(shrinker->draft);
+    const struct run *const run = &shrinker->playback.run;
+    const bool is_release_1 = shrinker->play.bot.is_release_1;
+    /* What the bot printed live is not what it prints on this. */
+    struct run_copier copier = {tape, writer, .window = {NEVER, NEVER}};
+    const int64_t run_id =
+        !is_release_1 && (run->id != 0 || run->controls != 0 || shrinker->drafts.count > 1)
+            ? run_copier_copy(&copier, run)
+            : 0;
 
-    /* Nobody wants a replay to sit through the silence where lines were. */
-    source->connection.paced_from_us = source->connection.end_us;
-    record_source_save(source, writer);
-    if (!writer_close(writer, error))
-        return false;
-    log_clear_status();
-    printf("%s: %zu of %" PRId64 " lines, after %zu runs%s\n", path,
-           draft_line_count(shrinker->draft), shrinker->original_lines, shrinker->runs,
-           must_stop(shrinker) ? "; stopped early, so it may shrink further" : "");
-    return true;
+    rewind_drafts(shrinker);
+    for (size_t i = 0; i < shrinker->playback.sources.count; i++) {
+        struct connection *const connection = &shrinker->playback.sources.items[i]->connection;
+
+        connection->run = run_id;
+        connection->seed = run->seed;
+        connection->clock_origin_us = run->clock_origin_us + connection->start_us - run->start_us;
+        if (is_release_1)
+            connection->controls = bot_controls(&shrinker->play.bot);
+        record_source_save(shrinker->playback.sources.items[i], writer);
+    }
+    run_copier_free(&copier);
 }
 
-static bool shrink_to_tape(struct shrinker *shrinker, struct tape *tape,
-                           const struct shrink_options *options, struct error *error)
+static bool shrink_to_tape(struct shrinker *shrinker, struct tape *tape, struct error *error)
 {
+    const char *const path = shrinker->options->path;
     /* Opened first, so that a bad name shows before the long work and not after it. */
-    struct writer *const writer = copy_open_target(tape, options->path, error);
+    struct writer *const writer = copy_open_target(tape, path, error);
 
     if (writer == NULL)
         return false;
-    if (!find_failure(shrinker, tape, options->connection)) {
+    if (!find_failure(shrinker, tape)) {
         writer_abandon(writer);
         return false;
     }
     shrink(shrinker);
-    return save(shrinker, writer, options->path, error) && !shrinker->is_broken;
+    write_drafts(shrinker, tape, writer);
+    if (!writer_close(writer, error))
+        return false;
+    log_clear_status();
+    printf("%s: %zu of %" PRId64 " lines, after %zu runs%s\n", path, line_count(shrinker),
+           shrinker->original_lines, shrinker->runs,
+           must_stop(shrinker) ? "; stopped early, so it may shrink further" : "");
+    return !shrinker->is_broken;
 }
 
 bool shrink_run(struct tape *tape, const struct shrink_options *options, struct error *error)
 {
     struct shrinker shrinker = {
-        .play = {.speed = options->bot.controls & CONTROL_LOCKSTEP ? SPEED_MAX : 1,
-                 .is_quiet = true,
-                 .faults = NO_FAULTS,
-                 .bot = options->bot},
+        .options = options,
+        .play = {.speed = SPEED_MAX, .is_quiet = true, .faults = NO_FAULTS, .bot = options->bot},
         .error = error,
     };
-    regex_t pattern;
 
-    if (options->pattern != NULL) {
-        const int status = regcomp(&pattern, options->pattern, REG_EXTENDED | REG_NOSUB);
-
-        if (status != 0) {
-            regerror(status, &pattern, error->text, sizeof error->text);
-            return FAIL_WRAP(error, "the pattern '%s'", options->pattern);
-        }
-        shrinker.play.bot.pattern = &pattern;
-    }
     interrupt_catch();
-    const bool ok = shrink_to_tape(&shrinker, tape, options, error);
-    draft_free(shrinker.draft);
-    if (options->pattern != NULL)
-        regfree(&pattern);
+    const bool ok = shrink_to_tape(&shrinker, tape, error);
+    unload(&shrinker);
+    free(shrinker.drafts.items);
+    free(shrinker.units.items);
     return ok;
 }

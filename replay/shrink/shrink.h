@@ -1,14 +1,14 @@
-/* Delta debugging: finds a small part of a connection on which a bot still fails as it did. */
+/* Delta debugging: finds a small part of a playlist on which a bot still fails as it did. */
 #ifndef GBTAPE_REPLAY_SHRINK_SHRINK_H
 #define GBTAPE_REPLAY_SHRINK_SHRINK_H
 
-#include "lib/bot/bot.h"
-#include "lib/tape/read/tape.h"
+#include "lib/bot/launch.h"
+#include "replay/playlist.h"
 
 struct shrink_options {
     const char *path;
-    int64_t connection;  /* 0 for the first on which the bot fails */
-    const char *pattern; /* an extended regular expression; may be NULL */
+    struct choice choice; /* the first of which the bot fails on is taken */
+    size_t jobs;
     struct bot_options bot;
 };
 

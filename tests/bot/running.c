@@ -24,10 +24,11 @@ TEST(the_address_is_in_the_arguments_the_environment_and_pogamut_s_properties)
         expect_status(process_wait(&replay), 0).out,
         format("127.0.0.1:%u 127.0.0.1:%u 0 -Xmx1g -Dpogamut.ut2004.bot.host=127.0.0.1 "
                "-Dpogamut.ut2004.bot.port=%u -Dpogamut.ut2004.server.host=127.0.0.1 "
-               "-Dpogamut.ut2004.server.port=0 -Dpogamut.ut2004.observer.host=127.0.0.1 "
-               "-Dpogamut.ut2004.observer.port=0 -XX:+UnlockExperimentalVMOptions "
-               "-XX:hashCode=2\n",
-               port, port, port));
+               "-Dpogamut.ut2004.server.port=%u -Dpogamut.ut2004.observer.host=127.0.0.1 "
+               "-Dpogamut.ut2004.observer.port=%u -XX:+UnlockExperimentalVMOptions "
+               "-XX:hashCode=2 -XX:-UsePerfData -XX:+UnlockDiagnosticVMOptions -XX:-LogEvents "
+               "-XX:ActiveProcessorCount=1\n",
+               port, port, port, port + 1, port + 2));
 }
 
 /* What the bot said of its clock and random bytes. */
@@ -146,7 +147,8 @@ TEST(a_live_run_is_repeated_by_its_replay_and_a_change_is_caught_at_its_batch)
         GBTAPE_OK("check", "t.db", "--repeat", "3", "--", TRICKY_BOT, "slow", "threads"),
         "match the tape");
     const char *const report =
-        expect_status(GBTAPE("check", "t.db", "--", TRICKY_BOT, "change=11"), 1).out;
+        expect_status(GBTAPE("check", "t.db", "--", TRICKY_BOT, "slow", "threads", "change=11"), 1)
+            .out;
     assert_contains(report, "1 difference from the tape");
     assert_contains(report, "(batch 11)");
     expect_status(GBTAPE("check", "t.db", "--no-clock", "--", TRICKY_BOT), 1);

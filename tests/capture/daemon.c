@@ -131,8 +131,8 @@ TEST(a_jump_of_the_wall_clock_does_not_move_tape_time)
     ck_assert_int_eq(ftruncate(fd, sizeof(struct shared_page)), 0);
     struct shared_page *const page =
         mmap(NULL, sizeof *page, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-    page->sets_clock = true;
-    page->unix_us = 1800000000 * SECOND;
+    page->clock_mode = CLOCK_MODE_STEPPING;
+    page->wall_origin_us = 1800000000 * SECOND;
     for (int run = 0; run < 2; run++) {
         struct rig rig =
             rig_start_with(WORDS("env", format("LD_PRELOAD=%s", build_path("preload.so")),
@@ -140,7 +140,7 @@ TEST(a_jump_of_the_wall_clock_does_not_move_tape_time)
                            WORDS("t.db"));
         const struct pair pair = greet(&rig, "before\r\n");
 
-        page->unix_us -= 86400 * SECOND;
+        page->wall_origin_us -= 86400 * SECOND;
         pass_through(pair.server, pair.bot, SPAN("after\r\n"));
         rig_stop(&rig, 0);
     }

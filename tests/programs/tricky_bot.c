@@ -71,7 +71,7 @@ static void seed_generator(void)
         abort();
     generator.state = (uint64_t)(time(NULL) + now.tv_usec) + random;
     if (quirk("flaky"))
-        generator.state += (uint64_t)clock_monotonic_us();
+        generator.state += (uint64_t)getpid();
     dprintf(server, "MESSAGE {Text %lld %u}\r\n", (long long)now.tv_sec, random);
 }
 

@@ -16,7 +16,8 @@ TEST_EACH(a_bot_with_bad_habits_repeats_itself_beside_busy_processes, index, COU
     struct process hogs[] = {START("sh", "-c", "while :; do :; done"),
                              START("sh", "-c", "while :; do :; done")};
 
-    save_baseline("t.db", 15);
+    import_story("t.db", 15, NO_EVENTS);
+    CHECK(0, "t.db", "--update", "--", TRICKY_BOT, habits[index][0], habits[index][1]);
     assert_contains(
         CHECK(0, "t.db", "--repeat", "10", "--", TRICKY_BOT, habits[index][0], habits[index][1]),
         "in 15 batches match the baseline");

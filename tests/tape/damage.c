@@ -178,7 +178,7 @@ TEST(a_user_s_own_tables_and_views_are_left_alone)
 TEST(a_tape_from_a_newer_version_says_so)
 {
     import_text("t.db", "0\t1\tS\tONE\n");
-    run_sql("PRAGMA user_version = 2");
+    run_sql("PRAGMA user_version = 3");
     assert_contains(expect_status(GBTAPE("info", "t.db"), 2).err, "a newer gbtape wrote it");
     assert_contains(expect_status(GBTAPE("import", "t.db", "imported.tsv"), 2).err,
                     "format version 2");

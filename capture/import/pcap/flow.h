@@ -3,6 +3,7 @@
 #define GBTAPE_IMPORT_PCAP_FLOW_H
 
 #include "capture/import/pcap/stream.h"
+#include "lib/util/error.h"
 
 enum { END_COUNT = 2, NO_END = -1 };
 

@@ -6,32 +6,53 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
-static const struct shared_page *map_page(void)
-{
-    static const struct shared_page untouched;
-    const int saved_errno = errno;
-    const char *const path = getenv(SHARED_PAGE_VARIABLE);
-    const int fd = path ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    const void *page = MAP_FAILED;
+#include "lib/util/clock.h"
 
-    if (fd >= 0) {
-        page = mmap(NULL, sizeof(struct shared_page), PROT_READ, MAP_SHARED, fd, 0);
-        close(fd);
-    }
-    errno = saved_errno;
-    return page == MAP_FAILED ? &untouched : page;
+/* gbtape must be able to name this process's threads, and to signal them. */
+static bool can_be_woken(const struct shared_page *page)
+{
+    struct stat namespace;
+
+    return (page->owner == 0 || page->owner == getuid()) &&
+           stat("/proc/self/ns/pid", &namespace) == 0 && namespace.st_ino == page->pid_namespace;
+}
+
+/* By system calls: an allocator may read the clock under its lock, and sanitizers wrap mmap. */
+static struct shared_page *map_page(const char *path)
+{
+    FIND_REAL(syscall);
+    const long fd = real(SYS_openat, AT_FDCWD, path, O_RDWR | O_CLOEXEC);
+    struct shared_page *page = NULL;
+
+    if (fd < 0)
+        return NULL;
+    const long address =
+        real(SYS_mmap, NULL, sizeof *page, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0L);
+    real(SYS_close, fd);
+    if (address != -1)
+        memcpy((void *)&page, &address, sizeof address);
+    return page != NULL && (page->clock_mode != CLOCK_MODE_VIRTUAL || can_be_woken(page)) ? page
+                                                                                          : NULL;
 }
 
 /* On first use, because other libraries' constructors can run before this one's. */
-const struct shared_page *preload_page(void)
+struct shared_page *preload_page(void)
 {
-    static _Atomic(const struct shared_page *) page;
+    static struct shared_page inert;
+    static _Atomic(struct shared_page *) known;
+    struct shared_page *page = known;
 
-    if (page == NULL)
-        page = map_page();
-    return page;
+    if (page != NULL || environ == NULL)
+        return page != NULL ? page : &inert;
+    const int saved_errno = errno;
+    const char *const path = getenv(SHARED_PAGE_VARIABLE);
+    page = path != NULL ? map_page(path) : NULL;
+    errno = saved_errno;
+    return known = page != NULL ? page : &inert;
 }
 
 /* Before the program can clear its environment. */
@@ -46,12 +67,22 @@ any_function preload_find(_Atomic(any_function) *cache, const char *name)
 
     if (function != NULL)
         return function;
-    /* Before glibc 2.36, dlsym gives this one's ancient version, which has another layout. */
-    void *symbol =
-        strcmp(name, "pthread_cond_timedwait") == 0 ? dlvsym(RTLD_NEXT, name, "GLIBC_2.3.2") : NULL;
+    /* Before glibc 2.36, dlsym gives the ancient versions of these, which have another layout. */
+    void *symbol = strncmp(name, "pthread_cond_", strlen("pthread_cond_")) == 0
+                       ? dlvsym(RTLD_NEXT, name, "GLIBC_2.3.2")
+                       : NULL;
     if (symbol == NULL)
         symbol = dlsym(RTLD_NEXT, name);
     memcpy(&function, &symbol, sizeof function);
     *cache = function;
     return function;
+}
+
+int64_t preload_real_time_us(clockid_t clock)
+{
+    FIND_REAL(clock_gettime);
+    struct timespec now;
+
+    real(clock, &now);
+    return (int64_t)now.tv_sec * SECOND + now.tv_nsec / 1000;
 }

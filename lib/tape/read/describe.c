@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 
-#include "lib/tape/schema.h"
+#include "lib/tape/read/runs.h"
 #include "lib/util/clock.h"
 #include "lib/util/text.h"
 
@@ -89,6 +89,8 @@ static void append_row(struct buffer *out, const struct connection *connection,
     if (connection->gaps > 0)
         buffer_printf(out, ", %" PRId64 " gap%s", connection->gaps,
                       text_plural((uint64_t)connection->gaps));
+    if (connection->run != 0)
+        buffer_printf(out, ", in run %" PRId64, connection->run);
     if (connection->client_address[0] != '\0') {
         buffer_printf(out, "\n      ");
         append_cell(out, connection->client_address, 0);
@@ -96,6 +98,23 @@ static void append_row(struct buffer *out, const struct connection *connection,
         append_cell(out, connection->server_address, 0);
     }
     buffer_push(out, '\n');
+}
+
+static void append_run_row(struct buffer *out, const struct run *run)
+{
+    buffer_printf(out, "Run %" PRId64 ": %" PRId64 " connection%s, seed %" PRId64 ", ", run->id,
+                  run->connections, text_plural((uint64_t)run->connections), run->seed);
+    if (run->failure[0] != '\0') {
+        buffer_printf(out, "the bot ");
+        append_cell(out, run->failure, 0);
+    } else if (strcmp(run->ending, ENDING_EXIT) == 0 || strcmp(run->ending, ENDING_SIGNAL) == 0) {
+        buffer_printf(out, "ended with %s %" PRId64,
+                      strcmp(run->ending, ENDING_EXIT) == 0 ? "exit status" : "signal",
+                      run->status);
+    } else {
+        append_cell(out, run->ending, 0);
+    }
+    buffer_printf(out, "%s\n", run->controls == CONTROL_ALL ? "" : "; not under full control");
 }
 
 void describe_tape_as_text(const struct tape *tape, struct buffer *out)
@@ -117,6 +136,10 @@ void describe_tape_as_text(const struct tape *tape, struct buffer *out)
                       "Lines", "End");
     for (size_t i = 0; i < count; i++)
         append_row(out, tape_connection_at(tape, i), &totals);
+    if (tape_run_count(tape) > 0)
+        buffer_push(out, '\n');
+    for (int64_t id = 1; id <= tape_run_count(tape); id++)
+        append_run_row(out, tape_run(tape, id));
 }
 
 /* Empty text is unknown, which JSON calls null. */
@@ -151,6 +174,10 @@ static void append_connection(struct buffer *out, const struct connection *conne
                   clock_seconds(connection->end_us));
     append_text_field(out, "ended_by", connection->ended_by);
     append_text_field(out, "ending", connection->ending);
+    if (connection->run != 0)
+        buffer_printf(out, ", \"run\": %" PRId64, connection->run);
+    else
+        buffer_printf(out, ", \"run\": null");
     buffer_printf(out,
                   ", \"controlled\": %s, \"seed\": %" PRId64 ", \"lines\": %" PRId64
                   ", \"bytes\": %" PRId64 ", \"gaps\": %" PRId64 "}",
@@ -158,11 +185,21 @@ static void append_connection(struct buffer *out, const struct connection *conne
                   connection->bytes, connection->gaps);
 }
 
+static void append_run(struct buffer *out, const struct run *run)
+{
+    buffer_printf(out, "{\"id\": %" PRId64 ", \"start\": %.6f, \"end\": %.6f", run->id,
+                  clock_seconds(run->start_us), clock_seconds(run->end_us));
+    append_text_field(out, "ending", run->ending);
+    append_text_field(out, "failure", run->failure);
+    buffer_printf(out, ", \"status\": %" PRId64 ", \"seed\": %" PRId64 ", \"repeatable\": %s}",
+                  run->status, run->seed, run->controls == CONTROL_ALL ? "true" : "false");
+}
+
 void describe_tape_as_json(const struct tape *tape, struct buffer *out)
 {
     const struct totals totals = add_up(tape);
 
-    buffer_printf(out, "{\"format_version\": %d", TAPE_FORMAT_VERSION);
+    buffer_printf(out, "{\"format_version\": %" PRId64, tape_format_version(tape));
     append_text_field(out, "state", state_names[tape_state(tape)]);
     append_date_field(out, "started_at", tape_origin_unix_us(tape));
     buffer_printf(out,
@@ -172,6 +209,11 @@ void describe_tape_as_json(const struct tape *tape, struct buffer *out)
     for (size_t i = 0; i < tape_connection_count(tape); i++) {
         buffer_printf(out, "%s\n  ", i > 0 ? "," : "");
         append_connection(out, tape_connection_at(tape, i));
+    }
+    buffer_printf(out, "\n], \"runs\": [");
+    for (int64_t id = 1; id <= tape_run_count(tape); id++) {
+        buffer_printf(out, "%s\n  ", id > 1 ? "," : "");
+        append_run(out, tape_run(tape, id));
     }
     buffer_printf(out, "\n]}\n");
 }

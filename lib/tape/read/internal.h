@@ -13,6 +13,7 @@ struct tape {
     struct header_row header;
     enum tape_state state;
     ARRAY(struct connection) connections;
+    ARRAY(struct run) runs;
     uint64_t refreshes;
 
     bool is_quiet;       /* its flaws and state are the caller's to tell */

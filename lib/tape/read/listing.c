@@ -7,6 +7,7 @@
 #include "lib/protocol/transcript.h"
 #include "lib/tape/read/lines.h"
 #include "lib/tape/read/moment.h"
+#include "lib/tape/read/printed.h"
 #include "lib/util/clock.h"
 #include "lib/util/text.h"
 
@@ -19,6 +20,7 @@ struct printer {
     FILE *stream;
     bool is_terminal;
     bool is_done;
+    struct printed_reader printed;
     struct buffer out;
 };
 
@@ -77,9 +79,70 @@ static void flush_if_full(struct printer *printer)
     printer->is_done |= ferror(printer->stream) != 0;
 }
 
+static void append_printed(struct printer *printer, int64_t run, const struct run_event *event)
+{
+    static const char *const streams[] = {
+        [RUN_STDOUT] = "stdout", [RUN_STDERR] = "stderr", [RUN_LINES_LEFT_OUT] = "gbtape"};
+    const double seconds = clock_seconds(event->time_us);
+    struct buffer *const out = &printer->out;
+
+    if (printer->listing->format == LISTING_JSON_LINES) {
+        buffer_printf(out,
+                      "{\"time\":%.6f,\"run\":%" PRId64 ",\"stream\":\"%s\",\"text\":", seconds,
+                      run, streams[event->kind]);
+        text_append_json(out, span_of(event->text));
+        buffer_append(out, SPAN("}\n"));
+        return;
+    }
+    buffer_printf(out, "# %.6f\t%s\t", seconds, streams[event->kind]);
+    text_append_printable(out, span_of(event->text));
+    buffer_push(out, '\n');
+}
+
+static void print_output_before(struct printer *printer, int64_t time_us)
+{
+    const char *const wanted = printer->listing->text;
+    struct run_event event;
+
+    for (int64_t run; printed_reader_next(&printer->printed, time_us, &run, &event);) {
+        if (event.kind == RUN_LINES_LEFT_OUT)
+            snprintf(event.text, sizeof event.text, "%" PRId64 " lines were not kept",
+                     event.amount);
+        if (event.time_us >= printer->window.from_us && event.time_us <= printer->window.to_us &&
+            (wanted == NULL || span_contains_nocase(span_of(event.text), span_of(wanted))))
+            append_printed(printer, run, &event);
+    }
+}
+
+static bool is_selected(const struct listing *listing, const struct connection *connection)
+{
+    return (listing->connection == 0 || listing->connection == connection->id) &&
+           (listing->bot_name == NULL || has_bot_name(connection, listing->bot_name));
+}
+
+static void find_runs(struct printer *printer)
+{
+    const struct listing *const listing = printer->listing;
+
+    for (size_t i = 0; i < tape_connection_count(printer->tape); i++) {
+        const struct connection *const connection = tape_connection_at(printer->tape, i);
+
+        if (connection->run != 0 && is_selected(listing, connection))
+            printed_reader_add_run(&printer->printed, connection->run);
+    }
+    /* A bot that never connected has printed why. */
+    for (int64_t id = 1; listing->connection == 0 && listing->bot_name == NULL &&
+                         id <= tape_run_count(printer->tape);
+         id++)
+        printed_reader_add_run(&printer->printed, id);
+}
+
 static void print_lines(struct printer *printer, struct line_reader *reader)
 {
+    if (printer->listing->shows_output)
+        find_runs(printer);
     for (struct line line; !printer->is_done && line_reader_next(reader, &line);) {
+        print_output_before(printer, line.time_us);
         printer->is_done = line.time_us > printer->window.to_us;
         if (printer->is_done || !is_listed(printer->listing, &line))
             continue;
@@ -93,6 +156,7 @@ static void print_lines(struct printer *printer, struct line_reader *reader)
                                   line.text);
         flush_if_full(printer);
     }
+    print_output_before(printer, NEVER);
 }
 
 static void print_bytes(struct printer *printer, struct merge *merge)
@@ -114,8 +178,7 @@ static size_t count_selected(const struct tape *tape, const struct listing *list
     for (size_t i = tape_connection_count(tape); i-- > 0;) {
         const struct connection *const connection = tape_connection_at(tape, i);
 
-        if ((listing->connection == 0 || listing->connection == connection->id) &&
-            (listing->bot_name == NULL || has_bot_name(connection, listing->bot_name))) {
+        if (is_selected(listing, connection)) {
             *first = connection->id;
             count++;
         }
@@ -156,8 +219,11 @@ static bool prepare(struct printer *printer, struct selection *selection, struct
 bool listing_print(struct tape *tape, const struct listing *listing, FILE *stream,
                    struct error *error)
 {
-    struct printer printer = {
-        .tape = tape, .listing = listing, .stream = stream, .is_terminal = isatty(fileno(stream))};
+    struct printer printer = {.tape = tape,
+                              .listing = listing,
+                              .stream = stream,
+                              .is_terminal = isatty(fileno(stream)),
+                              .printed.tape = tape};
     struct selection selection;
     bool ok = true;
 
@@ -179,6 +245,7 @@ bool listing_print(struct tape *tape, const struct listing *listing, FILE *strea
     }
     merge_close(merge);
     line_reader_close(reader);
+    printed_reader_free(&printer.printed);
     buffer_free(&printer.out);
     return ok;
 }

@@ -13,6 +13,7 @@ enum listing_format { LISTING_TRANSCRIPT, LISTING_JSON_LINES, LISTING_RAW };
 struct listing {
     enum listing_format format;
     bool follows;
+    bool shows_output; /* of the runs that the connections belong to */
     int64_t connection;
     const char *bot_name;
     bool hides[SIDE_COUNT];

@@ -11,6 +11,7 @@ struct store {
     sqlite3_stmt *row_by_record;
     sqlite3_stmt *block_by_record;
     sqlite3_stmt *block_by_rowid;
+    sqlite3_stmt *event_by_id; /* made when first needed, as version 1 has no such table */
     struct buffer stored;
     ARRAY(struct stored_row) survey;
     bool has_surveyed;
@@ -36,10 +37,22 @@ void store_free(struct store *store)
     sqlite3_finalize(store->row_by_record);
     sqlite3_finalize(store->block_by_record);
     sqlite3_finalize(store->block_by_rowid);
+    sqlite3_finalize(store->event_by_id);
     codec_free(store->codec);
     buffer_free(&store->stored);
     free(store->survey.items);
     free(store);
+}
+
+bool store_read_event(struct store *store, int64_t id, struct run_event *event)
+{
+    if (store->event_by_id == NULL)
+        store->event_by_id = row_select(store->db, TABLE_RUN_EVENT, false, "WHERE rowid = ?");
+    sqlite3_bind_int64(store->event_by_id, 1, id);
+    const bool is_read = sqlite3_step(store->event_by_id) == SQLITE_ROW &&
+                         row_read(store->event_by_id, TABLE_RUN_EVENT, event);
+    sqlite3_reset(store->event_by_id);
+    return is_read;
 }
 
 /* Leaves the query on the row, for the caller to reset. */

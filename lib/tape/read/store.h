@@ -24,6 +24,9 @@ bool store_check(struct store *store, int64_t connection, int64_t record, struct
 bool store_load(struct store *store, int64_t connection, int64_t record, struct block_row *row,
                 struct block *block);
 
+/* False if that event of a run is damaged or missing. */
+bool store_read_event(struct store *store, int64_t id, struct run_event *event);
+
 struct stored_row {
     int64_t rowid;
     struct block_row row;

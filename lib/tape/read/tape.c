@@ -115,6 +115,47 @@ static bool name_missing_connections(struct tape *tape)
     return is_any_missing;
 }
 
+static void keep_run(void *context, int64_t rowid, const void *row)
+{
+    struct tape *const tape = context;
+
+    /* Those after a lost one are left out, so that a run's id gives its place. */
+    if (rowid == (int64_t)tape->runs.count + 1)
+        ARRAY_PUSH(&tape->runs, *(const struct run *)row);
+}
+
+static void join_run(void *context, int64_t rowid, const void *row)
+{
+    struct tape *const tape = context;
+    const struct run_connection_row *const member = row;
+    const struct connection *const found = find_among(tape, tape->connections.count, rowid);
+
+    if (member->run > (int64_t)tape->runs.count) {
+        tape_add_flaw(tape, "run %" PRId64 ": its description is damaged or missing", member->run);
+    } else if (found != NULL) {
+        tape->connections.items[found - tape->connections.items].run = member->run;
+        tape->connections.items[found - tape->connections.items].route = member->route;
+    }
+}
+
+static void read_runs(struct tape *tape)
+{
+    sqlite3 *const db = tape->database.db;
+    uint64_t unaccounted = 0;
+
+    tape->runs.count = 0;
+    if (tape->database.version == 1)
+        return;
+    const bool has_runs = scan_table(db, TABLE_RUN, keep_run, tape);
+    const bool has_members = scan_table(db, TABLE_RUN_CONNECTION, join_run, tape);
+    for (size_t i = 0; i < tape->runs.count; i++)
+        unaccounted += (uint64_t)tape->runs.items[i].connections;
+    for (size_t i = 0; i < tape->connections.count; i++)
+        unaccounted -= tape->connections.items[i].run != 0;
+    if (!has_runs || !has_members || unaccounted != 0)
+        tape_add_flaw(tape, "its list of runs is damaged");
+}
+
 static void read_rows(struct tape *tape)
 {
     sqlite3 *const db = tape->database.db;
@@ -132,6 +173,7 @@ static void read_rows(struct tape *tape)
         tape_add_flaw(tape, "its list of connections is damaged");
     if (!has_header || !has_rows || is_any_missing)
         add_rows_for_orphaned_blocks(tape);
+    read_runs(tape);
     sqlite3_exec(db, "COMMIT", NULL, NULL, NULL);
 
     if (tape->header.closed)
@@ -220,6 +262,7 @@ void tape_close(struct tape *tape)
         free(tape->flaws.items[i]);
     free(tape->flaws.items);
     free(tape->connections.items);
+    free(tape->runs.items);
     free(tape->path);
     free(tape);
 }
@@ -283,6 +326,11 @@ const struct connection *tape_connection(const struct tape *tape, int64_t id, st
         error_set(error, "%s has no connection %" PRId64 ": its last is %" PRId64, tape->path, id,
                   ARRAY_LAST(&tape->connections).id);
     return found;
+}
+
+int64_t tape_format_version(const struct tape *tape)
+{
+    return tape->database.version;
 }
 
 size_t tape_flaw_count(const struct tape *tape)

@@ -5,6 +5,7 @@
 
 #include "lib/tape/read/cursor.h"
 #include "lib/tape/read/internal.h"
+#include "lib/tape/read/runs.h"
 #include "lib/tape/schema.h"
 #include "lib/tape/write/copy.h"
 #include "lib/util/log.h"
@@ -39,6 +40,11 @@ static void check_file(struct tape *tape)
     check_structure(tape, "tape");
     check_structure(tape, "connection");
     check_structure(tape, "block");
+    if (tape_format_version(tape) > 1) {
+        check_structure(tape, "run");
+        check_structure(tape, "run_connection");
+        check_structure(tape, "run_event");
+    }
     store_survey(tape->store, &rows, &is_table_sound);
     if (!is_table_sound && tape->flaw_count == 0)
         tape_add_flaw(tape, "a block that belongs to no connection is damaged");
@@ -108,6 +114,8 @@ bool verify_tape(const char *path, const char *recovery_path, FILE *report, bool
         return false;
     for (size_t i = 0; i < tape->connections.count; i++)
         check_connection(tape, &tape->connections.items[i]);
+    for (int64_t id = 1; id <= tape_run_count(tape); id++)
+        free(run_read_slips(tape, tape_run(tape, id)).items);
     check_file(tape);
     log_clear_status();
     print_findings(tape, report);

@@ -66,7 +66,29 @@ static bool write_track(struct writer *writer, const struct track *track)
                            !goes_to_journal(writer, track, piece)))
             return false;
     }
-    return row_insert(&writer->inserter, TABLE_CONNECTION, &track->connection, SPAN(""));
+    const struct connection *const connection = &track->connection;
+    const struct run_connection_row member = {connection->id, connection->run, connection->route};
+    return row_insert(&writer->inserter, TABLE_CONNECTION, connection, SPAN("")) &&
+           (member.run == 0 ||
+            row_insert(&writer->inserter, TABLE_RUN_CONNECTION, &member, SPAN("")));
+}
+
+static bool write_runs(struct writer *writer)
+{
+    for (size_t i = 0; i < writer->events.count; i++)
+        if (!row_insert(&writer->inserter, TABLE_RUN_EVENT, &writer->events.items[i], SPAN("")))
+            return false;
+    for (size_t i = writer->first_dirty_run; i < writer->runs.count; i++)
+        if (!row_insert(&writer->inserter, TABLE_RUN, &writer->runs.items[i], SPAN("")))
+            return false;
+    return true;
+}
+
+/* Notes that write_runs has been committed. */
+static void settle_runs(struct writer *writer)
+{
+    writer->events.count = 0;
+    writer->first_dirty_run = writer->runs.count;
 }
 
 static void end_run(struct writer *writer, struct journal_run *run)
@@ -109,10 +131,11 @@ bool commit_tracks(struct writer *writer, struct error *error)
         ok = !writer->tracks.items[i]->is_dirty || write_track(writer, writer->tracks.items[i]);
     if (ok && writer->is_header_dirty)
         ok = row_insert(&writer->inserter, TABLE_TAPE, &writer->header, SPAN(""));
-    if (!ok || !run_if_live(writer, "COMMIT"))
+    if (!ok || !write_runs(writer) || !run_if_live(writer, "COMMIT"))
         return commit_roll_back(writer, error);
 
     writer->is_header_dirty = false;
+    settle_runs(writer);
     for (size_t i = 0; i < writer->tracks.count; i++) {
         struct track *const track = writer->tracks.items[i];
 
@@ -124,6 +147,15 @@ bool commit_tracks(struct writer *writer, struct error *error)
     }
     writer->tracks.count = kept;
     return true;
+}
+
+void commit_events_ahead(struct writer *writer)
+{
+    if (writer->options.is_live)
+        return;
+    if (!writer->has_failed && !write_runs(writer))
+        writer->has_failed = !commit_roll_back(writer, &writer->failure);
+    settle_runs(writer);
 }
 
 void commit_ahead(struct writer *writer, struct track *track)

@@ -18,6 +18,10 @@ struct writer {
     bool is_header_dirty;
     ARRAY(struct track *) tracks;
     ARRAY(struct journal_run) backlog;
+    ARRAY(struct run) runs;         /* all of the tape's, by id */
+    size_t first_dirty_run;         /* its index; the count if none has changed */
+    ARRAY(struct run_event) events; /* that are not yet written */
+    int64_t event_count;
     size_t pending_bytes;
     int64_t end_us;
     struct {
@@ -34,6 +38,9 @@ size_t commit_block_bytes(const struct writer *writer);
 
 /* Writes what has changed, and frees the tracks that have ended. */
 bool commit_tracks(struct writer *writer, struct error *error);
+
+/* When not live, writes the events of runs at once. */
+void commit_events_ahead(struct writer *writer);
 
 /* When not live, writes what is ready of one track at once, so that memory stays flat. */
 void commit_ahead(struct writer *writer, struct track *track);

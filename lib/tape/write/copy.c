@@ -2,6 +2,7 @@
 
 #include "lib/tape/read/internal.h"
 #include "lib/tape/read/merge.h"
+#include "lib/tape/write/run_copier.h"
 #include "lib/util/alloc.h"
 #include "lib/util/log.h"
 
@@ -68,14 +69,17 @@ bool copy_tape(struct tape *source, const char *path, struct error *error)
     if (writer == NULL)
         return false;
     struct track **const tracks = xcalloc(count, sizeof(struct track *));
+    struct run_copier runs = {source, writer, .window = WHOLE_WINDOW};
     int64_t next_id = 1;
+    run_copier_copy_all(&runs);
     for (size_t i = 0; i < count; i++) {
-        const struct connection *const connection = tape_connection_at(source, i);
+        const struct connection connection = run_copier_adopt(&runs, tape_connection_at(source, i));
 
-        stand_in_for_lost(writer, next_id, connection->id);
-        tracks[i] = writer_begin(writer, connection);
-        next_id = connection->id + 1;
+        stand_in_for_lost(writer, next_id, connection.id);
+        tracks[i] = writer_begin(writer, &connection);
+        next_id = connection.id + 1;
     }
+    run_copier_free(&runs);
     stand_in_for_lost(writer, next_id, source->header.connections + 1);
 
     struct merge *const merge = merge_open(source, &(struct selection){0});

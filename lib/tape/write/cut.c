@@ -4,14 +4,52 @@
 
 #include "lib/tape/read/excerpt.h"
 #include "lib/tape/write/copy.h"
+#include "lib/tape/write/run_copier.h"
 #include "lib/util/interrupt.h"
 #include "lib/util/log.h"
 #include "lib/util/text.h"
 
+static bool is_chosen(const struct connection *connection, const struct cut *cut,
+                      struct window window, struct error *error)
+{
+    return (cut->connection == 0 || connection->id == cut->connection) &&
+           excerpt_is_possible(connection, window, error);
+}
+
+/* A bot opens all the connections of its run again, even those that end before the window. */
+static size_t save_connections(struct tape *tape, const struct cut *cut, struct window window,
+                               struct writer *writer, struct error *error)
+{
+    struct run_copier copier = {tape, writer, .window = window};
+    struct lookup runs = {0};
+    size_t saved = 0;
+
+    for (size_t i = 0; i < tape_connection_count(tape); i++)
+        if (tape_connection_at(tape, i)->run != 0 &&
+            is_chosen(tape_connection_at(tape, i), cut, window, error))
+            lookup_add(&runs, (uint64_t)tape_connection_at(tape, i)->run, i);
+    for (size_t i = 0; i < tape_connection_count(tape) && !interrupt_requested(); i++) {
+        const struct connection *const connection = tape_connection_at(tape, i);
+
+        if (!is_chosen(connection, cut, window, error) &&
+            (lookup_find(&runs, (uint64_t)connection->run) == NO_INDEX ||
+             connection->start_us > window.to_us))
+            continue;
+        log_progress("cutting connection %" PRId64, connection->id);
+        const struct connection adopted = run_copier_adopt(&copier, connection);
+        struct record_source *const source = excerpt_open(tape, &adopted, window);
+        record_source_save(source, writer);
+        excerpt_close(source);
+        saved++;
+    }
+    lookup_free(&runs);
+    run_copier_free(&copier);
+    return saved;
+}
+
 bool cut_save(struct tape *tape, const struct cut *cut, struct error *error)
 {
     struct window window;
-    size_t saved = 0;
 
     if ((cut->connection != 0 && !tape_connection(tape, cut->connection, error)) ||
         !window_resolve(tape, cut->connection, cut->from, cut->to, &window, error))
@@ -22,18 +60,7 @@ bool cut_save(struct tape *tape, const struct cut *cut, struct error *error)
         return false;
 
     error_set(error, "%s has no connections", tape_path(tape));
-    for (size_t i = 0; i < tape_connection_count(tape) && !interrupt_requested(); i++) {
-        const struct connection *const connection = tape_connection_at(tape, i);
-
-        if ((cut->connection != 0 && connection->id != cut->connection) ||
-            !excerpt_is_possible(connection, window, error))
-            continue;
-        log_progress("cutting connection %" PRId64, connection->id);
-        struct record_source *const source = excerpt_open(tape, connection, window);
-        record_source_save(source, writer);
-        excerpt_close(source);
-        saved++;
-    }
+    const size_t saved = save_connections(tape, cut, window, writer, error);
     if (saved == 0 || interrupt_requested()) {
         writer_abandon(writer);
         return interrupt_requested() ? FAIL(error, "interrupted")

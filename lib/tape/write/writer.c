@@ -8,7 +8,7 @@
 #include "lib/util/clock.h"
 #include "lib/util/log.h"
 
-enum { LARGEST_READ_BYTES = 4 << 20 };
+enum { LARGEST_READ_BYTES = 4 << 20, EVENTS_AT_ONCE = 256 };
 
 static void free_writer(struct writer *writer, bool keeps_file)
 {
@@ -23,6 +23,8 @@ static void free_writer(struct writer *writer, bool keeps_file)
         database_discard(&writer->database, writer->path);
     free(writer->tracks.items);
     free(writer->backlog.items);
+    free(writer->runs.items);
+    free(writer->events.items);
     free(writer->path);
     free(writer);
 }
@@ -46,6 +48,56 @@ static void take_over_connection(void *context, int64_t rowid, const void *row)
     }
 }
 
+static struct run *change_run(struct writer *writer, int64_t id)
+{
+    const size_t index = (size_t)id - 1;
+
+    if (index < writer->first_dirty_run)
+        writer->first_dirty_run = index;
+    return &writer->runs.items[index];
+}
+
+static void end_open_runs(struct writer *writer, const char *ending)
+{
+    for (size_t i = 0; i < writer->runs.count; i++)
+        if (strcmp(writer->runs.items[i].ending, ENDING_OPEN) == 0)
+            span_copy(span_of(ending), change_run(writer, (int64_t)i + 1)->ending,
+                      sizeof writer->runs.items[i].ending);
+}
+
+static void take_over_run(void *context, int64_t rowid, const void *row)
+{
+    struct writer *const writer = context;
+    const struct run *const run = row;
+
+    (void)rowid;
+    ARRAY_PUSH(&writer->runs, *run);
+    writer->first_dirty_run = writer->runs.count;
+    writer->event_count = run->first_event + run->events - 1;
+}
+
+static bool take_over_runs(struct writer *writer)
+{
+    if (writer->database.version > 1 &&
+        !scan_table(writer->database.db, TABLE_RUN, take_over_run, writer))
+        return false;
+    end_open_runs(writer, ENDING_INTERRUPTED);
+    return writer->runs.count == 0 || ARRAY_LAST(&writer->runs).id == (int64_t)writer->runs.count;
+}
+
+/* When not live, the transaction stays open until writer_close. */
+static bool begin_writing(struct writer *writer, struct error *error)
+{
+    const struct database *const database = &writer->database;
+    const bool is_live = writer->options.is_live;
+    const bool is_old = database->version < TAPE_FORMAT_VERSION;
+
+    return (!is_live || live_begin(&writer->live, database, writer->path, error)) &&
+           database_run(database, "BEGIN IMMEDIATE", error) &&
+           (!is_old || schema_upgrade(database->db, error)) &&
+           (!is_live || database_run(database, "COMMIT", error));
+}
+
 static bool take_over_tape(struct writer *writer, struct error *error)
 {
     sqlite3 *const db = writer->database.db;
@@ -54,14 +106,12 @@ static bool take_over_tape(struct writer *writer, struct error *error)
     if (!scan_header(db, &writer->header) ||
         !scan_table(db, TABLE_CONNECTION, take_over_connection, writer) ||
         !query_integer(db, "SELECT max(id) FROM connection", &last_id) ||
-        last_id != writer->header.connections)
+        last_id != writer->header.connections || !take_over_runs(writer))
         return FAIL(error, "it is damaged; 'gbtape verify --recover' saves what is left");
     writer->header.closed = false;
     span_copy(SPAN(TAPE_WRITTEN_BY), writer->header.written_by, sizeof writer->header.written_by);
     writer->is_header_dirty = true;
-    if (writer->options.is_live)
-        return live_begin(&writer->live, &writer->database, writer->path, error);
-    return database_run(&writer->database, "BEGIN IMMEDIATE", error);
+    return begin_writing(writer, error);
 }
 
 struct writer *writer_open(const char *path, struct writer_options options, struct error *error)
@@ -108,6 +158,8 @@ struct track *writer_begin(struct writer *writer, const struct connection *conne
 
     writer->is_header_dirty = true;
     writer->end_us = clock_later(writer->end_us, track->connection.start_us);
+    if (connection->run != 0)
+        change_run(writer, connection->run)->connections++;
     ARRAY_PUSH(&writer->tracks, track);
     return track;
 }
@@ -154,6 +206,48 @@ void writer_end(struct writer *writer, struct track *track, int64_t time_us, con
     commit_ahead(writer, track);
 }
 
+static int64_t within_tape(int64_t time_us)
+{
+    return clock_earlier(clock_later(time_us, 0), TAPE_LATEST_US);
+}
+
+int64_t writer_begin_run(struct writer *writer, const struct run *run)
+{
+    struct run own = *run;
+
+    own.id = (int64_t)writer->runs.count + 1;
+    own.start_us = own.end_us = within_tape(run->start_us);
+    own.connections = own.events = 0;
+    own.first_event = writer->event_count + 1;
+    span_copy(SPAN(ENDING_OPEN), own.ending, sizeof own.ending);
+    ARRAY_PUSH(&writer->runs, own);
+    return own.id;
+}
+
+void writer_append_event(struct writer *writer, const struct run_event *event)
+{
+    struct run *const run = change_run(writer, (int64_t)writer->runs.count);
+
+    ARRAY_PUSH(&writer->events, *event);
+    ARRAY_LAST(&writer->events).id = ++writer->event_count;
+    ARRAY_LAST(&writer->events).time_us = within_tape(event->time_us);
+    run->end_us = clock_later(run->end_us, within_tape(event->time_us));
+    run->events++;
+    if (writer->events.count >= EVENTS_AT_ONCE)
+        commit_events_ahead(writer);
+}
+
+void writer_end_run(struct writer *writer, int64_t id, const struct run *ended)
+{
+    struct run *const run = change_run(writer, id);
+
+    run->end_us = clock_later(run->end_us, within_tape(ended->end_us));
+    run->controls = ended->controls;
+    run->status = ended->status;
+    memcpy(run->ending, ended->ending, sizeof run->ending);
+    memcpy(run->failure, ended->failure, sizeof run->failure);
+}
+
 bool writer_is_healthy(const struct writer *writer, struct error *error)
 {
     if (writer->has_failed)
@@ -163,7 +257,7 @@ bool writer_is_healthy(const struct writer *writer, struct error *error)
 
 bool writer_flush(struct writer *writer, struct error *error)
 {
-    bool is_dirty = writer->is_header_dirty;
+    bool is_dirty = writer->is_header_dirty || writer->first_dirty_run < writer->runs.count;
 
     for (size_t i = 0; i < writer->tracks.count; i++)
         is_dirty |= writer->tracks.items[i]->is_dirty;
@@ -277,6 +371,7 @@ bool writer_close(struct writer *writer, struct error *error)
     for (size_t i = 0; i < writer->tracks.count; i++)
         if (!writer->tracks.items[i]->has_ended)
             track_end(writer->tracks.items[i], 0, "", ENDING_UNKNOWN);
+    end_open_runs(writer, ENDING_UNKNOWN);
     const bool ok =
         writer->options.is_live ? close_live(writer, error) : close_at_once(writer, error);
     free_writer(writer, ok || writer->options.is_live);

@@ -9,6 +9,7 @@
 
 #include "lib/tape/connection.h"
 #include "lib/tape/record.h"
+#include "lib/tape/run.h"
 #include "lib/tape/write/writer_options.h"
 #include "lib/util/error.h"
 
@@ -44,6 +45,16 @@ void writer_append(struct writer *writer, struct track *track, const struct reco
 /* Ends the connection, and the caller's use of the track. */
 void writer_end(struct writer *writer, struct track *track, int64_t time_us, const char *ended_by,
                 const char *ending);
+
+/*
+ * Starts a run, and returns the id for its connections to name. The writer counts those and its
+ * events. Only the run that was begun last takes events.
+ */
+int64_t writer_begin_run(struct writer *writer, const struct run *run);
+void writer_append_event(struct writer *writer, const struct run_event *event);
+
+/* Takes the end, the controls and how it ended from `ended`. */
+void writer_end_run(struct writer *writer, int64_t id, const struct run *ended);
 
 /* False once a write has failed, when not live: long jobs ask so that they can stop early. */
 bool writer_is_healthy(const struct writer *writer, struct error *error);

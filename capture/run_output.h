@@ -1,0 +1,29 @@
+/*
+ * Puts a bot's output on its tape: the start as it comes, and the end when the run is over. What
+ * lies between is only counted, so a bot that prints without end fills no disk.
+ */
+#ifndef GBTAPE_CAPTURE_RUN_OUTPUT_H
+#define GBTAPE_CAPTURE_RUN_OUTPUT_H
+
+#include "capture/recorder.h"
+#include "lib/util/buffer.h"
+
+enum { RUN_OUTPUT_BYTES_AT_EACH_END = 256 << 10 };
+
+/* Zero it and set the first two. */
+struct run_output {
+    struct recorder *recorder;
+    bool keeps_passwords;
+
+    size_t recorded_bytes;
+    struct run_event left_out;
+    struct buffer held; /* lines, each after its head */
+    size_t held_from;
+};
+
+void run_output_add(struct run_output *output, int stream, struct span line);
+
+/* Records what was held back, and frees it. */
+void run_output_finish(struct run_output *output);
+
+#endif

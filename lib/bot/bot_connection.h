@@ -1,0 +1,47 @@
+/* One connection of a bot: what has been said on it, and how far the bot has read. */
+#ifndef GBTAPE_BOT_BOT_CONNECTION_H
+#define GBTAPE_BOT_BOT_CONNECTION_H
+
+#include "lib/bot/dialogue.h"
+#include "lib/util/array.h"
+
+/* Zero it and set the first two. */
+struct bot_connection {
+    int fd;         /* gbtape's end; -1 while there is none */
+    int64_t number; /* on the tape or, live, among the bot's own */
+
+    struct dialogue dialogue;
+    bool has_siblings; /* so reports name it */
+    bool is_closed_by_bot;
+    bool is_closed_by_server;
+    int64_t last_sent_us; /* tape time */
+
+    uint64_t bytes_read;
+    bool is_behind; /* input waits for it, and it has read none since `behind_since_us` */
+    int64_t behind_since_us;
+    struct buffer scene; /* as it was then */
+
+    int64_t settled_batches;
+    int64_t next_batch_end_us; /* real: no batch may end before */
+};
+
+typedef ARRAY(struct bot_connection *) bot_connection_list;
+
+/* In rising order of how much is to be waited for. */
+enum input_state { INPUT_ALL_READ, INPUT_WAITING, INPUT_ON_ITS_WAY };
+
+/* Asks the kernel. `now_us` is of whichever clock `behind_since_us` is to be of. */
+enum input_state bot_connection_check_input(struct bot_connection *connection, int64_t now_us);
+
+/* How many bytes there are up to the end of the first batch that they end; 0 if they end none. */
+size_t bot_connection_find_batch_end(const struct bot_connection *connection, struct span bytes);
+
+/* As in ", as Hunter on connection 3"; nothing for a bot's only connection. */
+void bot_connection_append_name(const struct bot_connection *connection, struct buffer *out);
+
+/* Ends a report's sentence with where the bot stood, and adds the last lines that it was sent. */
+void bot_connection_append_scene(const struct bot_connection *connection, struct buffer *out);
+
+void bot_connection_free(struct bot_connection *connection);
+
+#endif

@@ -1,0 +1,160 @@
+#include "replay/check/reference.h"
+
+#include "lib/util/file.h"
+#include "lib/util/text.h"
+
+void reference_open(struct reference *reference, const struct tape *tape,
+                    const struct playlist *playlist)
+{
+    *reference = (struct reference){
+        .tape = tape,
+        .playlist = playlist,
+        .seed = playlist->run.seed,
+        .is_of_release_1 = playlist_is_of_release_1(playlist),
+    };
+}
+
+static char *path_of(const struct reference *reference, size_t index)
+{
+    return baseline_path(tape_path(reference->tape),
+                         reference->playlist->connections.items[index].id);
+}
+
+static bool add_baseline(struct reference *reference, size_t index, struct error *error)
+{
+    char *const path = path_of(reference, index);
+    struct baseline baseline = {0};
+    bool ok = (file_exists(path) || FAIL(error,
+                                         "%s is missing, though other connections that are "
+                                         "played with it have baselines",
+                                         path)) &&
+              baseline_load(path, &reference->playlist->connections.items[index], &baseline, error);
+
+    if (index == 0) {
+        reference->seed = baseline.seed;
+        reference->is_of_release_1 = baseline.is_of_release_1;
+    } else if (ok && (baseline.seed != reference->seed ||
+                      baseline.is_of_release_1 != reference->is_of_release_1)) {
+        ok = FAIL(error, "%s was not saved together with the others; --update replaces them all",
+                  path);
+    }
+    ARRAY_PUSH(&reference->baselines, baseline);
+    free(path);
+    return ok;
+}
+
+bool reference_load_baselines(struct reference *reference, struct error *error)
+{
+    const size_t count = reference->playlist->connections.count;
+    bool has_any = false;
+    bool ok = true;
+
+    for (size_t i = 0; i < count; i++) {
+        char *const path = path_of(reference, i);
+
+        has_any |= file_exists(path);
+        free(path);
+    }
+    for (size_t i = 0; has_any && ok && i < count; i++)
+        ok = add_baseline(reference, i, error);
+    return ok;
+}
+
+bool reference_save(const struct reference *reference, const struct trial *trial, int64_t seed,
+                    bool is_of_release_1, struct buffer *names, struct error *error)
+{
+    const size_t count = trial->results.count;
+    bool ok = true;
+
+    for (size_t i = 0; ok && i < count; i++) {
+        char *const path = path_of(reference, i);
+
+        ok = baseline_save(path, &reference->playlist->connections.items[i],
+                           &(struct baseline){seed, is_of_release_1, trial->results.items[i].live},
+                           error);
+        if (i == 0)
+            text_append_printable(names, span_of(path));
+        free(path);
+    }
+    if (count > 1)
+        buffer_printf(names, " and %zu more", count - 1);
+    return ok;
+}
+
+const char *reference_name(const struct reference *reference)
+{
+    return reference->baselines.count > 0 ? "the baseline" : "the tape";
+}
+
+const struct command_log *reference_commands(const struct reference *reference, size_t index,
+                                             const struct play_result *result)
+{
+    return reference->baselines.count > 0 ? &reference->baselines.items[index].commands
+                                          : &result->recorded;
+}
+
+/* Under release 1, the connections of one process had one clock. */
+static bool has_shared_process(const struct reference *reference)
+{
+    const struct connection *const own = &reference->playlist->connections.items[0];
+
+    for (size_t i = 0; i < tape_connection_count(reference->tape); i++) {
+        const struct connection *const other = tape_connection_at(reference->tape, i);
+
+        if (other->id != own->id && other->controls != 0 && other->bot_name[0] != '\0' &&
+            other->clock_origin_us - other->start_us == own->clock_origin_us - own->start_us)
+            return true;
+    }
+    return false;
+}
+
+const char *reference_unfairness(const struct reference *reference)
+{
+    const struct playlist *const playlist = reference->playlist;
+    const int64_t virtual_time = reference->is_of_release_1 ? CONTROL_VIRTUAL_TIME : 0;
+
+    if (reference->baselines.count > 0)
+        return NULL;
+    if (playlist->run.id == 0 && playlist->run.controls == 0)
+        return "This connection was not recorded with 'gbtape capture -- BOT', so the bot then "
+               "had\n  another clock, other random numbers and other timing.";
+    if ((playlist->run.controls | virtual_time) != CONTROL_ALL)
+        return "It was recorded without the lockstep, the clock, the seed or the hashes in force.";
+    for (size_t i = 0; i < playlist->connections.count; i++)
+        if (playlist->connections.items[i].paced_from_us > playlist->connections.items[i].start_us)
+            return "This tape was cut or shrunk, so the bot has missed part of what it saw live.";
+    if (reference->is_of_release_1 && has_shared_process(reference))
+        return "Live, this bot shared its process, and so its random numbers, with other bots.";
+    return NULL;
+}
+
+difference_list reference_compare(const struct reference *reference, size_t index,
+                                  const struct bot_options *bot, const struct match_rules *rules,
+                                  const struct play_result *result)
+{
+    const struct command_log *const expected = reference_commands(reference, index, result);
+    const char *const ending = reference->playlist->connections.items[index].ending;
+    const bool has_timing_of_tape = reference->playlist->run.id != 0 &&
+                                    bot_controls(bot) == CONTROL_ALL &&
+                                    reference_unfairness(reference) == NULL;
+
+    if (reference->baselines.count == 0 && !has_timing_of_tape)
+        return compare_loosely(rules, expected, &result->live, result->batches);
+
+    difference_list differences = compare_exactly(rules, expected, &result->live);
+    /* The recording may have stopped before the bot had answered the last batch. */
+    const bool may_be_cut_off =
+        reference->baselines.count == 0 && strcmp(ending, ENDING_CLOSE) != 0;
+    while (may_be_cut_off && differences.count > 0 &&
+           ARRAY_LAST(&differences).expected == NO_COMMAND &&
+           ARRAY_LAST(&differences).batch == result->batches)
+        differences.count--;
+    return differences;
+}
+
+void reference_free(struct reference *reference)
+{
+    for (size_t i = 0; i < reference->baselines.count; i++)
+        command_log_free(&reference->baselines.items[i].commands);
+    free(reference->baselines.items);
+}

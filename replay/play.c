@@ -1,0 +1,10 @@
+#include "replay/play.h"
+
+void play_result_free(struct play_result *result)
+{
+    buffer_free(&result->place);
+    buffer_free(&result->first_unanswered);
+    command_log_free(&result->recorded);
+    command_log_free(&result->live);
+    free(result->batch_times_us.items);
+}
