@@ -97,7 +97,7 @@ bool cues_pending(struct cues *cues, struct cue *cue)
         const struct cue_counts *const counts = counts_of(cues, step);
 
         *cue = (struct cue){role_command_of_step(step), true, counts->recorded < counts->answered};
-        if (counts->live < counts->answered)
+        if (counts->live < counts->answered && !(cue->is_inferred && cues->has_all_commands))
             return true;
     }
     if (!cues->awaits_commands || !cues->is_at_checkpoint)

@@ -19,10 +19,11 @@ struct cue_counts {
     int64_t answered; /* for a handshake command: how many the server has answered */
 };
 
-/* Zero it and set the first two. */
+/* Zero it and set the first three. */
 struct cues {
     bool awaits_commands;
     bool starts_mid_match;
+    bool has_all_commands; /* the tape has, so none is inferred */
     struct cue_counts counts[GB_TYPE_COUNT];
     struct splitter lines;
     struct conversation conversation;

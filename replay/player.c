@@ -113,7 +113,8 @@ struct player *player_new(struct record_source *source, const struct play_option
                    .context = player},
         .faults = options->faults,
         .cues = {.awaits_commands = options->awaits_commands,
-                 .starts_mid_match = connection->paced_from_us > connection->start_us},
+                 .starts_mid_match = connection->paced_from_us > connection->start_us,
+                 .has_all_commands = connection->run != 0},
         .recorded_lines.side = SIDE_CLIENT,
         .result = {.connection = connection->id, .last_time_us = connection->start_us},
     };

@@ -67,7 +67,8 @@ static bool take_line(const struct text_line *line, void *context, struct error 
     struct transcript *const transcript = context;
     struct transcript_row row;
 
-    return span_trim(line->text).size == 0 ||
+    /* `cat --output` shows what a bot printed in such comments. */
+    return span_trim(line->text).size == 0 || span_starts_with(line->text, SPAN("# ")) ||
            (transcript_parse_row(line->text, &row, error) &&
             transcript->take_row(transcript, &row, line->number, error));
 }

@@ -181,7 +181,7 @@ TEST(a_tape_from_a_newer_version_says_so)
     run_sql("PRAGMA user_version = 3");
     assert_contains(expect_status(GBTAPE("info", "t.db"), 2).err, "a newer gbtape wrote it");
     assert_contains(expect_status(GBTAPE("import", "t.db", "imported.tsv"), 2).err,
-                    "format version 2");
+                    "format version 3");
 }
 
 TEST(any_file_name_is_a_file_name)

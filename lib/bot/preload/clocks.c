@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "lib/bot/preload/preload.h"
+#include "lib/bot/preload/runtimes.h"
 #include "lib/bot/preload/thread_time.h"
 #include "lib/util/clock.h"
 
@@ -21,8 +22,10 @@ bool clocks_read(clockid_t clock, const void *caller, struct timespec *now)
 EXPORT int clock_gettime(clockid_t clock, struct timespec *now)
 {
     FIND_REAL(clock_gettime);
+    const bool is_free =
+        clock == CLOCK_MONOTONIC && runtimes_reading_is_own(CALLER, __builtin_frame_address(0));
 
-    return clocks_read(clock, CALLER, now) ? 0 : real(clock, now);
+    return clocks_read(clock, is_free ? NULL : CALLER, now) ? 0 : real(clock, now);
 }
 
 EXPORT int gettimeofday(struct timeval *restrict now, void *restrict zone)

@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <inttypes.h>
+#include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/auxv.h>
@@ -13,17 +14,51 @@
 #define NODE_SEED_OPTION "--random-seed="
 #define NODE_SEEDED_VARIABLE "GBTAPE_SEEDED_NODE"
 
+enum { LARGEST_FRAME = 4096 };
+
+static atomic_bool has_jvm;
+static _Atomic uintptr_t jvm_start;
+static _Atomic uintptr_t jvm_end;
+
+static bool is_jvm_library(const char *path)
+{
+    return path != NULL && strcmp(basename(path), "libjvm.so") == 0;
+}
+
+static int find_jvm_code(struct dl_phdr_info *library, size_t size, void *unused)
+{
+    (void)size, (void)unused;
+    for (size_t i = 0; i < library->dlpi_phnum && is_jvm_library(library->dlpi_name); i++) {
+        if (library->dlpi_phdr[i].p_type == PT_LOAD && (library->dlpi_phdr[i].p_flags & PF_X)) {
+            jvm_start = library->dlpi_addr + library->dlpi_phdr[i].p_vaddr;
+            jvm_end = jvm_start + library->dlpi_phdr[i].p_memsz;
+        }
+    }
+    return jvm_end != 0;
+}
+
+static bool is_in_jvm(const void *address)
+{
+    if (has_jvm && jvm_end == 0)
+        dl_iterate_phdr(find_jvm_code, NULL);
+    return (uintptr_t)address >= jvm_start && (uintptr_t)address < jvm_end;
+}
+
 bool runtimes_sleep_is_work(const void *caller)
 {
-    static THREAD_LOCAL const void *last_caller;
-    static THREAD_LOCAL bool is_work;
-    Dl_info place;
+    return is_in_jvm(caller);
+}
 
-    if (caller != last_caller)
-        is_work =
-            dladdr(caller, &place) != 0 && strcmp(basename(place.dli_fname), "libjvm.so") == 0;
-    last_caller = caller;
-    return is_work;
+/*
+ * System.nanoTime and the JVM's bookkeeping share one function, so its caller tells them apart.
+ * HotSpot is built with frame pointers: a frame starts with the one before, and a return address.
+ */
+bool runtimes_reading_is_own(const void *caller, const void *const *frame)
+{
+    if (!is_in_jvm(caller))
+        return false;
+    const void *const *const outer = frame[0];
+    return (uintptr_t)outer - (uintptr_t)frame < LARGEST_FRAME && is_in_jvm(outer[1]);
 }
 
 /*
@@ -37,6 +72,8 @@ EXPORT void *dlopen(const char *name, int flags)
     static const char inside = 0;
     static Dl_info self;
 
+    if (is_jvm_library(name))
+        has_jvm = true;
     if (name != NULL && strcmp(name, "librt.so.1") == 0 && preload_is_virtual() &&
         dladdr(&inside, &self) != 0)
         name = self.dli_fname;

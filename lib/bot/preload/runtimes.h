@@ -10,4 +10,8 @@
  */
 bool runtimes_sleep_is_work(const void *caller);
 
+/* Whether a runtime reads the monotonic clock for itself, which it does as often as chance has it.
+ */
+bool runtimes_reading_is_own(const void *caller, const void *const *frame);
+
 #endif

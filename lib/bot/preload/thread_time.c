@@ -52,7 +52,7 @@ int64_t thread_time_read_us(const void *caller)
 {
     const struct shared_page *const page = preload_page();
 
-    if (!preload_is_virtual() || count_reading(caller) <= FREE_READINGS)
+    if (!preload_is_virtual() || caller == NULL || count_reading(caller) <= FREE_READINGS)
         return thread_time_us();
     own_time_us = thread_time_us() + COST_OF_A_READING_US;
     /* Live, a budget also lasts its length in real time. */

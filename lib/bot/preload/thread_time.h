@@ -12,10 +12,10 @@
 
 int64_t thread_time_us(void);
 
-/* The same, counted as a reading by the code at `caller`. */
+/* The same, counted as a reading by the code at `caller` unless that is NULL. */
 int64_t thread_time_read_us(const void *caller);
 
-/* A thread that waits is in no loop around the clock. */
+/* A thread that waits for a time is in no loop around the clock. */
 void thread_time_forget_readings(void);
 
 /* Whether the bot gets that clock from us, and if so what it shows at run time 0. */

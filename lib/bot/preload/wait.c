@@ -158,7 +158,6 @@ bool wait_begin_masked(struct wait *wait, int64_t deadline_us, const sigset_t *o
 void wait_begin_on_condition(struct wait *wait, const void *condition)
 {
     *wait = (struct wait){0};
-    thread_time_forget_readings();
     if (preload_is_virtual() && claim_any(wait))
         publish(wait, WAIT_BLOCKED, NEVER, condition);
 }
