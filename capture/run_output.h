@@ -8,7 +8,7 @@
 #include "capture/recorder.h"
 #include "lib/util/buffer.h"
 
-enum { RUN_OUTPUT_BYTES_AT_EACH_END = 256 << 10 };
+enum { RUN_OUTPUT_BYTES_AT_EACH_END = 1 << 20 };
 
 /* Zero it and set the first two. */
 struct run_output {

@@ -2,14 +2,27 @@ C_FILES := $(sort $(shell find lib capture replay analyze cli examples tests ben
 	-name '*.[ch]' 2>/dev/null))
 SHELL_FILES := $(shell grep -rlE '^\#!/(usr/)?bin/(env )?(ba)?sh|^\# shellcheck shell' \
 	.ci examples tests bench packaging 2>/dev/null)
+OTHER_FORMATTED := $(wildcard tests/bots/*.cc tests/bots/*.java)
 TIDY_STAMPS := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
-.PHONY: lint lint-format lint-shell lint-layers lint-cycles format
+.PHONY: lint lint-bots lint-format lint-shell lint-layers lint-cycles format
 
-lint: lint-format lint-shell lint-layers lint-cycles $(TIDY_STAMPS) ## run the linters
+lint: lint-bots lint-format lint-shell lint-layers lint-cycles $(TIDY_STAMPS) ## run the linters
 
 lint-format: | $(AFTER_DEPS)
-	@clang-format --dry-run --Werror $(C_FILES)
+	@clang-format --dry-run --Werror $(C_FILES) $(OTHER_FORMATTED)
+
+# Debian has no ruff, so it comes from its makers' package.
+RUFF := $(BUILD)/venv/bin/ruff
+$(RUFF): | $(AFTER_DEPS)
+	python3 -m venv $(BUILD)/venv
+	$(BUILD)/venv/bin/pip install --quiet ruff==0.8.4
+
+lint-bots: $(RUFF)
+	@$(RUFF) check --quiet --no-cache --select E,F,W,B,I --line-length 100 tests/bots
+	@NODE_PATH=/usr/share/nodejs eslint --format unix tests/bots
+	@clang-tidy --quiet $(wildcard tests/bots/*.cc) -- -std=c++17 >$(BUILD)/bots.log 2>&1 \
+		|| { cat $(BUILD)/bots.log; exit 1; }
 
 lint-shell: | $(AFTER_DEPS)
 	@shellcheck --external-sources $(SHELL_FILES)
@@ -34,4 +47,4 @@ $(BUILD)/tidy/%.ok: %.c $(BUILD)/obj/%.o .clang-tidy
 	@touch $@
 
 format: ## rewrite the C sources in the project's style
-	@clang-format -i $(C_FILES)
+	@clang-format -i $(C_FILES) $(OTHER_FORMATTED)

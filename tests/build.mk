@@ -1,6 +1,7 @@
 TEST_SOURCES := $(filter-out tests/fuzz/% tests/programs/% tests/preload/%,$(call sources_in,tests))
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/programs/*.c)) \
-	$(patsubst %.c,$(BUILD)/%.so,$(wildcard tests/preload/*.c))
+	$(patsubst %.c,$(BUILD)/%.so,$(wildcard tests/preload/*.c)) \
+	$(addprefix $(BUILD)/tests/bots/,habits habits-static Habits.class)
 
 .PHONY: test sanitize fuzz fuzz-run
 
@@ -17,6 +18,14 @@ $(BUILD)/tests/programs/%: $(BUILD)/obj/tests/programs/%.o $(LIBRARY)
 $(BUILD)/tests/preload/%.so: tests/preload/%.c | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	$(QUIET)$(COMPILE) -shared -o $@ $<
+
+$(BUILD)/tests/bots/habits $(BUILD)/tests/bots/habits-static: tests/bots/habits.cc | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	$(QUIET)$(CXX) -std=c++17 -Wall -Wextra $(if $(WERROR),-Werror) -O1 -g \
+		$(if $(findstring static,$(@F)),-static) -o $@ $< -pthread
+
+$(BUILD)/tests/bots/Habits.class: tests/bots/Habits.java | $(AFTER_DEPS)
+	$(QUIET)javac -g -Xlint:all $(if $(WERROR),-Werror) -d $(@D) $<
 
 ADDRESS_SANITIZER := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 

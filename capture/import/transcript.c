@@ -11,6 +11,7 @@
 #include "lib/util/array.h"
 #include "lib/util/clock.h"
 #include "lib/util/lookup.h"
+#include "lib/util/parse.h"
 
 /* Bounds memory when very many rows have one time. A tape holds no longer read anyway. */
 enum { MOST_GATHERED_BYTES = 8 << 20 };
@@ -62,13 +63,21 @@ static void sort_connections(struct transcript *transcript)
         lookup_add(&transcript->by_number, (uint64_t)transcript->connections.items[i].number, i);
 }
 
+/* As `cat --output` shows it. */
+static bool is_bot_output(struct span row)
+{
+    struct span seconds;
+
+    return span_starts_with(row, SPAN("# ")) && span_cut(&row, '\t', &seconds) &&
+           parse_number(span_skip(seconds, 2), &(double){0});
+}
+
 static bool take_line(const struct text_line *line, void *context, struct error *error)
 {
     struct transcript *const transcript = context;
     struct transcript_row row;
 
-    /* `cat --output` shows what a bot printed in such comments. */
-    return span_trim(line->text).size == 0 || span_starts_with(line->text, SPAN("# ")) ||
+    return span_trim(line->text).size == 0 || is_bot_output(line->text) ||
            (transcript_parse_row(line->text, &row, error) &&
             transcript->take_row(transcript, &row, line->number, error));
 }
@@ -212,7 +221,7 @@ static bool recognizes_transcript(struct span head)
     struct error ignored;
 
     for (struct span text; text_head_next(&head, &text);)
-        if (transcript_parse_row(text, &row, &ignored))
+        if (is_bot_output(text) || transcript_parse_row(text, &row, &ignored))
             return true;
     return false;
 }

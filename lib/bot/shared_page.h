@@ -78,6 +78,7 @@ struct shared_page {
     /* Written by gbtape. */
     _Atomic int64_t now_us;
     _Atomic int64_t wall_origin_us;
+    _Atomic bool is_playing;        /* its last read was no part of a handshake */
     _Atomic int64_t real_origin_us; /* live: the real monotonic time at run time 0; otherwise 0 */
 
     /* Written by the bot. */

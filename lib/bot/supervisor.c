@@ -186,6 +186,8 @@ void supervisor_note_delivery(struct supervisor *supervisor, struct bot_connecti
                               int64_t time_us)
 {
     bot_clock_set(&supervisor->clock, time_us);
+    bot_page(supervisor->bot)->is_playing =
+        connection->dialogue.has_heard_init || connection->dialogue.conversation.batch > 0;
     if (connection->dialogue.bytes_sent == 0 ||
         time_us - supervisor->dismissed_at_us > TIME_TO_DIE_US)
         supervisor->is_dismissed = false;

@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 
 #include "lib/util/file.h"
+#include "tests/support/arena.h"
 #include "tests/support/rig.h"
 #include "tests/support/story.h"
 
@@ -125,23 +126,9 @@ TEST_EACH(nothing_that_the_bot_started_outlives_the_run, ending, 3)
     ck_assert(!is_alive(stray));
 }
 
-static struct process start_arena(uint16_t *port)
-{
-    struct process arena = START(build_path("arena"), "--listen", "0", "--seconds", "12", "--speed",
-                                 "25", "--natives", "2", "--password", "sesame");
-
-    *port = process_await_port(&arena);
-    return arena;
-}
-
 TEST(a_live_run_is_repeated_by_its_replay_and_a_change_is_caught_at_its_batch)
 {
-    uint16_t port = 0;
-    struct process arena = start_arena(&port);
-
-    GBTAPE_OK("capture", "t.db", "--route", format("0=%u", port), "--", TRICKY_BOT, "slow",
-              "threads");
-    expect_status(process_wait(&arena), 0);
+    expect_status(RECORD("--", TRICKY_BOT, "slow", "threads"), 0);
     ck_assert_int_eq(recorded_connection("t.db", 1).controls, CONTROL_ALL);
     assert_contains(
         GBTAPE_OK("check", "t.db", "--repeat", "3", "--", TRICKY_BOT, "slow", "threads"),
@@ -156,13 +143,9 @@ TEST(a_live_run_is_repeated_by_its_replay_and_a_change_is_caught_at_its_batch)
 
 TEST(a_crash_seen_live_comes_back_in_the_replay)
 {
-    uint16_t port = 0;
-    struct process arena = start_arena(&port);
-    const struct outcome live =
-        GBTAPE("capture", "t.db", "--route", format("0=%u", port), "--", TRICKY_BOT, "crash=6");
+    const struct outcome live = RECORD("--", TRICKY_BOT, "crash=6");
 
     assert_contains(expect_status(live, 1).err, "crashed (exit status 3)");
-    process_stop(&arena, SIGINT);
     GBTAPE_OK("verify", "t.db");
     assert_contains(expect_status(GBTAPE("replay", "t.db", "--", TRICKY_BOT, "crash=6"), 1).err,
                     "(batch 6)");
@@ -181,12 +164,8 @@ TEST(another_client_of_the_recorder_is_not_taken_for_the_bot)
 TEST(a_script_may_probe_the_port_before_it_starts_the_bot)
 {
     const char *const script = ": >/dev/tcp/{host}/{port}; exec $0";
-    uint16_t port = 0;
-    struct process arena = start_arena(&port);
 
-    GBTAPE_OK("capture", "t.db", "--route", format("0=%u", port), "--", "bash", "-c", script,
-              TRICKY_BOT);
-    expect_status(process_wait(&arena), 0);
+    expect_status(RECORD("--", "bash", "-c", script, TRICKY_BOT), 0);
     const char *const report = GBTAPE_OK("check", "t.db", "--", "bash", "-c", script, TRICKY_BOT);
     assert_contains(report, "connection 2 (Tricky)");
     assert_contains(report, "1 connection: 1 passed");

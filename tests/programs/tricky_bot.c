@@ -13,11 +13,11 @@
 #include <sys/time.h>
 #include <unistd.h>
 
-#include "lib/net/socket.h"
 #include "lib/protocol/message.h"
 #include "lib/protocol/splitter.h"
 #include "lib/util/clock.h"
 #include "lib/util/rng.h"
+#include "tests/programs/game.h"
 
 static char **quirks;
 static int server;
@@ -159,21 +159,6 @@ static void *tick_for_ever(void *unused)
     return unused;
 }
 
-static void connect_to_server(void)
-{
-    const char *const port = quirk("port") ? quirk("port") : getenv("GBTAPE_PORT");
-    struct endpoint endpoint;
-    struct address_list list;
-    struct error error;
-
-    if (port == NULL || !endpoint_parse(span_of(port), &endpoint, &error) ||
-        !endpoint_resolve(&endpoint, &list, &error))
-        exit(2);
-    server = socket(AF_INET, SOCK_STREAM, 0);
-    if (connect(server, &list.items[0].any, address_size(&list.items[0])) != 0)
-        exit(2);
-}
-
 int main(int argc, char **argv)
 {
     static struct splitter lines;
@@ -186,7 +171,7 @@ int main(int argc, char **argv)
         pthread_create(&thread, NULL, wait_for_ever, NULL);
         pthread_create(&thread, NULL, tick_for_ever, NULL);
     }
-    connect_to_server();
+    server = connect_to_game(quirk("port"));
     for (;;) {
         while (quirk("poll") && poll(&(struct pollfd){server, POLLIN, 0}, 1, 0) == 0)
             clock_sleep(MILLISECOND);

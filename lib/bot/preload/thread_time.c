@@ -3,7 +3,8 @@
 #include "lib/bot/preload/preload.h"
 #include "lib/util/clock.h"
 
-enum { FREE_READINGS = 500, CALLERS = 16 };
+/* Runtimes read the clock for every module that they load, and for every lock on a map's lines. */
+enum { FREE_READINGS = 500, FREE_READINGS_AT_START = 50000, CALLERS = 16 };
 
 static const int64_t COST_OF_A_READING_US = 100;
 static const int64_t LONGEST_SECONDS = 100000000000;
@@ -52,7 +53,8 @@ int64_t thread_time_read_us(const void *caller)
 {
     const struct shared_page *const page = preload_page();
 
-    if (!preload_is_virtual() || caller == NULL || count_reading(caller) <= FREE_READINGS)
+    if (!preload_is_virtual() || caller == NULL ||
+        count_reading(caller) <= (page->is_playing ? FREE_READINGS : FREE_READINGS_AT_START))
         return thread_time_us();
     own_time_us = thread_time_us() + COST_OF_A_READING_US;
     /* Live, a budget also lasts its length in real time. */
