@@ -24,7 +24,7 @@ sources_in = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 PRELOAD_SOURCES := $(call sources_in,lib/bot/preload)
-LIBRARY_SOURCES := $(filter-out $(PRELOAD_SOURCES) analyze/sql/extension/%, \
+LIBRARY_SOURCES := $(filter-out $(PRELOAD_SOURCES) lib/bot/attach/% analyze/sql/extension/%, \
 	$(call sources_in,lib capture replay analyze))
 LIBRARY := $(BUILD)/libgbtape.a
 
@@ -65,11 +65,18 @@ $(BUILD)/obj/%.o: %.c $$(call embedded_in,$$*.c) Makefile | $(AFTER_DEPS)
 # It is loaded into other people's programs, so it is never built with a sanitizer. It needs tail
 # calls, and glibc's plain declarations of what it wraps.
 $(BUILD)/preload.so: $(PRELOAD_SOURCES) lib/net/address.c $(wildcard lib/bot/preload/*.h) \
-		lib/bot/shared_page.h lib/net/address.h lib/util/clock.h lib/util/rng.h | $(AFTER_DEPS)
+		lib/bot/shared_page.h lib/bot/debuggers.h lib/net/address.h lib/util/clock.h \
+		lib/util/rng.h | $(AFTER_DEPS)
 	@echo "  LINK  $@"
 	@mkdir -p $(@D)
 	$(QUIET)$(COMPILE) -O2 -U_FORTIFY_SOURCE -shared -s -Wl,-Bsymbolic-functions -o $@ \
 		$(filter %.c,$^) -ldl -pthread -Wl,--no-as-needed -lrt
+
+$(BUILD)/attach.so: lib/bot/attach/attach.c lib/bot/attach_protocol.h lib/bot/debuggers.h \
+		lib/bot/shared_page.h | $(AFTER_DEPS)
+	@echo "  LINK  $@"
+	@mkdir -p $(@D)
+	$(QUIET)$(COMPILE) -shared -s -o $@ $< -ldl
 
 clean: ## remove everything that was built
 	rm -rf $(BUILD)

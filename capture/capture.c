@@ -4,6 +4,7 @@
 
 #include "capture/log_thread.h"
 #include "capture/relay.h"
+#include "lib/bot/attachment.h"
 #include "lib/util/clock.h"
 #include "lib/util/file.h"
 #include "lib/util/interrupt.h"
@@ -99,13 +100,15 @@ static bool record(const struct capture_options *options, bool *is_fine, struct 
         return false;
     for (size_t i = 0; i < options->route_count; i++)
         log_announce("listening on %s", address_format(&options->routes[i].bound).text);
-    if (options->bot.command != NULL)
+    if (options->bot.command != NULL &&
+        (options->bot.attachment == NULL || attachment_await(options->bot.attachment, error)))
         parts.run = live_run_start(&(struct live_run_options){&options->bot, options->routes,
                                                               options->route_count, parts.recorder,
                                                               options->tapes.keeps_passwords},
                                    error);
     log_thread_start();
-    const bool ok = (options->bot.command == NULL || parts.run != NULL) && run_relay(&parts, error);
+    const bool ok = options->bot.command == NULL || parts.run != NULL ? run_relay(&parts, error)
+                                                                      : interrupt_requested();
 
     routes_close(options->routes, options->route_count);
     if (parts.run != NULL)

@@ -174,14 +174,14 @@ static bool was_reset(const struct half *half)
 static void end_half(struct half *half, int64_t now_us)
 {
     half->has_ended = true;
-    if (!was_reset(half))
-        shutdown(other_half(half)->fd, SHUT_WR);
-    record(half, was_reset(half) ? RECORD_RESET : RECORD_CLOSE, SPAN(""), now_us);
     note_ending(half->link, side_name(half->side), was_reset(half) ? ENDING_RESET : ENDING_CLOSE);
     /* A bot that only stops sending still plays. */
     if (half->link->bot_connection != NULL &&
         (half->side == SIDE_SERVER || !far_end_is_held(half->fd)))
         tell_run_of_close(half->link, half->side);
+    if (!was_reset(half))
+        shutdown(other_half(half)->fd, SHUT_WR);
+    record(half, was_reset(half) ? RECORD_RESET : RECORD_CLOSE, SPAN(""), now_us);
 }
 
 static void pause_if_recorder_is_behind(struct half *half, int64_t now_us)
@@ -209,10 +209,12 @@ static bool relay_one_read(struct half *half, size_t wanted, int64_t time_us)
         return false;
     }
     const struct span read = {read_bytes, (size_t)size};
-    if (bot_connection != NULL && half->side == SIDE_CLIENT)
+    if (bot_connection != NULL && half->side == SIDE_CLIENT) {
         dialogue_heard(&bot_connection->dialogue, read);
-    else if (bot_connection != NULL && !bot_connection->is_closed_by_bot)
+        supervisor_note_commands(live_run_supervisor(half->link->context->run), bot_connection);
+    } else if (bot_connection != NULL && !bot_connection->is_closed_by_bot) {
         dialogue_sent(&bot_connection->dialogue, read);
+    }
     buffer_append(&half->unsent, span_skip(read, send_to(other_half(half), read)));
     socket_acknowledge(half->fd);
     half->has_spoken = true;

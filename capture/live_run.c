@@ -183,7 +183,7 @@ bool live_run_is_over(struct live_run *run)
         return !is_relaying || now_us - run->ended_at_us >= TIME_TO_DRAIN_US;
     }
     if (supervisor->connections.count > 0)
-        return supervisor->failure.kind != FAILURE_NONE ||
+        return supervisor->judge.is_stuck ||
                (!is_playing && now_us - run->last_close_us >= supervisor->options.timeout_us);
     if (now_us - run->row.start_us < supervisor->options.connect_timeout_us)
         return false;
@@ -193,7 +193,7 @@ bool live_run_is_over(struct live_run *run)
 
 void live_run_stop(struct live_run *run)
 {
-    const struct failure *const failure = &run->supervisor->failure;
+    const struct failure *const failure = &run->supervisor->judge.failure;
     struct buffer summary = {0};
     const char *ending = ENDING_STOPPED;
 
@@ -219,11 +219,12 @@ void live_run_stop(struct live_run *run)
 bool live_run_finish(struct live_run *run)
 {
     const bot_connection_list *const connections = &run->supervisor->connections;
-    const bool is_fine = run->supervisor->failure.kind == FAILURE_NONE && !run->was_refused;
+    const bool is_fine = run->supervisor->judge.failure.kind == FAILURE_NONE && !run->was_refused;
     struct buffer report = {0};
 
     log_clear_status();
-    supervisor_append_report(run->supervisor, &report);
+    judge_append_report(&run->supervisor->judge, &report);
+    buffer_append(&report, buffer_span(&run->supervisor->judge.notes));
     buffer_flush(&report, stderr);
     buffer_free(&report);
     for (size_t i = 0; i < connections->count; i++) {

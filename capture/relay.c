@@ -191,7 +191,8 @@ static int64_t serve_bot(struct relay *relay)
     return link != NULL ? link_deliver(link, now_us) : live_run_rest(run, now_us);
 }
 
-/* A bot's steps take less than the millisecond that epoll counts in. False at a signal. */
+/* A bot's steps take less than the millisecond that epoll counts in. False at a signal, or a hang.
+ */
 static bool run_with_bot(struct relay *relay, int64_t deadline_us)
 {
     struct bot *const bot = live_run_supervisor(relay->options.run)->bot;
@@ -207,7 +208,7 @@ static bool run_with_bot(struct relay *relay, int64_t deadline_us)
         bot_listen(bot);
     if (clock_monotonic_us() >= relay->next_look_us)
         relay->next_look_us = serve_bot(relay);
-    return true;
+    return !live_run_supervisor(relay->options.run)->judge.is_stuck;
 }
 
 void relay_run(struct relay *relay, int64_t deadline_us)

@@ -61,9 +61,7 @@ static void make_storable(struct span line, struct buffer *text)
     for (size_t i = 0; i < text->size; i++)
         if (text->data[i] == '\0')
             text->data[i] = ' ';
-    if (text->size > most)
-        for (text->size = most; (text->data[text->size] & 0xc0) == 0x80;)
-            text->size--;
+    text->size = text_whole_characters(buffer_span(text), most).size;
 }
 
 void run_output_add(struct run_output *output, int stream, struct span line)

@@ -1,5 +1,6 @@
 #include "cli/bot_options.h"
 
+#include "lib/bot/attachment.h"
 #include "lib/util/clock.h"
 
 static const int64_t STEP_TIMEOUT_US = 10 * SECOND;
@@ -65,4 +66,23 @@ bool bot_options_given(const struct arguments *arguments, struct bot_options *op
         .pattern = pattern_text ? &pattern : NULL,
     };
     return true;
+}
+
+bool bot_options_attach(struct bot_options *options, struct error *error)
+{
+    static char name[] = "the attached program";
+    static char *const command[] = {name, NULL};
+    static struct attachment attachment;
+
+    if (options->command != NULL)
+        return FAIL(error, "--attach stands in place of '-- BOT', so give only one of them");
+    options->command = command;
+    options->attachment = &attachment;
+    return attachment_open(&attachment, error);
+}
+
+void bot_options_free(struct bot_options *options)
+{
+    if (options->attachment != NULL)
+        attachment_free(options->attachment);
 }

@@ -18,8 +18,24 @@ extern const struct option_spec bot_option_specs[];
             .flag = &(choice).is_together                                                          \
     }
 
+#define COMPUTE_PATHS_OPTION(flag_variable)                                                        \
+    {                                                                                              \
+        "compute-paths", NULL, "answer a GETPATH that the tape cannot from the recorded map",      \
+            .flag = &(flag_variable)                                                               \
+    }
+
+#define ATTACH_OPTION(flag_variable)                                                               \
+    {                                                                                              \
+        "attach", NULL, "in place of BOT..., the next program that is started with 'gbtape env'",  \
+            .flag = &(flag_variable)                                                               \
+    }
+
 /* What was given, once the command line has been parsed. */
 bool bot_options_given(const struct arguments *arguments, struct bot_options *options,
                        struct error *error);
+
+/* For --attach. */
+bool bot_options_attach(struct bot_options *options, struct error *error);
+void bot_options_free(struct bot_options *options);
 
 #endif

@@ -5,6 +5,7 @@
 static struct capture_options capture = {.most_connections = 4096};
 static const char *server = LOOPBACK_HOST;
 static word_list routes;
+static bool attaches;
 
 static const struct option_spec options[] = {
     {"server", "HOST", "where the game runs (default: 127.0.0.1)", .text = &server},
@@ -20,6 +21,7 @@ static const struct option_spec options[] = {
      .bytes = &capture.tapes.rotate_bytes},
     {"max-connections", "N", "refuse clients beyond this many (default: 4096)",
      .count = &capture.most_connections},
+    ATTACH_OPTION(attaches),
     {0},
 };
 
@@ -41,7 +43,9 @@ static enum exit_status run(const struct arguments *arguments)
     capture.routes = xcalloc(capture.route_count, sizeof *capture.routes);
     for (size_t i = 0; ok && i < capture.route_count; i++)
         ok = route_parse(routes.items[i], server, &capture.routes[i], &error);
-    ok = ok && capture_run(&capture, &is_fine, &error);
+    ok = ok && (!attaches || bot_options_attach(&capture.bot, &error)) &&
+         capture_run(&capture, &is_fine, &error);
+    bot_options_free(&capture.bot);
     free(capture.routes);
     if (!ok)
         return command_fail(&error);

@@ -24,6 +24,7 @@ static const struct option_spec options[] = {
     {"tolerance", "X", "how far numbers may differ (default: 0.01)",
      .number = &examination.rules.tolerance},
     {"ignore", "WHAT,...", "leave out a TYPE, an Attribute or a TYPE.Attribute", .list = &ignored},
+    COMPUTE_PATHS_OPTION(examination.computes_paths),
     {"junit", "FILE", "also write the results as JUnit XML", .text = &junit_path},
     {"jobs", "N", "bots to run at once (default: one for each core)", 'j', .count = &jobs},
     {"shard", "K/N", "check only the Kth of N shares of the runs and connections", .text = &shard},

@@ -8,6 +8,8 @@ static struct replay_options replay;
 static const char *listen_at;
 static const char *speed;
 static int64_t fault_seed = 1;
+static bool attaches;
+static bool is_debugged;
 
 static const struct option_spec options[] = {
     {"connection", "N,...", "play these (default: each in turn; with BOT, the first run or bot)",
@@ -19,8 +21,13 @@ static const struct option_spec options[] = {
     {"from", "WHEN", "start here, after the handshake and the bot's inventory",
      .text = &replay.from},
     {"to", "WHEN", "stop here", .text = &replay.to},
+    {"debug", NULL, "no timeouts, and time stands at breakpoints; --from is reached from the start",
+     .flag = &is_debugged},
+    ATTACH_OPTION(attaches),
+    COMPUTE_PATHS_OPTION(replay.play.computes_paths),
     {"once", NULL, "exit after serving one client", .flag = &replay.serves_once},
-    {"await-commands", NULL, "wait for each command that the tape expects; for a bot in a debugger",
+    {"await-commands", NULL,
+     "wait for each command that the tape expects; for a bot beyond control",
      .old_name = "lockstep", .flag = &replay.play.awaits_commands},
     {"paused", NULL, "at a terminal, start paused", .flag = &replay.starts_paused},
     {"traffic", NULL, "print the lines as they go by", .flag = &replay.shows_traffic},
@@ -32,22 +39,35 @@ static const struct option_spec options[] = {
     {0},
 };
 
+static bool complete_options(const struct arguments *arguments, struct error *error)
+{
+    struct bot_options *const bot = &replay.play.bot;
+
+    replay.play.faults.rng.state = (uint64_t)fault_seed;
+    if (!bot_options_given(arguments, bot, error) || (attaches && !bot_options_attach(bot, error)))
+        return false;
+    if (is_debugged && bot->command == NULL)
+        return FAIL(error, "--debug needs to be in charge of the bot: give '-- BOT' or --attach");
+    if (is_debugged) {
+        bot->is_debugged = true;
+        bot->timeout_us = bot->connect_timeout_us = TAPE_LATEST_US;
+    }
+    if (listen_at == NULL)
+        listen_at = bot->command != NULL ? "0" : "3000";
+    return endpoint_parse(span_of(listen_at), &replay.endpoint, error) &&
+           speed_parse(speed, bot, &replay.play.speed, error);
+}
+
 static enum exit_status run(const struct arguments *arguments)
 {
     struct error error;
     bool is_fine = false;
-
-    replay.play.faults.rng.state = (uint64_t)fault_seed;
-    if (listen_at == NULL)
-        listen_at = arguments->bot ? "0" : "3000";
-    if (!bot_options_given(arguments, &replay.play.bot, &error) ||
-        !endpoint_parse(span_of(listen_at), &replay.endpoint, &error) ||
-        !speed_parse(speed, &replay.play.bot, &replay.play.speed, &error))
-        return command_fail(&error);
-
-    struct tape *const tape = tape_open(arguments->operands[0], &error);
+    struct tape *const tape =
+        complete_options(arguments, &error) ? tape_open(arguments->operands[0], &error) : NULL;
     const enum exit_status status =
         command_finish(tape, tape != NULL && replay_run(tape, &replay, &is_fine, &error), &error);
+
+    bot_options_free(&replay.play.bot);
     return status == EXIT_FINE && !is_fine ? EXIT_FINDING : status;
 }
 
@@ -62,7 +82,7 @@ const struct command replay_command = {
         "run is the same. At a terminal, keys pause it, step it and change its "
         "speed.\n\n" MOMENT_HELP "\n\n" BOT_HELP,
     .examples = "gbtape replay match.db -- java -jar hunter.jar\n"
-                "gbtape replay match.db --connection 2 --from death-10s --await-commands\n"
+                "gbtape replay match.db --debug --from death-1s --attach\n"
                 "gbtape replay match.db --split --fault-seed 7 -- ./bot {host} {port}",
     .options = options,
     .shared_options = bot_option_specs,

@@ -30,6 +30,9 @@ void command_log_add(struct command_log *log, int64_t batch, struct span game_ti
     if (span_trim(command).size == 0)
         return;
     span_copy(game_time, entry.game_time, sizeof entry.game_time);
+    /* The server ignores a command after a blank, so that is kept. */
+    if (span_trim(command).data > command.data && span_trim(command).data[-1] != '\0')
+        buffer_push(&log->text, ' ');
     append_without_noise(&log->text, span_trim(command));
     entry.size = log->text.size - entry.offset;
     ARRAY_PUSH(&log->entries, entry);
@@ -40,6 +43,17 @@ struct span command_log_text(const struct command_log *log, size_t index)
     const struct logged_command *const entry = &log->entries.items[index];
 
     return (struct span){log->text.data + entry->offset, entry->size};
+}
+
+void command_log_drop_leading_blanks(struct command_log *log)
+{
+    for (size_t i = 0; i < log->entries.count; i++) {
+        struct logged_command *const entry = &log->entries.items[i];
+        const bool has_blank = log->text.data[entry->offset] == ' ';
+
+        entry->offset += has_blank;
+        entry->size -= has_blank;
+    }
 }
 
 void command_log_free(struct command_log *log)

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "lib/protocol/roles.h"
+#include "lib/util/alloc.h"
 #include "lib/util/parse.h"
 
 /* So that 1.01 is within 0.01 of 1.00, though not in binary. */
@@ -43,10 +44,16 @@ bool command_is_ignored(const struct match_rules *rules, struct span line)
     return message_word(line).size == 0 || is_ignored(rules, message_word(line), SPAN(""));
 }
 
-/* What players get to read is compared as it is written. */
-static bool is_free_text(struct span attribute)
+/* What players get to read, and the ids that the server looks up. */
+static bool is_compared_as_written(struct span attribute)
 {
-    return span_equal_nocase(attribute, SPAN("Text")) || span_equal_nocase(attribute, SPAN("Name"));
+    static const char *const names[] = {"Text",   "Name",   "Id",         "BotId",
+                                        "ItemId", "Target", "FocusTarget"};
+
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (span_equal_nocase(attribute, span_of(names[i])))
+            return true;
+    return false;
 }
 
 /* Part by part: numbers as numbers, and class names and booleans in any case. */
@@ -66,17 +73,33 @@ static bool values_match(const struct match_rules *rules, struct span a, struct 
     }
 }
 
+static bool names_match(struct span line, struct span a, struct span b)
+{
+    return message_type(line) == GB_CONF ? span_equal(a, b) : span_equal_nocase(a, b);
+}
+
+/* Older dialects aim at a place with Target. */
+static bool is_vector(struct span value)
+{
+    return value_vector(value, &(struct vector){0});
+}
+
 bool command_attribute_differs(const struct match_rules *rules, struct span line,
                                struct attribute attribute, struct span other)
 {
     if (command_attribute_is_noise(message_type(line), attribute.name) ||
         is_ignored(rules, message_word(line), attribute.name))
         return false;
+    /* Of attributes with one name, the server takes the first, so their order matters. */
+    size_t earlier = 0;
+    struct span before = span_head(line, (size_t)(attribute.name.data - line.data));
+    for (struct attribute namesake; message_next_attribute(&before, &namesake);)
+        earlier += names_match(line, namesake.name, attribute.name);
     for (struct attribute twin; message_next_attribute(&other, &twin);)
-        if (span_equal_nocase(twin.name, attribute.name) &&
-            (is_free_text(twin.name) ? span_equal(twin.value, attribute.value)
-                                     : values_match(rules, twin.value, attribute.value)))
-            return false;
+        if (names_match(line, twin.name, attribute.name) && earlier-- == 0)
+            return is_compared_as_written(twin.name) && !is_vector(twin.value)
+                       ? !span_equal(twin.value, attribute.value)
+                       : !values_match(rules, twin.value, attribute.value);
     return true;
 }
 
@@ -102,6 +125,7 @@ static struct span bare_words(struct span line)
 
 bool commands_match(const struct match_rules *rules, struct span a, struct span b)
 {
-    return span_equal(a, b) || (values_match(rules, bare_words(a), bare_words(b)) &&
+    return span_equal(a, b) || (message_is_heard_by_server(a) == message_is_heard_by_server(b) &&
+                                values_match(rules, bare_words(a), bare_words(b)) &&
                                 is_covered_by(rules, a, b) && is_covered_by(rules, b, a));
 }

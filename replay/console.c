@@ -7,6 +7,7 @@
 #include "lib/protocol/roles.h"
 #include "lib/protocol/transcript.h"
 #include "lib/util/clock.h"
+#include "lib/util/interrupt.h"
 #include "lib/util/log.h"
 #include "replay/pace.h"
 
@@ -16,11 +17,15 @@ static const double SLOWEST = 1.0 / 16;
 static const double FASTEST_BELOW_MAX = 64;
 static const int64_t STATUS_INTERVAL_US = 100 * MILLISECOND;
 
-void console_open(struct console *console)
+static bool is_at_terminal(void)
+{
+    return log_is_terminal() && tcgetpgrp(STDIN_FILENO) == getpgrp();
+}
+
+void console_open(struct console *console, bool may_take_keyboard)
 {
     console->fd = -1;
-    if (!log_is_terminal() || tcgetpgrp(STDIN_FILENO) != getpgrp() ||
-        tcgetattr(STDIN_FILENO, &console->saved) != 0) {
+    if (!may_take_keyboard || !is_at_terminal() || tcgetattr(STDIN_FILENO, &console->saved) != 0) {
         console->is_paused = false;
         return;
     }
@@ -39,6 +44,26 @@ void console_close(struct console *console)
     log_clear_status();
     if (console->fd >= 0)
         tcsetattr(console->fd, TCSANOW, &console->saved);
+}
+
+void console_pause(struct console *console, const struct dialogue *dialogue)
+{
+    const bool waits_for_enter = console->fd < 0 && is_at_terminal();
+    struct buffer place = {0};
+    char key = 0;
+
+    dialogue_append_place(dialogue, &place);
+    log_note("the bot is %s%s", buffer_text(&place),
+             waits_for_enter ? "; set your breakpoints, and press Enter" : "");
+    buffer_free(&place);
+    console->is_paused = console->fd >= 0;
+    while (waits_for_enter && key != '\n' && !interrupt_requested()) {
+        struct pollfd keyboard = {STDIN_FILENO, POLLIN, 0};
+
+        interrupt_poll(&keyboard, 1, NEVER);
+        if (keyboard.revents != 0 && read(STDIN_FILENO, &key, 1) != 1)
+            return;
+    }
 }
 
 static void press(struct console *console, char key)

@@ -19,9 +19,13 @@ struct console {
     int64_t shown_us;
 };
 
-/* Takes over the keyboard, if there is one. Set the first three fields before. */
-void console_open(struct console *console);
+/* Takes over the keyboard, if there is one and the bot does not need it. Set the first three
+ * fields. */
+void console_open(struct console *console, bool may_take_keyboard);
 void console_close(struct console *console);
+
+/* Pauses or, where the keyboard is the bot's, waits for Enter. Without a terminal it goes on. */
+void console_pause(struct console *console, const struct dialogue *dialogue);
 
 void console_read_keys(struct console *console);
 

@@ -13,11 +13,15 @@ struct play_options {
     bool awaits_commands;
     bool is_quiet; /* about what it waits for, and about unanswered requests */
     bool logs_commands;
+    bool computes_paths;
+    int64_t pause_at_us;    /* a tape time that is reached at full speed; 0 for none */
     int64_t cue_timeout_us; /* for a handshake command; 0 for the bot's time to connect */
     struct faults faults;
     struct bot_options bot;
     struct console *console; /* may be NULL */
 };
+
+#define TYPE_RULE "a command starts with its type and a space"
 
 #define NO_FAULTS ((struct faults){.drop_at_us = INT64_MAX})
 
@@ -31,8 +35,11 @@ struct play_result {
     int64_t last_time_us;   /* of the last read that was sent */
     int64_t batches;
     struct buffer place; /* where it ended, in words */
+    size_t computed_paths;
     size_t unanswered_requests;
     struct buffer first_unanswered;
+    struct buffer
+        first_ignored; /* of the commands that are spelled so that the server drops them */
 
     /* If commands are logged. */
     struct command_log recorded;

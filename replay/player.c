@@ -37,6 +37,13 @@ static void hear_live(void *context, struct span command)
 
     if (message_word(command).size > 0)
         cues_note_live(&player->cues, message_type(command));
+    if (message_word(command).size > 0 && !message_is_heard_by_server(command) &&
+        player->result.first_ignored.size == 0) {
+        buffer_append(&player->result.first_ignored, command);
+        if (!player->options->is_quiet)
+            log_warning("the game would ignore '%.*s': " TYPE_RULE,
+                        SPAN_ARGS(span_head(command, 200)));
+    }
     reply_ids_note_live(&player->reply_ids, command, conversation_of(player)->batch);
     log_command(player, &player->result.live, command);
     if (player->options->console != NULL)
@@ -115,6 +122,7 @@ struct player *player_new(struct record_source *source, const struct play_option
         .cues = {.awaits_commands = options->awaits_commands,
                  .starts_mid_match = connection->paced_from_us > connection->start_us,
                  .has_all_commands = connection->run != 0},
+        .path_finder = options->computes_paths ? path_finder_new() : NULL,
         .recorded_lines.side = SIDE_CLIENT,
         .result = {.connection = connection->id, .last_time_us = connection->start_us},
     };
@@ -176,8 +184,8 @@ static void note_if_gone(struct player *player)
     if (supervisor == NULL)
         return;
     supervisor_note_close(supervisor, &client->connection, SIDE_CLIENT);
-    if (player->result.has_left_early && !supervisor->is_dismissed)
-        supervisor_fail(supervisor, (struct failure){.kind = FAILURE_LEFT}, &client->connection);
+    if (player->result.has_left_early && !supervisor->judge.is_dismissed)
+        judge_fail(&supervisor->judge, (struct failure){.kind = FAILURE_LEFT}, &client->connection);
 }
 
 void player_listen(struct player *player, short events)
@@ -185,6 +193,8 @@ void player_listen(struct player *player, short events)
     if (player->client.connection.fd < 0)
         return;
     client_listen(&player->client, events);
+    if (player->supervisor != NULL)
+        supervisor_note_commands(player->supervisor, &player->client.connection);
     note_if_gone(player);
 }
 
@@ -195,8 +205,8 @@ enum player_need player_need(struct player *player, struct cue *cue)
     if (connection->fd < 0)
         return NEEDS_CONNECTION;
     if (player->state == PLAYER_CLOSING)
-        return connection->is_behind && lockstep_must_read(connection) ? NEEDS_READING
-                                                                       : NEEDS_NOTHING;
+        return connection->is_behind && bot_connection_is_of_player(connection) ? NEEDS_READING
+                                                                                : NEEDS_NOTHING;
     if (player->client.is_full)
         return NEEDS_READING;
     return player->state == PLAYER_SENDING && !player->has_begun_read &&
@@ -212,6 +222,8 @@ static size_t send_bytes(struct player *player, struct span bytes, int64_t time_
     if (player->supervisor != NULL)
         supervisor_note_delivery(player->supervisor, &player->client.connection, time_us);
     const struct span sent = span_head(bytes, client_send(&player->client, bytes));
+    if (player->path_finder != NULL)
+        path_finder_note_sent(player->path_finder, sent);
     if (player->options->console != NULL)
         console_note_read(player->options->console, result->connection, result->last_time_us,
                           &player->shown_lines, sent);
@@ -221,9 +233,35 @@ static size_t send_bytes(struct player *player, struct span bytes, int64_t time_
     return sent.size;
 }
 
+/* Returns whether it has a reply to send before the next read. */
+static bool compute_path(struct player *player)
+{
+    const struct dialogue *const dialogue = &player->client.connection.dialogue;
+    const struct request *const request =
+        player->path_finder != NULL && dialogue->conversation.depth == 0 &&
+                splitter_partial(&dialogue->sent).size == 0
+            ? reply_ids_find_unrecorded(&player->reply_ids, GB_GETPATH)
+            : NULL;
+
+    player->computed.size = 0;
+    if (request == NULL ||
+        !path_finder_answer(player->path_finder, buffer_span(&request->line), &player->computed))
+        return false;
+    if (!player->options->is_quiet)
+        log_note("computed an answer to %.*s", SPAN_ARGS(buffer_span(&request->line)));
+    reply_ids_forget(&player->reply_ids, request);
+    player->result.computed_paths++;
+    return true;
+}
+
 static void begin_read(struct player *player)
 {
     player->has_begun_read = true;
+    player->is_sending_computed = compute_path(player);
+    if (player->is_sending_computed) {
+        player->unsent = buffer_span(&player->computed);
+        return;
+    }
     player->unsent = reply_ids_rewrite(&player->reply_ids, player->next.bytes);
     player->result.was_dropped =
         faults_drop(&player->faults, player->next.time_us, &player->unsent.size);
@@ -232,6 +270,10 @@ static void begin_read(struct player *player)
 
 static void finish_read(struct player *player)
 {
+    if (player->is_sending_computed) {
+        player->has_begun_read = false;
+        return;
+    }
     report_unanswered(player, conversation_of(player)->batch - BATCHES_TO_ANSWER);
     if (!player->result.was_dropped) {
         read_ahead(player);
@@ -357,6 +399,8 @@ void player_free(struct player *player)
     client_free(&player->client);
     cues_free(&player->cues);
     reply_ids_free(&player->reply_ids);
+    path_finder_free(player->path_finder);
+    buffer_free(&player->computed);
     splitter_free(&player->recorded_lines);
     splitter_free(&player->shown_lines);
     play_result_free(&player->result);

@@ -6,6 +6,7 @@
 #include "lib/tape/record_source.h"
 #include "replay/client.h"
 #include "replay/cues.h"
+#include "replay/path_finder.h"
 #include "replay/play.h"
 #include "replay/reply_ids.h"
 
@@ -40,6 +41,8 @@ struct player {
     struct faults faults;
     struct cues cues;
     struct reply_ids reply_ids;
+    struct path_finder *path_finder; /* NULL unless paths are computed */
+    struct buffer computed;
     struct splitter recorded_lines;
     struct splitter shown_lines;
     bool has_recorded_client_left;
@@ -49,6 +52,7 @@ struct player {
     bool is_next_made_up; /* the source has no end of its own */
     struct span unsent;   /* of the next read, once that has begun */
     bool has_begun_read;
+    bool is_sending_computed; /* `unsent` is of that, and the read is still to begin */
     int64_t due_us;           /* the tape time of the next step */
     int64_t delay_us;         /* by which waiting has put its steps back */
     int64_t patient_until_us; /* real: the end of a pause between two steps */

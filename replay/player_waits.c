@@ -139,8 +139,8 @@ static void give_up(struct player *player, int64_t waited_us)
     else if (supervisor->connections.count == 0)
         supervisor_fail_as_stuck(supervisor, waited_us, NULL, NULL);
     else
-        supervisor_fail(supervisor, (struct failure){.kind = FAILURE_TOO_FEW_CONNECTIONS},
-                        connection);
+        judge_fail(&supervisor->judge, (struct failure){.kind = FAILURE_TOO_FEW_CONNECTIONS},
+                   connection);
 }
 
 /* False once its clock has nothing more to give within the player's patience. */
@@ -149,7 +149,7 @@ static bool run_clock(struct player *player)
     struct supervisor *const supervisor = player->supervisor;
     const int64_t end_us = player->wait.since_us + patience_us(player, false);
     /* A server that is starting up beside the bot takes real time. */
-    const bool is_paced = supervisor_has_peers(supervisor);
+    const bool is_paced = supervisor_has_peers(supervisor) || supervisor->options.is_debugged;
     const int64_t reached_us =
         is_paced ? player->wait.since_us + clock_monotonic_us() - player->wait.since_real_us
                  : end_us;
@@ -176,7 +176,8 @@ int64_t player_wait_on(struct player *player)
         return player->wait.need == NEEDS_COMMAND || supervisor != NULL ? now_us + LOOK_AGAIN_US
                                                                         : NEVER;
     const int64_t waited_us = patience_us(player, true);
-    const bool is_out_of_time = is_virtual(player) && supervisor->connections.count > 0 &&
+    const bool is_out_of_time = is_virtual(player) && !supervisor->options.is_debugged &&
+                                supervisor->connections.count > 0 &&
                                 !supervisor_has_peers(supervisor);
     if (now_us - player->wait.since_real_us >=
         (is_out_of_time ? clock_earlier(waited_us, PATIENCE_AFTER_TIMERS_US) : waited_us))

@@ -53,6 +53,11 @@ static bool add_plan(struct replay *replay, const struct playlist *playlist, str
     if (!window_resolve(replay->tape, playlist->lead, options->from, options->to, &plan.window,
                         error))
         return false;
+    /* A bug that depends on the seed needs all that came before it. */
+    if (plan.play.bot.is_debugged) {
+        plan.play.pause_at_us = plan.window.from_us;
+        plan.window.from_us = 0;
+    }
     for (size_t i = playlist->connections.count; i-- > 0;)
         is_possible |= excerpt_is_possible(&playlist->connections.items[i], plan.window, error);
     if (!is_possible ||
@@ -131,14 +136,13 @@ static bool play_to_own_bot(const struct replay *replay, bool *is_fine, struct e
                               &trial, error);
     log_clear_status();
     *is_fine = trial.failure.kind == FAILURE_NONE;
-    if (trial.has_overrun)
-        log_warning(TRIAL_OVERRUN_NOTE);
     for (size_t i = 0; *is_fine && i < trial.results.count; i++)
         conclude(plan, &trial.results.items[i], &trial.failure);
     buffer_flush(&trial.failure_report, stderr);
+    buffer_flush(&trial.notes, stderr);
     trial_free(&trial);
     playback_close(&playback);
-    return ok;
+    return ok || interrupt_requested();
 }
 
 static void end_showing(struct showing *showing)
@@ -213,7 +217,8 @@ bool replay_run(struct tape *tape, const struct replay_options *options, bool *i
     *is_fine = true;
     if (ok) {
         interrupt_catch();
-        console_open(&replay.console);
+        console_open(&replay.console,
+                     !options->play.bot.is_debugged || options->play.bot.attachment != NULL);
         ok = options->play.bot.command ? play_to_own_bot(&replay, is_fine, error)
                                        : serve(&replay, error);
         console_close(&replay.console);

@@ -170,6 +170,20 @@ struct span reply_ids_take_held(struct reply_ids *ids)
     return held;
 }
 
+const struct request *reply_ids_find_unrecorded(const struct reply_ids *ids, enum message_type type)
+{
+    for (size_t i = 0; i < ids->live.count; i++)
+        if (ids->live.items[i].type == type &&
+            find(&ids->recorded, type, NULL, &ids->live.items[i]) == NOT_FOUND)
+            return &ids->live.items[i];
+    return NULL;
+}
+
+void reply_ids_forget(struct reply_ids *ids, const struct request *request)
+{
+    forget(&ids->live, (size_t)(request - ids->live.items));
+}
+
 const struct request *reply_ids_next_overdue(struct reply_ids *ids, int64_t batch)
 {
     for (size_t i = 0; i < ids->live.count; i++) {

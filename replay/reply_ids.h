@@ -39,6 +39,13 @@ struct span reply_ids_rewrite(struct reply_ids *ids, struct span bytes);
 /* What was held back for a line end that never came. */
 struct span reply_ids_take_held(struct reply_ids *ids);
 
+/* The oldest live request of that type whose like the tape has not asked; NULL if there is none. */
+const struct request *reply_ids_find_unrecorded(const struct reply_ids *ids,
+                                                enum message_type type);
+
+/* For one that has been answered some other way. */
+void reply_ids_forget(struct reply_ids *ids, const struct request *request);
+
 /* Gives each live request made up to that batch and still unanswered, once. NULL when done. */
 const struct request *reply_ids_next_overdue(struct reply_ids *ids, int64_t batch);
 

@@ -33,7 +33,8 @@ struct session *session_new(const struct playback *playback, const struct play_o
         if (source->connection.paced_from_us > source->connection.start_us)
             paced_from_us = clock_later(paced_from_us, source->connection.paced_from_us);
     }
-    session->pace = (struct pace){options->speed, paced_from_us, clock_monotonic_us()};
+    session->pace = (struct pace){options->speed, clock_later(paced_from_us, options->pause_at_us),
+                                  clock_monotonic_us()};
     return session;
 }
 
@@ -114,8 +115,8 @@ static void judge_extras(struct session *session)
 {
     while (session->extras.count > 0 && !session->tolerates_extras && has_reads_left(session)) {
         if (!was_probe(ARRAY_LAST(&session->extras))) {
-            supervisor_fail(session->supervisor,
-                            (struct failure){.kind = FAILURE_TOO_MANY_CONNECTIONS}, NULL);
+            judge_fail(&session->supervisor->judge,
+                       (struct failure){.kind = FAILURE_TOO_MANY_CONNECTIONS}, NULL);
             return;
         }
         close(session->extras.items[--session->extras.count]);
@@ -132,8 +133,8 @@ static void end_with_bot(struct session *session)
         struct player *const player = session->players.items[i];
 
         if (player->state == PLAYER_SENDING && supervisor->connections.count > 0)
-            supervisor_fail(supervisor, (struct failure){.kind = FAILURE_TOO_FEW_CONNECTIONS},
-                            &player->client.connection);
+            judge_fail(&supervisor->judge, (struct failure){.kind = FAILURE_TOO_FEW_CONNECTIONS},
+                       &player->client.connection);
         player_stop(player);
     }
 }
@@ -183,6 +184,11 @@ static bool follow_console(struct session *session, const struct player *next)
     if (console == NULL)
         return false;
     console->wants_to_skip = false;
+    if (session->options->pause_at_us > 0 && !session->has_reached_pause &&
+        session->last_played != NULL && next->next.time_us >= session->options->pause_at_us) {
+        console_pause(console, &shown->client.connection.dialogue);
+        session->has_reached_pause = session->was_paused = true;
+    }
     if (console_speed(console) != session->pace.speed)
         pace_change_speed(&session->pace, console_speed(console), session->time_us,
                           clock_monotonic_us());
@@ -242,7 +248,7 @@ void session_act(struct session *session)
 
 bool session_is_over(const struct session *session)
 {
-    if (session->supervisor != NULL && session->supervisor->failure.kind != FAILURE_NONE)
+    if (session->supervisor != NULL && session->supervisor->judge.failure.kind != FAILURE_NONE)
         return true;
     for (size_t i = 0; i < session->players.count; i++)
         if (session->players.items[i]->state != PLAYER_DONE)

@@ -18,6 +18,7 @@ struct session {
     int64_t wake_us;                  /* real */
     bool is_ready;
     bool was_paused;
+    bool has_reached_pause;
 };
 
 /* What it is given must outlast it. */

@@ -1,5 +1,6 @@
 #include "replay/trial.h"
 
+#include "lib/bot/attachment.h"
 #include "lib/util/clock.h"
 #include "lib/util/interrupt.h"
 #include "lib/util/log.h"
@@ -8,13 +9,13 @@
 
 enum { GAME_PORT = 3000 };
 
-/* Nothing listens on port 0. */
-static const struct address NOWHERE = {.v4.sin_family = AF_INET};
+/* Nothing listens there. */
+static const struct address PORT_0 = {.v4.sin_family = AF_INET};
 
 /* Whatever the host. */
 static void redirect_port(struct bot_launch *launch, int64_t port, const struct address *target)
 {
-    const struct address from = address_with_port(NOWHERE, (uint16_t)port);
+    const struct address from = address_with_port(PORT_0, (uint16_t)port);
 
     if (port > 0 && port <= UINT16_MAX)
         bot_launch_redirect(launch, &from, target);
@@ -44,7 +45,7 @@ static struct bot_launch plan_launch(const struct playback *playback,
 
     for (size_t role = 0; role < ROLE_COUNT; role++)
         launch.addresses[role] =
-            role < server->listeners.count ? &listeners[role].address : &NOWHERE;
+            role < server->listeners.count ? &listeners[role].address : &PORT_0;
     if (strcmp(lone_kind, KIND_CONTROL) == 0)
         launch.addresses[ROLE_CONTROL] = &listeners[0].address;
     if (strcmp(lone_kind, KIND_OBSERVER) == 0)
@@ -83,23 +84,26 @@ static bool listen_for_bot(struct fake_server *server, const struct playback *pl
 
 static void collect(const struct session *session, struct trial *trial)
 {
-    const struct supervisor *const supervisor = session->supervisor;
-    const struct bot_connection *const blamed = supervisor->blamed;
+    const struct judge *const judge = &session->supervisor->judge;
 
-    trial->failure = supervisor->failure;
-    trial->has_matched = supervisor->output.has_matched;
-    trial->has_overrun = supervisor->has_overrun;
-    supervisor_append_report(supervisor, &trial->failure_report);
-    if (blamed != NULL && trial->failure.kind != FAILURE_TOO_FEW_CONNECTIONS) {
-        bot_connection_append_name(blamed, &trial->blamed_name);
-        trial->blamed = blamed->number;
-    }
+    trial->has_matched = judge->output.has_matched;
+    buffer_append(&trial->notes, buffer_span(&judge->notes));
+    if (session->supervisor->has_overrun)
+        buffer_printf(&trial->notes, "  Note: it stayed busy until its timers were run in real "
+                                     "time, so its runs may differ.\n");
     for (size_t i = 0; i < session->players.count; i++) {
         const struct play_result result = player_take_result(session->players.items[i]);
 
         ARRAY_PUSH(&trial->results, result);
-        if (trial->failure.kind != FAILURE_CRASHED || result.connection == trial->blamed)
-            trial->last_time_us = clock_later(trial->last_time_us, result.last_time_us);
+    }
+    if (interrupt_requested())
+        return;
+    trial->failure = judge->failure;
+    trial->failed_at_us = judge->failed_at_us;
+    judge_append_report(judge, &trial->failure_report);
+    if (judge->blamed != NULL && trial->failure.kind != FAILURE_TOO_FEW_CONNECTIONS) {
+        bot_connection_append_name(judge->blamed, &trial->blamed_name);
+        trial->blamed = judge->blamed->number;
     }
 }
 
@@ -111,7 +115,8 @@ bool trial_run(struct playback *playback, const struct endpoint *endpoint, int64
 
     *trial = (struct trial){0};
     bot_apply_seed(&options->bot, &playback->run.seed, &playback->run.clock_origin_us);
-    if (listen_for_bot(&server, playback, endpoint, &options->bot, error)) {
+    if (listen_for_bot(&server, playback, endpoint, &options->bot, error) &&
+        (options->bot.attachment == NULL || attachment_await(options->bot.attachment, error))) {
         const struct bot_launch launch = plan_launch(playback, &server);
 
         supervisor = supervisor_start(&options->bot, &launch, (struct output_handler){0}, error);
@@ -139,4 +144,5 @@ void trial_free(struct trial *trial)
     free(trial->results.items);
     buffer_free(&trial->failure_report);
     buffer_free(&trial->blamed_name);
+    buffer_free(&trial->notes);
 }

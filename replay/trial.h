@@ -7,18 +7,15 @@
 #include "replay/play.h"
 #include "replay/playlist.h"
 
-#define TRIAL_OVERRUN_NOTE                                                                         \
-    "the bot stayed busy until its timers were run in real time, so its runs may differ"
-
 struct trial {
     ARRAY(struct play_result) results; /* one for each source */
     struct failure failure;
     struct buffer failure_report; /* empty unless the bot failed */
     struct buffer blamed_name;    /* as bot_connection_append_name has it */
     int64_t blamed;               /* the id of the connection on which it failed, or 0 */
-    int64_t last_time_us;         /* of the last read that it was sent before that */
+    int64_t failed_at_us;         /* the tape time up to which it must be played to fail again */
     bool has_matched;             /* the pattern in the bot's options */
-    bool has_overrun;             /* its timers had to be run while it was busy */
+    struct buffer notes;          /* lines about what is odd, but no failure */
 };
 
 /*

@@ -3,7 +3,7 @@
 #include "analyze/read/sights.h"
 
 /* Many times what the largest maps have. What lies beyond is left out. */
-enum { MOST_MUTATORS = 64, MOST_LINKS_FROM_A_POINT = 256 };
+enum { MOST_MUTATORS = 64 };
 
 bool read_game_info(struct reader *reader)
 {
@@ -76,23 +76,18 @@ static bool add_point(struct reader *reader)
     FIELDS(field, reader, SPAN("Id"), SPAN("Location"), SPAN("Teleporter"), SPAN("Item"),
            SPAN("ItemClass"), SPAN("DomPoint"));
     struct level *const level = reader->level;
-    struct nav_point point = {
-        .id = names_id(reader->names, field[ID]),
-        .place = field_place(field[LOCATION]),
-        .is_teleporter = value_is_true(field[TELEPORTER]),
-        .first_link = level->link_ends.count,
-    };
+    const char *const id = names_id(reader->names, field[ID]);
+    const struct vector place = place_from(field[LOCATION]);
 
     reader->linking_point = NO_INDEX;
-    if (point.id == NULL || !vector_is_known(point.place))
-        return point.id != NULL && field[LOCATION].data == NULL;
-    if (lookup_add(&level->points_by_id, key_of(point.id), level->points.count) <
-        level->points.count)
+    if (id == NULL || !vector_is_known(place))
+        return id != NULL && field[LOCATION].data == NULL;
+    reader->linking_point = level_add_point(level, id, place, value_is_true(field[TELEPORTER]));
+    if (reader->linking_point == NO_INDEX)
         return true;
-    point.item = add_item(reader, field[ITEM], field[ITEM_CLASS], point.place);
+    level->points.items[reader->linking_point].item =
+        add_item(reader, field[ITEM], field[ITEM_CLASS], place);
     level->has_domination |= value_is_true(field[DOM_POINT]);
-    reader->linking_point = level->points.count;
-    ARRAY_PUSH(&level->points, point);
     return true;
 }
 
@@ -110,11 +105,8 @@ bool read_nav_link(struct reader *reader)
     FIELDS(id, reader, SPAN("Id"));
     const char *const end = names_id(reader->names, id[0]);
 
-    if (end != NULL && reader->linking_point != NO_INDEX &&
-        level->points.items[reader->linking_point].link_count < MOST_LINKS_FROM_A_POINT) {
-        level->points.items[reader->linking_point].link_count++;
-        ARRAY_PUSH(&level->link_ends, end);
-    }
+    if (end != NULL && reader->linking_point == level->points.count - 1 && level->points.count > 0)
+        level_add_link(level, end);
     return end != NULL;
 }
 
@@ -125,6 +117,6 @@ bool read_item(struct reader *reader)
     enum { ID, TYPE, LOCATION, DROPPED };
     FIELDS(field, reader, SPAN("Id"), SPAN("Type"), SPAN("Location"), SPAN("Dropped"));
     if (!value_is_true(field[DROPPED]))
-        add_item(reader, field[ID], field[TYPE], field_place(field[LOCATION]));
+        add_item(reader, field[ID], field[TYPE], place_from(field[LOCATION]));
     return true;
 }

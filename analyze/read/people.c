@@ -122,7 +122,7 @@ bool read_player(struct reader *reader)
     const bool is_spectator = value_is_true(field[SPECTATOR]);
     struct known_player *const who =
         people_add(reader, field[ID], is_spectator ? ROLE_SPECTATOR : ROLE_PLAYING);
-    const struct vector place = field_place(field[LOCATION]);
+    const struct vector place = place_from(field[LOCATION]);
 
     if (who == NULL)
         return false;

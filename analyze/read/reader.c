@@ -17,16 +17,6 @@ double field_integer(struct span value)
     return trunc(field_number(value));
 }
 
-struct vector field_place(struct span value)
-{
-    struct vector place;
-
-    if (value_vector(value, &place) &&
-        fabs(place.x) + fabs(place.y) + fabs(place.z) <= LARGEST_NUMBER)
-        return place;
-    return NOWHERE;
-}
-
 struct fact_time reader_now(const struct reader *reader)
 {
     const struct witness *const witness = reader->witness;

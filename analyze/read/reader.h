@@ -57,7 +57,6 @@ void reader_free(struct reader *reader);
 /* These give NaN or NOWHERE for a value that is missing or that no game could send. */
 double field_number(struct span value);
 double field_integer(struct span value);
-struct vector field_place(struct span value);
 
 /* The time of the current line. */
 struct fact_time reader_now(const struct reader *reader);

@@ -60,7 +60,7 @@ bool read_self(struct reader *reader)
     const bool has_bot_id = !value_is_none(field[BOT_ID]);
     struct known_player *const who =
         people_set_self(reader, has_bot_id ? field[BOT_ID] : without_self_prefix(field[ID]));
-    const struct vector place = field_place(field[LOCATION]);
+    const struct vector place = place_from(field[LOCATION]);
 
     if (who == NULL)
         return false;
@@ -93,7 +93,7 @@ static bool repeats_last_sample(const struct reader *reader, struct vector place
 bool read_location_update(struct reader *reader)
 {
     FIELDS(location, reader, SPAN("Loc"));
-    const struct vector place = field_place(location[0]);
+    const struct vector place = place_from(location[0]);
 
     if (vector_is_known(place) && !repeats_last_sample(reader, place))
         add_sample(reader, place);
@@ -106,7 +106,7 @@ bool read_sensor(struct reader *reader)
     enum { TIME, TYPE, LOCATION };
     FIELDS(field, reader, SPAN("Time"), SPAN("Type"), SPAN("Location"));
     const double time = field_number(field[TIME]);
-    const struct vector place = field_place(field[LOCATION]);
+    const struct vector place = place_from(field[LOCATION]);
 
     reader->witness->dialect_hints |= HINT_SENSORS;
     if (reader->witness->self == NULL) {
@@ -152,7 +152,7 @@ bool read_pickup(struct reader *reader)
         .at = reader_now(reader),
         .item_id = names_id(reader->names, field[ID]),
         .type = names_class(reader->names, field[TYPE]),
-        .place = field_place(field[LOCATION]),
+        .place = place_from(field[LOCATION]),
         .amount = field_integer(field[AMOUNT]),
     };
 
@@ -220,14 +220,14 @@ static struct vector place_of_point(struct reader *reader, struct span id)
 bool read_move(struct reader *reader)
 {
     FIELDS(stops, reader, SPAN("FirstLocation"), SPAN("SecondLocation"));
-    struct vector first = field_place(stops[0]);
-    const struct vector second = field_place(stops[1]);
+    struct vector first = place_from(stops[0]);
+    const struct vector second = place_from(stops[1]);
 
     if (!vector_is_known(first)) {
         enum { LOCATION, TARGET };
         FIELDS(field, reader, SPAN("Location"), SPAN("Target"));
 
-        first = field[LOCATION].data ? field_place(field[LOCATION])
+        first = field[LOCATION].data ? place_from(field[LOCATION])
                                      : place_of_point(reader, field[TARGET]);
     }
     return add_order(reader, (struct order){.kind = ORDER_GO_TO,

@@ -55,7 +55,7 @@ static bool read_carried_thing(struct reader *reader, enum objective_kind kind)
                                   .state = state_named(field[STATE]),
                                   .team = field_integer(field[TEAM]),
                                   .holder = people_add_player(reader, field[HOLDER]),
-                                  .place = field_place(field[LOCATION]),
+                                  .place = place_from(field[LOCATION]),
                               });
 }
 
@@ -89,7 +89,7 @@ bool read_domination_point(struct reader *reader)
     FIELDS(field, reader, SPAN("Id"), SPAN("Location"), SPAN("Controller"));
 
     return add_domination(reader, names_id(reader->names, field[ID]), field[CONTROLLER],
-                          field_place(field[LOCATION]));
+                          place_from(field[LOCATION]));
 }
 
 /* A quarter of all lines are these, and in most games they tell nothing. */
@@ -134,9 +134,9 @@ bool read_projectile(struct reader *reader)
     const struct shot shot = {
         .at = reader_now(reader),
         .type = names_class(reader->names, field[TYPE]),
-        .place = field_place(field[LOCATION]),
-        .velocity = field_place(field[VELOCITY]),
-        .shooter_place = field_place(field[ORIGIN]),
+        .place = place_from(field[LOCATION]),
+        .velocity = place_from(field[VELOCITY]),
+        .shooter_place = place_from(field[ORIGIN]),
     };
     if (shot.type != NULL)
         ARRAY_PUSH(&reader->witness->shots, shot);

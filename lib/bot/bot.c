@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "lib/bot/attachment.h"
 #include "lib/bot/environment.h"
 #include "lib/bot/keeper.h"
 #include "lib/bot/process_tree.h"
@@ -22,6 +23,7 @@ static const uint64_t MONOTONIC_ORIGINS_MS = UINT64_C(1000000000);
 
 struct bot {
     pid_t keeper;
+    pid_t root;
     int control_fd;
     struct shared_files files;
     struct idle_watch *watch;
@@ -55,6 +57,8 @@ static void fill_page(struct shared_page *page, const struct bot_options *option
     page->monotonic_origin_us =
         EARLIEST_MONOTONIC_ORIGIN_US + (int64_t)rng_below(&rng, MONOTONIC_ORIGINS_MS) * MILLISECOND;
     page->real_origin_us = launch->is_live ? launch->start_us : 0;
+    page->attached_process = options->attachment ? options->attachment->process : 0;
+    page->attached_wait_status = STATUS_OF_UNKNOWN_SIGNAL;
     page->owner = geteuid();
     page->pid_namespace = namespace.st_ino;
     page->redirect_count = launch->redirect_count;
@@ -69,8 +73,12 @@ static bool start_keeper(struct bot *bot, const struct bot_options *options,
 
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
         return false;
-    string_list words = environment_words(options->command, launch);
-    string_list variables = environment_variables(bot_controls(options), launch, &bot->files);
+    const struct attachment *const attachment = options->attachment;
+    string_list words = environment_words(
+        attachment ? attachment->lists[ATTACHMENT_WORDS].items : options->command, launch);
+    string_list variables =
+        environment_variables(attachment ? attachment->lists[ATTACHMENT_VARIABLES].items : environ,
+                              bot_controls(options), launch, &bot->files);
     bot->control_fd = ends[0];
     bot->keeper = fork();
     if (bot->keeper == 0)
@@ -79,10 +87,13 @@ static bool start_keeper(struct bot *bot, const struct bot_options *options,
             .variables = variables.items,
             .shows_output = options->shows_output,
             .fixes_addresses = (options->controls & CONTROL_HASHES) && !options->is_release_1,
+            .shares_terminal = options->is_debugged,
+            .attachment = attachment,
             .files = &bot->files,
             .control_fd = ends[1],
         });
     close(ends[1]);
+    bot->root = attachment ? attachment->process : bot->keeper;
     string_list_free(&words);
     string_list_free(&variables);
     if (bot->keeper < 0 || recv(bot->control_fd, &started, sizeof started, 0) < 0)
@@ -102,7 +113,7 @@ struct bot *bot_start(const struct bot_options *options, const struct bot_launch
         if (start_keeper(bot, options, launch)) {
             /* Watching takes two descriptors for each of its threads. */
             file_raise_descriptor_limit();
-            bot->watch = idle_watch_new(bot->keeper, bot->files.page);
+            bot->watch = idle_watch_new(bot->keeper, bot->files.page, options->is_debugged);
             return bot;
         }
         error_set(error, "%s", strerror(errno));
@@ -120,6 +131,11 @@ struct shared_page *bot_page(const struct bot *bot)
 struct idle_watch *bot_watch(const struct bot *bot)
 {
     return bot->watch;
+}
+
+pid_t bot_root(const struct bot *bot)
+{
+    return bot->root;
 }
 
 int bot_fd(const struct bot *bot)
@@ -200,7 +216,7 @@ bool bot_owns_connection(const struct bot *bot, int fd)
     const uint32_t inode = far_inode(fd);
 
     if (inode != 0)
-        return process_tree_holds_socket(bot->keeper, inode);
+        return process_tree_holds_socket(bot->root, inode);
     return strcmp(address_local_host(&near).text, address_local_host(&far).text) == 0;
 }
 

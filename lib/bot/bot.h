@@ -20,6 +20,9 @@ struct bot *bot_start(const struct bot_options *options, const struct bot_launch
 struct shared_page *bot_page(const struct bot *bot);
 struct idle_watch *bot_watch(const struct bot *bot);
 
+/* The process under which all of it runs. */
+pid_t bot_root(const struct bot *bot);
+
 /* Readable when bot_listen has something to take; -1 once nothing more can come. */
 int bot_fd(const struct bot *bot);
 

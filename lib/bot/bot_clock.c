@@ -113,6 +113,7 @@ bool bot_clock_fire_timer(struct bot_clock *clock, int64_t by_us)
     if (timer.slot == NULL || timer.deadline_us > run_time_at(clock, by_us))
         return false;
     bot_page(clock->bot)->now_us = clock_later(bot_clock_elapsed_us(clock), timer.deadline_us);
+    idle_watch_history(bot_watch(clock->bot))->timer_thread = timer.thread.thread;
     /* It may have ended by itself. */
     if (atomic_compare_exchange_strong(&timer.slot->ticket, &timer.ticket,
                                        ticket_with_state(timer.ticket, WAIT_EXPIRED))) {

@@ -51,6 +51,11 @@ size_t bot_connection_find_batch_end(const struct bot_connection *connection, st
     return 0;
 }
 
+bool bot_connection_is_of_player(const struct bot_connection *connection)
+{
+    return connection->dialogue.has_heard_init || !connection->has_siblings;
+}
+
 void bot_connection_append_name(const struct bot_connection *connection, struct buffer *out)
 {
     if (!connection->has_siblings)
@@ -58,6 +63,16 @@ void bot_connection_append_name(const struct bot_connection *connection, struct 
     buffer_printf(out, connection->dialogue.name[0] != '\0' ? ", as " : ",");
     text_append_printable(out, span_of(connection->dialogue.name));
     buffer_printf(out, " on connection %" PRId64, connection->number);
+}
+
+void bot_connection_append_last_command_place(const struct bot_connection *connection,
+                                              struct buffer *out)
+{
+    const struct dialogue then = {.conversation = connection->dialogue.silence.last_spoke,
+                                  .is_mid_match = connection->dialogue.is_mid_match};
+
+    dialogue_append_place(&then, out);
+    bot_connection_append_name(connection, out);
 }
 
 void bot_connection_append_scene(const struct bot_connection *connection, struct buffer *out)

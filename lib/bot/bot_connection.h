@@ -16,6 +16,14 @@ struct bot_connection {
     bool is_closed_by_server;
     int64_t last_sent_us; /* tape time */
 
+    /* The dialogue's counts at the last read, or a second ago; and at the last look. */
+    struct {
+        int64_t time_us;
+        uint64_t commands;
+        uint64_t bytes;
+    } burst_start;
+    uint64_t actions_noted;
+
     uint64_t bytes_read;
     bool is_behind; /* input waits for it, and it has read none since `behind_since_us` */
     int64_t behind_since_us;
@@ -36,8 +44,16 @@ enum input_state bot_connection_check_input(struct bot_connection *connection, i
 /* How many bytes there are up to the end of the first batch that they end; 0 if they end none. */
 size_t bot_connection_find_batch_end(const struct bot_connection *connection, struct span bytes);
 
+/* Whether it is one that the bot plays on. It may well ignore what comes on a control connection.
+ */
+bool bot_connection_is_of_player(const struct bot_connection *connection);
+
 /* As in ", as Hunter on connection 3"; nothing for a bot's only connection. */
 void bot_connection_append_name(const struct bot_connection *connection, struct buffer *out);
+
+/* The place, and the name. */
+void bot_connection_append_last_command_place(const struct bot_connection *connection,
+                                              struct buffer *out);
 
 /* Ends a report's sentence with where the bot stood, and adds the last lines that it was sent. */
 void bot_connection_append_scene(const struct bot_connection *connection, struct buffer *out);

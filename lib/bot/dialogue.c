@@ -14,7 +14,8 @@ void dialogue_sent(struct dialogue *dialogue, struct span bytes)
     for (struct span line; splitter_next(&dialogue->sent, &bytes, &line);) {
         const size_t at = dialogue->lines_sent++ % DIALOGUE_LINES;
 
-        conversation_note(&dialogue->conversation, line);
+        silence_note_line(&dialogue->silence, conversation_note(&dialogue->conversation, line),
+                          line);
         dialogue->recent[at].line.size = dialogue->recent[at].printed.size = 0;
         buffer_append(&dialogue->recent[at].line, span_head(line, LONGEST_QUOTE + 1));
         buffer_append(&dialogue->recent[at].printed, buffer_span(&dialogue->printed));
@@ -33,16 +34,16 @@ static void note_command_before_joining(struct dialogue *dialogue, struct span l
         span_copy(name, dialogue->name, sizeof dialogue->name);
 }
 
-size_t dialogue_heard(struct dialogue *dialogue, struct span bytes)
+void dialogue_heard(struct dialogue *dialogue, struct span bytes)
 {
-    size_t count = 0;
-
     dialogue->heard.side = SIDE_CLIENT;
     dialogue->bytes_heard += bytes.size;
-    for (struct span line; splitter_next(&dialogue->heard, &bytes, &line); count++)
+    for (struct span line; splitter_next(&dialogue->heard, &bytes, &line);) {
+        dialogue->commands_heard++;
+        dialogue->actions_heard += message_word(line).size > 0 && message_type(line) != GB_PING;
         if (!dialogue->has_heard_init)
             note_command_before_joining(dialogue, line);
-    return count;
+    }
 }
 
 static void append_shortened(struct buffer *out, struct span line)

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "lib/protocol/conversation.h"
+#include "lib/bot/silence.h"
 #include "lib/protocol/splitter.h"
 
 enum { DIALOGUE_LINES = 16, DIALOGUE_NAME_CAPACITY = 64 };
@@ -14,6 +14,9 @@ struct dialogue {
     struct conversation conversation;
     uint64_t bytes_sent;
     uint64_t bytes_heard;
+    uint64_t commands_heard;
+    uint64_t actions_heard; /* commands other than those that keep the connection alive */
+    struct silence silence;
     bool is_pogamut;
     bool is_mid_match; /* so its batch numbers are not the tape's, and are not shown */
     bool has_heard_init;
@@ -32,8 +35,7 @@ struct dialogue {
 
 void dialogue_sent(struct dialogue *dialogue, struct span bytes);
 
-/* Returns how many commands the bytes complete. */
-size_t dialogue_heard(struct dialogue *dialogue, struct span bytes);
+void dialogue_heard(struct dialogue *dialogue, struct span bytes);
 
 /* A line of the bot's output. */
 void dialogue_printed(struct dialogue *dialogue, struct span line);

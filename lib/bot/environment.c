@@ -70,12 +70,16 @@ string_list environment_words(char *const *command, const struct bot_launch *lau
 }
 
 /* Adds to what the variable holds already. */
-static void extend(string_list *variables, const char *name, const char *separator,
-                   const char *addition)
+static void extend(string_list *variables, char *const *inherited, const char *name,
+                   const char *separator, const char *addition)
 {
-    const char *const old = getenv(name);
-    const bool has_old = old != NULL && old[0] != '\0';
+    const size_t size = strlen(name);
+    const char *old = NULL;
 
+    for (; *inherited != NULL && old == NULL; inherited++)
+        if (strncmp(*inherited, name, size) == 0 && (*inherited)[size] == '=')
+            old = *inherited + size + 1;
+    const bool has_old = old != NULL && old[0] != '\0';
     ARRAY_PUSH(variables, xasprintf("%s=%s%s%s", name, has_old ? old : "", has_old ? separator : "",
                                     addition));
 }
@@ -87,7 +91,7 @@ static void add_pogamut_property(string_list *variables, struct buffer *java_opt
     ARRAY_PUSH(variables, setting);
 }
 
-static void add_java_options(string_list *variables, int64_t controls,
+static void add_java_options(string_list *variables, char *const *inherited, int64_t controls,
                              const struct bot_launch *launch)
 {
     struct buffer options = {0};
@@ -108,12 +112,12 @@ static void add_java_options(string_list *variables, int64_t controls,
         buffer_printf(&options, " " STABLE_JVM_HASHES);
     if (controls & CONTROL_VIRTUAL_TIME)
         buffer_printf(&options, " " REPEATABLE_JVM);
-    extend(variables, "JAVA_TOOL_OPTIONS", " ", buffer_text(&options));
+    extend(variables, inherited, "JAVA_TOOL_OPTIONS", " ", buffer_text(&options));
     buffer_free(&options);
 }
 
-string_list environment_variables(int64_t controls, const struct bot_launch *launch,
-                                  const struct shared_files *files)
+string_list environment_variables(char *const *inherited, int64_t controls,
+                                  const struct bot_launch *launch, const struct shared_files *files)
 {
     string_list variables = {0};
 
@@ -123,15 +127,17 @@ string_list environment_variables(int64_t controls, const struct bot_launch *lau
         if (launch->addresses[role] != NULL)
             ARRAY_PUSH(&variables, xasprintf("%s=%u", roles[role].variable,
                                              address_port(launch->addresses[role])));
-    add_java_options(&variables, controls, launch);
+    add_java_options(&variables, inherited, controls, launch);
     if (controls & CONTROL_HASHES) {
         ARRAY_PUSH(&variables, xstrdup("PYTHONHASHSEED=0"));
         ARRAY_PUSH(&variables, xstrdup("PERL_HASH_SEED=0"));
     }
-    extend(&variables, "LD_PRELOAD", ":", files->library_path);
+    extend(&variables, inherited, "LD_PRELOAD", ":", files->library_path);
     ARRAY_PUSH(&variables, xasprintf(SHARED_PAGE_VARIABLE "=%s", files->page_path));
+    /* So that it can tell where its threads stand. */
+    ARRAY_PUSH(&variables, xstrdup("PYTHONFAULTHANDLER=1"));
     /* A bot built with AddressSanitizer refuses to start with a library in front of it. */
-    extend(&variables, "ASAN_OPTIONS", ":", "verify_asan_link_order=0");
+    extend(&variables, inherited, "ASAN_OPTIONS", ":", "verify_asan_link_order=0");
     ARRAY_PUSH(&variables, NULL);
     return variables;
 }

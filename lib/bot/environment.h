@@ -12,8 +12,9 @@ typedef ARRAY(char *) string_list;
 /* The command line with {host}, {port} and their like filled in. */
 string_list environment_words(char *const *command, const struct bot_launch *launch);
 
-/* The NAME=VALUE strings to add. */
-string_list environment_variables(int64_t controls, const struct bot_launch *launch,
+/* The NAME=VALUE strings to add to those that the bot inherits, which end with NULL. */
+string_list environment_variables(char *const *inherited, int64_t controls,
+                                  const struct bot_launch *launch,
                                   const struct shared_files *files);
 
 void string_list_free(string_list *list);

@@ -33,6 +33,7 @@ struct thread {
     bool has_run; /* since it was last studied */
     bool is_zombie;
     bool has_slot;
+    bool may_break;           /* it has work other than reading standard input */
     struct parking parking;   /* what its slot says now */
     struct parking confirmed; /* what it said when the thread was last seen blocked */
     struct sleeper sleeper;
@@ -40,6 +41,9 @@ struct thread {
 
 struct idle_watch {
     pid_t keeper;
+    pid_t attached;
+    bool is_debugged;
+    struct thread_history history;
     const struct shared_page *page;
     bool has_real_sleeps;
     ARRAY(struct thread) threads;
@@ -51,12 +55,14 @@ struct idle_watch {
 
 enum sighting { SIGHTING_QUIET, SIGHTING_HAS_RUN, SIGHTING_RUNNABLE, SIGHTING_STOPPED };
 
-struct idle_watch *idle_watch_new(pid_t keeper, const struct shared_page *page)
+struct idle_watch *idle_watch_new(pid_t keeper, const struct shared_page *page, bool is_debugged)
 {
     struct idle_watch *const watch = xmalloc(sizeof *watch);
 
     *watch = (struct idle_watch){
         .keeper = keeper,
+        .attached = page->attached_process,
+        .is_debugged = is_debugged,
         .page = page,
         .has_real_sleeps = page->clock_mode != CLOCK_MODE_VIRTUAL,
         .is_stale = true,
@@ -82,6 +88,7 @@ void idle_watch_free(struct idle_watch *watch)
         return;
     close_threads(watch->threads.items, watch->threads.count);
     lookup_free(&watch->ranks);
+    thread_history_free(&watch->history);
     free(watch->ids.items);
     free(watch);
 }
@@ -91,6 +98,11 @@ void idle_watch_expect_real_sleeps(struct idle_watch *watch)
     watch->has_real_sleeps = true;
     for (size_t i = 0; i < watch->threads.count; i++)
         watch->threads.items[i].has_run = true;
+}
+
+struct thread_history *idle_watch_history(struct idle_watch *watch)
+{
+    return &watch->history;
 }
 
 bool idle_watch_find(const struct idle_watch *watch, pid_t thread, struct thread_id *id,
@@ -121,6 +133,7 @@ static struct thread adopt(const struct idle_watch *watch, struct thread *old, s
         .schedstat_fd = process_tree_open(id, "schedstat"),
         .children_fd = process_tree_open(id, "children"),
         .has_run = true,
+        .may_break = watch->history.round > 0 && id.thread != id.process,
     };
 }
 
@@ -133,7 +146,10 @@ void idle_watch_list_threads(struct idle_watch *watch)
     watch->is_stale = false;
     watch->threads.items = NULL;
     watch->threads.count = 0;
+    watch->ids.count = 0;
     process_tree_list_threads(watch->keeper, &watch->ids);
+    if (watch->attached > 0)
+        process_tree_list_threads(watch->attached, &watch->ids);
     for (size_t i = 0; i < watch->ids.count; i++) {
         struct thread thread = adopt(watch, old, watch->ids.items[i]);
 
@@ -196,6 +212,8 @@ static enum sighting look_at(struct idle_watch *watch, struct thread *thread)
         watch->is_stale = true;
         return SIGHTING_HAS_RUN;
     }
+    const char *const name = strchr(stat, '(') + 1;
+    const size_t name_size = (size_t)(field - name);
     field += 2;
     const char state = *field;
     for (int i = 0; i < FIELDS_FROM_STATE_TO_THREAD_COUNT && field != NULL; i++)
@@ -215,6 +233,8 @@ static enum sighting look_at(struct idle_watch *watch, struct thread *thread)
     memcpy(thread->schedstat, schedstat, sizeof schedstat);
     if (!thread->has_run)
         thread->confirmed = thread->parking;
+    else
+        thread_history_note_run(&watch->history, thread->id.thread, (struct span){name, name_size});
     return thread->has_run ? SIGHTING_HAS_RUN : SIGHTING_QUIET;
 }
 
@@ -228,8 +248,9 @@ static void study(struct idle_watch *watch, struct thread *thread)
         watch->is_stale = true;
     memcpy(thread->children, children, sizeof children);
     thread->sleeper.blockage = BLOCKED_ON_NOTHING_OF_NOTE;
-    thread->has_run = watch->has_real_sleeps && !thread->has_slot && !thread->is_zombie &&
-                      thread->id.process != watch->keeper &&
+    thread->sleeper.reads_standard_input = false;
+    thread->has_run = (watch->has_real_sleeps || watch->is_debugged) && !thread->has_slot &&
+                      !thread->is_zombie && thread->id.process != watch->keeper &&
                       !sleeper_study(&thread->sleeper, thread->id);
 }
 
@@ -264,11 +285,28 @@ static enum sighting sweep(struct idle_watch *watch)
     return SIGHTING_HAS_RUN;
 }
 
+/* That is where pdb and its like wait. A thread that does nothing else is the bot's own console. */
+static bool has_thread_at_prompt(struct idle_watch *watch)
+{
+    for (size_t i = 0; i < watch->threads.count; i++) {
+        struct thread *const thread = &watch->threads.items[i];
+
+        if (thread->sleeper.reads_standard_input && thread->may_break)
+            return true;
+        thread->may_break |= !thread->sleeper.reads_standard_input;
+    }
+    return false;
+}
+
 static enum activity judge_sleepers(struct idle_watch *watch)
 {
     struct thread *const threads = watch->threads.items;
     bool has_reader = false;
 
+    if (watch->is_debugged && has_thread_at_prompt(watch))
+        return ACTIVITY_AT_BREAKPOINT;
+    if (!watch->has_real_sleeps)
+        return ACTIVITY_IDLE;
     for (size_t i = 0; i < watch->threads.count; i++)
         has_reader |= sleeper_waits_for_input(&threads[i].sleeper);
     for (size_t i = 0; i < watch->threads.count; i++)
@@ -281,13 +319,15 @@ static enum activity judge_sleepers(struct idle_watch *watch)
 
 enum activity idle_watch_probe(struct idle_watch *watch)
 {
+    /* Asked first, since it may be resumed just after the last sweep. */
+    const bool was_suspended = watch->page->java_suspensions > 0;
     /* A first sweep can miss a thread that is woken just after it was looked at. */
     enum sighting sighting = sweep(watch);
 
     for (int again = 0; sighting < SIGHTING_RUNNABLE && again < 2; again++) {
         sighting = sweep(watch);
         if (sighting == SIGHTING_QUIET)
-            return judge_sleepers(watch);
+            return was_suspended ? ACTIVITY_AT_BREAKPOINT : judge_sleepers(watch);
     }
     return sighting == SIGHTING_STOPPED ? ACTIVITY_STOPPED : ACTIVITY_RUNNING;
 }

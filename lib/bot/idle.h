@@ -7,22 +7,27 @@
 
 #include "lib/bot/process_tree.h"
 #include "lib/bot/shared_page.h"
+#include "lib/bot/thread_history.h"
 
 enum activity {
     ACTIVITY_IDLE,
     ACTIVITY_RUNNING,
-    ACTIVITY_SLEEPING, /* in the middle of its work, so not idle */
-    ACTIVITY_STOPPED,  /* by a signal or a debugger */
+    ACTIVITY_SLEEPING,      /* in the middle of its work, so not idle */
+    ACTIVITY_AT_BREAKPOINT, /* in one thread at least, and otherwise idle */
+    ACTIVITY_STOPPED,       /* by a signal or through ptrace */
 };
 
 struct idle_watch;
 
 /* `keeper` is the root of the tree: it is watched too, but is no part of the bot. */
-struct idle_watch *idle_watch_new(pid_t keeper, const struct shared_page *page);
+struct idle_watch *idle_watch_new(pid_t keeper, const struct shared_page *page, bool is_debugged);
 void idle_watch_free(struct idle_watch *watch);
 
 /* From now on some of the bot sleeps in real time, whatever the page says. */
 void idle_watch_expect_real_sleeps(struct idle_watch *watch);
+
+/* Its user moves its round on. */
+struct thread_history *idle_watch_history(struct idle_watch *watch);
 
 /* Lists the threads anew, which a probe puts off while one of them runs. */
 void idle_watch_list_threads(struct idle_watch *watch);

@@ -5,9 +5,11 @@
 #include <limits.h>
 #include <poll.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -21,6 +23,7 @@ static const int64_t TIME_TO_TIDY_UP_US = SECOND / 2;
 
 struct keeper {
     const struct keeper_job *job;
+    pid_t root; /* of the tree that it ends */
     pid_t command;
     bool has_children;
     bool has_reported_end;
@@ -43,7 +46,8 @@ static _Noreturn void become_bot(const struct keeper_job *job, const int *output
     sigprocmask(SIG_SETMASK, &none, NULL);
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_DFL);
-    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    if (!job->shares_terminal)
+        dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(outputs[0], STDOUT_FILENO);
     dup2(outputs[1], STDERR_FILENO);
     for (char *const *variable = job->variables; *variable != NULL; variable++)
@@ -62,8 +66,14 @@ static int start_bot(struct keeper *keeper)
     int err[2];
     int started[2];
     int cause = 0;
+    sigset_t signals;
 
-    if (pipe2(out, O_CLOEXEC) != 0 || pipe2(err, O_CLOEXEC) != 0 || pipe2(started, O_CLOEXEC) != 0)
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGCHLD);
+    signal(SIGCHLD, SIG_DFL);
+    keeper->child_events = signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC);
+    if (keeper->child_events < 0 || pipe2(out, O_CLOEXEC) != 0 || pipe2(err, O_CLOEXEC) != 0 ||
+        pipe2(started, O_CLOEXEC) != 0)
         return errno;
     keeper->command = fork();
     if (keeper->command < 0)
@@ -78,6 +88,38 @@ static int start_bot(struct keeper *keeper)
     keeper->has_children = true;
     /* The pipe closes when the exec succeeds. */
     return read(started[0], &cause, sizeof cause) < 0 ? errno : cause;
+}
+
+static void append_strings(struct buffer *out, char *const *strings)
+{
+    for (; *strings != NULL; strings++)
+        buffer_append(out, (struct span){*strings, strlen(*strings) + 1});
+}
+
+/* The program's socket is standard input by now. Returns 0, or an errno value. */
+static int take_charge_of_bot(struct keeper *keeper)
+{
+    const int orders = memfd_create("gbtape", MFD_CLOEXEC);
+    struct buffer strings = {0};
+    int out[2];
+    int err[2];
+
+    keeper->root = keeper->job->attachment->process;
+    keeper->child_events = (int)syscall(SYS_pidfd_open, keeper->root, 0);
+    buffer_printf(&strings, "%d%c", keeper->job->fixes_addresses, '\0');
+    append_strings(&strings, keeper->job->variables);
+    buffer_push(&strings, '\0');
+    append_strings(&strings, keeper->job->words);
+    if (keeper->child_events < 0 || pipe(out) != 0 || pipe(err) != 0 ||
+        !file_write_all(orders, buffer_span(&strings)) ||
+        !attach_send(STDIN_FILENO, (const int[]){out[1], err[1], orders}, ATTACH_REPLY_FDS))
+        return errno;
+    close(out[1]);
+    close(err[1]);
+    keeper->outputs[0] = out[0];
+    keeper->outputs[1] = err[0];
+    keeper->has_children = true;
+    return 0;
 }
 
 /* A reader that has stopped holds the bot up, but not for long once gbtape wants it ended. */
@@ -136,6 +178,15 @@ static void reap(struct keeper *keeper)
     }
 }
 
+static void note_end_of_attached(struct keeper *keeper)
+{
+    keeper->child_events = -1;
+    keeper->has_children = false;
+    send_message(&(struct keeper_message){KEEPER_ENDED,
+                                          .value = keeper->job->files->page->attached_wait_status},
+                 0);
+}
+
 /* Handles what happens within the timeout. Returns whether gbtape has let go. */
 static bool serve(struct keeper *keeper, int control_fd, int timeout_ms)
 {
@@ -150,7 +201,9 @@ static bool serve(struct keeper *keeper, int control_fd, int timeout_ms)
     for (size_t stream = 0; stream < STREAMS; stream++)
         if (fds[stream].revents != 0)
             take_output(keeper, stream);
-    if (fds[2].revents != 0)
+    if (fds[2].revents != 0 && keeper->job->attachment != NULL)
+        note_end_of_attached(keeper);
+    else if (fds[2].revents != 0)
         reap(keeper);
     return fds[3].revents != 0;
 }
@@ -160,10 +213,10 @@ static void end_everything(struct keeper *keeper)
     const int64_t deadline_us = clock_monotonic_us() + TIME_TO_TIDY_UP_US;
 
     if (keeper->has_children)
-        process_tree_signal(getpid(), SIGTERM);
+        process_tree_signal(keeper->root, SIGTERM);
     while (keeper->has_children) {
         if (clock_monotonic_us() >= deadline_us)
-            process_tree_signal(getpid(), SIGKILL);
+            process_tree_signal(keeper->root, SIGKILL);
         serve(keeper, -1, KILL_RETRY_MS);
     }
     for (size_t stream = 0; stream < STREAMS; stream++) {
@@ -176,24 +229,26 @@ static void end_everything(struct keeper *keeper)
 
 _Noreturn void keeper_run(const struct keeper_job *job)
 {
-    struct keeper keeper = {.job = job, .shows_output = job->shows_output};
+    struct keeper keeper = {.job = job, .root = getpid(), .shows_output = job->shows_output};
     sigset_t signals;
 
     /* Out of reach of the terminal's signals, and of those for gbtape's process group. */
-    setsid();
+    if (!job->shares_terminal)
+        setsid();
     sigfillset(&signals);
     sigprocmask(SIG_SETMASK, &signals, NULL);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
     prctl(PR_SET_NAME, "gbtape-keeper");
+    if (job->attachment != NULL) {
+        dup2(job->attachment->fd, STDIN_FILENO);
+        dup2(job->attachment->outputs[0], STDOUT_FILENO);
+        dup2(job->attachment->outputs[1], STDERR_FILENO);
+    }
     dup2(job->control_fd, CONTROL_FD);
     fcntl(CONTROL_FD, F_SETFD, FD_CLOEXEC);
     closefrom(CONTROL_FD + 1);
 
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGCHLD);
-    signal(SIGCHLD, SIG_DFL);
-    keeper.child_events = signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC);
-    const int cause = keeper.child_events < 0 ? errno : start_bot(&keeper);
+    const int cause = job->attachment != NULL ? take_charge_of_bot(&keeper) : start_bot(&keeper);
     send_message(&(struct keeper_message){KEEPER_STARTED, .value = cause}, 0);
     if (cause == 0) {
         while (!serve(&keeper, CONTROL_FD, -1))

@@ -7,6 +7,7 @@
 
 #include <stdbool.h>
 
+#include "lib/bot/attachment.h"
 #include "lib/bot/shared_files.h"
 
 enum { KEEPER_MOST_BYTES = 16384 };
@@ -28,8 +29,10 @@ struct keeper_job {
     char *const *variables; /* NAME=VALUE, added to the environment; ended by NULL */
     bool shows_output;
     bool fixes_addresses;
-    const struct shared_files *files; /* which it removes at the end */
-    int control_fd;                   /* shutting the other end down ends everything */
+    bool shares_terminal;
+    const struct attachment *attachment; /* of a program that starts itself again; or NULL */
+    const struct shared_files *files;    /* which it removes at the end */
+    int control_fd;                      /* shutting the other end down ends everything */
 };
 
 /* Call it in a new process. */

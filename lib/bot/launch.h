@@ -10,11 +10,13 @@
 
 enum { BOT_UNSET = -1 };
 
+struct attachment;
+
 enum clock_choice { CLOCK_CHOICE_VIRTUAL, CLOCK_CHOICE_RELEASE_1, CLOCK_CHOICE_AS_SAVED };
 
 /* What the user asked for. */
 struct bot_options {
-    char *const *command; /* NULL if the bot is started elsewhere */
+    char *const *command; /* NULL if gbtape is not in charge of a bot */
     int64_t controls;     /* CONTROL_ bits */
     enum clock_choice clock;
     bool is_release_1;          /* it is to get the clock and random bytes of that release */
@@ -23,7 +25,10 @@ struct bot_options {
     int64_t timeout_us;         /* for one step */
     int64_t connect_timeout_us; /* for starting up */
     bool shows_output;
-    const regex_t *pattern; /* to look for in its output; may be NULL */
+    bool skips_stacks;             /* nobody reads the report */
+    bool is_debugged;              /* it shares the terminal, and may stand at breakpoints */
+    struct attachment *attachment; /* to wait for a program with, in place of `command`; or NULL */
+    const regex_t *pattern;        /* to look for in its output; may be NULL */
 };
 
 enum role { ROLE_BOT, ROLE_CONTROL, ROLE_OBSERVER, ROLE_COUNT };

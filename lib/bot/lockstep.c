@@ -29,20 +29,16 @@ enum input_state lockstep_check_input(const struct lockstep *lockstep)
         struct bot_connection *const connection = lockstep->connections->items[i];
         const enum input_state state = bot_connection_check_input(connection, now_us);
 
-        if (state > overall && (state == INPUT_ON_ITS_WAY || lockstep_must_read(connection)))
+        if (state > overall &&
+            (state == INPUT_ON_ITS_WAY || bot_connection_is_of_player(connection)))
             overall = state;
     }
     return overall;
 }
 
-bool lockstep_must_read(const struct bot_connection *connection)
-{
-    return connection->dialogue.has_heard_init || !connection->has_siblings;
-}
-
 int64_t lockstep_behind_us(const struct lockstep *lockstep, const struct bot_connection *connection)
 {
-    return connection->is_behind && lockstep_must_read(connection)
+    return connection->is_behind && bot_connection_is_of_player(connection)
                ? time_for_input_us(lockstep) - connection->behind_since_us
                : 0;
 }
@@ -72,16 +68,35 @@ static bool awaits_peer(const struct lockstep *lockstep)
 static bool is_idle(struct lockstep *lockstep)
 {
     struct bot *const bot = lockstep->clock->bot;
-    /* In this order: a bot that reads between the two questions is then seen to have run. */
-    const enum input_state input = lockstep_check_input(lockstep);
     const enum activity activity = idle_watch_probe(bot_watch(bot));
 
     lockstep->running_looks += activity == ACTIVITY_RUNNING;
+    /* What the debugger runs may have to wait for its turn, which takes no time. */
+    if (activity == ACTIVITY_AT_BREAKPOINT)
+        bot_clock_fire_timer(lockstep->clock, bot_clock_now_us(lockstep->clock));
     /* It may have been blocked on printing what is taken only now. */
-    if (activity != ACTIVITY_IDLE || bot_listen(bot) || bot_is_held_up(bot) ||
-        awaits_peer(lockstep))
+    return activity == ACTIVITY_IDLE && !bot_listen(bot) && !bot_is_held_up(bot) &&
+           !awaits_peer(lockstep);
+}
+
+/* Returns when to look again. */
+static int64_t note_busy(struct lockstep *lockstep)
+{
+    const int64_t now_us = clock_monotonic_us();
+
+    if (lockstep->busy_looks++ == 0 || bot_is_held_up(lockstep->clock->bot))
+        lockstep->busy_since_us = now_us;
+    return now_us + clock_earlier(lockstep->busy_looks * RETRY_STEP_US, LONGEST_RETRY_US);
+}
+
+bool lockstep_is_quiet(struct lockstep *lockstep, int64_t *retry_us)
+{
+    if (!is_idle(lockstep)) {
+        *retry_us = note_busy(lockstep);
         return false;
-    return input == INPUT_ALL_READ || (input == INPUT_WAITING && may_read_later(lockstep));
+    }
+    lockstep_forget_busy_time(lockstep);
+    return true;
 }
 
 static int64_t settle_time_us(const struct lockstep *lockstep,
@@ -119,12 +134,11 @@ bool lockstep_is_ready(struct lockstep *lockstep, int64_t *retry_us)
     *retry_us = lockstep->settled_at_us;
     if (*retry_us != 0 && clock_monotonic_us() < *retry_us)
         return false;
-    if (!is_idle(lockstep)) {
-        const int64_t now_us = clock_monotonic_us();
-
-        if (lockstep->busy_looks++ == 0 || bot_is_held_up(lockstep->clock->bot))
-            lockstep->busy_since_us = now_us;
-        *retry_us = now_us + clock_earlier(lockstep->busy_looks * RETRY_STEP_US, LONGEST_RETRY_US);
+    /* In this order: a bot that reads between the two questions is then seen to have run. */
+    const enum input_state input = lockstep_check_input(lockstep);
+    if (!is_idle(lockstep) || input == INPUT_ON_ITS_WAY ||
+        (input == INPUT_WAITING && !may_read_later(lockstep))) {
+        *retry_us = note_busy(lockstep);
         return false;
     }
     lockstep_forget_busy_time(lockstep);

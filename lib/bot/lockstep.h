@@ -25,6 +25,9 @@ struct lockstep {
 /* Never waits. If not, `retry_us` is when to ask again. */
 bool lockstep_is_ready(struct lockstep *lockstep, int64_t *retry_us);
 
+/* The same for a bot that is given no more reads, and need not read those that it has. */
+bool lockstep_is_quiet(struct lockstep *lockstep, int64_t *retry_us);
+
 /* How long it has not been ready. Waiting for the reader of gbtape's output does not count. */
 int64_t lockstep_busy_us(const struct lockstep *lockstep);
 
@@ -40,9 +43,6 @@ enum input_state lockstep_check_input(const struct lockstep *lockstep);
 /* For how long the bot has left input unread that it must read: live really, else by its clock. */
 int64_t lockstep_behind_us(const struct lockstep *lockstep,
                            const struct bot_connection *connection);
-
-/* A program may well ignore what comes on a control connection. */
-bool lockstep_must_read(const struct bot_connection *connection);
 
 /* How many of the bytes make the bot's next read, and the time before which it must not come. */
 size_t lockstep_step_size(const struct lockstep *lockstep, const struct bot_connection *connection,

@@ -57,9 +57,10 @@ static void add_threads_of(pid_t process, thread_list *threads)
 
 void process_tree_list_threads(pid_t root, thread_list *threads)
 {
-    threads->count = 0;
+    const size_t first = threads->count;
+
     add_threads_of(root, threads);
-    for (size_t i = 0; i < threads->count; i++) {
+    for (size_t i = first; i < threads->count; i++) {
         char children[CHILDREN_CAPACITY];
         char *rest = children;
 
@@ -107,7 +108,8 @@ void process_tree_signal(pid_t root, int signal_number)
 
     process_tree_list_threads(root, &threads);
     for (size_t i = 0; i < threads.count; i++)
-        if (threads.items[i].thread == threads.items[i].process && threads.items[i].process != root)
+        if (threads.items[i].thread == threads.items[i].process &&
+            threads.items[i].process != getpid())
             kill(threads.items[i].process, signal_number);
     free(threads.items);
 }

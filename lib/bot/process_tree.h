@@ -15,7 +15,7 @@ struct thread_id {
 
 typedef ARRAY(struct thread_id) thread_list;
 
-/* Replaces the list with every thread of `root` and of its descendants. */
+/* Adds every thread of `root` and of its descendants. */
 void process_tree_list_threads(pid_t root, thread_list *threads);
 
 /* Opens /proc/PROCESS/task/THREAD/NAME; -1 if the thread is gone. */
@@ -27,7 +27,7 @@ bool process_tree_read_once(struct thread_id id, const char *name, char *text, s
 
 bool process_tree_holds_socket(pid_t root, uint32_t inode);
 
-/* Sends the signal to each descendant of `root`. */
+/* Sends the signal to `root` and each descendant, except the caller. */
 void process_tree_signal(pid_t root, int signal_number);
 
 #endif

@@ -61,6 +61,9 @@ bool sleeper_study(struct sleeper *sleeper, struct thread_id id)
     const bool is_known = rest != text;
     for (size_t i = 0; i < COUNT_OF(call.arguments); i++)
         call.arguments[i] = strtoul(rest, &rest, 16);
+    sleeper->reads_standard_input =
+        is_known && ((call.number == SYS_read && call.arguments[0] == 0) ||
+                     (is_select(&call) && call.arguments[0] == 1));
     /* Where the kernel will not say, the thread counts as waiting for input. */
     sleeper->blockage = is_known ? classify(&call, sleeper) : BLOCKED_ON_INPUT;
     if (sleeper->blockage == BLOCKED_ON_TIME && sleeper->sleeps++ == 0)

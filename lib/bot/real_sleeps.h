@@ -21,6 +21,7 @@ enum blockage {
 /* Zeroed for a new thread. */
 struct sleeper {
     enum blockage blockage;
+    bool reads_standard_input;
     bool waits_for_input; /* has been seen to, at an idle moment */
     bool reads;           /* likewise */
     bool is_ticker;

@@ -32,6 +32,9 @@ enum {
     CONDITION_BUCKETS = 4096,
 };
 
+/* The wait status of an attached process that has not called exit. No signal has this number. */
+enum { STATUS_OF_UNKNOWN_SIGNAL = 126 };
+
 enum clock_mode {
     CLOCK_MODE_REAL,
     CLOCK_MODE_STEPPING, /* the wall clock steps at each read; all else is real */
@@ -72,6 +75,7 @@ struct shared_page {
     int64_t monotonic_origin_us;
     uid_t owner;
     ino_t pid_namespace;
+    pid_t attached_process; /* 0 for a bot that gbtape started itself */
     size_t redirect_count;
     struct redirect redirects[MOST_REDIRECTS];
 
@@ -82,7 +86,10 @@ struct shared_page {
     _Atomic int64_t real_origin_us; /* live: the real monotonic time at run time 0; otherwise 0 */
 
     /* Written by the bot. */
-    _Atomic uint64_t random_streams; /* how many have been handed out */
+    _Atomic int attached_wait_status; /* which only its parent could ask the kernel for */
+    _Atomic bool has_debugger;        /* among its processes */
+    _Atomic int java_suspensions;     /* that a JVM's debugger has yet to resume */
+    _Atomic uint64_t random_streams;  /* how many have been handed out */
     _Atomic uint64_t socket_count;
     _Atomic uint64_t game_sockets[RECENT_SOCKETS];     /* a ring of the inodes of those to gbtape */
     _Atomic uint64_t own_ports[(UINT16_MAX + 1) / 64]; /* a bit for each that it listens on */

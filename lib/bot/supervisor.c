@@ -1,12 +1,14 @@
 #include "lib/bot/supervisor.h"
 
-#include "lib/util/clock.h"
+#include <inttypes.h>
+
+#include "lib/bot/stacks.h"
 #include "lib/util/interrupt.h"
 #include "lib/util/log.h"
 
-/* Pogamut closes its socket at a fatal error, and exits two seconds later for each of its bots. */
+/* In real time, for a bot that may be crashing, or printing why. */
 static const int64_t TIME_TO_DIE_US = 4 * SECOND;
-static const int64_t VIRTUAL_TIME_TO_DIE_US = 30 * SECOND;
+static const int64_t TIME_TO_PRINT_US = SECOND / 2;
 
 /* A bot that has once needed its timers while busy will need them again. */
 static const int64_t HOLD_AFTER_OVERRUN_US = 50 * MILLISECOND;
@@ -16,9 +18,10 @@ static void take_output(void *context, int stream, struct span line)
 {
     struct supervisor *const supervisor = context;
 
-    output_add(&supervisor->output, line);
-    if (supervisor->last_sent != NULL)
-        dialogue_printed(&supervisor->last_sent->dialogue, line);
+    judge_note_output(&supervisor->judge, stream, line);
+    for (size_t i = 0; i < supervisor->connections.count; i++)
+        if (supervisor->connections.items[i] == supervisor->judge.last_sent)
+            dialogue_printed(&supervisor->connections.items[i]->dialogue, line);
     if (supervisor->listener.take != NULL)
         supervisor->listener.take(supervisor->listener.context, stream, line);
 }
@@ -44,7 +47,7 @@ struct supervisor *supervisor_start(const struct bot_options *options,
                      .clock = &supervisor->clock,
                      .is_live = launch->is_live,
                      .is_virtual = bot_controls(options) & CONTROL_VIRTUAL_TIME},
-        .output = {.pattern = options->pattern},
+        .judge = {&supervisor->connections, &supervisor->clock, .output.pattern = options->pattern},
         .listener = listener,
         .controls = bot_controls(options),
         .ready_at_us = launch->start_us,
@@ -63,7 +66,7 @@ static void lose_control(struct supervisor *supervisor)
     idle_watch_expect_real_sleeps(bot_watch(supervisor->bot));
 }
 
-bool supervisor_adopt(struct supervisor *supervisor, struct bot_connection *connection)
+void supervisor_adopt(struct supervisor *supervisor, struct bot_connection *connection)
 {
     bot_connection_list *const connections = &supervisor->connections;
     bool is_known = false;
@@ -74,31 +77,58 @@ bool supervisor_adopt(struct supervisor *supervisor, struct bot_connection *conn
         ARRAY_PUSH(connections, connection);
     if (connections->count > 1)
         connections->items[0]->has_siblings = connection->has_siblings = true;
-    supervisor->first_left = NULL;
     lockstep_forget_busy_time(&supervisor->lockstep);
-    if (bot_controls_connection(supervisor->bot, connection->fd))
-        return true;
-    lose_control(supervisor);
-    return false;
+    if (!bot_controls_connection(supervisor->bot, connection->fd))
+        lose_control(supervisor);
 }
 
-static bool has_left_lately(const struct supervisor *supervisor)
+/* One turn of a run that has no more reads. False if only something from outside could follow. */
+static bool run_timers(struct supervisor *supervisor, int64_t until_us, int64_t deadline_us)
 {
-    return supervisor->first_left != NULL &&
-           bot_clock_elapsed_us(&supervisor->clock) - supervisor->left_at_us <=
-               VIRTUAL_TIME_TO_DIE_US;
+    struct pollfd messages = {bot_fd(supervisor->bot), POLLIN, 0};
+    struct lockstep *const lockstep = &supervisor->lockstep;
+    int64_t retry_us = clock_monotonic_us() + LOOK_AGAIN_US;
+
+    if ((bot_controls(&supervisor->options) & CONTROL_VIRTUAL_TIME) &&
+        lockstep_is_quiet(lockstep, &retry_us)) {
+        if (bot_clock_fire_timer(&supervisor->clock, until_us))
+            return true;
+        if (lockstep->is_virtual && deadline_us != NEVER)
+            return false;
+    }
+    const struct timespec pause =
+        clock_timespec(clock_later(clock_earlier(retry_us, deadline_us) - clock_monotonic_us(), 0));
+    ppoll(&messages, 1, &pause, NULL);
+    bot_listen(supervisor->bot);
+    return true;
 }
 
-void supervisor_fail(struct supervisor *supervisor, struct failure failure,
-                     const struct bot_connection *connection)
+/* Until it has ended or has nothing to do by that tape time, for at most that much real time. */
+static void let_run(struct supervisor *supervisor, int64_t until_us, int64_t patience_us)
 {
-    if (supervisor->failure.kind != FAILURE_NONE)
+    const int64_t deadline_us = clock_monotonic_us() + patience_us;
+
+    bot_listen(supervisor->bot);
+    while (!bot_has_ended(supervisor->bot) && clock_monotonic_us() < deadline_us &&
+           (!interrupt_requested() || supervisor->judge.takes_stacks) &&
+           run_timers(supervisor, until_us, deadline_us))
+        continue;
+}
+
+static void fail_with_stacks(struct supervisor *supervisor, struct failure failure,
+                             const struct bot_connection *connection)
+{
+    struct judge *const judge = &supervisor->judge;
+
+    bot_listen(supervisor->bot);
+    const bool is_first = judge->failure.kind == FAILURE_NONE;
+    judge_fail(judge, failure, connection);
+    if (!is_first || supervisor->options.skips_stacks || failure.kind == FAILURE_NEVER_CONNECTED ||
+        !stacks_request(bot_root(supervisor->bot)))
         return;
-    supervisor->failure = failure;
-    supervisor->blamed = connection;
-    if (connection == NULL && supervisor->connections.count > 0)
-        supervisor->blamed = supervisor->last_sent != NULL ? supervisor->last_sent
-                                                           : ARRAY_LAST(&supervisor->connections);
+    judge->takes_stacks = true;
+    let_run(supervisor, 0, TIME_TO_PRINT_US * 2);
+    judge->takes_stacks = false;
 }
 
 void supervisor_fail_as_stuck(struct supervisor *supervisor, int64_t waited_us, const char *awaited,
@@ -108,7 +138,7 @@ void supervisor_fail_as_stuck(struct supervisor *supervisor, int64_t waited_us, 
 
     if (supervisor->connections.count > 0)
         failure.kind = lockstep_is_spinning(&supervisor->lockstep) ? FAILURE_SPUN : FAILURE_HUNG;
-    supervisor_fail(supervisor, failure, connection);
+    fail_with_stacks(supervisor, failure, connection);
 }
 
 static int64_t patience_us(const struct supervisor *supervisor)
@@ -160,11 +190,31 @@ static bool overrun(struct supervisor *supervisor, int64_t busy_us)
     return is_live;
 }
 
+static void count_rounds(struct supervisor *supervisor)
+{
+    enum { BATCHES_TO_JOIN = 2 };
+    struct thread_history *const history = idle_watch_history(bot_watch(supervisor->bot));
+    bool is_joining = false;
+
+    history->round = 0;
+    for (size_t i = 0; i < supervisor->connections.count; i++) {
+        const int64_t batch = supervisor->connections.items[i]->dialogue.conversation.batch;
+
+        history->round += batch;
+        is_joining |= batch > 0 && batch <= BATCHES_TO_JOIN &&
+                      !supervisor->connections.items[i]->is_closed_by_bot &&
+                      supervisor->connections.items[i]->dialogue.has_heard_init;
+    }
+    if (is_joining)
+        supervisor->joined_round = history->round + 1;
+}
+
 bool supervisor_is_ready(struct supervisor *supervisor, int64_t *retry_us)
 {
     struct lockstep *const lockstep = &supervisor->lockstep;
     bool is_ready = true;
 
+    count_rounds(supervisor);
     if (supervisor->options.controls & CONTROL_LOCKSTEP)
         is_ready = lockstep_is_ready(lockstep, retry_us);
     else if (lockstep->is_live)
@@ -182,34 +232,62 @@ bool supervisor_is_ready(struct supervisor *supervisor, int64_t *retry_us)
     return false;
 }
 
+static void begin_burst(const struct supervisor *supervisor, struct bot_connection *connection)
+{
+    connection->burst_start.time_us = bot_clock_elapsed_us(&supervisor->clock);
+    connection->burst_start.commands = connection->dialogue.commands_heard;
+    connection->burst_start.bytes = connection->dialogue.bytes_heard;
+}
+
 void supervisor_note_delivery(struct supervisor *supervisor, struct bot_connection *connection,
                               int64_t time_us)
 {
     bot_clock_set(&supervisor->clock, time_us);
     bot_page(supervisor->bot)->is_playing =
         connection->dialogue.has_heard_init || connection->dialogue.conversation.batch > 0;
-    if (connection->dialogue.bytes_sent == 0 ||
-        time_us - supervisor->dismissed_at_us > TIME_TO_DIE_US)
-        supervisor->is_dismissed = false;
-    supervisor->last_sent = connection;
+    judge_note_delivery(&supervisor->judge, connection, time_us);
+    idle_watch_history(bot_watch(supervisor->bot))->timer_thread = 0;
     connection->last_sent_us = time_us;
+    begin_burst(supervisor, connection);
 }
 
-static bool has_player_left_lately(const struct supervisor *supervisor)
+void supervisor_note_commands(struct supervisor *supervisor, struct bot_connection *connection)
 {
-    return has_left_lately(supervisor) && lockstep_must_read(supervisor->first_left);
-}
+    struct dialogue *const dialogue = &connection->dialogue;
 
-/* Of those that go at once, as at a crash, the one that was sent the last read is to blame. */
-static void note_leaving(struct supervisor *supervisor, struct bot_connection *connection)
-{
-    const int64_t now_us = bot_clock_elapsed_us(&supervisor->clock);
-
-    if (has_player_left_lately(supervisor) &&
-        (now_us != supervisor->left_at_us || connection != supervisor->last_sent))
+    if (dialogue->commands_heard - connection->burst_start.commands > FLOOD_COMMANDS ||
+        dialogue->bytes_heard - connection->burst_start.bytes > FLOOD_BYTES)
+        judge_fail(&supervisor->judge, (struct failure){.kind = FAILURE_FLOODED}, connection);
+    if (bot_clock_elapsed_us(&supervisor->clock) - connection->burst_start.time_us >= SECOND)
+        begin_burst(supervisor, connection);
+    if (dialogue->actions_heard == connection->actions_noted)
         return;
-    supervisor->first_left = connection;
-    supervisor->left_at_us = now_us;
+    connection->actions_noted = dialogue->actions_heard;
+    count_rounds(supervisor);
+    silence_note_command(&dialogue->silence, &dialogue->conversation,
+                         idle_watch_history(bot_watch(supervisor->bot))->round);
+}
+
+static void judge_silence(struct supervisor *supervisor, const struct bot_connection *connection)
+{
+    const struct silence *const silence = &connection->dialogue.silence;
+    struct buffer *const notes = &supervisor->judge.notes;
+
+    if (!connection->dialogue.has_heard_init || !silence_is_unusual(silence) ||
+        supervisor->judge.is_stuck || supervisor->options.is_debugged)
+        return;
+    if (silence_has_cause(silence, idle_watch_history(bot_watch(supervisor->bot)),
+                          supervisor->joined_round, supervisor->connections.count)) {
+        fail_with_stacks(supervisor,
+                         (struct failure){FAILURE_SILENT, .silent_batches = silence->batches},
+                         connection);
+        return;
+    }
+    buffer_printf(notes,
+                  "  Note: it sent nothing in the last %" PRId64 " batches; its last command was ",
+                  silence->batches);
+    bot_connection_append_last_command_place(connection, notes);
+    buffer_printf(notes, ".\n");
 }
 
 void supervisor_note_close(struct supervisor *supervisor, struct bot_connection *connection,
@@ -219,14 +297,14 @@ void supervisor_note_close(struct supervisor *supervisor, struct bot_connection 
 
     *(side == SIDE_CLIENT ? &connection->is_closed_by_bot : &connection->is_closed_by_server) =
         true;
-    if (!was_open || supervisor->is_dismissed)
+    if (!was_open)
         return;
-    if (side == SIDE_CLIENT) {
-        note_leaving(supervisor, connection);
-    } else if (!has_player_left_lately(supervisor) && !bot_has_ended(supervisor->bot)) {
-        supervisor->is_dismissed = true;
-        supervisor->dismissed_at_us = bot_clock_now_us(&supervisor->clock);
-    }
+    /* What it printed before is judged as things stood before. */
+    bot_listen(supervisor->bot);
+    /* A reader may leave at the end of the match, before the server closes. */
+    if (side == SIDE_SERVER || connection->dialogue.silence.is_paused)
+        judge_silence(supervisor, connection);
+    judge_note_close(&supervisor->judge, connection, side);
 }
 
 bool supervisor_has_peers(const struct supervisor *supervisor)
@@ -234,76 +312,40 @@ bool supervisor_has_peers(const struct supervisor *supervisor)
     return bot_page(supervisor->bot)->peer_connected_at_us != 0;
 }
 
-/* One turn of a run that has no more reads. False if only something from outside could follow. */
-static bool run_timers(struct supervisor *supervisor, int64_t until_us, int64_t deadline_us)
+static void await_exit(struct supervisor *supervisor, int64_t grace_us)
 {
-    struct pollfd messages = {bot_fd(supervisor->bot), POLLIN, 0};
-    int64_t retry_us = 0;
-    bool can_go_on = true;
+    const struct judge *const judge = &supervisor->judge;
+    const bool is_virtual = supervisor->lockstep.is_virtual;
+    const int64_t now_us = bot_clock_now_us(&supervisor->clock);
+    const int64_t long_us = is_virtual ? supervisor->options.timeout_us : 0;
 
-    if (!(bot_controls(&supervisor->options) & CONTROL_VIRTUAL_TIME) ||
-        lockstep_is_ready(&supervisor->lockstep, &retry_us)) {
-        can_go_on = bot_clock_fire_timer(&supervisor->clock, until_us);
-        retry_us = can_go_on ? 0 : clock_monotonic_us() + LOOK_AGAIN_US;
-    }
-    if (!can_go_on && supervisor->lockstep.is_virtual && deadline_us != NEVER)
-        return false;
-    const struct timespec pause =
-        clock_timespec(clock_later(clock_earlier(retry_us, deadline_us) - clock_monotonic_us(), 0));
-    ppoll(&messages, 1, &pause, NULL);
-    bot_listen(supervisor->bot);
-    return true;
-}
-
-static void judge_exit(struct supervisor *supervisor)
-{
-    struct failure *const failure = &supervisor->failure;
-    const int status = bot_wait_status(supervisor->bot);
-
-    if (supervisor->connections.count == 0) {
-        supervisor_fail(supervisor, (struct failure){.kind = FAILURE_NEVER_CONNECTED}, NULL);
-    } else if (status != 0 && !supervisor->is_dismissed &&
-               (failure->kind == FAILURE_NONE || failure->kind == FAILURE_LEFT ||
-                failure->kind == FAILURE_TOO_FEW_CONNECTIONS)) {
-        failure->kind = FAILURE_NONE;
-        supervisor_fail(supervisor, (struct failure){.kind = FAILURE_CRASHED},
-                        has_player_left_lately(supervisor) ? supervisor->first_left : NULL);
-    }
-    failure->has_exited = true;
-    failure->wait_status = status;
+    if (judge->is_stuck || supervisor->lockstep.is_live)
+        let_run(supervisor, now_us, 0);
+    else if (judge->failure.kind == FAILURE_THREW || judge->failure.kind == FAILURE_MATCHED)
+        let_run(supervisor, now_us, clock_later(long_us, TIME_TO_PRINT_US));
+    else if (judge_has_player_left(judge))
+        let_run(supervisor, now_us + VIRTUAL_TIME_TO_DIE_US, clock_later(long_us, TIME_TO_DIE_US));
+    else if (judge->failure.kind == FAILURE_NONE)
+        let_run(supervisor, now_us + VIRTUAL_TIME_TO_DIE_US,
+                supervisor->options.is_debugged ? clock_later(long_us, grace_us) : grace_us);
+    /* Its user ends a debugger. */
+    while (supervisor->options.is_debugged && bot_page(supervisor->bot)->has_debugger &&
+           !bot_has_ended(supervisor->bot) && !interrupt_requested())
+        run_timers(supervisor, now_us + VIRTUAL_TIME_TO_DIE_US, NEVER);
 }
 
 void supervisor_stop(struct supervisor *supervisor, int64_t grace_us)
 {
-    const enum failure_kind kind = supervisor->failure.kind;
-    const bool is_stuck =
-        kind == FAILURE_HUNG || kind == FAILURE_SPUN || kind == FAILURE_TOO_MANY_CONNECTIONS;
-    const int64_t until_us = bot_clock_now_us(&supervisor->clock) + VIRTUAL_TIME_TO_DIE_US;
-
-    if (kind != FAILURE_NONE)
-        grace_us = 0;
-    if (!is_stuck && !supervisor->lockstep.is_live && has_player_left_lately(supervisor))
-        grace_us = clock_later(
-            TIME_TO_DIE_US, supervisor->lockstep.is_virtual ? supervisor->options.timeout_us : 0);
-    const int64_t deadline_us = clock_monotonic_us() + grace_us;
-    bot_listen(supervisor->bot);
-    while (!bot_has_ended(supervisor->bot) && !interrupt_requested() &&
-           clock_monotonic_us() < deadline_us && run_timers(supervisor, until_us, deadline_us))
-        continue;
-    if (interrupt_requested())
-        supervisor->failure = (struct failure){0};
-    else if (bot_has_ended(supervisor->bot) && !is_stuck)
-        judge_exit(supervisor);
-    /* What it does at SIGTERM may take timers too. */
+    await_exit(supervisor, grace_us);
+    if (bot_has_ended(supervisor->bot) && !interrupt_requested())
+        judge_note_exit(&supervisor->judge, bot_wait_status(supervisor->bot));
+    supervisor->judge.is_being_stopped = true;
     bot_begin_stopping(supervisor->bot);
+    /* What it does at SIGTERM may take timers too. */
+    const int64_t until_us = bot_clock_now_us(&supervisor->clock) + VIRTUAL_TIME_TO_DIE_US;
     while (bot_fd(supervisor->bot) >= 0)
-        run_timers(supervisor, until_us + VIRTUAL_TIME_TO_DIE_US, NEVER);
-}
-
-void supervisor_append_report(const struct supervisor *supervisor, struct buffer *out)
-{
-    if (supervisor->failure.kind != FAILURE_NONE)
-        failure_append_report(&supervisor->failure, supervisor->blamed, &supervisor->output, out);
+        run_timers(supervisor, until_us, NEVER);
+    judge_conclude(&supervisor->judge);
 }
 
 void supervisor_free(struct supervisor *supervisor)
@@ -311,7 +353,7 @@ void supervisor_free(struct supervisor *supervisor)
     if (supervisor == NULL)
         return;
     bot_free(supervisor->bot);
-    output_free(&supervisor->output);
+    judge_free(&supervisor->judge);
     free(supervisor->connections.items);
     free(supervisor);
 }

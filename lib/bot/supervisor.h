@@ -1,12 +1,12 @@
 /*
  * Is in charge of a bot for one run, live or in a replay. Its caller takes turns with it: wait
  * until the bot is ready, hear what it has sent, and give it one event, the earlier of its next
- * timer and the next read. The supervisor notices how the bot fails, and says so.
+ * timer and the next read. What goes wrong meanwhile is put to the judge.
  */
 #ifndef GBTAPE_BOT_SUPERVISOR_H
 #define GBTAPE_BOT_SUPERVISOR_H
 
-#include "lib/bot/failure.h"
+#include "lib/bot/judge.h"
 #include "lib/bot/lockstep.h"
 
 /* Callers use its parts, and write none of its fields. */
@@ -15,22 +15,14 @@ struct supervisor {
     struct bot *bot;
     struct bot_clock clock;
     struct lockstep lockstep;
-    struct output output;
+    struct judge judge;
     struct output_handler listener;
     bot_connection_list connections;
 
-    int64_t controls;    /* those that have been in force all along */
-    bool has_overrun;    /* it has been given events while it was busy */
-    int64_t ready_at_us; /* what its clock showed when it was last ready */
-
-    struct bot_connection *last_sent;
-    struct bot_connection *first_left; /* of those that it has closed lately */
-    int64_t left_at_us;
-    bool is_dismissed; /* the server has just closed on it, so how it ends says nothing */
-    int64_t dismissed_at_us;
-
-    struct failure failure;
-    const struct bot_connection *blamed; /* may be NULL */
+    int64_t controls;     /* those that have been in force all along */
+    bool has_overrun;     /* it has been given events while it was busy */
+    int64_t ready_at_us;  /* what its clock showed when it was last ready */
+    int64_t joined_round; /* by which its newest connection had begun to play */
 };
 
 /* The listener, which may be zeroed, hears the bot's output too. */
@@ -39,10 +31,10 @@ struct supervisor *supervisor_start(const struct bot_options *options,
                                     struct error *error);
 
 /*
- * Takes a connection that the bot has opened, which must outlast the supervisor. False, with a
- * warning, if the program at its other end is beyond control.
+ * Takes a connection that the bot has opened, which must outlast the supervisor. It warns if the
+ * program at its other end is beyond control.
  */
-bool supervisor_adopt(struct supervisor *supervisor, struct bot_connection *connection);
+void supervisor_adopt(struct supervisor *supervisor, struct bot_connection *connection);
 
 /* Never waits. If not, `retry_us` is the real time at which to ask again. */
 bool supervisor_is_ready(struct supervisor *supervisor, int64_t *retry_us);
@@ -50,23 +42,23 @@ bool supervisor_is_ready(struct supervisor *supervisor, int64_t *retry_us);
 /* Call it before a read, or the server's close, is passed to the bot. It sets the clock. */
 void supervisor_note_delivery(struct supervisor *supervisor, struct bot_connection *connection,
                               int64_t time_us);
+
+/* Call it after the connection's dialogue has heard commands. */
+void supervisor_note_commands(struct supervisor *supervisor, struct bot_connection *connection);
+
+/* Call it before the bot can know of the server's close. */
 void supervisor_note_close(struct supervisor *supervisor, struct bot_connection *connection,
                            enum side side);
 
 /* Whether the bot has dealings with other servers, which keep real time. */
 bool supervisor_has_peers(const struct supervisor *supervisor);
 
-/* The first failure stands. With no connection given, it picks the likeliest. */
-void supervisor_fail(struct supervisor *supervisor, struct failure failure,
-                     const struct bot_connection *connection);
+/* It never connected, hangs or spins. The connection may be NULL, as for judge_fail. */
 void supervisor_fail_as_stuck(struct supervisor *supervisor, int64_t waited_us, const char *awaited,
                               const struct bot_connection *connection);
 
 /* Gives the bot that long to exit by itself, or longer if it may be crashing; then ends it. */
 void supervisor_stop(struct supervisor *supervisor, int64_t grace_us);
-
-/* Nothing if it has not failed. */
-void supervisor_append_report(const struct supervisor *supervisor, struct buffer *out);
 
 void supervisor_free(struct supervisor *supervisor);
 

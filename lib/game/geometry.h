@@ -8,6 +8,16 @@
 
 #define NOWHERE ((struct vector){NAN, NAN, NAN})
 
+/* NOWHERE if it is no vector, or so far beyond any map that sums could overflow. */
+static inline struct vector place_from(struct span value)
+{
+    struct vector place;
+
+    return value_vector(value, &place) && fabs(place.x) + fabs(place.y) + fabs(place.z) <= 1e8
+               ? place
+               : NOWHERE;
+}
+
 static inline bool vector_is_known(struct vector v)
 {
     return !isnan(v.x);

@@ -74,6 +74,7 @@ struct graph *graph_make(const struct level *level)
         .level = level,
         .first_links = xcalloc(level->points.count + 1, sizeof *graph->first_links),
         .distances = xcalloc(level->points.count, sizeof *graph->distances),
+        .previous = xcalloc(level->points.count, sizeof *graph->previous),
         .steps_left = STEPS_FOR_A_GRAPH,
     };
     for (size_t i = 0; i < level->points.count; i++) {
@@ -91,6 +92,7 @@ void graph_free(struct graph *graph)
     free(graph->cells.items);
     lookup_free(&graph->cells_by_place);
     free(graph->distances);
+    free(graph->previous);
     free(graph);
 }
 
@@ -205,6 +207,7 @@ double graph_shortest_route(struct graph *graph, size_t from, size_t to)
 
             if (nearest.distance + link->length < distances[link->to]) {
                 distances[link->to] = nearest.distance + link->length;
+                graph->previous[link->to] = nearest.point;
                 ARRAY_PUSH(&reached, link->to);
                 heap_push(&heap, (struct candidate){distances[link->to], link->to});
             }

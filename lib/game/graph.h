@@ -18,6 +18,7 @@ struct graph {
     ARRAY(struct graph_cell) cells;
     struct lookup cells_by_place;
     double *distances; /* infinite between searches */
+    size_t *previous;  /* the point before each, on the routes of the last search */
     int64_t steps_left;
 };
 

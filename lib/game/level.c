@@ -1,5 +1,26 @@
 #include "lib/game/level.h"
 
+enum { MOST_LINKS_FROM_A_POINT = 256 };
+
+size_t level_add_point(struct level *level, const char *id, struct vector place, bool is_teleporter)
+{
+    const size_t index = level->points.count;
+
+    if (lookup_add(&level->points_by_id, key_of(id), index) < index)
+        return NO_INDEX;
+    ARRAY_PUSH(&level->points, (struct nav_point){id, place, is_teleporter, NO_INDEX,
+                                                  .first_link = level->link_ends.count});
+    return index;
+}
+
+void level_add_link(struct level *level, const char *end)
+{
+    if (ARRAY_LAST(&level->points).link_count == MOST_LINKS_FROM_A_POINT)
+        return;
+    ARRAY_LAST(&level->points).link_count++;
+    ARRAY_PUSH(&level->link_ends, end);
+}
+
 enum category level_category(const struct level *level, const struct game_class *type)
 {
     const size_t given = lookup_find(&level->categories, key_of(type));

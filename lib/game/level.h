@@ -34,6 +34,13 @@ struct level {
     bool has_domination;
 };
 
+/* Returns its index; NO_INDEX if the level has a point of that id already. */
+size_t level_add_point(struct level *level, const char *id, struct vector place,
+                       bool is_teleporter);
+
+/* From the point that was added last. Beyond what any real map has, it is left out. */
+void level_add_link(struct level *level, const char *end);
+
 /* The server's word if it gave one, or else what the name suggests. `type` may be NULL. */
 enum category level_category(const struct level *level, const struct game_class *type);
 

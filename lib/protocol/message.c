@@ -24,6 +24,15 @@ enum message_type message_type(struct span line)
     return message_type_named(message_word(line));
 }
 
+bool message_is_heard_by_server(struct span command)
+{
+    const struct span word = message_word(command);
+    const size_t start = (size_t)(word.data - command.data);
+
+    return (start == 0 || word.data[-1] == '\0') &&
+           (start + word.size == command.size || word.data[word.size] == ' ');
+}
+
 bool message_next_attribute(struct span *rest, struct attribute *attribute)
 {
     size_t at = 0;

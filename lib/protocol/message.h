@@ -24,6 +24,9 @@ struct span message_word(struct span line);
 
 enum message_type message_type(struct span line);
 
+/* The server takes all before the first space for the type, so "MOVE{" and " MOVE" mean nothing. */
+bool message_is_heard_by_server(struct span command);
+
 /* Takes the next attribute off `rest`, which starts as the whole line. */
 bool message_next_attribute(struct span *rest, struct attribute *attribute);
 

@@ -167,6 +167,13 @@ void text_append_shell(struct buffer *out, struct span bytes)
     buffer_push(out, '\'');
 }
 
+struct span text_whole_characters(struct span text, size_t most_bytes)
+{
+    while (most_bytes > 0 && most_bytes < text.size && (text.data[most_bytes] & 0xc0) == 0x80)
+        most_bytes--;
+    return span_head(text, most_bytes);
+}
+
 const char *text_plural(uint64_t count)
 {
     return count == 1 ? "" : "s";

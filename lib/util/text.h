@@ -27,6 +27,9 @@ void text_append_xml(struct buffer *out, struct span bytes);
 /* As one word of a shell command, quoted only if it needs to be. */
 void text_append_shell(struct buffer *out, struct span bytes);
 
+/* As much of valid UTF-8 as fits in that many bytes. */
+struct span text_whole_characters(struct span text, size_t most_bytes);
+
 /* "" for one and "s" for any other count. */
 const char *text_plural(uint64_t count);
 

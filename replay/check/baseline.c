@@ -22,6 +22,11 @@ static void append_text(struct buffer *out, struct span bytes)
 {
     struct buffer escaped = {0};
 
+    /* A reader would take it for part of the gap between two fields. */
+    if (span_starts_with(bytes, SPAN(" "))) {
+        buffer_append(out, SPAN("\\x20"));
+        bytes = span_skip(bytes, 1);
+    }
     text_append_escaped(&escaped, bytes);
     text_append_printable(out, buffer_span(&escaped));
     buffer_free(&escaped);

@@ -7,6 +7,7 @@
 #include "lib/util/text.h"
 #include "replay/check/explain.h"
 #include "replay/check/reference.h"
+#include "replay/check/tally.h"
 
 /* Enough for a quick bot to write its coverage data, and no great loss with a slow one. */
 static const int64_t TIME_TO_EXIT_US = 100 * MILLISECOND;
@@ -42,16 +43,22 @@ static void report_failure(const struct subject *subject, const struct trial *tr
     buffer_append(&verdict->summary, buffer_span(&trial->blamed_name));
     buffer_append(&verdict->details, buffer_span(&trial->failure_report));
     if (trial->blamed != 0)
-        explain_replay_command(subject->tape, subject->playlist, &subject->bot, trial->last_time_us,
+        explain_replay_command(subject->tape, subject->playlist, &subject->bot,
+                               subject->examination->computes_paths, trial->failed_at_us,
                                &verdict->details);
 }
 
 static void note_limits_of_run(struct subject *subject, const struct trial *trial)
 {
     const struct buffer *first = NULL;
+    const struct buffer *ignored = NULL;
+    size_t computed = 0;
     size_t count = 0;
 
     for (size_t i = 0; i < trial->results.count; i++) {
+        if (ignored == NULL && trial->results.items[i].first_ignored.size > 0)
+            ignored = &trial->results.items[i].first_ignored;
+        computed += trial->results.items[i].computed_paths;
         if (count == 0)
             first = &trial->results.items[i].first_unanswered;
         count += trial->results.items[i].unanswered_requests;
@@ -62,8 +69,15 @@ static void note_limits_of_run(struct subject *subject, const struct trial *tria
                       text_plural(count));
         dialogue_append_quote(&subject->notes, buffer_span(first));
     }
-    if (trial->has_overrun)
-        buffer_printf(&subject->notes, "  Note: " TRIAL_OVERRUN_NOTE ".\n");
+    if (computed > 0)
+        buffer_printf(&subject->notes,
+                      "  Note: %zu path%s computed from the map, and not recorded.\n", computed,
+                      computed == 1 ? " was" : "s were");
+    if (ignored != NULL) {
+        buffer_printf(&subject->notes, "  The game ignores this, since " TYPE_RULE ":\n");
+        dialogue_append_quote(&subject->notes, buffer_span(ignored));
+    }
+    buffer_append(&subject->notes, buffer_span(&trial->notes));
 }
 
 /* False if the run could not be held. A bot that fails is in the verdict. */
@@ -73,6 +87,7 @@ static bool run_bot(struct subject *subject, struct trial *trial, struct error *
         .speed = subject->examination->speed,
         .is_quiet = true,
         .logs_commands = true,
+        .computes_paths = subject->examination->computes_paths,
         .faults = NO_FAULTS,
         .bot = subject->bot,
     };
@@ -81,6 +96,11 @@ static bool run_bot(struct subject *subject, struct trial *trial, struct error *
                     (!interrupt_requested() || FAIL(error, "interrupted"));
 
     playback_close(&playback);
+    /* A bot that passed a baseline of release 1 must still pass it. */
+    for (size_t i = 0; i < trial->results.count && subject->reference.baselines.count > 0 &&
+                       subject->reference.is_of_release_1;
+         i++)
+        command_log_drop_leading_blanks(&trial->results.items[i].live);
     if (ok && trial->failure.kind != FAILURE_NONE)
         report_failure(subject, trial);
     for (size_t i = 0; i < trial->results.count && subject->verdict->grade == GRADE_PASSED; i++)
@@ -107,6 +127,7 @@ static struct finding compare_connection(struct subject *subject, size_t index,
         .tape = subject->tape,
         .playlist = subject->playlist,
         .connection = &subject->playlist->connections.items[index],
+        .computes_paths = subject->examination->computes_paths,
         .bot = &subject->bot,
         .rules = &subject->examination->rules,
         .expected = later ? &first->live : reference_commands(&subject->reference, index, first),
@@ -126,6 +147,7 @@ static bool report_differences(struct subject *subject, const struct trial *late
     struct verdict *const verdict = subject->verdict;
     struct finding earliest = {0};
     int64_t earliest_us = NEVER;
+    tally types = {0};
     size_t count = 0;
 
     for (size_t i = 0; i < subject->first.results.count; i++) {
@@ -136,6 +158,7 @@ static bool report_differences(struct subject *subject, const struct trial *late
         const bool is_earliest = differs && (count == 0 || time_us < earliest_us);
 
         count += finding.differences.count;
+        tally_add(&types, &finding.differences, finding.expected, finding.actual);
         free(is_earliest ? earliest.differences.items : finding.differences.items);
         if (is_earliest) {
             earliest = finding;
@@ -148,7 +171,9 @@ static bool report_differences(struct subject *subject, const struct trial *late
                       text_plural(count), later ? "itself" : reference_name(&subject->reference));
         explain_place(&earliest, &verdict->summary);
         explain_differences(&earliest, &verdict->details);
+        tally_append(&types, &verdict->details);
     }
+    free(types.items);
     free(earliest.differences.items);
     return count > 0;
 }
@@ -199,6 +224,38 @@ static void note_reasons_to_differ(struct subject *subject)
                              "changed, try --repeat 3.\n");
 }
 
+static size_t count_answered_batches(const struct command_log *log)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < log->entries.count; i++)
+        count += log->entries.items[i].batch != (i > 0 ? log->entries.items[i - 1].batch : 0);
+    return count;
+}
+
+/* Such a baseline passes nearly anything that does as little. */
+static void warn_if_idle(struct subject *subject)
+{
+    enum { FEWEST_BATCHES = 8, TIMES_AS_MANY = 5 };
+
+    for (size_t i = 0; i < subject->first.results.count; i++) {
+        const struct play_result *const result = &subject->first.results.items[i];
+        const size_t live = count_answered_batches(&result->live);
+        const size_t recorded = count_answered_batches(&result->recorded);
+
+        if (recorded < FEWEST_BATCHES || live * TIMES_AS_MANY > recorded)
+            continue;
+        buffer_printf(&subject->verdict->summary, "; WARNING: the bot does almost nothing");
+        buffer_printf(
+            &subject->notes,
+            "  WARNING: on connection %" PRId64 " it sent commands in %zu of %" PRId64
+            " batches, and the recorded bot in %zu.\n  This baseline tests almost nothing. "
+            "See why with 'gbtape replay --traffic'.\n",
+            result->connection, live, result->batches, recorded);
+        return;
+    }
+}
+
 static bool conclude(struct subject *subject, struct error *error)
 {
     struct verdict *const verdict = subject->verdict;
@@ -242,7 +299,12 @@ static bool examine(struct subject *subject, struct error *error)
         return false;
     if (verdict->grade == GRADE_PASSED && tape_flaw_count(subject->tape) > 0)
         fail_with(subject, "the tape is damaged or has a gap; see 'gbtape verify'");
-    return verdict->grade != GRADE_PASSED || conclude(subject, error);
+    if (verdict->grade == GRADE_PASSED && !conclude(subject, error))
+        return false;
+    if (verdict->grade == GRADE_UPDATED ||
+        (verdict->grade == GRADE_PASSED && subject->reference.baselines.count > 0))
+        warn_if_idle(subject);
+    return true;
 }
 
 void examine_playlist(const char *tape_path, const struct playlist *playlist,

@@ -8,6 +8,7 @@
 
 struct examination {
     bool updates;
+    bool computes_paths;
     int64_t runs;
     double speed;
     struct match_rules rules;

@@ -2,12 +2,11 @@
 
 #include <inttypes.h>
 
-#include "lib/protocol/roles.h"
-#include "lib/tape/read/lines.h"
 #include "lib/util/clock.h"
 #include "lib/util/text.h"
+#include "replay/check/told.h"
 
-enum { MOST_TOLD_LINES = 10, MOST_LATER_DIFFERENCES = 3, LONGEST_COMMAND = 400 };
+enum { LONGEST_COMMAND = 400, MOST_EPISODES = 5, BATCHES_BETWEEN_EPISODES = 4 };
 
 static const struct logged_command *entry_of(const struct finding *finding,
                                              const struct difference *difference)
@@ -38,80 +37,19 @@ void explain_place(const struct finding *finding, struct buffer *out)
     buffer_printf(out, " on connection %" PRId64, finding->connection->id);
 }
 
-/* The higher, the sooner a line gives way when there are too many to show. */
-static int irrelevance(struct span line)
-{
-    const enum message_type type = message_type(line);
-
-    if (type == GB_BEG || type == GB_SLF || type == GB_END || role_is_event(type))
-        return 0;
-    return type == GB_UPD || type == GB_NAV || type == GB_INV || type == GB_PLS ? 2 : 1;
-}
-
-struct told {
-    struct buffer lines[MOST_TOLD_LINES + 1];
-    size_t count;
-    size_t left_out;
-    int64_t last_us;
-};
-
-static void add_told_line(struct told *told, struct span line)
-{
-    size_t least_relevant = 0;
-
-    told->lines[told->count].size = 0;
-    buffer_append(&told->lines[told->count++], line);
-    if (told->count <= MOST_TOLD_LINES)
-        return;
-    for (size_t i = 1; i < told->count; i++)
-        if (irrelevance(buffer_span(&told->lines[i])) >
-            irrelevance(buffer_span(&told->lines[least_relevant])))
-            least_relevant = i;
-    const struct buffer spare = told->lines[least_relevant];
-    array_close_up(told->lines, &told->count, least_relevant, 1, sizeof spare);
-    told->lines[told->count] = spare;
-    told->left_out++;
-}
-
-/* The events that led up to the batch, the batch, and what came before the next. */
-static void collect_told(const struct finding *finding, int64_t batch, struct told *told)
-{
-    struct line_reader *const reader =
-        line_reader_open(finding->tape, &(struct selection){.connection = finding->connection->id});
-    struct conversation conversation = {0};
-
-    for (struct line line; line_reader_next(reader, &line);) {
-        const bool was_in_batch = conversation.is_in_batch;
-
-        if (line.side != SIDE_SERVER)
-            continue;
-        const enum message_type type = conversation_note(&conversation, line.text);
-        if (conversation.batch > batch)
-            break;
-        told->last_us = line.time_us;
-        if (conversation.batch == batch ||
-            (conversation.batch == batch - 1 && !was_in_batch && type != GB_UPD))
-            add_told_line(told, line.text);
-    }
-    line_reader_close(reader);
-}
-
 /* Returns the tape time of the last of them. */
 static int64_t append_told(const struct finding *finding, int64_t batch, struct buffer *out)
 {
-    struct told told = {0};
+    struct told told = told_collect(finding->tape, finding->connection->id, batch);
 
-    collect_told(finding, batch, &told);
     buffer_printf(out, "  Around then the bot was told");
     if (told.left_out > 0)
         buffer_printf(out, " (%zu more line%s left out)", told.left_out,
                       text_plural(told.left_out));
     buffer_printf(out, ":\n");
-    for (size_t i = 0; i < COUNT_OF(told.lines); i++) {
-        if (i < told.count)
-            dialogue_append_quote(out, buffer_span(&told.lines[i]));
-        buffer_free(&told.lines[i]);
-    }
+    for (size_t i = 0; i < told.count; i++)
+        dialogue_append_quote(out, buffer_span(&told.lines[i]));
+    told_free(&told);
     return told.last_us;
 }
 
@@ -191,7 +129,8 @@ static void append_bot_options(const struct bot_options *bot, struct buffer *out
 }
 
 void explain_replay_command(const struct tape *tape, const struct playlist *playlist,
-                            const struct bot_options *bot, int64_t time_us, struct buffer *out)
+                            const struct bot_options *bot, bool computes_paths, int64_t time_us,
+                            struct buffer *out)
 {
     buffer_printf(out, "  To go there:\n    gbtape replay ");
     text_append_shell(out, span_of(tape_path(tape)));
@@ -200,7 +139,7 @@ void explain_replay_command(const struct tape *tape, const struct playlist *play
     if (bot->is_release_1 != playlist_is_of_release_1(playlist))
         buffer_printf(out, " --clock %s", bot->is_release_1 ? "release-1" : "virtual");
     append_bot_options(bot, out);
-    buffer_printf(out, " --");
+    buffer_printf(out, "%s --", computes_paths ? " --compute-paths" : "");
     for (char *const *word = bot->command; *word != NULL; word++) {
         buffer_push(out, ' ');
         text_append_shell(out, span_of(*word));
@@ -208,22 +147,82 @@ void explain_replay_command(const struct tape *tape, const struct playlist *play
     buffer_push(out, '\n');
 }
 
-void explain_differences(const struct finding *finding, struct buffer *out)
+/* The index after the last difference of the episode that starts at `first`. */
+static size_t episode_end(const difference_list *differences, size_t first)
+{
+    size_t end = first + 1;
+
+    while (end < differences->count &&
+           differences->items[end].batch - differences->items[end - 1].batch <=
+               BATCHES_BETWEEN_EPISODES)
+        end++;
+    return end;
+}
+
+/* Of the batches after that one, the first with a command. NULL if there is none. */
+static const struct logged_command *first_command_after(const struct command_log *log,
+                                                        int64_t batch)
+{
+    for (size_t i = 0; i < log->entries.count; i++)
+        if (log->entries.items[i].batch > batch)
+            return &log->entries.items[i];
+    return NULL;
+}
+
+static void append_episode(const struct finding *finding, size_t first, size_t end,
+                           struct buffer *out)
 {
     const struct difference *const differences = finding->differences.items;
-    const size_t later = finding->differences.count - 1;
+    const struct logged_command *const agreed =
+        first_command_after(finding->actual, differences[end - 1].batch);
+    const bool has_agreed = agreed != NULL && (end == finding->differences.count ||
+                                               agreed->batch < differences[end].batch);
+    struct told told =
+        told_collect(finding->tape, finding->connection->id, differences[first].batch);
+
+    buffer_printf(out, "    %zu ", end - first);
+    append_place(entry_of(finding, &differences[first]), out);
+    if (has_agreed) {
+        buffer_printf(out, "; it agreed again ");
+        append_place(agreed, out);
+    } else if (end == finding->differences.count) {
+        buffer_printf(out, "; it never agreed again");
+    }
+    buffer_push(out, '\n');
+    if (told_main_line(&told).size > 0) {
+        buffer_printf(out, "      told:");
+        dialogue_append_quote(out, told_main_line(&told));
+    }
+    told_free(&told);
+}
+
+static void append_episodes(const struct finding *finding, struct buffer *out)
+{
+    const difference_list *const differences = &finding->differences;
+    size_t count = 0;
+
+    for (size_t first = 0; first < differences->count; first = episode_end(differences, first))
+        count++;
+    buffer_printf(
+        out, "  The differences make %zu episode%s%s:\n", count, text_plural(count),
+        count > 1 ? "; later ones may only follow from the first, since a tape cannot react" : "");
+    for (size_t i = 0, first = 0; i < count && i < MOST_EPISODES;
+         i++, first = episode_end(differences, first))
+        append_episode(finding, first, episode_end(differences, first), out);
+    if (count > MOST_EPISODES)
+        buffer_printf(out, "    and %zu more\n", count - MOST_EPISODES);
+}
+
+void explain_differences(const struct finding *finding, struct buffer *out)
+{
+    const struct difference *const first = &finding->differences.items[0];
 
     buffer_printf(out, "  The first difference is ");
     explain_place(finding, out);
     buffer_printf(out, ":\n");
-    append_difference(finding, &differences[0], out);
-    const int64_t time_us = append_told(finding, differences[0].batch, out);
-    explain_replay_command(finding->tape, finding->playlist, finding->bot, time_us, out);
-    if (later == 0)
-        return;
-    buffer_printf(
-        out, "  The other %zu may only follow from it, since a tape cannot react. Next:", later);
-    for (size_t i = 1; i <= later && i <= MOST_LATER_DIFFERENCES; i++)
-        buffer_printf(out, "%s batch %" PRId64, i > 1 ? "," : "", differences[i].batch);
-    buffer_printf(out, ".\n");
+    append_difference(finding, first, out);
+    const int64_t time_us = append_told(finding, first->batch, out);
+    explain_replay_command(finding->tape, finding->playlist, finding->bot, finding->computes_paths,
+                           time_us, out);
+    append_episodes(finding, out);
 }

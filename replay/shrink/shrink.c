@@ -77,7 +77,7 @@ static struct symptom observe(struct shrinker *shrinker, struct trial *trial)
     shrinker->is_broken =
         !trial_run(&shrinker->playback, NULL, grace_us, &shrinker->play, trial, shrinker->error);
     struct symptom symptom = {trial->failure, trial->has_matched, false, trial->blamed,
-                              trial->last_time_us};
+                              trial->failed_at_us};
     for (size_t i = 0; i < trial->results.count; i++)
         if (trial->results.items[i].connection == trial->blamed)
             symptom.has_joined = trial->results.items[i].has_joined;
@@ -93,7 +93,9 @@ static bool is_same_failure(const struct shrinker *shrinker, const struct sympto
     /* A bot that chokes on a thinned handshake often exits just as it does at any other error. */
     return symptom->failure.kind != FAILURE_NONE &&
            symptom->failure.kind == original->failure.kind &&
-           symptom->failure.wait_status == original->failure.wait_status &&
+           symptom->failure.identity == original->failure.identity &&
+           (symptom->failure.kind == FAILURE_THREW ||
+            symptom->failure.wait_status == original->failure.wait_status) &&
            symptom->blamed == original->blamed && symptom->has_joined == original->has_joined;
 }
 
@@ -267,8 +269,7 @@ static bool try_playlist(struct shrinker *shrinker, struct tape *tape,
     failure_append_summary(&trial.failure, &summary);
     buffer_append(&summary, buffer_span(&trial.blamed_name));
     if (!must_stop(shrinker))
-        log_note("%s%s", buffer_text(&summary),
-                 trial.has_matched ? ", and its output matches the pattern" : "");
+        log_note("%s", buffer_text(&summary));
     buffer_free(&summary);
     trial_free(&trial);
     return !must_stop(shrinker) && is_same_failure(shrinker, &shrinker->original);
@@ -351,6 +352,7 @@ bool shrink_run(struct tape *tape, const struct shrink_options *options, struct 
         .error = error,
     };
 
+    shrinker.play.bot.skips_stacks = true;
     interrupt_catch();
     const bool ok = shrink_to_tape(&shrinker, tape, error);
     unload(&shrinker);

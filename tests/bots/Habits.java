@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -18,6 +19,7 @@ public final class Habits
         "HELLO_BOT", "READY", "PASSWORD", "PASSWORD {Password sesame}", "EHS", "INIT {Name Jv}");
 
     private final ScheduledExecutorService executor = Executors.newSingleThreadScheduledExecutor();
+    private final CompletableFuture<Void> held = new CompletableFuture<>();
     private final Random random = new Random();
     private final PrintStream game;
     private byte[] garbage;
@@ -49,35 +51,58 @@ public final class Habits
         turn(rounds);
     }
 
-    private void think(String habit, int batch)
+    private void aim()
     {
-        if (habit.equals("random"))
-            executor.execute(this::turnAtRandom);
-        if (habit.equals("scheduled") && batch == 1)
-            executor.scheduleAtFixedRate(this::turnAtRandom, 0, 20, TimeUnit.MILLISECONDS);
-        if (habit.equals("budget"))
-            search();
+        turn(garbage.length);
     }
 
-    public static void main(String[] arguments) throws IOException
+    private void waitForEver()
     {
-        final int port = Integer.parseInt(System.getenv("GBTAPE_PORT"));
+        new Thread(() -> {
+            synchronized (this) {
+                held.complete(null);
+                new CompletableFuture<Void>().join();
+    }
+}).start();
+held.join();
+synchronized (this) {
+    turn(0);
+}
+}
 
-        try (Socket socket = new Socket(System.getenv("GBTAPE_HOST"), port)) {
-            final Habits bot = new Habits(new PrintStream(socket.getOutputStream(), true));
-            final BufferedReader lines =
-                new BufferedReader(new InputStreamReader(socket.getInputStream()));
-            int batches = 0;
+private void think(String habit, int batch)
+{
+    if (habit.equals("random"))
+        executor.execute(this::turnAtRandom);
+    if (habit.equals("scheduled") && batch == 1)
+        executor.scheduleAtFixedRate(this::turnAtRandom, 0, 20, TimeUnit.MILLISECONDS);
+    if (habit.equals("budget"))
+        search();
+    if (habit.equals("throw") && batch == 3)
+        new Thread(this::aim).start();
+    if (habit.equals("deadlock"))
+        executor.execute(batch < 6 ? this::turnAtRandom : this::waitForEver);
+}
 
-            for (String line; (line = lines.readLine()) != null;) {
-                final String type = line.split(" ")[0];
+public static void main(String[] arguments) throws IOException
+{
+    final int port = Integer.parseInt(System.getenv("GBTAPE_PORT"));
 
-                if (ANSWERS.containsKey(type))
-                    bot.game.print(ANSWERS.get(type) + "\r\n");
-                if (type.equals("END"))
-                    bot.think(arguments[0], ++batches);
-            }
+    try (Socket socket = new Socket(System.getenv("GBTAPE_HOST"), port)) {
+        final Habits bot = new Habits(new PrintStream(socket.getOutputStream(), true));
+        final BufferedReader lines =
+            new BufferedReader(new InputStreamReader(socket.getInputStream()));
+        int batches = 0;
+
+        for (String line; (line = lines.readLine()) != null;) {
+            final String type = line.split(" ")[0];
+
+            if (ANSWERS.containsKey(type))
+                bot.game.print(ANSWERS.get(type) + "\r\n");
+            if (type.equals("END"))
+                bot.think(arguments[0], ++batches);
         }
-        System.exit(0);
     }
+    System.exit(0);
+}
 }

@@ -19,6 +19,9 @@ const habits = {
     interval(batch) {
         if (batch === 1) setInterval(turn, 20);
     },
+    throw(batch) {
+        if (batch === 3) habits.enemy.aim();
+    },
     timeout() {
         setTimeout(turn, Math.random() * 15);
     },

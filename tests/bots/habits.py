@@ -2,12 +2,14 @@
 
 import asyncio
 import os
+import queue
 import random
 import socket
 import subprocess
 import sys
 import threading
 import time
+import traceback
 import uuid
 
 HOST = os.environ["GBTAPE_HOST"]
@@ -167,6 +169,102 @@ def chatter(lines):
     for number in range(int(lines)):
         print(f"line {number} PASSWORD {{Password sesame}}".ljust(999, "."))
     Player().play()
+
+
+def aim(enemy):
+    return enemy.location
+
+
+def throw(manner, batch="3"):
+    """Meets the same bug in one of several ways."""
+    player = Player()
+
+    def logic():
+        for number in player.batches():
+            player.send(turn())
+            if number == int(batch):
+                aim(None)
+
+    def tidy_logic():
+        try:
+            logic()
+        finally:
+            player.socket.close()
+
+    if manner == "caught":
+        try:
+            aim(None)
+        except AttributeError:
+            traceback.print_exc()
+        player.play()
+    elif manner == "main":
+        threading.Thread(target=time.sleep, args=(3600,)).start()
+        tidy_logic()
+    else:
+        worker = threading.Thread(target=tidy_logic)
+        worker.start()
+        worker.join()
+        time.sleep(3600 if manner == "linger" else 0)
+
+
+def two_bugs():
+    """Both come at a WAL; which one depends on whether an IPK came before."""
+    player = Player()
+    has_seen = False
+    for line in player.socket.makefile("rb"):
+        player.send(answer(line, "Py"))
+        has_seen |= line.startswith(b"IPK")
+        if line.startswith(b"WAL") and has_seen:
+            aim(None)
+        if line.startswith(b"WAL"):
+            raise KeyError(line)
+
+
+def worker(fate="works", batch="6"):
+    """The reader hands each batch to a thread that thinks."""
+    player = Player()
+    batches = queue.SimpleQueue()
+    lock = threading.Lock()
+
+    def think():
+        while True:
+            number = batches.get()
+            if number == int(batch) and fate == "deadlocks":
+                with lock, lock:
+                    pass
+            if number == int(batch) and fate == "ends":
+                return
+            if number == int(batch) and fate == "breaks":
+                breakpoint()
+            if number < int(batch) or fate != "rests":
+                player.send(turn())
+
+    threading.Thread(target=think, daemon=True).start()
+    for number in player.batches():
+        batches.put(number)
+
+
+def flood():
+    player = Player()
+    for _ in player.batches():
+        while True:
+            player.send(b"JUMP\r\n" * 100)
+
+
+def say(*commands):
+    player = Player()
+    for _ in player.batches():
+        player.send("".join(command + "\r\n" for command in commands).encode())
+
+
+def ask_path(goal):
+    player = Player()
+    for line in player.socket.makefile("rb"):
+        player.send(answer(line, "Py"))
+        if line.startswith(b"END {Time 1}"):
+            player.send(b"GETPATH {Id mine} %s\r\n" % goal.encode())
+        if b"PTH" in line:
+            print(line.decode().strip())
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -19,6 +20,7 @@
 #include "lib/util/rng.h"
 #include "tests/programs/game.h"
 
+static sem_t batch_has_ended;
 static char **quirks;
 static int server;
 static struct rng generator;
@@ -126,6 +128,13 @@ static void watch_for_triggers(struct span line)
         exit(has_seen_first_trigger ? 7 : 8);
 }
 
+static void *think_until_planted(void *unused)
+{
+    while (sem_wait(&batch_has_ended) == 0 && !is_planted_here("worker"))
+        think();
+    return unused;
+}
+
 static void hear(struct span line)
 {
     const enum message_type type = message_type(line);
@@ -141,6 +150,8 @@ static void hear(struct span line)
                 quirk("pogamut") ? "CONF {Name Tricky}\r\n" : "", getpid());
     else if (type == GB_INITED)
         seed_generator();
+    else if (type == GB_END && quirk("worker"))
+        sem_post(&batch_has_ended);
     else if (type == GB_END)
         think();
 }
@@ -167,6 +178,9 @@ int main(int argc, char **argv)
 
     quirks = argv + (argc > 0);
     signal(SIGPIPE, SIG_IGN);
+    sem_init(&batch_has_ended, 0, 0);
+    if (quirk("worker"))
+        pthread_create(&thread, NULL, think_until_planted, NULL);
     if (quirk("threads")) {
         pthread_create(&thread, NULL, wait_for_ever, NULL);
         pthread_create(&thread, NULL, tick_for_ever, NULL);

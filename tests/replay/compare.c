@@ -25,6 +25,13 @@ static const struct {
     {"MOVE {Focus A}", "MOVE {Focus B}", true},
     {"SHOOT {Alt true}", "SHOOT", true},
     {"JUMP {Alt true}", "JUMP", false},
+    {"MOVE {A 1}", "MOVE{A 1}", false},
+    {"MOVE {A 1}", " MOVE {A 1}", false},
+    {"CONF {AutoTrace True}", "CONF {autotrace True}", false},
+    {"CONF {AutoTrace True}", "conf {AutoTrace true}", true},
+    {"SHOOT {Target DM-Yard.Bot2}", "SHOOT {Target dm-yard.bot2}", false},
+    {"TURNTO {Target 1,2,3}", "TURNTO {Target 1.0 2.0 3.0}", true},
+    {"MOVE {A 1} {A 2}", "MOVE {A 2} {A 1}", false},
     {"DRIVE 1 2", "DRIVE 1 3", false},
 };
 

@@ -5,11 +5,13 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/auxv.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "lib/bot/debuggers.h"
 #include "lib/util/clock.h"
 
 /* gbtape must be able to name this process's threads, and to signal them. */
@@ -39,6 +41,15 @@ static struct shared_page *map_page(const char *path)
                                                                                           : NULL;
 }
 
+const char *preload_program_path(void)
+{
+    const unsigned long address = getauxval(AT_EXECFN);
+    const char *path = NULL;
+
+    memcpy((void *)&path, &address, sizeof address);
+    return path;
+}
+
 /* On first use, because other libraries' constructors can run before this one's. */
 struct shared_page *preload_page(void)
 {
@@ -51,6 +62,10 @@ struct shared_page *preload_page(void)
     const int saved_errno = errno;
     const char *const path = getenv(SHARED_PAGE_VARIABLE);
     page = path != NULL ? map_page(path) : NULL;
+    if (page != NULL && is_debugger(preload_program_path())) {
+        page->has_debugger = true;
+        page = NULL;
+    }
     errno = saved_errno;
     return known = page != NULL ? page : &inert;
 }

@@ -21,6 +21,9 @@ static inline bool preload_is_virtual(void)
     return preload_page()->clock_mode == CLOCK_MODE_VIRTUAL;
 }
 
+/* As it was given to exec. */
+const char *preload_program_path(void);
+
 typedef void (*any_function)(void);
 
 any_function preload_find(_Atomic(any_function) *cache, const char *name);

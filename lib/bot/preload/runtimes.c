@@ -5,9 +5,9 @@
 #include <link.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/auxv.h>
 #include <unistd.h>
 
+#include "lib/bot/preload/jdwp.h"
 #include "lib/bot/preload/preload.h"
 #include "lib/bot/preload/random.h"
 
@@ -72,6 +72,7 @@ EXPORT void *dlopen(const char *name, int flags)
     static const char inside = 0;
     static Dl_info self;
 
+    jdwp_note_library(name);
     if (is_jvm_library(name))
         has_jvm = true;
     if (name != NULL && strcmp(name, "librt.so.1") == 0 && preload_is_virtual() &&
@@ -80,11 +81,28 @@ EXPORT void *dlopen(const char *name, int flags)
     return real(name, flags);
 }
 
+static int announce_uncaught(const char *event, void *arguments, void *unused)
+{
+    (void)arguments, (void)unused;
+    if (strcmp(event, "sys.excepthook") == 0)
+        dprintf(STDERR_FILENO, "Exception in thread MainThread:\n");
+    return 0;
+}
+
+/* Python prints an uncaught exception as it does a logged one, except in its other threads. */
+__attribute__((constructor)) static void watch_python(void)
+{
+    void *const symbol = dlsym(RTLD_DEFAULT, "PySys_AddAuditHook");
+    int (*add_hook)(int (*)(const char *, void *, void *), void *) = NULL;
+
+    memcpy((void *)&add_hook, &symbol, sizeof symbol);
+    if (add_hook != NULL && preload_page()->pid_namespace != 0)
+        add_hook(announce_uncaught, NULL);
+}
+
 /* Node mixes its process id into Math.random, and takes a seed only on its command line. */
 __attribute__((constructor)) static void seed_node(int count, char **words)
 {
-    const unsigned long program = getauxval(AT_EXECFN);
-    const char *path = NULL;
     char option[48];
 
     if (count < 1 || !preload_page()->sets_random ||
@@ -109,7 +127,6 @@ __attribute__((constructor)) static void seed_node(int count, char **words)
     seeded[1] = option;
     for (int i = 1 + has_seed; i < count; i++)
         seeded[i + !has_seed] = words[i];
-    memcpy((void *)&path, &program, sizeof program);
-    execv(path, seeded);
+    execv(preload_program_path(), seeded);
     free((void *)seeded);
 }

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "lib/bot/preload/interval_timers.h"
+#include "lib/bot/preload/jdwp.h"
 #include "lib/bot/preload/preload.h"
 #include "lib/bot/preload/random_devices.h"
 #include "lib/bot/preload/sockets.h"
@@ -46,7 +47,7 @@ WRAP_INPUT(pread64, (int fd, void *bytes, size_t size, off64_t at), 0,
 WRAP_INPUT(readv, (int fd, const struct iovec *parts, int count), 0,
            random_devices_replace(fd, parts, count, real(fd, parts, count)))
 WRAP_INPUT(recv, (int fd, void *bytes, size_t size, int flags), flags,
-           real(fd, bytes, size, flags))
+           jdwp_note_received(fd, bytes, real(fd, bytes, size, flags)))
 WRAP_INPUT(__recv_chk, (int fd, void *bytes, size_t size, size_t capacity, int flags), flags,
            real(fd, bytes, size, capacity, flags))
 WRAP_INPUT(recvfrom, (int fd, void *restrict bytes, size_t size, int flags,
@@ -60,7 +61,7 @@ WRAP_INPUT(recvmsg, (int fd, struct msghdr *message, int flags), flags, real(fd,
 WRAP_OUTPUT(write, (int fd, const void *bytes, size_t size), 0, real(fd, bytes, size))
 WRAP_OUTPUT(writev, (int fd, const struct iovec *parts, int count), 0, real(fd, parts, count))
 WRAP_OUTPUT(send, (int fd, const void *bytes, size_t size, int flags), flags,
-            real(fd, bytes, size, flags))
+            (jdwp_note_sending(fd, bytes, size), real(fd, bytes, size, flags)))
 WRAP_OUTPUT(sendto, (int fd, const void *bytes, size_t size, int flags, __CONST_SOCKADDR_ARG to,
                      socklen_t to_size), flags,
             real(fd, bytes, size, flags, to, to_size))
@@ -78,6 +79,7 @@ EXPORT int close(int fd)
     FIND_REAL(close);
 
     sockets_forget(fd);
+    jdwp_note_close(fd);
     interval_timer_remove((struct timer_name){TIMER_DESCRIPTOR, fd});
     return real(fd);
 }
