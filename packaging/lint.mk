@@ -12,11 +12,11 @@ lint: lint-bots lint-format lint-shell lint-layers lint-cycles $(TIDY_STAMPS) ##
 lint-format: | $(AFTER_DEPS)
 	@clang-format --dry-run --Werror $(C_FILES) $(OTHER_FORMATTED)
 
-# Debian has no ruff, so it comes from its makers' package.
-RUFF := $(BUILD)/venv/bin/ruff
-$(RUFF): | $(AFTER_DEPS)
-	python3 -m venv $(BUILD)/venv
-	$(BUILD)/venv/bin/pip install --quiet ruff==0.8.4
+# Debian 12 has no ruff, so one that is not installed comes from conda-forge.
+RUFF := $(or $(shell command -v ruff),$(BUILD)/ruff/bin/ruff)
+$(BUILD)/ruff/bin/ruff:
+	@command -v micromamba >/dev/null || { echo "lint: install ruff or micromamba" >&2; exit 1; }
+	micromamba create --quiet --yes --prefix $(abspath $(BUILD))/ruff --channel conda-forge ruff
 
 lint-bots: $(RUFF)
 	@$(RUFF) check --quiet --no-cache --select E,F,W,B,I --line-length 100 tests/bots

@@ -81,15 +81,15 @@ static struct playlist playlist_around(struct tape *tape, const struct connectio
 {
     struct playlist playlist = {.lead = lead->id};
 
-    if (lead->run == 0 || splits_runs) {
-        ARRAY_PUSH(&playlist.connections, *lead);
+    ARRAY_PUSH(&playlist.connections, *lead);
+    if (splits_runs)
         playlist.connections.items[0].run = 0;
-    }
     for (size_t i = 0; lead->run != 0 && !splits_runs && i < tape_connection_count(tape); i++) {
         const struct connection *const other = tape_connection_at(tape, i);
+        const size_t place = playlist.connections.count - (other->id < lead->id);
 
-        if (other->run == lead->run && (other == lead || !is_probe(tape, other)))
-            ARRAY_PUSH(&playlist.connections, *other);
+        if (other->run == lead->run && other != lead && !is_probe(tape, other))
+            ARRAY_INSERT(&playlist.connections, place, *other);
     }
     complete(tape, &playlist);
     return playlist;

@@ -102,6 +102,7 @@ static bool wait_on_condition(void)
     CALL("pthread_cond_timedwait", pthread_cond_timedwait(&never, &lock, &wall) == ETIMEDOUT);
     CALL("pthread_cond_clockwait",
          pthread_cond_clockwait(&never, &lock, CLOCK_MONOTONIC, &monotonic) == ETIMEDOUT);
+    /* NOLINTNEXTLINE(bugprone-spuriously-wake-up-functions,cert-con36-c,cert-con54-cpp) */
     CALL("cnd_timedwait", cnd_timedwait(&never_c11, &lock_c11, &wall) == thrd_timedout);
     CALL("sem_timedwait", failed_with(sem_timedwait(&semaphore, &wall), ETIMEDOUT));
     CALL("sem_clockwait",

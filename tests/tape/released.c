@@ -41,6 +41,21 @@ TEST(a_bot_gets_the_clock_and_seed_that_version_1_gave_it)
     assert_contains(GBTAPE_OK("check", tape, "--", TRICKY_BOT), "match the baseline");
 }
 
+TEST(a_run_of_version_2_opens_whole_and_its_bot_passes_the_tape_and_the_baselines)
+{
+    const char *const tape = released("version-2.db");
+
+    GBTAPE_OK("verify", tape);
+    assert_prints(expect_status(GBTAPE("cat", tape, "--output"), 0), "version-2.tsv");
+    const char *const script = "echo starting; $0 slow threads & $0 poll; wait";
+    assert_contains(GBTAPE_OK("check", tape, "--", "sh", "-c", script, TRICKY_BOT),
+                    "match the tape");
+    released("version-2.db.1.baseline");
+    released("version-2.db.2.baseline");
+    assert_contains(GBTAPE_OK("check", tape, "--", "sh", "-c", script, TRICKY_BOT),
+                    "match the baseline");
+}
+
 TEST(a_bot_that_sleeps_and_forks_passes_what_release_1_recorded_and_saved)
 {
     const char *const bot = build_path("tests/programs/release_1_bot");

@@ -67,7 +67,8 @@ struct shared_page *preload_page(void)
         page = NULL;
     }
     errno = saved_errno;
-    return known = page != NULL ? page : &inert;
+    known = page != NULL ? page : &inert;
+    return known;
 }
 
 /* Before the program can clear its environment. */

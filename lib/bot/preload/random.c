@@ -118,7 +118,7 @@ EXPORT unsigned int random_device_getval(void *device)
         return bits;
     /* libstdc++ is out of reach if it was loaded for a plug-in alone. */
     const any_function real = preload_find(&cache, RANDOM_DEVICE_GETVAL);
-    if (real == NULL && getentropy(&bits, sizeof bits) == 0)
-        return bits;
+    if (real == NULL)
+        return getentropy(&bits, sizeof bits) == 0 ? bits : 0;
     return ((unsigned int (*)(void *))real)(device);
 }
