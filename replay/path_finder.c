@@ -139,8 +139,7 @@ bool path_finder_answer(struct path_finder *finder, struct span request, struct 
         finder->graph = graph_make(finder->level);
     finder->is_linking = false;
     const struct vector goal = goal_of(finder, request);
-    buffer_printf(reply, "SPTH {MessageId %.*s} {Computed True}\r\n",
-                  SPAN_ARGS(value_of(request, SPAN("Id"))));
+    buffer_printf(reply, "SPTH {MessageId %.*s}\r\n", SPAN_ARGS(value_of(request, SPAN("Id"))));
     if (vector_is_known(goal))
         append_route(finder, goal, reply);
     buffer_append(reply, SPAN("EPTH\r\n"));

@@ -13,7 +13,7 @@ void path_finder_free(struct path_finder *finder);
 void path_finder_note_sent(struct path_finder *finder, struct span bytes);
 
 /*
- * Appends the server's reply, marked {Computed True}. It has no points if the goal is unknown or
+ * Appends the server's reply. It has no points if the goal is unknown or
  * out of reach. False, with nothing appended, if the bot was sent no map, or no place of its own.
  */
 bool path_finder_answer(struct path_finder *finder, struct span request, struct buffer *reply);

@@ -160,7 +160,7 @@ TEST_EACH(a_path_that_the_tape_lacks_can_be_computed, index, COUNT_OF(paths))
                      "");
     ck_assert_str_eq(GBTAPE_OK("replay", "t.db", "--compute-paths", "--", PYTHON_BOT, "ask_path",
                                paths[index][0]),
-                     format("SPTH {MessageId mine} {Computed True}\n%sEPTH\n", paths[index][1]));
+                     format("SPTH {MessageId mine}\n%sEPTH\n", paths[index][1]));
     assert_contains(CHECK(0, "t.db", "--update", "--compute-paths", "--", PYTHON_BOT, "ask_path",
                           paths[index][0]),
                     "1 path was computed");

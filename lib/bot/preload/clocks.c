@@ -19,13 +19,26 @@ bool clocks_read(clockid_t clock, const void *caller, struct timespec *now)
     return true;
 }
 
+/*
+ * A runtime reads clocks for itself as often as chance has it, which must not count as the bot's.
+ * Of the wall clock it does so rarely, and also on the bot's behalf, as for Instant.now.
+ */
+static const void *reader_of(clockid_t clock, const void *caller, const void *const *frame)
+{
+    const void *const inner = runtimes_inner_reader(caller, frame);
+
+    if (inner == NULL)
+        return caller;
+    return clock == CLOCK_MONOTONIC ? NULL : inner;
+}
+
 EXPORT int clock_gettime(clockid_t clock, struct timespec *now)
 {
     FIND_REAL(clock_gettime);
-    const bool is_free =
-        clock == CLOCK_MONOTONIC && runtimes_reading_is_own(CALLER, __builtin_frame_address(0));
 
-    return clocks_read(clock, is_free ? NULL : CALLER, now) ? 0 : real(clock, now);
+    return clocks_read(clock, reader_of(clock, CALLER, __builtin_frame_address(0)), now)
+               ? 0
+               : real(clock, now);
 }
 
 EXPORT int gettimeofday(struct timeval *restrict now, void *restrict zone)
@@ -35,7 +48,8 @@ EXPORT int gettimeofday(struct timeval *restrict now, void *restrict zone)
     struct timeval *const volatile result = now;
     struct timespec wall;
 
-    if (!clocks_read(CLOCK_REALTIME, CALLER, &wall))
+    if (!clocks_read(CLOCK_REALTIME, reader_of(CLOCK_REALTIME, CALLER, __builtin_frame_address(0)),
+                     &wall))
         return real(now, zone);
     if (zone != NULL)
         real(&(struct timeval){0}, zone);

@@ -50,15 +50,17 @@ bool runtimes_sleep_is_work(const void *caller)
 }
 
 /*
- * System.nanoTime and the JVM's bookkeeping share one function, so its caller tells them apart.
- * HotSpot is built with frame pointers: a frame starts with the one before, and a return address.
+ * Java code and the JVM's bookkeeping read a clock through one function, so its caller tells them
+ * apart. HotSpot is built with frame pointers: a frame starts with the one before, and a return
+ * address.
  */
-bool runtimes_reading_is_own(const void *caller, const void *const *frame)
+const void *runtimes_inner_reader(const void *caller, const void *const *frame)
 {
     if (!is_in_jvm(caller))
-        return false;
+        return NULL;
     const void *const *const outer = frame[0];
-    return (uintptr_t)outer - (uintptr_t)frame < LARGEST_FRAME && is_in_jvm(outer[1]);
+    return (uintptr_t)outer - (uintptr_t)frame < LARGEST_FRAME && is_in_jvm(outer[1]) ? outer[1]
+                                                                                      : NULL;
 }
 
 /*

@@ -10,8 +10,7 @@
  */
 bool runtimes_sleep_is_work(const void *caller);
 
-/* Whether a runtime reads the monotonic clock for itself, which it does as often as chance has it.
- */
-bool runtimes_reading_is_own(const void *caller, const void *const *frame);
+/* Where in a runtime's own code a reading of the clock comes from; NULL if it is the bot's. */
+const void *runtimes_inner_reader(const void *caller, const void *const *frame);
 
 #endif
