@@ -51,6 +51,20 @@ CREATE TABLE skipped_lines (
     lines      INTEGER NOT NULL
 );
 
+-- What `gbtape lint` finds, for each row of match_connections and each connection that saw no play.
+CREATE TABLE findings (
+    match_id   INTEGER,
+    player_id  INTEGER,
+    tape       TEXT NOT NULL,
+    connection INTEGER NOT NULL,
+    rule       TEXT NOT NULL,
+    severity   TEXT NOT NULL,       -- error or note
+    count      INTEGER NOT NULL,
+    tape_time  REAL NOT NULL,       -- of the first such line
+    example    TEXT NOT NULL,       -- that line
+    message    TEXT NOT NULL
+);
+
 CREATE TABLE players (
     player_id          INTEGER PRIMARY KEY,
     match_id           INTEGER NOT NULL,

@@ -36,6 +36,7 @@ struct rotation {
     bool has_lost_data;
     struct open_tape *run_tape; /* NULL while no run is open */
     int64_t run_id;
+    struct lint_warnings lint_warnings;
 };
 
 static char *name_for_now(const char *pattern)
@@ -116,6 +117,7 @@ struct rotation *rotation_open(const struct rotation_options *options, struct er
     struct rotation *const rotation = xcalloc(1, sizeof *rotation);
 
     rotation->options = *options;
+    rotation->lint_warnings.ignored = options->ignored_rules;
     if (add_tape(rotation, name_for_now(options->name), clock_monotonic_us(), error))
         return rotation;
     free(rotation);
@@ -172,7 +174,10 @@ void rotation_begin(struct rotation *rotation, struct placement *placement,
         connection->run == RUN_IN_PROGRESS && tape == rotation->run_tape ? rotation->run_id : 0;
     if (placed.run == 0)
         placed.controls = placed.route = 0;
-    *placement = (struct placement){.tape = tape, .track = writer_begin(tape->writer, &placed)};
+    *placement = (struct placement){.tape = tape,
+                                    .track = writer_begin(tape->writer, &placed),
+                                    .lint.warnings = &rotation->lint_warnings};
+    track_set_listener(placement->track, live_linter_listener(&placement->lint));
     tape->connections++;
     tape->open_connections++;
     log_note("connection %" PRId64 ": %s -> %s", track_connection(placement->track)->id,
@@ -193,12 +198,6 @@ void rotation_append(struct rotation *rotation, struct placement *placement,
         placement->is_bot = true;
         placement->tape->open_bots++;
     }
-    if (!placement->has_been_warned && track_has_bare_lf(placement->track)) {
-        placement->has_been_warned = true;
-        log_warning("connection %" PRId64 " ends its commands with a bare LF; the game hears only "
-                    "those that end with CR LF",
-                    connection->id);
-    }
 }
 
 void rotation_end(struct rotation *rotation, struct placement *placement, int64_t time_us,
@@ -213,6 +212,7 @@ void rotation_end(struct rotation *rotation, struct placement *placement, int64_
              connection->bot_name[0] != '\0' ? ", " : "", connection->bot_name,
              describe_ending(connection).text,
              clock_duration(connection->end_us - connection->start_us).text);
+    linter_free(&placement->lint.linter);
     tape->open_connections--;
     if (placement->is_bot && --tape->open_bots == 0 && rotation->options.rotates_between_matches &&
         tape == ARRAY_LAST(&rotation->tapes) && strcmp(ending, ENDING_STOPPED) != 0)
@@ -328,6 +328,7 @@ bool rotation_close(struct rotation *rotation)
     for (size_t i = 0; i < rotation->tapes.count; i++)
         close_tape(rotation, rotation->tapes.items[i]);
     const bool is_whole = !rotation->has_lost_data;
+    lookup_free(&rotation->lint_warnings.given);
     free(rotation->tapes.items);
     free(rotation);
     return is_whole;

@@ -5,6 +5,7 @@
 #ifndef GBTAPE_CAPTURE_ROTATION_H
 #define GBTAPE_CAPTURE_ROTATION_H
 
+#include "capture/lint_warnings.h"
 #include "lib/tape/write/writer.h"
 #include "lib/util/clock.h"
 
@@ -16,6 +17,7 @@ struct rotation_options {
     bool keeps_passwords;
     bool rotates_between_matches;
     int64_t rotate_bytes; /* 0 for never */
+    struct rule_set ignored_rules;
 };
 
 struct rotation;
@@ -25,7 +27,7 @@ struct placement {
     struct open_tape *tape;
     struct track *track;
     bool is_bot;
-    bool has_been_warned;
+    struct live_linter lint;
 };
 
 /* For a connection's `run`: it belongs to the one that was begun here. */

@@ -5,6 +5,7 @@
 static struct capture_options capture = {.most_connections = 4096};
 static const char *server = LOOPBACK_HOST;
 static word_list routes;
+static word_list ignored;
 static bool attaches;
 
 static const struct option_spec options[] = {
@@ -21,6 +22,7 @@ static const struct option_spec options[] = {
      .bytes = &capture.tapes.rotate_bytes},
     {"max-connections", "N", "refuse clients beyond this many (default: 4096)",
      .count = &capture.most_connections},
+    {"ignore", "RULE,...", "do not warn of these rules of 'gbtape lint'", .list = &ignored},
     ATTACH_OPTION(attaches),
     {0},
 };
@@ -29,7 +31,8 @@ static enum exit_status run(const struct arguments *arguments)
 {
     struct error error;
     bool is_fine = false;
-    bool ok = bot_options_given(arguments, &capture.bot, &error);
+    bool ok = bot_options_given(arguments, &capture.bot, &error) &&
+              rule_set_parse(ignored.items, ignored.count, &capture.tapes.ignored_rules, &error);
 
     capture.tapes.name = arguments->operands[0];
     if (capture.bot.clock == CLOCK_CHOICE_RELEASE_1)

@@ -15,6 +15,7 @@ extern const struct command verify_command;
 extern const struct command replay_command;
 extern const struct command check_command;
 extern const struct command shrink_command;
+extern const struct command lint_command;
 extern const struct command env_command;
 extern const struct command stats_command;
 extern const struct command report_command;
@@ -31,6 +32,7 @@ static const struct command *const commands[] = {
     &replay_command,
     &check_command,
     &shrink_command,
+    &lint_command,
     &env_command,
     &stats_command,
     &report_command,

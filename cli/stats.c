@@ -52,7 +52,7 @@ const struct command stats_command = {
         "\n"
         "Sections: scoreboard, players, teams, disagreements, matrix, fighting, damage,\n"
         "weapons, opponents, movement, stuck, categories, items, objectives, explosions,\n"
-        "reactions, lags, kills, scores, occupancy, standings, comparison, all.",
+        "reactions, lags, findings, kills, scores, occupancy, standings, comparison, all.",
     .examples = "gbtape stats match.db\n"
                 "gbtape stats match.db --player Hunter --section weapons,stuck\n"
                 "gbtape stats league/*.db --section standings --format csv\n"

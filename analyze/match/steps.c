@@ -87,6 +87,9 @@ void matches_store(struct facts *facts, struct origin tape, const witness_list *
         analyze_match(&match, tape);
         match_free(&match);
     }
+    /* What is left is of connections that never got to play. */
+    for (size_t i = 0; i < witnesses->count; i++)
+        summary_store_lint(facts, tape, 0, 0, witnesses->items[i]);
     stored_graphs_free(&graphs);
     free(groups.items);
 }

@@ -85,14 +85,30 @@ static void store_match(const struct match *match, struct origin tape,
                   TEXT(match->level->mutators.items[i]));
 }
 
-static void store_witness(const struct match *match, const struct witness *witness)
+void summary_store_lint(struct facts *facts, struct origin tape, int64_t match_id,
+                        int64_t player_id, struct witness *witness)
+{
+    for (size_t i = 0; i < witness->lint.count; i++) {
+        const struct lint_finding *const finding = &witness->lint.items[i];
+
+        FACTS_ADD(facts, "findings", ROW_ID(match_id), ROW_ID(player_id), TEXT(tape.path),
+                  INTEGER(witness->connection->id), TEXT(lint_rule_name(finding->rule)),
+                  TEXT(finding->severity == SEVERITY_ERROR ? "error" : "note"),
+                  INTEGER(finding->count), TAPE_TIME(finding->time_us), TEXT(finding->example),
+                  TEXT(finding->message));
+    }
+    lint_findings_free(&witness->lint);
+}
+
+static void store_witness(const struct match *match, struct origin tape, struct witness *witness)
 {
     const int64_t connection = witness->connection->id;
+    const int64_t player_id = player_row_id(match_player(match, witness->self));
 
+    summary_store_lint(match->facts, tape, match->row_id, player_id, witness);
     FACTS_ADD(match->facts, "match_connections", INTEGER(match->row_id), INTEGER(connection),
-              TEXT(kind_names[witness->kind]),
-              ROW_ID(player_row_id(match_player(match, witness->self))),
-              TAPE_TIME(witness->start_us), TAPE_TIME(witness->end_us), INTEGER(witness->lines));
+              TEXT(kind_names[witness->kind]), ROW_ID(player_id), TAPE_TIME(witness->start_us),
+              TAPE_TIME(witness->end_us), INTEGER(witness->lines));
     for (size_t i = 0; i < witness->skipped.count; i++) {
         const struct skipped *const skipped = &witness->skipped.items[i];
 
@@ -107,5 +123,5 @@ void summary_store(const struct match *match, struct origin tape, const struct s
 {
     store_match(match, tape, summary);
     for (size_t i = 0; i < match->witnesses.count; i++)
-        store_witness(match, match->witnesses.items[i]);
+        store_witness(match, tape, match->witnesses.items[i]);
 }

@@ -28,4 +28,8 @@ struct summary summary_make(const witness_list *witnesses);
 /* Needs the players and the merged kills. */
 void summary_store(const struct match *match, struct origin tape, const struct summary *summary);
 
+/* Takes the witness's findings from it. Either id may be 0. */
+void summary_store_lint(struct facts *facts, struct origin tape, int64_t match_id,
+                        int64_t player_id, struct witness *witness);
+
 #endif

@@ -197,6 +197,8 @@ static void add_table_row(struct rows *rows)
             table_add_number(&rows->table, rows->is_section ? SPAN("?") : SPAN("NULL"));
         else if (is_number(rows->query, field.column))
             table_add_number(&rows->table, column_text(rows->query, field.column));
+        else if (span_equal(field.name, SPAN("message")))
+            table_add_sentence(&rows->table, column_text(rows->query, field.column));
         else
             table_add_text(&rows->table, column_text(rows->query, field.column));
     }

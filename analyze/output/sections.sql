@@ -161,6 +161,14 @@ FROM shown WHERE reactions IS NOT NULL ORDER BY rowid;
 CREATE TEMP VIEW section_lags AS
 SELECT match_id, game_time, tape_time, seconds, seconds_lost FROM server_lags ORDER BY rowid;
 
+CREATE TEMP VIEW section_findings AS
+SELECT match_id, coalesce(label, '') AS player, id AS player_id, connection, severity, count,
+       floor(tape_time * 1000) / 1000 AS tape_time_text, tape_time AS tape_time_json,
+       json_quote(rule) AS rule_json, json_quote(example) AS example_json, message
+FROM findings LEFT JOIN labels USING (player_id), options
+WHERE match_id IS NOT NULL AND (is_shown OR options.player IS NULL)
+ORDER BY match_id, severity, connection, findings.tape_time;
+
 CREATE TEMP VIEW section_kills AS
 SELECT match_id, game_time, v.label AS victim_text, json_quote(v.id) AS victim_json,
        coalesce(k.label, '') AS killer_text, json_quote(k.id) AS killer_json, kind,

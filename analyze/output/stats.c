@@ -39,6 +39,7 @@ static const struct section sections[] = {
      .json_name = "inferred_ammo_explosions"},
     {"reactions", "Reaction to a batch", .usually = IN_TEXT},
     {"lags", "The server fell behind", .usually = IN_TEXT | IN_JSON, .json_name = "server_lags"},
+    {"findings", "Ignored commands and cheats (see gbtape lint)", .usually = IN_TEXT | IN_JSON},
     {"kills", "Deaths", .usually = IN_JSON},
     {"scores", "Score over time", .usually = IN_JSON, .json_name = "score_timeline"},
     {"occupancy", "Occupancy", .usually = 0},

@@ -56,7 +56,7 @@ static size_t measure_character(struct span text, size_t *size)
     return width >= 0 ? (size_t)width : 1;
 }
 
-static struct cell make_cell(struct table *table, struct span bytes)
+static struct cell make_cell(struct table *table, struct span bytes, bool may_cut)
 {
     struct cell cell = {.start = table->text.size};
 
@@ -64,7 +64,7 @@ static struct cell make_cell(struct table *table, struct span bytes)
     for (struct span rest = span_skip(buffer_span(&table->text), cell.start); rest.size > 0;) {
         size_t size = 0;
 
-        if (table->width > 0 && cell.width >= WIDEST_TEXT - 3 && rest.size > 3) {
+        if (may_cut && table->width > 0 && cell.width >= WIDEST_TEXT - 3 && rest.size > 3) {
             table->text.size -= rest.size;
             buffer_append(&table->text, SPAN("..."));
             cell.width += 3;
@@ -99,8 +99,8 @@ void table_add_column(struct table *table, struct span heading)
     const size_t cut = table->width > 0 ? best_break(heading) : 0;
     struct column column = {0};
 
-    column.headings[0] = make_cell(table, span_head(heading, cut));
-    column.headings[1] = make_cell(table, span_skip(heading, cut > 0 ? cut + 1 : 0));
+    column.headings[0] = make_cell(table, span_head(heading, cut), true);
+    column.headings[1] = make_cell(table, span_skip(heading, cut > 0 ? cut + 1 : 0), true);
     column.width = larger(column.headings[0].width, column.headings[1].width);
     ARRAY_PUSH(&table->columns, column);
 }
@@ -222,11 +222,8 @@ static void print_cells(struct table *table)
     table->cells.count = 0;
 }
 
-static void add_cell(struct table *table, struct span text, bool is_number)
+static void add_cell(struct table *table, struct cell cell)
 {
-    struct cell cell = make_cell(table, text);
-
-    cell.is_number = is_number;
     ARRAY_PUSH(&table->cells, cell);
     if (table->cells.count >= CELLS_HELD && table->cells.count % table->columns.count == 0)
         print_cells(table);
@@ -234,12 +231,20 @@ static void add_cell(struct table *table, struct span text, bool is_number)
 
 void table_add_text(struct table *table, struct span text)
 {
-    add_cell(table, text, false);
+    add_cell(table, make_cell(table, text, true));
+}
+
+void table_add_sentence(struct table *table, struct span text)
+{
+    add_cell(table, make_cell(table, text, false));
 }
 
 void table_add_number(struct table *table, struct span digits)
 {
-    add_cell(table, digits, true);
+    struct cell cell = make_cell(table, digits, true);
+
+    cell.is_number = true;
+    add_cell(table, cell);
 }
 
 void table_finish(struct table *table)

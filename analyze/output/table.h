@@ -26,6 +26,9 @@ void table_add_column(struct table *table, struct span heading);
 /* Any bytes: they are made printable. */
 void table_add_text(struct table *table, struct span text);
 
+/* Likewise, but never cut. */
+void table_add_sentence(struct table *table, struct span text);
+
 /* Or the mark of a missing one. A column of these is aligned to the right, and at the point. */
 void table_add_number(struct table *table, struct span digits);
 

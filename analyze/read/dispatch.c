@@ -6,6 +6,7 @@
 #include "analyze/read/people.h"
 #include "analyze/read/self.h"
 #include "analyze/read/sights.h"
+#include "lib/protocol/vocabulary.h"
 
 enum { MOST_SKIPPED_TYPES = 20, LONGEST_SKIPPED_TYPE = 32 };
 
@@ -89,7 +90,8 @@ static void count_skipped(struct reader *reader, bool is_malformed)
 static void take_server_line(struct reader *reader, enum message_type type)
 {
     if (type == GB_UNKNOWN) {
-        count_skipped(reader, false);
+        if (!vocabulary_is_notice(reader->line.text))
+            count_skipped(reader, false);
         return;
     }
     if (reader->line.time_us - reader->restart_us > LONGEST_RESTART_US)
@@ -122,6 +124,7 @@ void dispatch_line(struct reader *reader, const struct line *line)
     const enum message_type type = message_type(line->text);
 
     reader->line = *line;
+    linter_note(&reader->linter, type, line);
     if (line->follows_gap) {
         reader->has_gap = true;
         reader->is_in_batch = false;

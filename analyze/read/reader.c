@@ -45,8 +45,9 @@ static void add_witness(struct reader *reader, struct witness start)
 
 void reader_next_witness(struct reader *reader, bool is_reset)
 {
-    const struct witness *const last = reader->witness;
+    struct witness *const last = reader->witness;
 
+    last->lint = linter_take_findings(&reader->linter);
     add_witness(reader, (struct witness){.connection = last->connection,
                                          .kind = last->kind,
                                          .has_commands = last->has_commands,
@@ -108,8 +109,11 @@ struct reader reader_begin(struct findings *findings, struct names *names,
     return reader;
 }
 
-void reader_free(struct reader *reader)
+void reader_end(struct reader *reader)
 {
+    linter_finish(&reader->linter);
+    reader->witness->lint = linter_take_findings(&reader->linter);
+    linter_free(&reader->linter);
     free(reader->known_players.items);
     lookup_free(&reader->known_players_by_id);
     lookup_free(&reader->shots_seen);

@@ -3,6 +3,7 @@
 #define GBTAPE_ANALYZE_READ_READER_H
 
 #include "analyze/read/witness.h"
+#include "lib/lint/linter.h"
 #include "lib/tape/read/lines.h"
 #include "lib/util/clock.h"
 
@@ -22,6 +23,7 @@ struct reader {
     size_t witness_count;
     struct level *level;
     struct line line;
+    struct linter linter;
 
     int64_t restart_us;   /* when the restart that is under way began, or NEVER */
     int64_t batch_end_us; /* of a batch that no command has followed, or NEVER */
@@ -46,7 +48,9 @@ struct reader {
 /* A reader adds its witnesses and levels to the findings as it goes. */
 struct reader reader_begin(struct findings *findings, struct names *names,
                            const struct connection *connection);
-void reader_free(struct reader *reader);
+
+/* The connection has ended. This frees the reader. */
+void reader_end(struct reader *reader);
 
 /* Declares `values` as those of the line's attributes that are named, in that order. */
 #define FIELDS(values, reader, ...)                                                                \

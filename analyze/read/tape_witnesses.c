@@ -61,7 +61,7 @@ static void read_run(const struct worker *worker, struct run *run)
     }
     line_reader_close(lines);
     for (size_t i = 0; i < run->end - run->first; i++)
-        reader_free(&readers[i]);
+        reader_end(&readers[i]);
     free(readers);
     lookup_free(&ids);
     names_free(&names);

@@ -10,5 +10,6 @@ void witness_free(struct witness *witness)
     free(witness->reactions_us.items);
     free(witness->people.items);
     free(witness->skipped.items);
+    lint_findings_free(&witness->lint);
     free(witness);
 }

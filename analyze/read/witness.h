@@ -9,6 +9,7 @@
 
 #include "analyze/read/fact_time.h"
 #include "lib/game/level.h"
+#include "lib/lint/findings.h"
 #include "lib/tape/connection.h"
 
 enum { NO_TEAM = 255 };
@@ -175,6 +176,7 @@ struct witness {
     ARRAY(int64_t) reactions_us;
     ARRAY(struct person) people;
     ARRAY(struct skipped) skipped;
+    lint_finding_list lint;
 
     ARRAY(struct team_change) team_changes;
     ARRAY(struct sample) samples;

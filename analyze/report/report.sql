@@ -130,6 +130,8 @@ CREATE TEMP VIEW page_skipped AS
 SELECT match_id, reason, type, sum(lines) AS lines FROM skipped_lines GROUP BY 1, 2, 3;
 
 CREATE TEMP VIEW page_disagreements AS SELECT * FROM score_checks WHERE NOT agrees;
+CREATE TEMP VIEW page_findings AS
+SELECT * FROM findings WHERE match_id IS NOT NULL ORDER BY severity, connection, tape_time;
 CREATE TEMP VIEW page_lags AS SELECT * FROM server_lags;
 CREATE TEMP VIEW page_matrix AS SELECT * FROM kill_matrix;
 CREATE TEMP VIEW page_mutators AS SELECT * FROM mutators;

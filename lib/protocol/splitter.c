@@ -50,8 +50,8 @@ bool splitter_next(struct splitter *splitter, struct span *input, struct span *l
 
     splitter->follows_cr = input->data[0] == '\r';
     *input = span_skip(*input, 1);
-    if (splitter->side == SIDE_CLIENT && !splitter->follows_cr)
-        splitter->has_seen_bare_lf = true;
+    splitter->has_bare_lf = splitter->side == SIDE_CLIENT && !splitter->follows_cr;
+    splitter->has_seen_bare_lf |= splitter->has_bare_lf;
     if (line->size > 0 && line->data[line->size - 1] == '\r')
         line->size--;
     skip_lf_after_cr(splitter, input);
@@ -67,7 +67,7 @@ bool splitter_finish(struct splitter *splitter, struct span *line)
 {
     *line = splitter_partial(splitter);
     splitter->is_partial_spent = true;
-    splitter->follows_cr = false;
+    splitter->follows_cr = splitter->has_bare_lf = false;
     return line->size > 0;
 }
 

@@ -17,6 +17,7 @@ enum { SPLITTER_LONGEST_LINE = 16 << 20 };
 struct splitter {
     enum side side;
     bool has_seen_bare_lf; /* from a client */
+    bool has_bare_lf;      /* the last line that it gave */
     bool follows_cr;
     bool is_partial_spent;
     struct buffer partial;

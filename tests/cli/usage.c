@@ -13,12 +13,12 @@ TEST(every_command_has_help_with_an_example_that_fits_a_terminal)
         line = span_trim(line);
         span_cut(&line, ' ', &name);
         const char *const help = GBTAPE_OK(format("%.*s", SPAN_ARGS(name)), "--help");
-        assert_contains(strstr(help, "Examples:"), format("gbtape %.*s ", SPAN_ARGS(name)));
+        assert_contains(strstr(help, "Examples:"), format("gbtape %.*s", SPAN_ARGS(name)));
         for (struct span text = span_of(help); span_cut(&text, '\n', &line);)
             ck_assert_msg(line.size <= 80, "too wide: %.*s", SPAN_ARGS(line));
         commands++;
     }
-    ck_assert_uint_eq(commands, 12);
+    ck_assert_uint_eq(commands, 14);
     ck_assert_str_eq(GBTAPE_OK("--version"), "gbtape " GBTAPE_VERSION "\n");
 }
 

@@ -158,7 +158,7 @@ TEST(replies_carry_the_live_ids_and_none_is_invented)
     struct playback playback = SHOW(NULL);
 
     peer_send(playback.bot,
-              SPAN("GETPATH {Id B} {Target x}\r\nGETPATH {Location 1.0 2.0 3.0} {Id A}\r\n"
+              SPAN("GETPATH {Id B} {target X}\r\nGETPATH {Location 1.0 2.0 3.0} {Id A}\r\n"
                    "CHECKREACH {Id long-id} {Target X}\r\nTRACE {Id T} {To 9,9,9}\r\n"
                    "FTRACE {Id F} {To -0.0,0,0}\r\nREADY\r\n"));
     ck_assert_str_eq(peer_read_all(playback.bot).data,

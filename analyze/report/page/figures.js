@@ -192,6 +192,19 @@ export function reactions(match) {
 }
 
 /** @param {Match} match */
+export function findings(match) {
+    return tableCard('findings', 'Ignored commands and cheats', match.rows('findings'), [
+        nameColumn('Player', row => match.playerById.get(row.player_id)),
+        column('connection', 'Connection'),
+        textColumn('Severity', row => row.severity),
+        column('count', 'Times'),
+        textColumn('Finding', row => row.message),
+        textColumn('First at tape time', row => (Math.floor(row.tape_time * 1e3) / 1e3).toFixed(3)),
+        textColumn('First line', row => row.example),
+    ]);
+}
+
+/** @param {Match} match */
 export function lags(match) {
     return tableCard('lags', 'Where the server fell behind', match.rows('lags'), [
         timeColumn(match),

@@ -38,7 +38,7 @@ function showMatch(tables, row) {
         pair(teamScoresCard(view), figures.objectives(match)),
         figures.fighting(match), figures.movement(match),
         pair(figures.items(match), figures.reactions(match)),
-        figures.explosions(match), figures.lags(match),
+        figures.findings(match), figures.explosions(match), figures.lags(match),
         isLeague && figures.standings(tables), remarks(tables, match));
 }
 

@@ -50,6 +50,11 @@ interface ExplosionRow extends OfMatch, Place {
     victims: string | null; damage: number;
 }
 
+interface FindingRow extends OfMatch {
+    player_id: Figure; connection: number; rule: string; severity: string; count: number;
+    tape_time: number; example: string; message: string;
+}
+
 type TeamFigure =
     'team' | 'players' | 'score' | 'server_score' | 'kills' | 'team_kills' | 'deaths' |
     'suicides' | 'damage_dealt' | 'damage_taken' | 'pickups' | 'captures';
@@ -63,6 +68,7 @@ interface MatchTables {
     cells: (OfPlayer & { column: number; row: number; seconds: number })[];
     disagreements: (OfPlayer & Record<CheckFigure, Figure>)[];
     explosions: ExplosionRow[];
+    findings: FindingRow[];
     items: (OfPlayer & { category: string; pickups: number })[];
     lags: (OfMatch & { game_time: number; seconds: number; seconds_lost: number })[];
     matrix: (OfMatch & { killer_id: number; victim_id: number; kills: number })[];

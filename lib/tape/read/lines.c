@@ -64,6 +64,7 @@ static bool give(const struct line_reader *reader, enum side side, bool is_cut_o
     line->side = side;
     line->is_cut_off = is_cut_off;
     line->follows_gap = direction->follows_gap;
+    line->has_bare_lf = direction->splitter.has_bare_lf;
     direction->follows_gap = false;
     return true;
 }

@@ -1,17 +1,9 @@
-/* Reads a tape as lines. A line has the time of the read that completed it. */
+/* Reads a tape as lines. */
 #ifndef GBTAPE_TAPE_READ_LINES_H
 #define GBTAPE_TAPE_READ_LINES_H
 
+#include "lib/tape/line.h"
 #include "lib/tape/read/merge.h"
-
-struct line {
-    int64_t time_us;
-    int64_t connection;
-    enum side side;
-    struct span text; /* without its line end */
-    bool is_cut_off;  /* by a gap or by the end of the connection */
-    bool follows_gap; /* so its start, and lines before it, may be missing */
-};
 
 struct line_reader;
 

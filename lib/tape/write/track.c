@@ -116,11 +116,29 @@ static void study_server_line(struct connection *connection, struct block_row *r
     }
 }
 
-static void study_line(struct track *track, struct block_row *row, enum side side, struct span line)
+static void tell_listener(const struct track *track, const struct record *record, struct span text)
 {
+    const struct line line = {
+        .time_us = record->time_us,
+        .connection = track->connection.id,
+        .side = record->side,
+        .text = text,
+        .is_cut_off = record->kind != RECORD_DATA || text.size >= LINE_BYTES_OF_INTEREST,
+        .follows_gap = track->connection.gaps > 0,
+        .has_bare_lf = track->splitters[record->side].has_bare_lf,
+    };
+
+    track->listener.hear(track->listener.context, &line);
+}
+
+static void study_line(struct track *track, struct block_row *row, const struct record *record,
+                       struct span line)
+{
+    if (track->listener.hear != NULL)
+        tell_listener(track, record, line);
     row->lines++;
     track->connection.lines++;
-    if (side == SIDE_SERVER)
+    if (record->side == SIDE_SERVER)
         study_server_line(&track->connection, row, line);
     else if (message_type(line) == GB_INIT)
         learn_name(&track->connection, line);
@@ -139,9 +157,9 @@ static void study_record(struct track *track, struct block_row *row, struct reco
     struct span line;
 
     while (splitter_next(splitter, &record.bytes, &line))
-        study_line(track, row, record.side, line);
+        study_line(track, row, &record, line);
     if (record.kind != RECORD_DATA && splitter_finish(splitter, &line))
-        study_line(track, row, record.side, line);
+        study_line(track, row, &record, line);
     if (!continues_line || row->lines > lines_before)
         track->line_starts[record.side] = track->connection.records;
     if (splitter->partial.size > LINE_BYTES_OF_INTEREST)
@@ -232,6 +250,7 @@ void track_end(struct track *track, int64_t time_us, const char *ended_by, const
         snprintf(connection->identity, sizeof connection->identity, "%08" PRIx32 "%08" PRIx32,
                  track->identity_crcs[0], track->identity_crcs[1]);
     track->has_ended = track->is_dirty = true;
+    track->listener = (struct line_listener){0};
 }
 
 size_t track_drop_pieces(struct track *track, size_t count)

@@ -5,6 +5,7 @@
 #include "lib/protocol/password.h"
 #include "lib/protocol/splitter.h"
 #include "lib/tape/block.h"
+#include "lib/tape/line.h"
 #include "lib/tape/rows.h"
 #include "lib/tape/write/journal.h"
 
@@ -25,6 +26,7 @@ struct track {
     struct password_mask mask;
     struct splitter splitters[SIDE_COUNT];
     int64_t line_starts[SIDE_COUNT]; /* the record in which each side's open line began */
+    struct line_listener listener;
     bool derives_identity;
     uint32_t identity_crcs[2];
 };

@@ -169,9 +169,9 @@ const struct connection *track_connection(const struct track *track)
     return &track->connection;
 }
 
-bool track_has_bare_lf(const struct track *track)
+void track_set_listener(struct track *track, struct line_listener listener)
 {
-    return track->splitters[SIDE_CLIENT].has_seen_bare_lf;
+    track->listener = listener;
 }
 
 void writer_append(struct writer *writer, struct track *track, const struct record *record)

@@ -8,6 +8,7 @@
 #define GBTAPE_TAPE_WRITE_WRITER_H
 
 #include "lib/tape/connection.h"
+#include "lib/tape/line.h"
 #include "lib/tape/record.h"
 #include "lib/tape/run.h"
 #include "lib/tape/write/writer_options.h"
@@ -36,8 +37,8 @@ struct track *writer_begin(struct writer *writer, const struct connection *conne
 
 const struct connection *track_connection(const struct track *track);
 
-/* Whether the client has ended a command in a way that the game does not hear. */
-bool track_has_bare_lf(const struct track *track);
+/* It hears each line as that is appended, with its password masked, until the connection ends. */
+void track_set_listener(struct track *track, struct line_listener listener);
 
 /* A time earlier than the track's last is moved up to it. Empty reads are ignored. */
 void writer_append(struct writer *writer, struct track *track, const struct record *record);

@@ -1,0 +1,53 @@
+#include "analyze/output/lint.h"
+
+#include "analyze/analysis.h"
+#include "cli/command.h"
+
+static int format;
+static word_list ignored;
+
+static const struct option_spec options[] = {
+    {"format", "text|json", "how to print; the default is text", .choice = &format},
+    {"ignore", "RULE,...", "switch these rules off; may be repeated", .list = &ignored},
+    {0},
+};
+
+static enum exit_status run(const struct arguments *arguments)
+{
+    const struct analysis_request tapes = {.paths = arguments->operands,
+                                           .path_count = arguments->operand_count};
+    struct rule_set rules = {0};
+    struct analysis analysis;
+    struct error error;
+    size_t error_count = 0;
+
+    if (!rule_set_parse(ignored.items, ignored.count, &rules, &error) ||
+        !analysis_open(&analysis, &tapes, &error))
+        return command_fail(&error);
+    const bool ok =
+        lint_print(analysis.db, (enum format)format, &rules, stdout, &error_count, &error);
+    analysis_close(&analysis);
+    if (!ok)
+        return command_fail(&error);
+    return error_count > 0 || analysis.flaw_count > 0 ? EXIT_FINDING : EXIT_FINE;
+}
+
+const struct command lint_command = {
+    .name = "lint",
+    .usage = "TAPE... [OPTION]...",
+    .summary = "find commands that the server ignored, and cheats",
+    .description =
+        "Holds every command against what GameBots2004 understands. Each finding comes\n"
+        "with its first line, and a time that 'gbtape cat --from' takes. The status is 1\n"
+        "if any is an error; a note may be nothing.\n"
+        "\n"
+        "Rules: unknown-command, malformed-command, wrong-connection, unknown-attribute,\n"
+        "missing-value, malformed-value, nan-value, wrong-case, bare-lf, unknown-id,\n"
+        "unanswered-request, empty-path, no-ammo, dodge-too-soon, cheat, advantage.",
+    .examples = "gbtape lint match.db\n"
+                "gbtape lint cup/*.db --ignore unknown-id,no-ammo --format json",
+    .options = options,
+    .fewest_operands = 1,
+    .most_operands = SIZE_MAX,
+    .run = run,
+};
