@@ -34,7 +34,8 @@ CREATE TABLE connection (
     end_us INTEGER NOT NULL,          -- or its last record, while it is open
     paced_from_us INTEGER NOT NULL,   -- if cut or shrunk: replay what is before without pauses
     ended_by TEXT NOT NULL,           -- server, client, gbtape or ''
-    ending TEXT NOT NULL,             -- open, close, reset, refused, stopped, interrupted, unknown
+    ending TEXT NOT NULL,             -- open, close, reset, refused, stopped, interrupted, dropped,
+                                      -- unknown
     clock_origin_us INTEGER NOT NULL, -- what a bot's wall clock shows at start_us
     seed INTEGER NOT NULL,            -- of the random bytes that a bot is given
     controls INTEGER NOT NULL,        -- in force live: 1 lockstep, 2 clock, 4 random, 8 hashes,

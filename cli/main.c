@@ -16,6 +16,7 @@ extern const struct command replay_command;
 extern const struct command check_command;
 extern const struct command shrink_command;
 extern const struct command lint_command;
+extern const struct command fuzz_command;
 extern const struct command env_command;
 extern const struct command stats_command;
 extern const struct command report_command;
@@ -33,6 +34,7 @@ static const struct command *const commands[] = {
     &check_command,
     &shrink_command,
     &lint_command,
+    &fuzz_command,
     &env_command,
     &stats_command,
     &report_command,

@@ -1,9 +1,10 @@
 #include "cli/bot_options.h"
 
+#include "lib/util/clock.h"
 #include "replay/shrink/shrink.h"
 #include "replay/workers.h"
 
-static struct shrink_options shrink;
+static struct shrink_options shrink = {.deadline_us = NEVER};
 static int64_t jobs;
 
 static const struct option_spec options[] = {

@@ -3,10 +3,21 @@
 #define GBTAPE_REPLAY_PLAY_H
 
 #include "lib/bot/launch.h"
+#include "lib/tape/record.h"
 #include "replay/command_log.h"
 #include "replay/console.h"
 #include "replay/faults.h"
 #include "replay/pace.h"
+
+/* For a caller that follows a trial, and has the last word on what is sent. */
+struct play_tap {
+    /* What to send in place of the next read; valid until the connection's next. */
+    struct span (*rewrite)(void *context, int64_t connection, struct span read);
+    /* Each piece that was sent, and each command without its line end. */
+    void (*note)(void *context, int64_t connection, struct record record);
+    void (*note_output)(void *context, int stream, struct span line);
+    void *context;
+};
 
 struct play_options {
     double speed;
@@ -18,7 +29,8 @@ struct play_options {
     int64_t cue_timeout_us; /* for a handshake command; 0 for the bot's time to connect */
     struct faults faults;
     struct bot_options bot;
-    struct console *console; /* may be NULL */
+    struct console *console;    /* may be NULL */
+    const struct play_tap *tap; /* may be NULL */
 };
 
 #define TYPE_RULE "a command starts with its type and a space"

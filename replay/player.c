@@ -31,6 +31,14 @@ static void log_command(const struct player *player, struct command_log *log, st
                         span_of(conversation_of(player)->game_time), command);
 }
 
+static void tell_tap(const struct player *player, struct record record)
+{
+    const struct play_tap *const tap = player->options->tap;
+
+    if (tap != NULL)
+        tap->note(tap->context, player->result.connection, record);
+}
+
 static void hear_live(void *context, struct span command)
 {
     struct player *const player = context;
@@ -46,6 +54,7 @@ static void hear_live(void *context, struct span command)
     }
     reply_ids_note_live(&player->reply_ids, command, conversation_of(player)->batch);
     log_command(player, &player->result.live, command);
+    tell_tap(player, (struct record){.side = SIDE_CLIENT, .bytes = command});
     if (player->options->console != NULL)
         console_note_command(player->options->console, player->result.connection,
                              player->result.last_time_us, command);
@@ -222,6 +231,7 @@ static size_t send_bytes(struct player *player, struct span bytes, int64_t time_
     if (player->supervisor != NULL)
         supervisor_note_delivery(player->supervisor, &player->client.connection, time_us);
     const struct span sent = span_head(bytes, client_send(&player->client, bytes));
+    tell_tap(player, (struct record){time_us, .bytes = sent});
     if (player->path_finder != NULL)
         path_finder_note_sent(player->path_finder, sent);
     if (player->options->console != NULL)
@@ -263,6 +273,9 @@ static void begin_read(struct player *player)
         return;
     }
     player->unsent = reply_ids_rewrite(&player->reply_ids, player->next.bytes);
+    if (player->options->tap != NULL)
+        player->unsent = player->options->tap->rewrite(player->options->tap->context,
+                                                       player->result.connection, player->unsent);
     player->result.was_dropped =
         faults_drop(&player->faults, player->next.time_us, &player->unsent.size);
     player->result.last_time_us = player->next.time_us;

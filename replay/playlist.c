@@ -2,10 +2,10 @@
 
 #include <inttypes.h>
 
-#include "lib/bot/launch.h"
 #include "lib/tape/read/cursor.h"
 #include "lib/tape/read/excerpt.h"
 #include "lib/tape/read/runs.h"
+#include "lib/tape/write/run_copier.h"
 #include "lib/util/clock.h"
 #include "lib/util/lookup.h"
 #include "lib/util/parse.h"
@@ -225,4 +225,28 @@ void playback_close(struct playback *playback)
         excerpt_close(playback->sources.items[i]);
     free(playback->sources.items);
     free(playback->slips.items);
+}
+
+void playback_save(struct playback *playback, struct tape *tape, const struct bot_options *bot,
+                   struct writer *writer)
+{
+    const struct run *const run = &playback->run;
+    /* What the bot printed live is not what it prints on this. */
+    struct run_copier copier = {tape, writer, .window = {NEVER, NEVER}};
+    const int64_t run_id =
+        !bot->is_release_1 && (run->id != 0 || run->controls != 0 || playback->sources.count > 1)
+            ? run_copier_copy(&copier, run)
+            : 0;
+
+    for (size_t i = 0; i < playback->sources.count; i++) {
+        struct connection *const connection = &playback->sources.items[i]->connection;
+
+        connection->run = run_id;
+        connection->seed = run->seed;
+        connection->clock_origin_us = run->clock_origin_us + connection->start_us - run->start_us;
+        if (bot->is_release_1)
+            connection->controls = bot_controls(bot);
+        record_source_save(playback->sources.items[i], writer);
+    }
+    run_copier_free(&copier);
 }

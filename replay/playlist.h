@@ -2,6 +2,7 @@
 #ifndef GBTAPE_REPLAY_PLAYLIST_H
 #define GBTAPE_REPLAY_PLAYLIST_H
 
+#include "lib/bot/launch.h"
 #include "lib/tape/read/moment.h"
 #include "lib/tape/record_source.h"
 #include "lib/tape/run.h"
@@ -62,5 +63,9 @@ struct playback playback_without_sources(struct tape *tape, const struct playlis
 struct playback playback_open(struct tape *tape, const struct playlist *playlist,
                               struct window window);
 void playback_close(struct playback *playback);
+
+/* With the seed and clock that it was played with, so that a plain replay does the same. */
+void playback_save(struct playback *playback, struct tape *tape, const struct bot_options *bot,
+                   struct writer *writer);
 
 #endif

@@ -107,6 +107,20 @@ static void collect(const struct session *session, struct trial *trial)
     }
 }
 
+static struct output_handler listener_of(const struct play_tap *tap)
+{
+    return tap != NULL ? (struct output_handler){tap->note_output, tap->context}
+                       : (struct output_handler){0};
+}
+
+static bool ends_in_drop(const struct playback *playback)
+{
+    for (size_t i = 0; i < playback->sources.count; i++)
+        if (strcmp(playback->sources.items[i]->connection.ending, ENDING_DROPPED) == 0)
+            return true;
+    return false;
+}
+
 bool trial_run(struct playback *playback, const struct endpoint *endpoint, int64_t grace_us,
                const struct play_options *options, struct trial *trial, struct error *error)
 {
@@ -119,7 +133,7 @@ bool trial_run(struct playback *playback, const struct endpoint *endpoint, int64
         (options->bot.attachment == NULL || attachment_await(options->bot.attachment, error))) {
         const struct bot_launch launch = plan_launch(playback, &server);
 
-        supervisor = supervisor_start(&options->bot, &launch, (struct output_handler){0}, error);
+        supervisor = supervisor_start(&options->bot, &launch, listener_of(options->tap), error);
     }
     const bool has_run = supervisor != NULL;
     if (has_run) {
@@ -128,6 +142,8 @@ bool trial_run(struct playback *playback, const struct endpoint *endpoint, int64
         ARRAY_PUSH(&server.sessions, session);
         while (!session_is_over(session) && !interrupt_requested())
             fake_server_turn(&server);
+        if (ends_in_drop(playback))
+            supervisor_judge_drop(supervisor);
         supervisor_stop(supervisor, grace_us);
         collect(session, trial);
         supervisor_free(supervisor);

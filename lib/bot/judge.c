@@ -1,6 +1,7 @@
 #include "lib/bot/judge.h"
 
 #include <inttypes.h>
+#include <sys/wait.h>
 
 #include "lib/util/clock.h"
 #include "lib/util/text.h"
@@ -117,13 +118,21 @@ void judge_note_close(struct judge *judge, const struct bot_connection *connecti
     }
 }
 
+static bool is_fatal_signal(int wait_status)
+{
+    const int number = WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : 0;
+
+    return number == SIGSEGV || number == SIGBUS || number == SIGFPE || number == SIGABRT;
+}
+
 void judge_note_exit(struct judge *judge, int wait_status)
 {
     if (judge->is_stuck)
         return;
     if (judge->connections->count == 0)
         judge_fail(judge, (struct failure){.kind = FAILURE_NEVER_CONNECTED}, NULL);
-    else if (wait_status != 0 && !judge->is_dismissed)
+    else if (wait_status != 0 &&
+             (!judge->is_dismissed || (judge->was_dropped && is_fatal_signal(wait_status))))
         judge_fail(judge, (struct failure){.kind = FAILURE_CRASHED},
                    judge_has_player_left(judge) ? judge->first_left : NULL);
     judge->failure.has_exited = true;

@@ -21,6 +21,7 @@ struct judge {
     int64_t left_at_us;
     bool is_dismissed; /* the server has just closed on it, so how it ends says nothing */
     int64_t dismissed_at_us;
+    bool was_dropped; /* on purpose, so a fatal signal counts though it is dismissed */
     bool is_stuck;
     bool is_being_stopped;
     bool takes_stacks; /* what it prints now is where its threads stand */

@@ -312,6 +312,19 @@ bool supervisor_has_peers(const struct supervisor *supervisor)
     return bot_page(supervisor->bot)->peer_connected_at_us != 0;
 }
 
+void supervisor_judge_drop(struct supervisor *supervisor)
+{
+    const int64_t timeout_us = supervisor->options.timeout_us;
+    const int64_t deadline_us = clock_monotonic_us() + timeout_us;
+
+    if (supervisor->judge.failure.kind != FAILURE_NONE || !supervisor->lockstep.is_virtual)
+        return;
+    supervisor->judge.was_dropped = true;
+    let_run(supervisor, bot_clock_now_us(&supervisor->clock), timeout_us);
+    if (clock_monotonic_us() >= deadline_us && !supervisor->options.is_debugged)
+        fail_with_stacks(supervisor, (struct failure){FAILURE_SPUN, .waited_us = timeout_us}, NULL);
+}
+
 static void await_exit(struct supervisor *supervisor, int64_t grace_us)
 {
     const struct judge *const judge = &supervisor->judge;

@@ -57,6 +57,9 @@ bool supervisor_has_peers(const struct supervisor *supervisor);
 void supervisor_fail_as_stuck(struct supervisor *supervisor, int64_t waited_us, const char *awaited,
                               const struct bot_connection *connection);
 
+/* The network has failed it. It may end as it likes, short of spinning or a fatal signal. */
+void supervisor_judge_drop(struct supervisor *supervisor);
+
 /* Gives the bot that long to exit by itself, or longer if it may be crashing; then ends it. */
 void supervisor_stop(struct supervisor *supervisor, int64_t grace_us);
 

@@ -20,6 +20,7 @@
 #define ENDING_REFUSED "refused"         /* the server could not be reached */
 #define ENDING_STOPPED "stopped"         /* the recorder was told to stop */
 #define ENDING_INTERRUPTED "interrupted" /* the recorder was killed */
+#define ENDING_DROPPED "dropped"         /* reset by gbtape fuzz, to see what the bot does */
 #define ENDING_UNKNOWN "unknown"         /* imported or cut without its end */
 
 /* Bits of `controls`: what gbtape held fixed while the bot played. */

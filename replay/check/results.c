@@ -1,7 +1,7 @@
 #include "replay/check/results.h"
 
 #include "lib/util/clock.h"
-#include "lib/util/file.h"
+#include "lib/util/junit.h"
 #include "lib/util/log.h"
 #include "lib/util/text.h"
 
@@ -70,46 +70,25 @@ void results_print_totals(const case_list *cases)
     putchar('\n');
 }
 
-static void append_test_case(const struct check_case *done, struct buffer *xml)
+static void add_test_case(const struct check_case *done, struct junit *junit)
 {
+    static const enum junit_result results[] = {
+        [GRADE_FAILED] = JUNIT_FAILURE, [GRADE_ERROR] = JUNIT_ERROR};
     const struct verdict *const verdict = &done->verdict;
-    const char *const element = verdict->grade == GRADE_ERROR ? "error" : "failure";
     struct buffer name = {0};
 
-    buffer_printf(xml, "    <testcase classname=\"");
-    text_append_xml(xml, span_of(done->tape_path));
-    buffer_printf(xml, "\" name=\"");
     playlist_append_name(&done->playlist, &name);
-    text_append_xml(xml, buffer_span(&name));
+    junit_add(junit, (struct junit_case){span_of(done->tape_path), buffer_span(&name),
+                                         results[verdict->grade], buffer_span(&verdict->summary),
+                                         buffer_span(&verdict->details), verdict->duration_us});
     buffer_free(&name);
-    buffer_printf(xml, "\" time=\"%.3f\">", clock_seconds(verdict->duration_us));
-    if (verdict->grade >= GRADE_FAILED) {
-        buffer_printf(xml, "\n      <%s message=\"", element);
-        text_append_xml(xml, buffer_span(&verdict->summary));
-        buffer_printf(xml, "\">");
-        text_append_xml(xml, buffer_span(&verdict->details));
-        buffer_printf(xml, "</%s>\n    ", element);
-    }
-    buffer_printf(xml, "</testcase>\n");
 }
 
 bool results_save_junit(const case_list *cases, const char *path, struct error *error)
 {
-    struct buffer xml = {0};
-    int64_t duration_us = 0;
+    struct junit junit = {0};
 
     for (size_t i = 0; i < cases->count; i++)
-        duration_us += cases->items[i].verdict.duration_us;
-    buffer_printf(&xml,
-                  "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
-                  "  <testsuite name=\"gbtape check\" tests=\"%zu\" failures=\"%zu\" "
-                  "errors=\"%zu\" time=\"%.3f\">\n",
-                  cases->count, results_count(cases, GRADE_FAILED),
-                  results_count(cases, GRADE_ERROR), clock_seconds(duration_us));
-    for (size_t i = 0; i < cases->count; i++)
-        append_test_case(&cases->items[i], &xml);
-    buffer_printf(&xml, "  </testsuite>\n</testsuites>\n");
-    const bool ok = file_replace(path, buffer_span(&xml), error);
-    buffer_free(&xml);
-    return ok;
+        add_test_case(&cases->items[i], &junit);
+    return junit_save(&junit, "gbtape check", path, error);
 }

@@ -2,9 +2,7 @@
 
 #include <inttypes.h>
 
-#include "lib/tape/read/runs.h"
 #include "lib/tape/write/copy.h"
-#include "lib/tape/write/run_copier.h"
 #include "lib/util/clock.h"
 #include "lib/util/interrupt.h"
 #include "lib/util/log.h"
@@ -45,7 +43,8 @@ struct shrinker {
 
 static bool must_stop(const struct shrinker *shrinker)
 {
-    return shrinker->is_broken || interrupt_requested();
+    return shrinker->is_broken || interrupt_requested() ||
+           (shrinker->runs > 1 && clock_monotonic_us() > shrinker->options->deadline_us);
 }
 
 static size_t line_count(const struct shrinker *shrinker)
@@ -128,7 +127,7 @@ static bool take_answer(struct shrinker *shrinker, struct buffer *answer)
                   answer->size > 0 ? buffer_text(answer) + 1 : "a process that ran the bot failed");
         shrinker->is_broken = true;
     }
-    return !must_stop(shrinker) && answer->data[0] == ANSWER_FAILS;
+    return !shrinker->is_broken && !interrupt_requested() && answer->data[0] == ANSWER_FAILS;
 }
 
 /*
@@ -268,7 +267,7 @@ static bool try_playlist(struct shrinker *shrinker, struct tape *tape,
     buffer_printf(&summary, ": the bot ");
     failure_append_summary(&trial.failure, &summary);
     buffer_append(&summary, buffer_span(&trial.blamed_name));
-    if (!must_stop(shrinker))
+    if (!must_stop(shrinker) && !shrinker->options->is_quiet)
         log_note("%s", buffer_text(&summary));
     buffer_free(&summary);
     trial_free(&trial);
@@ -295,32 +294,6 @@ static bool find_failure(struct shrinker *shrinker, struct tape *tape)
                                            : "the bot does not fail on this tape");
 }
 
-/* The new tape says how it was played, so that a plain replay of it fails too. */
-static void write_drafts(struct shrinker *shrinker, struct tape *tape, struct writer *writer)
-{
-    const struct run *const run = &shrinker->playback.run;
-    const bool is_release_1 = shrinker->play.bot.is_release_1;
-    /* What the bot printed live is not what it prints on this. */
-    struct run_copier copier = {tape, writer, .window = {NEVER, NEVER}};
-    const int64_t run_id =
-        !is_release_1 && (run->id != 0 || run->controls != 0 || shrinker->drafts.count > 1)
-            ? run_copier_copy(&copier, run)
-            : 0;
-
-    rewind_drafts(shrinker);
-    for (size_t i = 0; i < shrinker->playback.sources.count; i++) {
-        struct connection *const connection = &shrinker->playback.sources.items[i]->connection;
-
-        connection->run = run_id;
-        connection->seed = run->seed;
-        connection->clock_origin_us = run->clock_origin_us + connection->start_us - run->start_us;
-        if (is_release_1)
-            connection->controls = bot_controls(&shrinker->play.bot);
-        record_source_save(shrinker->playback.sources.items[i], writer);
-    }
-    run_copier_free(&copier);
-}
-
 static bool shrink_to_tape(struct shrinker *shrinker, struct tape *tape, struct error *error)
 {
     const char *const path = shrinker->options->path;
@@ -334,13 +307,15 @@ static bool shrink_to_tape(struct shrinker *shrinker, struct tape *tape, struct 
         return false;
     }
     shrink(shrinker);
-    write_drafts(shrinker, tape, writer);
+    rewind_drafts(shrinker);
+    playback_save(&shrinker->playback, tape, &shrinker->play.bot, writer);
     if (!writer_close(writer, error))
         return false;
     log_clear_status();
-    printf("%s: %zu of %" PRId64 " lines, after %zu runs%s\n", path, line_count(shrinker),
-           shrinker->original_lines, shrinker->runs,
-           must_stop(shrinker) ? "; stopped early, so it may shrink further" : "");
+    if (!shrinker->options->is_quiet)
+        printf("%s: %zu of %" PRId64 " lines, after %zu runs%s\n", path, line_count(shrinker),
+               shrinker->original_lines, shrinker->runs,
+               must_stop(shrinker) ? "; stopped early, so it may shrink further" : "");
     return !shrinker->is_broken;
 }
 

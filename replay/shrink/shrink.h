@@ -9,6 +9,8 @@ struct shrink_options {
     const char *path;
     struct choice choice; /* the first of which the bot fails on is taken */
     size_t jobs;
+    int64_t deadline_us; /* monotonic, or NEVER */
+    bool is_quiet;
     struct bot_options bot;
 };
 

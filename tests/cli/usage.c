@@ -18,7 +18,7 @@ TEST(every_command_has_help_with_an_example_that_fits_a_terminal)
             ck_assert_msg(line.size <= 80, "too wide: %.*s", SPAN_ARGS(line));
         commands++;
     }
-    ck_assert_uint_eq(commands, 14);
+    ck_assert_uint_eq(commands, 15);
     ck_assert_str_eq(GBTAPE_OK("--version"), "gbtape " GBTAPE_VERSION "\n");
 }
 

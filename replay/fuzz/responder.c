@@ -1,0 +1,140 @@
+#include "replay/fuzz/responder.h"
+
+#include "lib/protocol/roles.h"
+
+/* The tape has this long to bring its own reply. */
+enum { BATCHES_OF_PATIENCE = 2, MOST_OPEN = 256 };
+
+static void forget(struct responder *responder, size_t index)
+{
+    buffer_free(&responder->open.items[index].line);
+    ARRAY_REMOVE(&responder->open, index, 1);
+}
+
+void responder_hear(struct responder *responder, struct span command)
+{
+    struct request request = {.type = message_type(command),
+                              .batch = responder->conversation.batch};
+
+    if ((!role_is_request(request.type) && request.type != GB_PING) ||
+        !message_is_heard_by_server(command))
+        return;
+    if (responder->open.count == MOST_OPEN)
+        forget(responder, 0);
+    buffer_append(&request.line, command);
+    ARRAY_PUSH(&responder->open, request);
+}
+
+static struct span value_in(struct span line, struct span name, struct span otherwise)
+{
+    message_find(line, name, &otherwise);
+    return otherwise;
+}
+
+static bool settles_request(struct responder *responder, enum message_type type, struct span line)
+{
+    const enum message_type asked = type == GB_PONG ? GB_PING : role_request_of(type);
+
+    for (size_t i = 0; i < responder->open.count; i++) {
+        const struct request *const request = &responder->open.items[i];
+
+        if (request->type == asked &&
+            span_equal(value_in(buffer_span(&request->line), SPAN("Id"), SPAN("")),
+                       value_in(line, role_id_attribute(type), SPAN("")))) {
+            forget(responder, i);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_to_be_sent(struct responder *responder, struct span line)
+{
+    const enum message_type type = message_type(line);
+
+    if (type == GB_IPTH || type == GB_EPTH)
+        return !responder->skips_path && (type == GB_EPTH || !responder->empties_paths);
+    if (type != GB_PONG && role_request_of(type) == GB_UNKNOWN)
+        return true;
+    const bool was_asked_for = settles_request(responder, type, line);
+    responder->skips_path = !was_asked_for;
+    return was_asked_for;
+}
+
+static void pass_lines(struct responder *responder, struct span read)
+{
+    const size_t start = responder->out.size;
+
+    while (read.size > 0) {
+        struct span line;
+        const bool is_whole = span_cut(&read, '\n', &line);
+
+        line.size += is_whole;
+        if (!is_to_be_sent(responder, is_whole ? span_head(line, line.size - 1) : SPAN("")))
+            continue;
+        conversation_note(&responder->conversation, line);
+        buffer_append(&responder->out, line);
+    }
+    if (responder->path_finder != NULL)
+        path_finder_note_sent(responder->path_finder,
+                              span_skip(buffer_span(&responder->out), start));
+}
+
+/* Without the map's walls, every ray is clear and every place within reach. */
+static void make_up_reply(struct responder *responder, const struct request *request,
+                          struct buffer *reply)
+{
+    const struct span line = buffer_span(&request->line);
+    const struct span id = value_in(line, SPAN("Id"), SPAN(""));
+    const struct span from = value_in(line, SPAN("From"), SPAN("0.00,0.00,0.00"));
+    const struct span to = value_in(line, SPAN("To"), from);
+
+    if (request->type == GB_PING) {
+        buffer_printf(reply, "PONG {Time %s}\r\n", responder->conversation.game_time);
+    } else if (request->type == GB_CHECKREACH) {
+        buffer_printf(reply, "RCH {Id %.*s} {Reachable True} {From %.*s}\r\n", SPAN_ARGS(id),
+                      SPAN_ARGS(from));
+    } else if (request->type != GB_GETPATH) {
+        buffer_printf(reply, "%s {Id %.*s} {From %.*s} {To %.*s} {Result False}%s\r\n",
+                      request->type == GB_TRACE ? "TRC" : "FTR", SPAN_ARGS(id), SPAN_ARGS(from),
+                      SPAN_ARGS(to),
+                      request->type == GB_TRACE
+                          ? " {HitId None} {HitLocation 0.00,0.00,0.00} {HitNormal 0.00,0.00,0.00}"
+                          : "");
+    } else if (!path_finder_answer(responder->path_finder, line, reply)) {
+        buffer_printf(reply, "SPTH {MessageId %.*s}\r\nEPTH\r\n", SPAN_ARGS(id));
+    }
+}
+
+static bool has_overdue_request(const struct responder *responder)
+{
+    return responder->path_finder != NULL && responder->open.count > 0 &&
+           responder->conversation.depth == 0 &&
+           responder->conversation.batch - responder->open.items[0].batch >= BATCHES_OF_PATIENCE;
+}
+
+struct span responder_rewrite(struct responder *responder, struct span read)
+{
+    const bool skipped_path = responder->skips_path;
+    struct buffer replies = {0};
+
+    responder->out.size = 0;
+    for (size_t left = responder->open.count; left > 0 && has_overdue_request(responder); left--) {
+        replies.size = 0;
+        make_up_reply(responder, &responder->open.items[0], &replies);
+        pass_lines(responder, buffer_span(&replies));
+    }
+    buffer_free(&replies);
+    responder->skips_path = skipped_path;
+    pass_lines(responder, read);
+    return buffer_span(&responder->out);
+}
+
+void responder_free(struct responder *responder)
+{
+    while (responder->open.count > 0)
+        forget(responder, responder->open.count - 1);
+    free(responder->open.items);
+    path_finder_free(responder->path_finder);
+    buffer_free(&responder->out);
+}

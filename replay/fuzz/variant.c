@@ -1,0 +1,288 @@
+#include "replay/fuzz/variant.h"
+
+#include <sys/wait.h>
+
+#include "lib/protocol/roles.h"
+#include "lib/tape/block.h"
+#include "lib/tape/write/copy.h"
+#include "replay/fuzz/responder.h"
+
+enum { BATCHES_AFTER_A_CHANGE = 80 };
+
+/* A bot's buffered output appears only when it exits. */
+static const int64_t TIME_TO_FLUSH_US = SECOND / 4;
+
+/* One connection of the run. It plays the script first, and then what was recorded of that. */
+struct channel {
+    struct record_source source; /* first, so that it leads back here */
+    const struct script_connection *script;
+    size_t position;
+    struct buffer read;
+
+    struct responder responder;
+    size_t reads_begun;
+    struct span unsent;
+    enum message_type last_event; /* of the latest read */
+    struct block recorded;
+    struct block_position recorded_position;
+};
+
+struct run_state {
+    struct setting setting;
+    struct channel *channels;
+    struct behaviour *behaviour;
+    bool is_recording;
+    int64_t time_us;
+    uint32_t tie;
+};
+
+static struct setting make_setting(const struct subject *subject)
+{
+    return (struct setting){script_copy(&subject->script), NO_FAULTS, subject->bot.seed,
+                            .empty_paths_from_us = NEVER};
+}
+
+struct subject subject_load(struct tape *tape, const struct playlist *playlist,
+                            const struct bot_options *bot)
+{
+    struct subject subject = {tape, script_load(tape, playlist),
+                              playback_without_sources(tape, playlist), *bot,
+                              .start_us = playlist->run.start_us};
+
+    bot_choose_clock(&subject.bot, playlist_is_of_release_1(playlist));
+    for (size_t i = 0; i < playlist->connections.count; i++)
+        subject.end_us = clock_later(subject.end_us, playlist->connections.items[i].end_us);
+    for (size_t kind = 0; kind < mutation_kind_count(); kind++) {
+        struct setting setting = make_setting(&subject);
+
+        if (mutation_apply(&(struct mutation){kind, .time_us = subject.end_us}, &setting))
+            ARRAY_PUSH(&subject.kinds, kind);
+        script_free(&setting.script);
+    }
+    return subject;
+}
+
+void subject_free(struct subject *subject)
+{
+    script_free(&subject->script);
+    free(subject->playback.slips.items);
+    free(subject->kinds.items);
+}
+
+static bool next_of_script(struct record_source *source, struct record *record)
+{
+    struct channel *const channel = (struct channel *)source;
+
+    return script_next_record(channel->script, &channel->position, &channel->read, record);
+}
+
+static bool next_recorded(struct record_source *source, struct record *record)
+{
+    struct channel *const channel = (struct channel *)source;
+
+    return block_next(&channel->recorded, &channel->recorded_position, record);
+}
+
+static struct channel *channel_of(const struct run_state *state, int64_t connection)
+{
+    struct channel *channel = state->channels;
+
+    while (channel->source.connection.id != connection)
+        channel++;
+    return channel;
+}
+
+static struct span rewrite(void *context, int64_t connection, struct span read)
+{
+    struct run_state *const state = context;
+    struct channel *const channel = channel_of(state, connection);
+    const struct entry *const last = &channel->script->entries.items[channel->position - 1];
+
+    channel->reads_begun++;
+    channel->last_event = role_is_event(last->type) ? last->type : GB_UNKNOWN;
+    channel->responder.empties_paths = last->time_us >= state->setting.empty_paths_from_us;
+    return channel->unsent = responder_rewrite(&channel->responder, read);
+}
+
+static void record_on(struct run_state *state, struct channel *channel, struct record record)
+{
+    if (!state->is_recording || (record.kind == RECORD_DATA && record.bytes.size == 0))
+        return;
+    record.tie = state->tie = record.time_us > state->time_us ? 0 : state->tie + 1;
+    record.time_us = state->time_us = clock_later(state->time_us, record.time_us);
+    block_append(&channel->recorded, &record);
+}
+
+static void note(void *context, int64_t connection, struct record record)
+{
+    struct run_state *const state = context;
+    struct channel *const channel = channel_of(state, connection);
+    struct buffer command = {0};
+
+    if (record.side == SIDE_SERVER) {
+        channel->unsent = span_skip(channel->unsent, record.bytes.size);
+    } else {
+        responder_hear(&channel->responder, record.bytes);
+        behaviour_note_command(state->behaviour, record.bytes, channel->last_event);
+        buffer_append(&command, record.bytes);
+        buffer_append(&command, SPAN("\r\n"));
+        record.bytes = buffer_span(&command);
+    }
+    record_on(state, channel, record);
+    buffer_free(&command);
+}
+
+static void note_output(void *context, int stream, struct span line)
+{
+    behaviour_note_output(((struct run_state *)context)->behaviour, stream, line);
+}
+
+/* A bot that left or hung shows that only by what it never read. */
+static void record_the_rest(struct run_state *state, struct channel *channel)
+{
+    size_t reads = 0;
+
+    record_on(state, channel, (struct record){.bytes = channel->unsent});
+    channel->position = 0;
+    for (struct record record; next_of_script(&channel->source, &record);) {
+        if (record.kind == RECORD_DATA &&
+            (record.side == SIDE_CLIENT || reads++ < channel->reads_begun))
+            continue;
+        if (record.kind == RECORD_DATA)
+            record.bytes = responder_rewrite(&channel->responder, record.bytes);
+        record_on(state, channel, record);
+    }
+    channel->source.next = next_recorded;
+    channel->source.connection.identity[0] = '\0';
+}
+
+static bool save(struct run_state *state, const struct variant *variant, struct playback *playback,
+                 const char *path, struct error *error)
+{
+    struct writer *const writer = copy_open_target(variant->subject->tape, path, error);
+    const int64_t failed_us = state->time_us;
+
+    if (writer == NULL)
+        return false;
+    for (size_t i = 0; i < playback->sources.count; i++) {
+        state->time_us = failed_us;
+        record_the_rest(state, &state->channels[i]);
+    }
+    playback_save(playback, variant->subject->tape, &variant->subject->bot, writer);
+    return writer_close(writer, error);
+}
+
+/* A bug shows soon after its cause, and the rest of a long tape would only take time. */
+static int64_t choose_end_us(const struct setting *setting)
+{
+    const struct script_connection *const first = &setting->script.connections.items[0];
+    size_t batches = 0;
+
+    for (size_t i = 0; setting->changed_us > 0 && i < first->entries.count; i++) {
+        const struct entry *const entry = &first->entries.items[i];
+
+        if (entry->type == GB_BEG && entry->time_us > setting->changed_us &&
+            ++batches > BATCHES_AFTER_A_CHANGE)
+            return entry->time_us;
+    }
+    return NEVER;
+}
+
+/* Where the bot has chosen otherwise than the recorded one, the tape cannot follow it. */
+static bool is_beyond_the_tape(const struct variant *variant, const struct run_state *state,
+                               const struct trial *trial)
+{
+    const enum failure_kind kind = trial->failure.kind;
+
+    return variant->count > 0 &&
+           (kind == FAILURE_TOO_FEW_CONNECTIONS || kind == FAILURE_TOO_MANY_CONNECTIONS ||
+            (kind == FAILURE_LEFT && trial->blamed != 0 &&
+             channel_of(state, trial->blamed)->script->has_client_left));
+}
+
+static uint32_t signature_of(const struct variant_result *result)
+{
+    const struct failure *const failure = &result->trial.failure;
+    const bool is_segfault =
+        WIFSIGNALED(failure->wait_status) && WTERMSIG(failure->wait_status) == SIGSEGV;
+    struct rng hash = {failure->identity};
+
+    if (failure->kind == FAILURE_MATCHED)
+        hash.state = behaviour_kind_of_text(span_of(failure->cause));
+    else if (failure->identity == 0)
+        hash.state = key_of_pair(failure->kind, failure->wait_status);
+    /* With no exception, its last words are all that tells one assertion from another. */
+    if (failure->identity == 0 && failure->kind == FAILURE_CRASHED && !is_segfault)
+        hash.state ^= result->behaviour.last_complaint;
+    return (uint32_t)rng_next(&hash) | 1;
+}
+
+static void open_channels(struct run_state *state, struct playback *playback)
+{
+    const struct script *const script = &state->setting.script;
+
+    state->channels = xcalloc(script->connections.count, sizeof *state->channels);
+    for (size_t i = 0; i < script->connections.count; i++) {
+        const struct script_connection *const connection = &script->connections.items[i];
+
+        state->channels[i] = (struct channel){
+            .source = {connection->connection, .next = next_of_script},
+            .script = connection,
+            .responder.path_finder = connection->self.size > 0 ? path_finder_new() : NULL,
+            .unsent = SPAN(""),
+        };
+        ARRAY_PUSH(&playback->sources, &state->channels[i].source);
+    }
+}
+
+static void free_state(struct run_state *state)
+{
+    for (size_t i = 0; i < state->setting.script.connections.count; i++) {
+        buffer_free(&state->channels[i].read);
+        responder_free(&state->channels[i].responder);
+        block_free(&state->channels[i].recorded);
+    }
+    free(state->channels);
+    script_free(&state->setting.script);
+}
+
+bool variant_run(const struct variant *variant, struct saving saving, struct variant_result *result,
+                 struct error *error)
+{
+    const struct subject *const subject = variant->subject;
+    struct run_state state = {make_setting(subject), .behaviour = &result->behaviour,
+                              .is_recording = saving.path != NULL};
+    const struct play_tap tap = {rewrite, note, note_output, &state};
+    struct playback playback = subject->playback;
+
+    for (size_t i = 0; i < variant->count; i++)
+        mutation_apply(&variant->mutations[i], &state.setting);
+    *result = (struct variant_result){
+        .until_us = variant->until_us != 0 ? variant->until_us : choose_end_us(&state.setting)};
+    script_close(&state.setting.script, result->until_us);
+    open_channels(&state, &playback);
+
+    struct play_options play = {.speed = SPEED_MAX,
+                                .is_quiet = true,
+                                .faults = state.setting.faults,
+                                .bot = subject->bot,
+                                .tap = &tap};
+    play.bot.seed = state.setting.seed;
+    play.bot.skips_stacks = saving.path == NULL;
+    bool ok = trial_run(&playback, NULL, play.bot.pattern != NULL ? TIME_TO_FLUSH_US : 0, &play,
+                        &result->trial, error);
+    if (ok && result->trial.failure.kind != FAILURE_NONE &&
+        !is_beyond_the_tape(variant, &state, &result->trial))
+        result->signature = signature_of(result);
+    if (saving.path != NULL && result->signature == saving.signature)
+        ok = save(&state, variant, &playback, saving.path, error);
+    free((void *)playback.sources.items);
+    free_state(&state);
+    return ok;
+}
+
+void variant_result_free(struct variant_result *result)
+{
+    trial_free(&result->trial);
+    behaviour_free(&result->behaviour);
+}

@@ -1,0 +1,49 @@
+/* One run of the bot on a script with some mutations, and the tape of what it was really sent. */
+#ifndef GBTAPE_REPLAY_FUZZ_VARIANT_H
+#define GBTAPE_REPLAY_FUZZ_VARIANT_H
+
+#include "replay/fuzz/behaviour.h"
+#include "replay/fuzz/mutations.h"
+#include "replay/trial.h"
+
+/* A playlist of the user's, ready to be varied. */
+struct subject {
+    struct tape *tape;
+    struct script script;
+    struct playback playback; /* without sources */
+    struct bot_options bot;
+    ARRAY(size_t) kinds; /* of the mutations that it has a place for */
+    int64_t start_us;
+    int64_t end_us;
+};
+
+struct variant {
+    const struct subject *subject;
+    struct mutation mutations[MOST_MUTATIONS];
+    size_t count;
+    int64_t until_us; /* where the server closes; 0 for a while after the last change */
+};
+
+struct variant_result {
+    struct trial trial;
+    uint32_t signature; /* the same for the same failure, and 0 for none */
+    int64_t until_us;
+    struct behaviour behaviour;
+};
+
+struct subject subject_load(struct tape *tape, const struct playlist *playlist,
+                            const struct bot_options *bot);
+void subject_free(struct subject *subject);
+
+/* With a path, a failure of that signature is saved there as a new tape. */
+struct saving {
+    const char *path;
+    uint32_t signature;
+};
+
+/* False if the trial could not be held or saved. Free the result either way. */
+bool variant_run(const struct variant *variant, struct saving saving, struct variant_result *result,
+                 struct error *error);
+void variant_result_free(struct variant_result *result);
+
+#endif
