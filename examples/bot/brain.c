@@ -255,6 +255,17 @@ static void greet(struct brain *brain, struct span greeting, struct buffer *comm
         buffer_append(commands, SPAN("READY\r\n"));
 }
 
+static void note_leaver(const struct brain *brain, struct span line)
+{
+    struct span id;
+
+    if (brain->settings.is_fragile && message_find(line, SPAN("Id"), &id) &&
+        span_equal(id, span_of(brain->plan.target.text))) {
+        fputs("sample-bot: my target is not among the players\n", stderr);
+        abort();
+    }
+}
+
 static void handle_line(struct brain *brain, struct span line, int64_t unix_us,
                         struct buffer *commands)
 {
@@ -281,6 +292,9 @@ static void handle_line(struct brain *brain, struct span line, int64_t unix_us,
         break;
     case GB_SPW:
         brain->plan = (struct plan){0};
+        break;
+    case GB_LEFT:
+        note_leaver(brain, line);
         break;
     case GB_EPTH:
         brain->plan.waypoint = 0;

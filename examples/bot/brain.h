@@ -13,6 +13,7 @@ struct brain_settings {
     const char *name;
     const char *password;  /* NULL if it knows none */
     int64_t retreat_below; /* with less health than this it looks for more instead of fighting */
+    bool is_fragile;       /* it has a bug for gbtape fuzz to find */
 };
 
 struct brain;

@@ -21,7 +21,8 @@ static const char help[] =
     "Options:\n"
     "  --name NAME             the name it plays under (default: Sample)\n"
     "  --password TEXT         for a locked server\n"
-    "  --retreat-below HEALTH  look for health instead of fighting (default: 35)\n\n"
+    "  --retreat-below HEALTH  look for health instead of fighting (default: 35)\n"
+    "  --fragile               switch a bug on, for gbtape fuzz to find\n\n"
     "Example:\n"
     "  sample-bot --name Ada 127.0.0.1 4000\n";
 
@@ -59,6 +60,7 @@ static bool parse_options(int argc, char **argv, struct options *options, struct
         {.name = "name", .has_arg = required_argument, .val = 'n'},
         {.name = "password", .has_arg = required_argument, .val = 'p'},
         {.name = "retreat-below", .has_arg = required_argument, .val = 'r'},
+        {.name = "fragile", .val = 'f'},
         {.name = "help", .val = 'h'},
         {0},
     };
@@ -68,6 +70,8 @@ static bool parse_options(int argc, char **argv, struct options *options, struct
             options->brain.name = optarg;
         else if (code == 'p')
             options->brain.password = optarg;
+        else if (code == 'f')
+            options->brain.is_fragile = true;
         else if (code == 'h')
             options->wants_help = true;
         else if (code != 'r')

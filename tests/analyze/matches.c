@@ -99,9 +99,10 @@ TEST(an_id_is_unique_only_within_a_type_of_message)
 
 TEST(lines_that_are_unknown_or_malformed_are_counted_and_mentioned)
 {
-    play("0 1 + A\n0 1 @ A 0,0,0\n1 1 S LOST CHILD\n1 1 S LOST CHILD\n1 1 S DAM {Damage lots}\n"
+    play("0 1 + A\n0 1 @ A 0,0,0\n1 1 S HOOK\n1 1 S HOOK\n1 1 S LOST CHILD\n1 1 S DAM {Damage "
+         "lots}\n"
          "1 1 S \n1 1 S DAM {Damage 3} {Mod added}\n1 1 C ADDRAY {Id x}\n");
-    assert_contains(GBTAPE_OK("stats", TAPE), "not understood: 1 malformed DAM, 2 unknown LOST\n");
+    assert_contains(GBTAPE_OK("stats", TAPE), "not understood: 1 malformed DAM, 2 unknown HOOK\n");
     assert_answer("SELECT damage_taken FROM player_stats", "3");
 }
 
