@@ -17,7 +17,7 @@ LANGUAGE := -std=c11 -D_GNU_SOURCE -DGBTAPE_VERSION='"$(VERSION)"' -I. $(WARNING
 COMPILE = $(CC) $(LANGUAGE) $(if $(WERROR),-Werror) -fPIC -fvisibility=hidden -Wa,-I$(BUILD) \
 	$(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -Wl,--as-needed
-LIBS := -lsqlite3 -lzstd -lz -lpcap -lm -pthread
+LIBS := -lsqlite3 -lzstd -lz -lpcap -lcsv -lm -pthread
 QUIET := $(if $(V),,@)
 
 sources_in = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))

@@ -3,11 +3,14 @@
 #include "analyze/match/steps.h"
 #include "analyze/ratings.h"
 #include "analyze/read/tape_witnesses.h"
+#include "analyze/roster.h"
 #include "lib/util/embed.h"
 #include "lib/util/log.h"
 
 EMBED(facts_sql, "analyze/facts.sql");
+EMBED(roster_sql, "analyze/roster.sql");
 EMBED(statistics_sql, "analyze/statistics.sql");
+EMBED(results_sql, "analyze/results.sql");
 
 static bool run(sqlite3 *db, const char *sql, struct error *error)
 {
@@ -16,7 +19,7 @@ static bool run(sqlite3 *db, const char *sql, struct error *error)
 }
 
 static bool add_tape(struct analysis *analysis, struct facts *facts, const char *path,
-                     struct error *error)
+                     int64_t number, struct error *error)
 {
     struct tape *const tape = tape_open(path, error);
     struct tape_witnesses witnesses;
@@ -24,10 +27,11 @@ static bool add_tape(struct analysis *analysis, struct facts *facts, const char 
     if (tape == NULL)
         return false;
     tape_witnesses_read(&witnesses, tape);
-    matches_store(facts, (struct origin){path, tape_origin_unix_us(tape)},
+    matches_store(facts, (struct origin){path, number, tape_origin_unix_us(tape)},
                   &witnesses.findings.witnesses);
     tape_witnesses_free(&witnesses);
     analysis->flaw_count += tape_flaw_count(tape);
+    analysis->is_live |= tape_state(tape) == TAPE_RECORDING;
     tape_close(tape);
     return true;
 }
@@ -38,12 +42,16 @@ static bool fill(struct analysis *analysis, const struct analysis_request *reque
     sqlite3 *const db = analysis->db;
     struct facts facts = {.db = db, .wants_positions = request->wants_positions};
     bool ok = run(db, "PRAGMA journal_mode = OFF; PRAGMA temp_store = MEMORY; BEGIN", error) &&
-              run(db, facts_sql, error);
+              run(db, facts_sql, error) &&
+              (request->roster_path == NULL || roster_store(&facts, request->roster_path, error));
 
     for (size_t i = 0; ok && i < request->path_count; i++)
-        ok = add_tape(analysis, &facts, request->paths[i], error);
+        ok = add_tape(analysis, &facts, request->paths[i], (int64_t)i + 1, error);
     log_clear_status();
-    ok = ok && run(db, statistics_sql, error) && ratings_store(&facts, error);
+    ok = ok && run(db, roster_sql, error) && run(db, statistics_sql, error) &&
+         run(db, results_sql, error) && ratings_store(&facts, error);
+    if (ok && request->roster_path != NULL && !analysis->is_live)
+        roster_warn_of_unused_rows(db, request->roster_path);
     return facts_finish(&facts, error) && ok && run(db, "COMMIT", error);
 }
 

@@ -13,12 +13,14 @@
 struct analysis_request {
     char *const *paths; /* of tapes; with none, the tables are there but empty */
     size_t path_count;
-    bool wants_positions; /* that table is large, and stays empty unless it is asked for */
+    bool wants_positions;    /* that table is large, and stays empty unless it is asked for */
+    const char *roster_path; /* may be NULL */
 };
 
 struct analysis {
     sqlite3 *db;       /* in memory */
     size_t flaw_count; /* as tape_flaw_count has it, over all the tapes */
+    bool is_live;      /* one of them is still being recorded */
 };
 
 /* On failure there is nothing to close. */

@@ -22,7 +22,11 @@ CREATE TABLE matches (
     has_kills  INTEGER NOT NULL,    -- some connection was of a kind that is told of deaths
     has_hits   INTEGER NOT NULL,    -- the dialect tells attackers of their hits
     graph_id   INTEGER,             -- of nav_points and nav_links
-    cell_size  REAL NOT NULL        -- the side of a cell of `occupancy`
+    cell_size  REAL NOT NULL,       -- the side of a cell of `occupancy`
+    tape_number INTEGER NOT NULL,   -- its place among the tapes that were given, from 1
+    server     TEXT,                -- the address that its bots were relayed to
+    goal       INTEGER,             -- the frag limit, or the team score that ends it
+    team_kill_cost INTEGER NOT NULL -- 0 in a team deathmatch without friendly fire, or else 1
 );
 
 -- A connection has a row for each match it saw, and an observer one for each player it watched.
@@ -33,7 +37,42 @@ CREATE TABLE match_connections (
     player_id  INTEGER,
     tape_start REAL NOT NULL,
     tape_end   REAL NOT NULL,
-    lines      INTEGER NOT NULL
+    lines      INTEGER NOT NULL,
+    identity   TEXT NOT NULL        -- the same in every copy of the connection
+);
+
+-- Every connection, with the last match and player that it had.
+CREATE TABLE connections (
+    tape        TEXT NOT NULL,
+    connection  INTEGER NOT NULL,
+    kind        TEXT NOT NULL,      -- bot, observer, control or unknown
+    name        TEXT,
+    address     TEXT,               -- the client's host
+    match_id    INTEGER,
+    player_id   INTEGER,
+    tape_start  REAL NOT NULL,
+    tape_end    REAL NOT NULL,
+    ending      TEXT,               -- finished, crashed, dropped, kicked or quit
+    tape_number INTEGER NOT NULL
+);
+
+CREATE TABLE spectators (
+    match_id    INTEGER NOT NULL,
+    id          TEXT NOT NULL,
+    name        TEXT NOT NULL,
+    is_inferred INTEGER NOT NULL    -- the server listed it, but it was never seen and never scored
+);
+
+-- The rows of --roster. NULL is an empty cell.
+CREATE TABLE roster (
+    line       INTEGER NOT NULL,
+    name       TEXT COLLATE NOCASE,
+    tape       TEXT,
+    match      INTEGER,
+    connection INTEGER,
+    address    TEXT,
+    entrant    TEXT,
+    action     TEXT                 -- disqualify, void or count
 );
 
 CREATE TABLE mutators (
@@ -69,14 +108,17 @@ CREATE TABLE players (
     player_id          INTEGER PRIMARY KEY,
     match_id           INTEGER NOT NULL,
     id                 TEXT NOT NULL,    -- the game's
-    name               TEXT NOT NULL,    -- that it joined with; its id if that was never told
+    name               TEXT NOT NULL,    -- the roster's for it, or else joined_as
     team               INTEGER,          -- its last; 255 is no team
     source             TEXT NOT NULL,    -- bot or observer if it has such a connection, or others
     connection         INTEGER,          -- the first such
     has_commands       INTEGER NOT NULL, -- what it told the server is on the tape
     reactions          INTEGER,          -- batches that it answered
     reaction_median_ms REAL,
-    reaction_p99_ms    REAL
+    reaction_p99_ms    REAL,
+    ending             TEXT,             -- how it left, as in `connections`
+    reconnections      INTEGER NOT NULL, -- each gives it a new id; `id` is the first
+    joined_as          TEXT NOT NULL     -- its id if that was never told
 );
 
 -- Every death, once, in order.
@@ -96,7 +138,7 @@ CREATE TABLE kills (
     distance    REAL                -- between the two
 );
 
--- Every hit, once: a DAM, a HIT, or the pair.
+-- Every hit that did damage, once: a DAM, a HIT, or the pair.
 CREATE TABLE hits (
     match_id      INTEGER NOT NULL,
     game_time     REAL NOT NULL,
@@ -140,7 +182,8 @@ CREATE TABLE lives (
     game_end       REAL NOT NULL,
     kill_id        INTEGER,          -- the death that ended it
     distance       REAL NOT NULL,
-    seconds_moving REAL NOT NULL
+    seconds_moving REAL NOT NULL,
+    ground_distance REAL NOT NULL
 );
 
 -- In order of player and time. Empty unless the analysis was asked for it.
@@ -255,9 +298,20 @@ CREATE TABLE objectives (
     connection INTEGER NOT NULL,
     objective  TEXT NOT NULL,       -- flag, ball or domination point
     id         TEXT NOT NULL,
-    event      TEXT NOT NULL,       -- take, drop, capture, return or neutral
+    event      TEXT NOT NULL,       -- take, drop, capture, return, neutral or score
     team       INTEGER,             -- that did it
-    player_id  INTEGER
+    player_id  INTEGER,
+    points     INTEGER NOT NULL,    -- for the team
+    is_inferred INTEGER NOT NULL
+);
+
+-- Each team's final score in a GameBots2004 game of flags, ball or domination.
+CREATE TABLE goal_scores (
+    match_id    INTEGER NOT NULL,
+    team        INTEGER NOT NULL,
+    points      INTEGER NOT NULL,
+    is_inferred INTEGER NOT NULL,   -- the server never sent this figure
+    doubt       TEXT                -- why the winner cannot be told
 );
 
 -- Of the Explosive Ammo mutator. The wire never tells of one: every row is a guess.

@@ -76,7 +76,7 @@ static bool read_results(struct model *model, sqlite3 *db, struct error *error)
 
     sqlite3_prepare_v2(db,
                        "SELECT match_id, dense_rank() OVER (ORDER BY name) - 1, name, side, place"
-                       " FROM results ORDER BY match_id, player_id",
+                       " FROM results WHERE counts ORDER BY match_id, player_id",
                        -1, &rows, NULL);
     while (sqlite3_step(rows) == SQLITE_ROW) {
         const struct result result = {(size_t)sqlite3_column_int64(rows, 1),

@@ -1,17 +1,26 @@
 -- The statistics, defined over facts.sql. docs/statistics.md says each one in words.
--- This runs once the facts are in.
+-- This runs once the facts are in, after roster.sql and before results.sql.
 
-CREATE INDEX players_by_match ON players (match_id);
 CREATE INDEX kills_by_match ON kills (match_id);
 CREATE INDEX kills_by_killer ON kills (killer_id, victim_id);
 CREATE INDEX stuck_by_player ON stuck (player_id);
+
+-- Friendly fire is off unless one team-mate was seen to hurt another.
+UPDATE matches SET team_kill_cost = 0
+WHERE dialect = 'ut2004' AND game_type LIKE '%TeamGame%'
+  AND match_id NOT IN (SELECT match_id FROM kills WHERE kind = 'team kill' AND weapon <> 'World')
+  AND match_id NOT IN (
+      SELECT h.match_id FROM hits AS h
+      JOIN players AS a ON a.player_id = attacker_id JOIN players AS v ON v.player_id = victim_id
+      WHERE a.team = v.team AND attacker_id <> victim_id AND NOT is_world);
 
 -- A row for each change of a player's counted score or deaths, with the totals so far.
 CREATE VIEW score_timeline AS
 WITH changes AS (
     SELECT match_id, killer_id AS player_id, kill_id, game_time,
            iif(kind = 'kill', 1, -1) AS points, 0 AS died
-    FROM kills WHERE kind <> 'suicide'
+    FROM kills JOIN matches USING (match_id)
+    WHERE kind = 'kill' OR (kind = 'team kill' AND team_kill_cost)
     UNION ALL
     SELECT match_id, victim_id, kill_id, game_time, -(kind = 'suicide'), 1 FROM kills
 )
@@ -58,7 +67,7 @@ CREATE TABLE player_stats AS
 WITH
 -- Each zero is 0 where the tape can tell that kind of figure, and NULL where it cannot.
 known AS (
-    SELECT p.*, m.graph_id,
+    SELECT p.*, m.graph_id, m.team_kill_cost,
            iif(m.has_kills OR m.dialect = 'usarsim', 0, NULL) AS deaths_zero,
            iif(m.has_kills, 0, NULL) AS kills_zero,
            iif(p.source <> 'others' AND m.has_kills, 0, NULL) AS own_zero,
@@ -95,6 +104,18 @@ dealt AS (
            sum(overkill) FILTER (WHERE victim_id IS NOT attacker_id) AS overkill
     FROM damage GROUP BY attacker_id
 ),
+-- No HIT goes to an attacker who is dead, or for the blow that kills a native bot or a human.
+unreported AS (
+    SELECT player_id, count(*) AS count FROM (
+        SELECT attacker_id AS player_id FROM hits
+        WHERE NOT told_attacker AND NOT is_world AND attacker_id <> victim_id
+        UNION ALL
+        SELECT killer_id FROM kills JOIN players AS v ON v.player_id = victim_id
+        WHERE kind <> 'suicide' AND weapon IS NOT 'World'
+          AND (kill_id NOT IN (SELECT kill_id FROM hits WHERE is_fatal AND kill_id IS NOT NULL)
+               OR (v.source = 'others' AND (v.id LIKE '%.GBxBot%' OR v.id LIKE '%.%Player%')))
+    ) GROUP BY player_id
+),
 taken AS (
     SELECT victim_id AS player_id, sum(damage) FILTER (WHERE told_victim) AS own,
            sum(damage) FILTER (WHERE told_victim AND is_world) AS world, sum(damage) AS seen
@@ -102,7 +123,8 @@ taken AS (
 ),
 lived AS (
     SELECT player_id, sum(game_end - game_start) AS seconds, sum(distance) AS distance,
-           sum(seconds_moving) AS moving, max(game_end) - min(game_start) AS played,
+           sum(ground_distance) AS over_ground, sum(seconds_moving) AS moving,
+           max(game_end) - min(game_start) AS played,
            avg(game_end - game_start) AS mean, max(game_end - game_start) AS longest
     FROM lives GROUP BY player_id
 ),
@@ -120,7 +142,7 @@ routed AS (
     SELECT player_id, sum(walked) AS walked, sum(shortest) AS shortest
     FROM routes WHERE shortest IS NOT NULL GROUP BY player_id
 ),
-served AS (SELECT player_id, max(game_time), score, deaths FROM scores GROUP BY player_id),
+served AS (SELECT player_id, max(rowid), score, deaths FROM scores GROUP BY player_id),
 totals AS (
     SELECT p.match_id, p.player_id, p.id, p.name, p.team, p.source,
            kills_zero + coalesce(as_killer.kills, 0) AS kills,
@@ -181,14 +203,22 @@ totals AS (
     LEFT JOIN served USING (player_id)
     LEFT JOIN graph_points USING (graph_id)
     LEFT JOIN graph_links USING (graph_id)
+),
+more AS (
+    SELECT player_id, team_kill_cost, ending, reconnections,
+           hits_zero + coalesce(unreported.count, 0) AS unreported_blows,
+           round(path_zero + lived.over_ground, 2) AS ground_distance
+    FROM known LEFT JOIN unreported USING (player_id) LEFT JOIN lived USING (player_id)
 )
-SELECT *,
-       kills - team_kills - suicides AS score,
+SELECT totals.*,
+       kills - team_kills * team_kill_cost - suicides AS score,
        round(100.0 * kills / (kills + team_kills + deaths), 1) AS efficiency,
        round(60.0 * damage_dealt / seconds_played, 1) AS damage_per_minute,
-       round(1.0 * damage_dealt / kills, 1) AS damage_per_kill,
-       round(distance / seconds_alive, 2) AS speed
-FROM totals ORDER BY player_id;
+       iif(unreported_blows, NULL, round(1.0 * damage_dealt / kills, 1)) AS damage_per_kill,
+       round(distance / seconds_alive, 2) AS speed,
+       unreported_blows, ground_distance, round(ground_distance / seconds_alive, 2) AS ground_speed,
+       ending = 'finished' AS finished, ending, reconnections
+FROM totals JOIN more USING (player_id) ORDER BY player_id;
 
 CREATE UNIQUE INDEX player_stats_by_player ON player_stats (player_id);
 CREATE INDEX player_stats_by_match ON player_stats (match_id);
@@ -242,7 +272,7 @@ CREATE VIEW objective_stats AS
 SELECT match_id, team, player_id, objective, sum(event = 'take') AS takes,
        sum(event = 'drop') AS drops, sum(event = 'capture') AS captures,
        sum(event = 'return') AS returns
-FROM objectives WHERE event <> 'neutral' GROUP BY match_id, team, player_id, objective;
+FROM objectives WHERE event NOT IN ('neutral', 'score') GROUP BY match_id, team, player_id, objective;
 
 -- A sum is known only if it is known for every member.
 CREATE VIEW team_stats AS
@@ -251,96 +281,21 @@ WITH members AS (
            sum(team_kills) AS team_kills, sum(deaths) AS deaths, sum(suicides) AS suicides,
            iif(count(damage_dealt) = count(*), sum(damage_dealt), NULL) AS damage_dealt,
            iif(count(damage_taken) = count(*), sum(damage_taken), NULL) AS damage_taken,
-           iif(count(pickups) = count(*), sum(pickups), NULL) AS pickups
+           iif(count(pickups) = count(*), sum(pickups), NULL) AS pickups,
+           sum(unreported_blows) AS unreported_blows
     FROM player_stats WHERE team <> 255 GROUP BY match_id, team
 ),
-served AS (SELECT match_id, team, max(game_time), score FROM team_scores GROUP BY match_id, team),
+served AS (SELECT match_id, team, max(rowid), score FROM team_scores GROUP BY match_id, team),
 played_for AS (SELECT DISTINCT match_id FROM objectives),
 captured AS (
     SELECT match_id, team, sum(event = 'capture') AS count FROM objectives GROUP BY match_id, team
 )
-SELECT members.*, served.score AS server_score,
-       iif(played_for.match_id IS NULL, NULL, coalesce(captured.count, 0)) AS captures
+SELECT match_id, team, players, members.score, kills, team_kills, deaths, suicides, damage_dealt,
+       damage_taken, pickups, served.score AS server_score,
+       iif(played_for.match_id IS NULL, NULL, coalesce(captured.count, 0)) AS captures,
+       unreported_blows
 FROM members
 LEFT JOIN served USING (match_id, team)
 LEFT JOIN captured USING (match_id, team)
 LEFT JOIN played_for USING (match_id);
 
--- Games in which a player's score is made of kills and nothing else.
-CREATE VIEW frag_matches AS
-SELECT match_id FROM matches
-WHERE has_kills AND match_id NOT IN (SELECT match_id FROM objectives)
-  AND (game_type IS NULL OR game_type LIKE '%DeathMatch%' OR game_type LIKE '%TeamGame%');
-
--- Players of one name are told apart by a number. Where a score is more than kills, it is the
--- server's.
-CREATE VIEW scoreboard AS
-SELECT match_id, player_id,
-       name || iif(count(*) OVER namesakes > 1,
-                   ' #' || row_number() OVER (namesakes ORDER BY player_id), '') AS label,
-       points,
-       row_number() OVER (PARTITION BY match_id ORDER BY points DESC, deaths, player_id) AS place
-FROM (SELECT *, iif(match_id IN frag_matches, score, coalesce(server_score, score)) AS points
-      FROM player_stats)
-WINDOW namesakes AS (PARTITION BY match_id, name);
-
--- The server's last figures beside those counted up to then. Its figures can be 1.5 s stale, so a
--- kill that close to them may or may not be in them.
-CREATE TABLE score_checks AS
-WITH served AS (
-    SELECT match_id, player_id, max(game_time) AS game_time, score, deaths FROM scores
-    WHERE match_id IN (SELECT match_id FROM matches WHERE has_kills) GROUP BY player_id
-),
-counted AS (
-    SELECT s.*, match_id IN frag_matches AS is_frags,
-           total(points) AS points, total(died) AS died,
-           total(points) FILTER (WHERE t.time >= s.game_time - 1.5 AND points > 0) AS late_gains,
-           total(points) FILTER (WHERE t.time >= s.game_time - 1.5 AND points < 0) AS late_losses,
-           total(died) FILTER (WHERE t.time >= s.game_time - 1.5) AS late_deaths
-    FROM served AS s
-    LEFT JOIN (SELECT player_id, game_time AS time, points, died FROM score_timeline) AS t
-        ON t.player_id = s.player_id AND t.time <= s.game_time + 0.25
-    GROUP BY s.player_id
-)
-SELECT match_id, player_id, game_time,
-       score AS server_score, iif(is_frags, CAST(points AS INTEGER), NULL) AS counted_score,
-       deaths AS server_deaths, CAST(died AS INTEGER) AS counted_deaths,
-       (NOT is_frags OR score BETWEEN points - late_gains AND points - late_losses)
-           AND coalesce(deaths BETWEEN died - late_deaths AND died, 1) AS agrees
-FROM counted;
-
--- How each player finished, in matches that had two sides and were no warm-up. A side is a team,
--- or a player without one. The count decides a game of frags, as it is the more recent, unless the
--- server disagrees with it.
-CREATE TABLE results AS
-WITH entries AS (
-    SELECT p.match_id, p.player_id, p.name, coalesce(t.team, -p.player_id) AS side,
-           CASE WHEN p.match_id IN frag_matches
-                     AND p.match_id NOT IN (SELECT match_id FROM score_checks WHERE NOT agrees)
-                THEN coalesce(t.score, p.score)
-                WHEN t.team IS NULL THEN coalesce(p.server_score, p.score)
-                ELSE coalesce(t.server_score, t.captures, t.score) END AS points
-    FROM player_stats AS p LEFT JOIN team_stats AS t USING (match_id, team)
-    WHERE p.match_id IN (SELECT match_id FROM matches WHERE NOT is_warm_up)
-),
-placed AS (
-    SELECT *, dense_rank() OVER (PARTITION BY match_id ORDER BY points DESC) AS place,
-           min(side) OVER level <> max(side) OVER level AS is_shared,
-           min(side) OVER whole <> max(side) OVER whole AS has_sides
-    FROM entries WHERE points IS NOT NULL
-    WINDOW level AS (PARTITION BY match_id, points), whole AS (PARTITION BY match_id)
-)
-SELECT match_id, player_id, name, side, points, place,
-       CASE WHEN place > 1 THEN 'loss' WHEN is_shared THEN 'draw' ELSE 'win' END AS outcome
-FROM placed WHERE has_sides ORDER BY player_id;
-
-CREATE UNIQUE INDEX results_by_player ON results (player_id);
-
-CREATE VIEW standings AS
-SELECT r.name, count(DISTINCT r.match_id) AS matches,
-       count(DISTINCT iif(outcome = 'win', r.match_id, NULL)) AS wins,
-       count(DISTINCT iif(outcome = 'draw', r.match_id, NULL)) AS draws,
-       sum(kills) AS kills, sum(deaths) AS deaths,
-       CAST(round(rating) AS INTEGER) AS rating, CAST(round(uncertainty) AS INTEGER) AS uncertainty
-FROM results AS r JOIN player_stats USING (player_id) LEFT JOIN ratings ON ratings.name = r.name
-GROUP BY r.name ORDER BY ratings.rating DESC, r.name;

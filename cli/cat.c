@@ -1,5 +1,7 @@
 #include "cli/command.h"
 
+#include "analyze/references.h"
+#include "cli/moments.h"
 #include "lib/tape/read/listing.h"
 #include "lib/tape/read/moment.h"
 
@@ -13,7 +15,8 @@ static int format = LISTING_TRANSCRIPT;
 
 static const struct option_spec options[] = {
     {"connection", "N", "only this connection", .count = &listing.connection},
-    {"bot", "NAME", "only the bot that joined with this name", .text = &listing.bot_name},
+    {"bot", "NAME", "only the bot with this name, or this label or id in stats",
+     .text = &listing.bot_name},
     {"direction", "server|client", "only what this side sent", .choice = &direction},
     {"type", "TYPE,...", "only messages of these types", .list = &types},
     {"grep", "TEXT", "only lines that hold this text, in any case", .text = &listing.text},
@@ -52,8 +55,12 @@ static enum exit_status run(const struct arguments *arguments)
     struct tape *const tape =
         complete_listing(&error) ? tape_open(arguments->operands[0], &error) : NULL;
 
-    return command_finish(tape, tape != NULL && listing_print(tape, &listing, stdout, &error),
-                          &error);
+    const bool ok =
+        tape != NULL && moments_prepare(tape, &listing.from, &listing.to, NULL, &error) &&
+        (listing.bot_name == NULL ||
+         references_find_player(tape, listing.bot_name, &listing.bot_connections, &error)) &&
+        listing_print(tape, &listing, stdout, &error);
+    return command_finish(tape, ok, &error);
 }
 
 const struct command cat_command = {

@@ -32,6 +32,12 @@ struct option_spec {
     int *choice; /* the index of the word given among those in `value`, as in "text|json" */
 };
 
+#define ROSTER_OPTION(path)                                                                        \
+    {                                                                                              \
+        "roster", "FILE", "a CSV file that names and disqualifies entrants, and voids matches",    \
+            .text = &(path)                                                                        \
+    }
+
 struct arguments {
     char *const *operands;
     size_t operand_count;

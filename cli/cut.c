@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "cli/moments.h"
 #include "lib/tape/read/moment.h"
 #include "lib/tape/write/cut.h"
 
@@ -19,7 +20,10 @@ static enum exit_status run(const struct arguments *arguments)
     struct tape *const tape = tape_open(arguments->operands[0], &error);
 
     cut.path = arguments->operands[1];
-    return command_finish(tape, tape != NULL && cut_save(tape, &cut, &error), &error);
+    return command_finish(tape,
+                          tape != NULL && moments_prepare(tape, &cut.from, &cut.to, NULL, &error) &&
+                              cut_save(tape, &cut, &error),
+                          &error);
 }
 
 const struct command cut_command = {

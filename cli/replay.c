@@ -1,5 +1,6 @@
 #include "cli/bot_options.h"
 
+#include "cli/moments.h"
 #include "cli/speed.h"
 #include "lib/tape/read/moment.h"
 #include "replay/replay.h"
@@ -18,7 +19,7 @@ static const struct option_spec options[] = {
     {"listen", "[HOST:]PORT", "where to listen (default: 3000; with BOT, a free port)",
      .text = &listen_at},
     {"speed", "X|max", "times real speed (default: 1; with BOT, max)", .text = &speed},
-    {"from", "WHEN", "start here, after the handshake and the bot's inventory",
+    {"from", "WHEN", "start here, after the handshake and what the bot knew by then",
      .text = &replay.from},
     {"to", "WHEN", "stop here", .text = &replay.to},
     {"debug", NULL, "no timeouts, and time stands at breakpoints; --from is reached from the start",
@@ -64,8 +65,10 @@ static enum exit_status run(const struct arguments *arguments)
     bool is_fine = false;
     struct tape *const tape =
         complete_options(arguments, &error) ? tape_open(arguments->operands[0], &error) : NULL;
-    const enum exit_status status =
-        command_finish(tape, tape != NULL && replay_run(tape, &replay, &is_fine, &error), &error);
+    const bool ok = tape != NULL &&
+                    moments_prepare(tape, &replay.from, &replay.to, &replay.drop_at, &error) &&
+                    replay_run(tape, &replay, &is_fine, &error);
+    const enum exit_status status = command_finish(tape, ok, &error);
 
     bot_options_free(&replay.play.bot);
     return status == EXIT_FINE && !is_fine ? EXIT_FINDING : status;

@@ -2,21 +2,25 @@
 
 #include "cli/command.h"
 
-static const char *output_path;
+static struct report_request request;
 
 static const struct option_spec options[] = {
-    {"output", "FILE", "the file to write; - is standard output", 'o', .text = &output_path},
+    {"output", "FILE", "the file to write; - is standard output", 'o',
+     .text = &request.output_path},
+    ROSTER_OPTION(request.tapes.roster_path),
+    {"follow", NULL, "keep the page fresh while the match is recorded", 'f',
+     .flag = &request.follows},
     {0},
 };
 
 static enum exit_status run(const struct arguments *arguments)
 {
-    const struct report_request request = {arguments->operands, arguments->operand_count,
-                                           output_path};
     struct error error;
     size_t flaw_count = 0;
 
-    if (output_path == NULL) {
+    request.tapes.paths = arguments->operands;
+    request.tapes.path_count = arguments->operand_count;
+    if (request.output_path == NULL || (request.follows && strcmp(request.output_path, "-") == 0)) {
         error_set(&error, "name the file to write, as in -o report.html");
         return command_fail(&error);
     }
@@ -27,14 +31,15 @@ static enum exit_status run(const struct arguments *arguments)
 
 const struct command report_command = {
     .name = "report",
-    .usage = "TAPE... -o FILE",
+    .usage = "TAPE... -o FILE [OPTION]...",
     .summary = "write an HTML report, with a map that plays the match back",
     .description = "Writes one HTML file, which loads nothing from the network, for all the\n"
                    "matches on the tapes: scoreboard, charts, and the map from above. A click on\n"
                    "a death or a stuck spot shows the lines around it and the replay command\n"
                    "that goes there.",
     .examples = "gbtape report match.db -o match.html\n"
-                "gbtape report league/*.db -o league.html",
+                "gbtape report cup/*.db --roster roster.csv -o cup.html\n"
+                "gbtape report 'cup-*.db' --follow -o live.html",
     .options = options,
     .fewest_operands = 1,
     .most_operands = SIZE_MAX,

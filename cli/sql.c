@@ -3,10 +3,12 @@
 
 static int format;
 static const char *save_path;
+static const char *roster_path;
 
 static const struct option_spec options[] = {
     {"format", FORMAT_NAMES, "how to print; the default is text", .choice = &format},
     {"save", "FILE", "write the facts and statistics as a plain SQLite file", .text = &save_path},
+    ROSTER_OPTION(roster_path),
     {0},
 };
 
@@ -19,6 +21,7 @@ static enum exit_status run(const struct arguments *arguments)
         .paths = arguments->operands,
         .path_count = has_query ? count - 1 : count,
         .sql = has_query ? last : NULL,
+        .roster_path = roster_path,
         .format = (enum format)format,
         .save_path = save_path,
     };

@@ -1,44 +1,63 @@
 #include "analyze/output/stats.h"
 
-#include "analyze/analysis.h"
+#include "analyze/follow.h"
+#include "analyze/output/live.h"
 #include "cli/command.h"
 
 static int format;
 static word_list sections;
 static word_list compared;
-static const char *player;
+static struct stats_request request;
+static struct analysis_request tapes;
+static struct live_view view;
+static bool follows;
 
 static const struct option_spec options[] = {
     {"format", FORMAT_NAMES, "how to print; the default is text", .choice = &format},
     {"section", "NAME", "print only this section; may be repeated", 's', .list = &sections},
-    {"player", "NAME", "print only this player, in more detail", 'p', .text = &player},
+    {"player", "NAME", "print only this player, in more detail", 'p', .text = &request.player},
     {"compare", "NAME[@TAPES]", "give it twice to set two bots side by side", .list = &compared},
+    ROSTER_OPTION(tapes.roster_path),
+    {"follow", NULL, "show the scoreboard and the kills while the match is recorded", 'f',
+     .flag = &follows},
     {0},
 };
 
+static bool complete_request(struct error *error)
+{
+    request.format = (enum format)format;
+    request.sections = sections.items;
+    request.section_count = sections.count;
+    if (compared.count == COUNT_OF(request.compared))
+        memcpy(request.compared, compared.items, sizeof request.compared);
+    else if (compared.count > 0)
+        return FAIL(error, "give --compare twice, once for each bot");
+    if (follows && (format != FORMAT_TEXT || sections.count + compared.count > 0 || request.player))
+        return FAIL(error, "--follow shows the scoreboard and the kills as text, so it takes no "
+                           "--format, --section, --player or --compare");
+    return stats_check(&request, error);
+}
+
+static bool show(void *context, const struct analysis *analysis,
+                 const struct analysis_request *analysed, struct error *error)
+{
+    (void)context, (void)analysed;
+    return follows ? live_view_update(&view, analysis->db, error)
+                   : stats_print(analysis->db, &request, stdout, error);
+}
+
 static enum exit_status run(const struct arguments *arguments)
 {
-    const struct analysis_request tapes = {arguments->operands, arguments->operand_count, false};
-    struct stats_request request = {.format = (enum format)format,
-                                    .sections = sections.items,
-                                    .section_count = sections.count,
-                                    .player = player};
-    struct analysis analysis;
     struct error error;
+    size_t flaw_count = 0;
 
-    if (compared.count == COUNT_OF(request.compared)) {
-        memcpy(request.compared, compared.items, sizeof request.compared);
-    } else if (compared.count > 0) {
-        error_set(&error, "give --compare twice, once for each bot");
+    tapes.paths = arguments->operands;
+    tapes.path_count = arguments->operand_count;
+    view.out = stdout;
+    if (!complete_request(&error) ||
+        !follow_run(&tapes, (struct viewer){show, .follows = follows}, &flaw_count, &error))
         return command_fail(&error);
-    }
-    if (!stats_check(&request, &error) || !analysis_open(&analysis, &tapes, &error))
-        return command_fail(&error);
-    const bool ok = stats_print(analysis.db, &request, stdout, &error);
-    analysis_close(&analysis);
-    if (!ok)
-        return command_fail(&error);
-    return analysis.flaw_count > 0 ? EXIT_FINDING : EXIT_FINE;
+    return flaw_count > 0 ? EXIT_FINDING : EXIT_FINE;
 }
 
 const struct command stats_command = {
@@ -52,10 +71,12 @@ const struct command stats_command = {
         "\n"
         "Sections: scoreboard, players, teams, disagreements, matrix, fighting, damage,\n"
         "weapons, opponents, movement, stuck, categories, items, objectives, explosions,\n"
-        "reactions, lags, findings, kills, scores, occupancy, standings, comparison, all.",
+        "reactions, lags, findings, kills, scores, occupancy, standings, cross, results,\n"
+        "comparison, all.",
     .examples = "gbtape stats match.db\n"
                 "gbtape stats match.db --player Hunter --section weapons,stuck\n"
-                "gbtape stats league/*.db --section standings --format csv\n"
+                "gbtape stats cup/*.db --roster roster.csv --section standings --format csv\n"
+                "gbtape stats 'cup-*.db' --follow\n"
                 "gbtape stats v1/*.db v2/*.db --compare 'Bot@v1/*' --compare 'Bot@v2/*'",
     .options = options,
     .fewest_operands = 1,

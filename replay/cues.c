@@ -7,6 +7,7 @@
 void cues_note_recorded(struct cues *cues, enum message_type command)
 {
     cues->counts[command].recorded++;
+    cues->has_all_commands = true;
 }
 
 void cues_note_live(struct cues *cues, enum message_type command)
@@ -49,7 +50,7 @@ static void note_line(struct cues *cues, enum message_type type, bool read_has_d
 {
     const enum handshake_step step = role_step_answered_by(type);
     struct cue_counts *const asks = counts_of(cues, STEP_ASK);
-    const bool may_answer_join = !read_has_description && step != STEP_ASK &&
+    const bool may_answer_join = !cues->is_control && !read_has_description && step != STEP_ASK &&
                                  (!cues->awaits_description || step == STEP_JOIN);
 
     if (role_begins_description(type) && asks->answered < asks->recorded)
@@ -77,6 +78,7 @@ void cues_note_read(struct cues *cues, struct span bytes)
         const enum message_type type = conversation_note(&cues->conversation, line);
 
         cues->has_greeted = true;
+        cues->is_control |= type == GB_HELLO_CONTROL_SERVER;
         has_description |= role_begins_description(type) || role_ends_description(type);
         cues->has_batches |= role_ends_handshake(type) || role_begins_batch(type);
         if (had_greeted)

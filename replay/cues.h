@@ -31,6 +31,7 @@ struct cues {
     bool is_at_checkpoint; /* the read starts a batch, or the traffic has none */
     bool has_heard; /* any command since the last checkpoint: the bot is not at a breakpoint */
     bool has_greeted;
+    bool is_control;         /* which is sent the CONFCH of others, and never joins */
     bool awaits_description; /* the server has begun to answer READY, and has not finished */
 };
 

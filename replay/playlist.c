@@ -162,6 +162,16 @@ void playlists_free(playlist_list *playlists)
     free(playlists->items);
 }
 
+bool playlist_has(const struct connection *connection, const void *playlist)
+{
+    const struct playlist *const own = playlist;
+
+    for (size_t i = 0; i < own->connections.count; i++)
+        if (own->connections.items[i].id == connection->id)
+            return true;
+    return false;
+}
+
 bool playlist_is_of_release_1(const struct playlist *playlist)
 {
     return playlist->connections.items[0].run == 0 && playlist->run.controls != 0 &&

@@ -38,6 +38,9 @@ void playlists_free(playlist_list *playlists);
 /* Those that gbtape started a bot for or, on a tape without any, those of bots. */
 bool playlist_suits_a_bot(const struct tape *tape, const struct connection *connection);
 
+/* `playlist` is a struct playlist: this fits a selection's `wants`. */
+bool playlist_has(const struct connection *connection, const void *playlist);
+
 /* Whether release 1 recorded it with a bot that it had started. */
 bool playlist_is_of_release_1(const struct playlist *playlist);
 

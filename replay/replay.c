@@ -44,14 +44,14 @@ static bool add_plan(struct replay *replay, const struct playlist *playlist, str
 {
     const struct replay_options *const options = replay->options;
     struct plan plan = {.playlist = playlist, .play = options->play};
+    const struct selection scope = {playlist->lead, playlist_has, .context = playlist};
     bool is_possible = false;
 
     plan.play.console = &replay->console;
     plan.play.faults.drop_at_us = NEVER;
     plan.play.bot.shows_output = true;
     bot_choose_clock(&plan.play.bot, playlist_is_of_release_1(playlist));
-    if (!window_resolve(replay->tape, playlist->lead, options->from, options->to, &plan.window,
-                        error))
+    if (!window_resolve(replay->tape, &scope, options->from, options->to, &plan.window, error))
         return false;
     /* A bug that depends on the seed needs all that came before it. */
     if (plan.play.bot.is_debugged) {
@@ -61,7 +61,7 @@ static bool add_plan(struct replay *replay, const struct playlist *playlist, str
     for (size_t i = playlist->connections.count; i-- > 0;)
         is_possible |= excerpt_is_possible(&playlist->connections.items[i], plan.window, error);
     if (!is_possible ||
-        (options->drop_at != NULL && !moment_resolve(replay->tape, playlist->lead, options->drop_at,
+        (options->drop_at != NULL && !moment_resolve(replay->tape, &scope, options->drop_at,
                                                      &plan.play.faults.drop_at_us, error)))
         return false;
     ARRAY_PUSH(&replay->plans, plan);

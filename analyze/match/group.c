@@ -41,10 +41,7 @@ static int compare_entries(const void *first, const void *second)
 
 static struct span server_host(const struct witness *witness)
 {
-    const char *const address = witness->connection->server_address;
-    const char *const colon = strrchr(address, ':');
-
-    return span_head(span_of(address), colon ? (size_t)(colon - address) : SIZE_MAX);
+    return connection_host(witness->connection->server_address);
 }
 
 static bool is_same_place(const struct group *group, const struct witness *witness)

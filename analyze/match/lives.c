@@ -12,6 +12,7 @@ struct life {
     double end;
     double distance;
     double seconds_moving;
+    double ground_distance;
 };
 
 /* Seconds, summed by a key. */
@@ -89,7 +90,7 @@ static void begin_life(struct walk *walk, const struct sample *sample)
 {
     const double start = sample->at.game_time;
 
-    walk->life = (struct life){walk->life.number + 1, start, start, 0, 0};
+    walk->life = (struct life){walk->life.number + 1, start, .end = start};
     while (next_death(walk) != NULL && next_death(walk)->at.game_time < start - DEATH_SLACK)
         walk->deaths_passed++;
 }
@@ -108,13 +109,14 @@ static void end_life(struct walk *walk, const struct sample *last, double next_s
     FACTS_ADD(walk->match->facts, "lives", INTEGER(walk->match->row_id),
               INTEGER(walk->player->row_id), INTEGER(life->number), REAL(life->start),
               REAL(life->end), ROW_ID(death ? death->row_id : 0), REAL(life->distance),
-              REAL(life->seconds_moving));
+              REAL(life->seconds_moving), REAL(life->ground_distance));
 }
 
 static void take_step(struct walk *walk, const struct sample *from, const struct sample *to)
 {
     const double seconds = to->at.game_time - from->at.game_time;
     const double distance = vector_distance(from->place, to->place);
+    const double over_ground = hypot(to->place.x - from->place.x, to->place.y - from->place.y);
 
     walk->life.end = to->at.game_time;
     if (!to->is_jump || !to->follows_gap)
@@ -122,7 +124,8 @@ static void take_step(struct walk *walk, const struct sample *from, const struct
     if (to->is_jump)
         return;
     walk->life.distance += distance;
-    if (distance >= SLOWEST_MOVEMENT * walk->match->scale * seconds)
+    walk->life.ground_distance += over_ground;
+    if (over_ground >= SLOWEST_MOVEMENT * walk->match->scale * seconds)
         walk->life.seconds_moving += seconds;
 }
 

@@ -8,7 +8,9 @@
 struct player {
     int64_t row_id;
     struct person person;
-    witness_list own; /* its bot connections, then its observers */
+    size_t reconnections;
+    const char *leaving; /* as `connections` has it; NULL if the tape cannot tell */
+    witness_list own;    /* its bot connections, then its observers */
     ARRAY(struct team_change) team_changes;
     ARRAY(size_t) deaths; /* indexes of the match's kills */
 
@@ -48,6 +50,10 @@ struct match {
     const struct level *level; /* the fullest that a witness was told */
     struct stored_graph nav;   /* its graph is NULL if the level has no points */
     struct game_clock clock;
+    enum ending ending;
+    int64_t finish_us; /* when the server ended it, or NEVER */
+    int64_t end_us;
+    bool is_ut2004;
     double scale; /* of distances, for a dialect whose unit is not the Unreal one */
     double cell_size;
 

@@ -1,9 +1,18 @@
 #include "analyze/match/objectives.h"
 
+#include "analyze/match/goals.h"
 #include "analyze/match/players.h"
+
+enum { FLAG_POINTS = 1, CARRIED_BALL_POINTS = 7, THROWN_BALL_POINTS = 3, DOMINATION_POINTS = 1 };
 
 /* A player this near a thing when it changed is taken to have touched it. */
 static const double TOUCH_DISTANCE = 200;
+
+/* A little over two batches: how long before a change was seen its cause can lie. */
+static const double UNSEEN_SECONDS = 0.6;
+
+/* Both points must be held for ten seconds, and their taking is seen late. */
+static const double SHORTEST_DOMINATION = 9;
 
 static const char *const kind_names[] = {"flag", "ball", "domination point"};
 
@@ -12,14 +21,14 @@ struct event {
     const char *name;
     double team;
     const struct player *player;
+    double points;
 };
 
 struct objective {
-    enum objective_state state;
-    double team;
-    struct vector place; /* where it was last seen in this state */
-    const struct player *holder;
-    size_t take; /* the event in which its holder took it, or NO_INDEX */
+    const struct objective_report *since; /* the first report of its present state */
+    struct vector place;                  /* where it was last seen in this state */
+    const struct player *holder;          /* the latest */
+    size_t take;                          /* the event in which that took it, or NO_INDEX */
 };
 
 struct history {
@@ -30,13 +39,18 @@ struct history {
 };
 
 /* Of two teams, it is the other that carries a flag. */
-static void add_carrier_event(struct history *history, const struct objective_report *report,
-                              const char *name, const struct player *holder)
+static double carrying_team(const struct objective_report *report, const struct player *holder)
 {
-    const bool is_of_two = report->team == 0 || report->team == 1;
+    if (report->team == 0 || report->team == 1)
+        return 1 - report->team;
+    return holder != NULL ? player_team(holder, report->at.game_time) : NAN;
+}
 
+static void add_carrier_event(struct history *history, const struct objective_report *report,
+                              const char *name, const struct player *holder, double points)
+{
     ARRAY_PUSH(&history->events,
-               (struct event){report, name, is_of_two ? 1 - report->team : NAN, holder});
+               (struct event){report, name, carrying_team(report, holder), holder, points});
 }
 
 static void add_touch_event(struct history *history, const struct objective_report *report,
@@ -47,35 +61,95 @@ static void add_touch_event(struct history *history, const struct objective_repo
                             : match_player_near(history->match, place, report->at.game_time,
                                                 TOUCH_DISTANCE, report->team);
 
-    ARRAY_PUSH(&history->events, (struct event){report, name, report->team, player});
+    ARRAY_PUSH(&history->events, (struct event){report, name, report->team, .player = player});
+}
+
+/* Where it cannot lie, as in lava, it goes home at once. */
+static bool has_carrier_died(const struct match *match, const struct objective_report *report,
+                             const struct player *holder)
+{
+    const double time = report->at.game_time;
+
+    for (size_t i = FACT_TIME_COUNT_UP_TO(&match->kills, time - UNSEEN_SECONDS);
+         i < match->kills.count && match->kills.items[i].at.game_time <= time; i++) {
+        const struct kill *const kill = &match->kills.items[i];
+
+        if (holder != NULL ? kill->victim == holder
+                           : kill->type != NULL && kill->type->is_world &&
+                                 player_team(kill->victim, time) == carrying_team(report, NULL))
+            return true;
+    }
+    return false;
+}
+
+static void end_carry(struct history *history, const struct objective *thing,
+                      const struct objective_report *report)
+{
+    const bool is_lost =
+        report->state == STATE_HOME && has_carrier_died(history->match, report, thing->holder);
+    const double points = report->kind == OBJECTIVE_FLAG ? FLAG_POINTS : CARRIED_BALL_POINTS;
+
+    if (is_lost || report->state == STATE_DROPPED || report->state == STATE_HELD)
+        add_carrier_event(history, report, "drop", thing->holder, 0);
+    else
+        add_carrier_event(history, report, "capture", thing->holder, points);
+    if (is_lost)
+        add_touch_event(history, report, "return", NOWHERE);
 }
 
 static void follow_carried_thing(struct history *history, struct objective *thing,
                                  const struct objective_report *report)
 {
     const struct player *const holder = match_player(history->match, report->holder);
-    const bool was_held = thing->state == STATE_HELD;
+    const enum objective_state before = thing->since->state;
     const bool is_held = report->state == STATE_HELD;
-    const bool is_passed_on =
-        was_held && is_held && holder != NULL && thing->holder != NULL && holder != thing->holder;
+    const bool is_passed_on = before == STATE_HELD && is_held && holder != NULL &&
+                              thing->holder != NULL && holder != thing->holder;
 
-    if (was_held && (!is_held || is_passed_on))
-        add_carrier_event(history, report, report->state == STATE_HOME ? "capture" : "drop",
-                          thing->holder);
-    if (thing->state == STATE_DROPPED && report->state == STATE_HOME)
+    if (before == STATE_HELD && (!is_held || is_passed_on))
+        end_carry(history, thing, report);
+    if (before == STATE_DROPPED && report->state == STATE_HOME)
         add_touch_event(history, report, "return", thing->place);
-    if (is_held && (!was_held || is_passed_on)) {
+    if (before == STATE_DROPPED && report->state == STATE_SCORED)
+        add_carrier_event(history, report, "capture", thing->holder, THROWN_BALL_POINTS);
+    if (is_held && (before != STATE_HELD || is_passed_on)) {
         thing->holder = NULL;
         thing->take = history->events.count;
-        add_carrier_event(history, report, "take", NULL);
+        add_carrier_event(history, report, "take", NULL, 0);
     }
 
     /* The holder is named only once somebody sees it. */
     if (is_held && holder != NULL) {
         thing->holder = holder;
-        if (thing->take != NO_INDEX)
+        if (thing->take != NO_INDEX) {
             history->events.items[thing->take].player = holder;
+            history->events.items[thing->take].team = carrying_team(report, holder);
+        }
     }
+}
+
+/* The team that has held both points of a Double Domination for long enough by then; or NaN. */
+static double dominating_team(const struct history *history, double game_time)
+{
+    if (!history->match->is_ut2004 || history->objectives.count != 2)
+        return NAN;
+    const struct objective_report *const a = history->objectives.items[0].since;
+    const struct objective_report *const b = history->objectives.items[1].since;
+    return a->kind == OBJECTIVE_POINT && a->team == b->team &&
+                   game_time - fmax(a->at.game_time, b->at.game_time) >= SHORTEST_DOMINATION
+               ? a->team
+               : NAN;
+}
+
+static void follow_point(struct history *history, const struct objective_report *report)
+{
+    const double team = dominating_team(history, report->at.game_time);
+
+    if (report->state == STATE_HOME && !isnan(team))
+        ARRAY_PUSH(&history->events,
+                   (struct event){report, "score", team, NULL, DOMINATION_POINTS});
+    add_touch_event(history, report, report->state == STATE_HELD ? "capture" : "neutral",
+                    report->place);
 }
 
 static void follow(struct history *history, const struct objective_report *report)
@@ -83,32 +157,93 @@ static void follow(struct history *history, const struct objective_report *repor
     const size_t index = lookup_add(&history->by_id, key_of(report->id), history->objectives.count);
 
     if (index >= history->objectives.count)
-        ARRAY_PUSH(&history->objectives,
-                   (struct objective){report->state, report->team, NOWHERE, NULL, NO_INDEX});
+        ARRAY_PUSH(&history->objectives, (struct objective){report, NOWHERE, NULL, NO_INDEX});
     struct objective *const thing = &history->objectives.items[index];
     const bool has_changed =
-        report->state != thing->state || islessgreater(report->team, thing->team);
+        report->state != thing->since->state || islessgreater(report->team, thing->since->team);
 
+    /* The ball goes home after the last goal as it does after none. */
+    if (report->kind == OBJECTIVE_BALL && report->at.tape_us > history->match->finish_us)
+        return;
     if (report->kind != OBJECTIVE_POINT)
         follow_carried_thing(history, thing, report);
     else if (has_changed)
-        add_touch_event(history, report, report->state == STATE_HELD ? "capture" : "neutral",
-                        report->place);
+        follow_point(history, report);
     if (has_changed || vector_is_known(report->place))
         thing->place = report->place;
-    thing->state = report->state;
-    thing->team = report->team;
+    if (has_changed)
+        thing->since = report;
 }
 
-static void store_event(const struct match *match, const struct event *event)
+static void store_event(const struct match *match, const struct event *event, bool is_inferred)
 {
     const struct objective_report *const report = event->report;
-    const bool needs_team = isnan(event->team) && event->player != NULL;
 
     FACTS_ADD(match->facts, "objectives", INTEGER(match->row_id), WHEN(report->at),
               TEXT(kind_names[report->kind]), TEXT(report->id), TEXT(event->name),
-              REAL(needs_team ? player_team(event->player, report->at.game_time) : event->team),
-              ROW_ID(player_row_id(event->player)));
+              REAL(event->team), ROW_ID(player_row_id(event->player)), INTEGER(event->points),
+              INTEGER(is_inferred || strcmp(event->name, "score") == 0));
+}
+
+static bool is_flag_carried_off(const struct history *history, int team)
+{
+    for (size_t i = 0; i < history->objectives.count; i++) {
+        const struct objective_report *const flag = history->objectives.items[i].since;
+
+        if (flag->kind == OBJECTIVE_FLAG && flag->team == team && flag->state == STATE_HELD)
+            return true;
+    }
+    return false;
+}
+
+/* The goal that the team could have made just after the last batch. With no points, none. */
+static struct event goal_within_reach(const struct history *history, int team, double end)
+{
+    struct event goal = {.name = "capture", .team = team};
+
+    for (size_t i = 0; i < history->objectives.count && goal.points == 0; i++) {
+        const struct objective *const thing = &history->objectives.items[i];
+        const struct objective_report *const report = goal.report = thing->since;
+        const bool may_have_it = !islessgreater(carrying_team(report, thing->holder), team);
+
+        goal.player = thing->holder;
+        if (report->kind == OBJECTIVE_POINT && dominating_team(history, end) == team)
+            return (struct event){report, "score", team, NULL, DOMINATION_POINTS};
+        if (report->kind == OBJECTIVE_FLAG && report->state == STATE_HELD && may_have_it &&
+            !is_flag_carried_off(history, team))
+            goal.points = FLAG_POINTS;
+        if (report->kind == OBJECTIVE_BALL && report->state == STATE_HELD && may_have_it)
+            goal.points = CARRIED_BALL_POINTS;
+        if (report->kind == OBJECTIVE_BALL && report->state == STATE_DROPPED && may_have_it)
+            goal.points = THROWN_BALL_POINTS;
+    }
+    return goal;
+}
+
+static void store_result(const struct history *history)
+{
+    const struct match *const match = history->match;
+    const double end = match->clock.ticks.count > 0 ? ARRAY_LAST(&match->clock.ticks).game_time : 0;
+    struct event last[] = {goal_within_reach(history, 0, end), goal_within_reach(history, 1, end)};
+    struct goals goals = {.within_reach = {last[0].points, last[1].points}};
+
+    for (size_t i = 0; i < history->events.count; i++) {
+        const struct event *const event = &history->events.items[i];
+
+        if (event->points > 0 && (event->team == 0 || event->team == 1))
+            ARRAY_PUSH(&goals.seen,
+                       (struct goal){event->report->at, (int)event->team, event->points});
+    }
+    const int scorer = goals_store_result(match, &goals);
+    if (scorer >= 0) {
+        struct objective_report unseen = *last[scorer].report;
+
+        unseen.at.game_time = end;
+        unseen.at.tape_us = match->finish_us;
+        last[scorer].report = &unseen;
+        store_event(match, &last[scorer], true);
+    }
+    free(goals.seen.items);
 }
 
 void objectives_store(const struct match *match)
@@ -123,7 +258,9 @@ void objectives_store(const struct match *match)
     for (size_t i = 0; i < reports.count; i++)
         follow(&history, &reports.items[i]);
     for (size_t i = 0; i < history.events.count; i++)
-        store_event(match, &history.events.items[i]);
+        store_event(match, &history.events.items[i], false);
+    if (match->is_ut2004 && history.objectives.count > 0)
+        store_result(&history);
     free(reports.items);
     free(history.objectives.items);
     free(history.events.items);

@@ -59,71 +59,6 @@ const struct player *match_player_near(const struct match *match, struct vector 
     return nearest;
 }
 
-typedef ARRAY(struct person) person_list;
-
-static void merge_person(person_list *people, struct lookup *by_id, const struct person *person)
-{
-    const size_t index = lookup_add(by_id, key_of(person->id), people->count);
-
-    if (index >= people->count)
-        ARRAY_PUSH(people, *person);
-    struct person *const known = &people->items[index];
-    if (person->name_source > known->name_source) {
-        known->name = person->name;
-        known->name_source = person->name_source;
-    }
-    if (person->role > known->role)
-        known->role = person->role;
-}
-
-static int compare_connections(const void *first, const void *second)
-{
-    const struct witness *const a = *(struct witness *const *)first;
-    const struct witness *const b = *(struct witness *const *)second;
-
-    if (a->connection->id != b->connection->id)
-        return a->connection->id < b->connection->id ? -1 : 1;
-    return (a->start_us > b->start_us) - (a->start_us < b->start_us);
-}
-
-static void merge_connected(person_list *people, struct lookup *by_id, const struct match *match)
-{
-    witness_list owners = {0};
-
-    for (size_t i = 0; i < match->witnesses.count; i++)
-        if (match->witnesses.items[i]->self != NULL)
-            ARRAY_PUSH(&owners, match->witnesses.items[i]);
-    ARRAY_SORT(&owners, compare_connections);
-    for (size_t i = 0; i < owners.count; i++)
-        merge_person(people, by_id, &(struct person){.id = owners.items[i]->self});
-    free(owners.items);
-}
-
-/* Those with a connection come first, in the order of those. */
-void players_list(struct match *match)
-{
-    const witness_list *const witnesses = &match->witnesses;
-    const int64_t first_id = facts_next_id(match->facts, "players");
-    person_list people = {0};
-    struct lookup by_id = {0};
-
-    merge_connected(&people, &by_id, match);
-    for (size_t i = 0; i < witnesses->count; i++)
-        for (size_t k = 0; k < witnesses->items[i]->people.count; k++)
-            merge_person(&people, &by_id, &witnesses->items[i]->people.items[k]);
-    for (size_t i = 0; i < people.count; i++) {
-        const struct player player = {.row_id = first_id + (int64_t)match->players.count,
-                                      .person = people.items[i]};
-
-        if (player.person.role == ROLE_SPECTATOR)
-            continue;
-        lookup_add(&match->players_by_id, key_of(player.person.id), match->players.count);
-        ARRAY_PUSH(&match->players, player);
-    }
-    free(people.items);
-    lookup_free(&by_id);
-}
-
 static int compare_times(const void *first, const void *second)
 {
     const int64_t a = *(const int64_t *)first;
@@ -140,33 +75,69 @@ static double percentile_ms(const int64_t *sorted_us, size_t count, size_t perce
     return rank > 0 ? (double)sorted_us[rank - 1] / (double)MILLISECOND : NAN;
 }
 
-static void store_player(const struct match *match, const struct player *player)
-{
-    const struct witness *const first = player->own.count > 0 ? player->own.items[0] : NULL;
-    const struct person *const person = &player->person;
-    const char *source = "others";
-    ARRAY(int64_t) reactions_us = {0};
-    bool has_commands = false;
+typedef ARRAY(int64_t) duration_list;
 
-    if (first != NULL)
-        source = first->kind == WITNESS_BOT ? KIND_BOT : KIND_OBSERVER;
-    for (size_t i = 0; first != NULL && i < player->own.count; i++) {
+struct timing {
+    bool has_commands;
+    duration_list reactions_us;
+    duration_list lateness_us;
+    int64_t possible_lateness_us;
+    double batch_ms; /* from one to the next */
+};
+
+static struct timing gather_timing(const struct player *player)
+{
+    struct timing timing = {.batch_ms = INFINITY};
+
+    for (size_t i = 0; i < player->own.count && player->own.items[i]->kind == WITNESS_BOT; i++) {
         const struct witness *const witness = player->own.items[i];
 
-        if (witness->kind != WITNESS_BOT)
-            break;
-        has_commands |= witness->has_commands;
+        timing.has_commands |= witness->has_commands;
         for (size_t k = 0; k < witness->reactions_us.count; k++)
-            ARRAY_PUSH(&reactions_us, witness->reactions_us.items[k]);
+            ARRAY_PUSH(&timing.reactions_us, witness->reactions_us.items[k]);
+        for (size_t k = 0; k < witness->lateness_us.count; k++)
+            ARRAY_PUSH(&timing.lateness_us, witness->lateness_us.items[k]);
+        timing.possible_lateness_us =
+            clock_later(timing.possible_lateness_us, witness->possible_lateness_us);
+        if (witness->ticks.count > 1)
+            timing.batch_ms =
+                (double)(ARRAY_LAST(&witness->ticks).tape_us - witness->ticks.items[0].tape_us) /
+                (double)(witness->ticks.count - 1) / (double)MILLISECOND;
     }
-    ARRAY_SORT(&reactions_us, compare_times);
+    ARRAY_SORT(&timing.reactions_us, compare_times);
+    ARRAY_SORT(&timing.lateness_us, compare_times);
+    return timing;
+}
+
+static const char *source_of(const struct player *player)
+{
+    if (player->own.count == 0)
+        return "others";
+    return player->own.items[0]->kind == WITNESS_BOT ? KIND_BOT : KIND_OBSERVER;
+}
+
+static void store_player(const struct match *match, const struct player *player)
+{
+    const struct person *const person = &player->person;
+    const char *const name = person->name ? person->name : person->id;
+    const struct timing timing = gather_timing(player);
+    const duration_list *const reactions = &timing.reactions_us;
+    const double late_ms = percentile_ms(timing.lateness_us.items, timing.lateness_us.count, 50);
+    /* Otherwise the command after a batch may answer an earlier one. */
+    const bool is_prompt =
+        (isnan(late_ms) ? (double)timing.possible_lateness_us / (double)MILLISECOND : late_ms) <=
+        timing.batch_ms;
+
     FACTS_ADD(match->facts, "players", NEW_ROW_ID, INTEGER(match->row_id), TEXT(person->id),
-              TEXT(person->name ? person->name : person->id), REAL(player_team(player, INFINITY)),
-              TEXT(source), ROW_ID(first ? first->connection->id : 0), INTEGER(has_commands),
-              REAL(has_commands ? (double)reactions_us.count : NAN),
-              REAL(percentile_ms(reactions_us.items, reactions_us.count, 50)),
-              REAL(percentile_ms(reactions_us.items, reactions_us.count, 99)));
-    free(reactions_us.items);
+              TEXT(name), REAL(player_team(player, INFINITY)), TEXT(source_of(player)),
+              ROW_ID(player->own.count > 0 ? player->own.items[0]->connection->id : 0),
+              INTEGER(timing.has_commands),
+              REAL(timing.has_commands ? (double)reactions->count : NAN),
+              REAL(is_prompt ? percentile_ms(reactions->items, reactions->count, 50) : late_ms),
+              REAL(is_prompt ? percentile_ms(reactions->items, reactions->count, 99) : NAN),
+              TEXT(player->leaving), INTEGER(player->reconnections), TEXT(name));
+    free(timing.reactions_us.items);
+    free(timing.lateness_us.items);
 }
 
 static void store_events(const struct match *match, const struct player *player)

@@ -4,7 +4,6 @@
 
 #include "analyze/match/match.h"
 
-void players_list(struct match *match);
 void players_store(const struct match *match);
 void players_free(struct match *match);
 

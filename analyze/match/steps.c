@@ -1,6 +1,8 @@
 #include "analyze/match/steps.h"
 
 #include "analyze/match/accounts.h"
+#include "analyze/match/connections.h"
+#include "analyze/match/endings.h"
 #include "analyze/match/explosions.h"
 #include "analyze/match/group.h"
 #include "analyze/match/hits.h"
@@ -8,6 +10,7 @@
 #include "analyze/match/lags.h"
 #include "analyze/match/lives.h"
 #include "analyze/match/objectives.h"
+#include "analyze/match/player_list.h"
 #include "analyze/match/players.h"
 #include "analyze/match/routes.h"
 #include "analyze/match/scores.h"
@@ -37,14 +40,18 @@ static void analyze_match(struct match *match, struct origin tape)
 {
     const struct summary summary = summary_make(&match->witnesses);
 
+    endings_find(match);
+    match->is_ut2004 = summary.dialect == UT2004;
     match->scale = summary.dialect == USARSIM ? 1 / UNREAL_UNITS_IN_A_METRE : 1;
     match->cell_size = CELL_SIZE * match->scale;
     match->clock = game_clock_make(&match->witnesses);
     for (size_t i = 0; i < match->witnesses.count; i++)
         game_clock_apply(&match->clock, match->witnesses.items[i]);
-    players_list(match);
+    player_list_make(match);
     accounts_gather(match);
     kills_merge(match);
+    endings_leave_out_aftermath(match);
+    endings_find_leavings(match);
 
     summary_store(match, tape, &summary);
     players_store(match);
@@ -87,9 +94,7 @@ void matches_store(struct facts *facts, struct origin tape, const witness_list *
         analyze_match(&match, tape);
         match_free(&match);
     }
-    /* What is left is of connections that never got to play. */
-    for (size_t i = 0; i < witnesses->count; i++)
-        summary_store_lint(facts, tape, 0, 0, witnesses->items[i]);
+    connections_store(facts, tape, witnesses);
     stored_graphs_free(&graphs);
     free(groups.items);
 }

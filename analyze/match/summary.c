@@ -26,18 +26,15 @@ struct summary summary_make(const witness_list *witnesses)
 {
     struct summary summary = {.start_us = witnesses->items[0]->start_us};
 
-    for (size_t i = 0; i < witnesses->count; i++)
-        summary.end_us = clock_later(summary.end_us, witnesses->items[i]->end_us);
     for (size_t i = 0; i < witnesses->count; i++) {
         const struct witness *const witness = witnesses->items[i];
-        const bool was_kicked =
-            witness->ending == ENDING_FINISH && witness->end_us < summary.end_us - 2 * SECOND;
 
         summary.dialect_hints |= witness->dialect_hints;
         summary.follows_restart |= witness->follows_restart;
         summary.has_player |= witness->self != NULL || witness->deaths.count > 0;
-        if (witness->ending > summary.ending && !was_kicked)
-            summary.ending = witness->ending;
+        if (summary.server == NULL && witness->kind == WITNESS_BOT &&
+            witness->connection->server_address[0] != '\0')
+            summary.server = witness->connection->server_address;
     }
     summary.dialect = dialect_of(summary.dialect_hints);
     return summary;
@@ -70,45 +67,33 @@ static void store_match(const struct match *match, struct origin tape,
     const double last_tick = clock->ticks.count > 0 ? ARRAY_LAST(&clock->ticks).game_time : NAN;
     const double last_kill = match->kills.count > 0 ? ARRAY_LAST(&match->kills).at.game_time : NAN;
     const double start = isnan(first_tick) ? clock_seconds(summary->start_us) : first_tick;
-    const double end = isnan(last_tick) ? clock_seconds(summary->end_us) : last_tick;
+    const double end = isnan(last_tick) ? clock_seconds(match->end_us) : last_tick;
 
     FACTS_ADD(match->facts, "matches", NEW_ROW_ID, TEXT(tape.path), TEXT(match->level->map),
               TEXT(match->level->game_type), TEXT(dialect_names[summary->dialect]),
               TEXT(tape.unix_us != 0 ? date.text : NULL), TAPE_TIME(summary->start_us),
-              TAPE_TIME(summary->end_us), REAL(start), REAL(fmax(end, last_kill)),
-              TEXT(ending_names[summary->ending]),
-              INTEGER(summary->ending == ENDING_RESTART && !summary->follows_restart),
+              TAPE_TIME(match->end_us), REAL(start), REAL(fmax(end, last_kill)),
+              TEXT(ending_names[match->ending]),
+              INTEGER(match->ending == ENDING_RESTART && !summary->follows_restart),
               INTEGER(summary->has_player && summary->dialect != USARSIM),
-              INTEGER(has_hits(match, summary)), ROW_ID(match->nav.row_id), REAL(match->cell_size));
+              INTEGER(has_hits(match, summary)), ROW_ID(match->nav.row_id), REAL(match->cell_size),
+              INTEGER(tape.number), TEXT(summary->server), ROW_ID((int64_t)match->level->goal),
+              INTEGER(1));
     for (size_t i = 0; i < match->level->mutators.count; i++)
         FACTS_ADD(match->facts, "mutators", INTEGER(match->row_id),
                   TEXT(match->level->mutators.items[i]));
 }
 
-void summary_store_lint(struct facts *facts, struct origin tape, int64_t match_id,
-                        int64_t player_id, struct witness *witness)
-{
-    for (size_t i = 0; i < witness->lint.count; i++) {
-        const struct lint_finding *const finding = &witness->lint.items[i];
-
-        FACTS_ADD(facts, "findings", ROW_ID(match_id), ROW_ID(player_id), TEXT(tape.path),
-                  INTEGER(witness->connection->id), TEXT(lint_rule_name(finding->rule)),
-                  TEXT(finding->severity == SEVERITY_ERROR ? "error" : "note"),
-                  INTEGER(finding->count), TAPE_TIME(finding->time_us), TEXT(finding->example),
-                  TEXT(finding->message));
-    }
-    lint_findings_free(&witness->lint);
-}
-
-static void store_witness(const struct match *match, struct origin tape, struct witness *witness)
+static void store_witness(const struct match *match, struct witness *witness)
 {
     const int64_t connection = witness->connection->id;
-    const int64_t player_id = player_row_id(match_player(match, witness->self));
 
-    summary_store_lint(match->facts, tape, match->row_id, player_id, witness);
+    witness->match_id = match->row_id;
+    witness->player_id = player_row_id(match_player(match, witness->self));
     FACTS_ADD(match->facts, "match_connections", INTEGER(match->row_id), INTEGER(connection),
-              TEXT(kind_names[witness->kind]), ROW_ID(player_id), TAPE_TIME(witness->start_us),
-              TAPE_TIME(witness->end_us), INTEGER(witness->lines));
+              TEXT(kind_names[witness->kind]), ROW_ID(witness->player_id),
+              TAPE_TIME(witness->start_us), TAPE_TIME(witness->end_us), INTEGER(witness->lines),
+              TEXT(witness->connection->identity));
     for (size_t i = 0; i < witness->skipped.count; i++) {
         const struct skipped *const skipped = &witness->skipped.items[i];
 
@@ -123,5 +108,5 @@ void summary_store(const struct match *match, struct origin tape, const struct s
 {
     store_match(match, tape, summary);
     for (size_t i = 0; i < match->witnesses.count; i++)
-        store_witness(match, tape, match->witnesses.items[i]);
+        store_witness(match, match->witnesses.items[i]);
 }

@@ -9,9 +9,8 @@ enum dialect { UT2004, UT3, UDK, UE2, ORIGINAL, USARSIM };
 /* What all the witnesses of a match add up to. */
 struct summary {
     int64_t start_us;
-    int64_t end_us;
+    const char *server; /* where its first bot connected; or NULL */
     unsigned dialect_hints;
-    enum ending ending;
     bool follows_restart;
     bool has_player; /* a control connection is not told of deaths */
     enum dialect dialect;
@@ -20,6 +19,7 @@ struct summary {
 /* The tape that witnesses were read from. */
 struct origin {
     const char *path;
+    int64_t number;  /* among those that were given, from 1 */
     int64_t unix_us; /* at tape time 0, or 0 if that is unknown */
 };
 
@@ -27,9 +27,5 @@ struct summary summary_make(const witness_list *witnesses);
 
 /* Needs the players and the merged kills. */
 void summary_store(const struct match *match, struct origin tape, const struct summary *summary);
-
-/* Takes the witness's findings from it. Either id may be 0. */
-void summary_store_lint(struct facts *facts, struct origin tape, int64_t match_id,
-                        int64_t player_id, struct witness *witness);
 
 #endif

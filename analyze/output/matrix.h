@@ -1,4 +1,4 @@
-/* Who killed whom, as a square table. Zeroed, it is empty. */
+/* Each name against each other, as a square table. */
 #ifndef GBTAPE_ANALYZE_OUTPUT_MATRIX_H
 #define GBTAPE_ANALYZE_OUTPUT_MATRIX_H
 
@@ -8,16 +8,25 @@
 #include "lib/util/span.h"
 
 /* Twice what the game lets play at once. */
-enum { MATRIX_MOST_PLAYERS = 64 };
+enum { MATRIX_MOST_NAMES = 64 };
 
-struct matrix {
-    char *names[MATRIX_MOST_PLAYERS];
-    size_t count;
-    int64_t kills[MATRIX_MOST_PLAYERS][MATRIX_MOST_PLAYERS];
-    int64_t kills_left_out;
+struct matrix_style {
+    const char *rows_heading;
+    const char *columns_heading;
+    const char *empty_cell;
 };
 
-void matrix_add(struct matrix *matrix, struct span killer, struct span victim, int64_t kills);
+/* Zero it and set the first. */
+struct matrix {
+    const struct matrix_style *style;
+    char *names[MATRIX_MOST_NAMES];
+    size_t count;
+    char *cells[MATRIX_MOST_NAMES][MATRIX_MOST_NAMES];
+    int64_t cells_left_out;
+};
+
+void matrix_add(struct matrix *matrix, struct span row_name, struct span column_name,
+                struct span cell);
 
 /* Prints and frees it. */
 void matrix_finish(struct matrix *matrix, FILE *out);

@@ -24,17 +24,24 @@ struct field {
     int column;
     bool is_shown;
     bool is_json;
+    bool may_be_too_low;
+    bool is_sentence;
 };
 
 /* The top of sections.sql explains the suffixes. */
 static struct field describe_field(const struct rows *rows, int column)
 {
-    struct field field = {span_of(sqlite3_column_name(rows->query, column)), column, true, false};
+    struct field field = {span_of(sqlite3_column_name(rows->query, column)), column,
+                          .is_shown = true};
     struct span name = field.name;
 
     if (!rows->is_section)
         return field;
-    if (cut_suffix(&field.name, SPAN("_json")))
+    field.is_sentence = cut_suffix(&field.name, SPAN("_words"));
+    field.may_be_too_low = cut_suffix(&field.name, SPAN("_least"));
+    if (cut_suffix(&field.name, SPAN("_data")))
+        field.is_shown = rows->format != FORMAT_TEXT;
+    else if (cut_suffix(&field.name, SPAN("_json")))
         field.is_shown = field.is_json = rows->format == FORMAT_JSON;
     else if (cut_suffix(&field.name, SPAN("_text")))
         field.is_shown = rows->format != FORMAT_JSON;
@@ -52,6 +59,8 @@ static void choose_fields(struct rows *rows)
 
         if (field.is_shown)
             ARRAY_PUSH(&rows->fields, field);
+        if (span_equal(field.name, SPAN("unreported_blows")))
+            rows->unreported_column = i;
     }
 }
 
@@ -188,6 +197,15 @@ static void begin_table(struct rows *rows)
     }
 }
 
+static void add_number(struct rows *rows, struct field field)
+{
+    if (field.may_be_too_low && sqlite3_column_int64(rows->query, rows->unreported_column) > 0)
+        buffer_append(&rows->line, SPAN(">="));
+    buffer_append(&rows->line, column_text(rows->query, field.column));
+    table_add_number(&rows->table, buffer_span(&rows->line));
+    rows->line.size = 0;
+}
+
 static void add_table_row(struct rows *rows)
 {
     for (size_t i = 0; i < rows->fields.count; i++) {
@@ -196,8 +214,8 @@ static void add_table_row(struct rows *rows)
         if (sqlite3_column_type(rows->query, field.column) == SQLITE_NULL)
             table_add_number(&rows->table, rows->is_section ? SPAN("?") : SPAN("NULL"));
         else if (is_number(rows->query, field.column))
-            table_add_number(&rows->table, column_text(rows->query, field.column));
-        else if (span_equal(field.name, SPAN("message")))
+            add_number(rows, field);
+        else if (field.is_sentence)
             table_add_sentence(&rows->table, column_text(rows->query, field.column));
         else
             table_add_text(&rows->table, column_text(rows->query, field.column));

@@ -24,6 +24,7 @@ struct rows {
     int indent; /* of the line on which a JSON array starts */
 
     ARRAY(struct field) fields; /* the columns that are shown */
+    int unreported_column;      /* if any field may be too low */
     struct table table;
     struct buffer line;
     size_t count;

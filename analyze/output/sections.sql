@@ -1,15 +1,17 @@
 -- What `gbtape stats` prints: a view for each section of stats.c. They only pick and name figures.
 --
 -- A section of a match starts with match_id and is in that order. Other columns are shown by the
--- ends of their names: _json is JSON itself, and only in JSON; _text is never in JSON; both lose
--- that end. _id is the game's id of a player, which tables leave out.
+-- ends of their names: _json is JSON itself, and only in JSON; _text is never in JSON; _data is
+-- never in text; _words is never cut; _least is marked as a lower bound where the row's
+-- unreported_blows is not 0. These lose that end. _id is the game's id of a player, which text
+-- leaves out. Scripts may read CSV by position, so a new column goes last.
 --
 -- stats.c has filled the table `options`: player, first and second.
 
 CREATE TEMP TABLE labels (player_id INTEGER PRIMARY KEY, id, label, is_shown, points, place);
 INSERT INTO labels
 SELECT player_id, id, label,
-       player IS NULL OR player = name COLLATE NOCASE OR player = id COLLATE NOCASE, points,
+       player IS NULL OR player COLLATE NOCASE IN (name, label, id), points,
        row_number() OVER (ORDER BY s.match_id, place)
 FROM scoreboard AS s JOIN players USING (player_id), options;
 
@@ -18,24 +20,40 @@ SELECT s.*, label, points, iif(coalesce(team, 255) = 255, '', team) AS team_labe
 FROM player_stats AS s JOIN labels USING (player_id) WHERE is_shown ORDER BY place;
 CREATE UNIQUE INDEX shown_by_player ON shown (player_id);
 
+-- What follows "match" in a moment of each: its number on its tape, if that has several.
+CREATE TEMP TABLE match_moments (match_id INTEGER PRIMARY KEY, game_start, number);
+INSERT INTO match_moments
+SELECT match_id, game_start - 0.005,
+       iif(count(*) OVER tape > 1, row_number() OVER (tape ORDER BY match_id), '')
+FROM matches WINDOW tape AS (PARTITION BY tape_number);
+
 CREATE TEMP VIEW section_match AS
-SELECT match_id, match_id AS number, tape, map, game_type, dialect, started_at, tape_start,
+SELECT match_id, match_id AS number, tape, matches.map, game_type, dialect, started_at, tape_start,
        tape_end, game_start, game_end, round(game_end - game_start, 2) AS seconds, ending,
        iif(is_warm_up, 'true', 'false') AS is_warm_up_json,
        coalesce(mutators.list, '[]') AS mutators_json,
        coalesce(connections.list, '[]') AS connections_json,
        coalesce(skipped.list, '[]') AS skipped_lines_json,
-       coalesce(map, 'unknown map') || coalesce(', ' || game_type, '')
+       coalesce(matches.map, 'unknown map') || coalesce(', ' || game_type, '')
            || printf(', %d:%02d', (game_end - game_start) / 60, (game_end - game_start) % 60)
            || iif(dialect = 'ut2004', '', ', ' || dialect) || iif(is_warm_up, ', warm-up', '')
            AS title_text,
        'On ' || tape || printf(' from %.1f s to %.1f s', tape_start, tape_end)
            || coalesce(', ' || started_at, '') AS source_text,
+       json_quote(status) AS status_json, json_quote(winner) AS winner_json,
+       iif(status IN ('warm-up', 'unopposed'), NULL, 'Result: ' || result) AS result_text,
+       'Spectators: ' || spectators.words AS spectators_text,
        'Mutators: ' || mutators.words AS mutators_text,
        'Lines not understood: ' || skipped.words AS skipped_text,
        iif(match_id IN (SELECT match_id FROM player_stats WHERE damage_dealt IS NULL),
-           '? marks what the tape cannot tell', NULL) AS legend_text
-FROM matches
+           '? marks what the tape cannot tell', NULL) AS legend_text,
+       iif(match_id IN (SELECT match_id FROM player_stats WHERE unreported_blows),
+           '>= marks a lower bound: the server did not report every blow', NULL) AS bound_text
+FROM matches JOIN match_results USING (match_id, tape)
+LEFT JOIN (
+    SELECT match_id, group_concat(name || iif(is_inferred, ' (inferred)', ''), ', ') AS words
+    FROM spectators GROUP BY match_id
+) AS spectators USING (match_id)
 LEFT JOIN (
     SELECT match_id, json_group_array(mutator) AS list, group_concat(mutator, ', ') AS words
     FROM mutators GROUP BY match_id
@@ -56,15 +74,19 @@ ORDER BY match_id;
 CREATE TEMP VIEW section_scoreboard AS
 SELECT match_id, label AS player, id AS player_id, team_label AS team_text, team AS team_json,
        points AS score, kills, team_kills, deaths, suicides, efficiency AS efficiency_percent,
-       damage_dealt, damage_taken,
-       iif(distance < 100, distance, CAST(round(distance) AS INTEGER)) AS distance
+       damage_dealt AS damage_dealt_least, damage_taken,
+       iif(distance < 100, distance, CAST(round(distance) AS INTEGER)) AS distance,
+       unreported_blows AS unreported_blows_data, iif(finished = 0, ending, '') AS how_it_left_text
 FROM shown ORDER BY rowid;
 
 CREATE TEMP VIEW section_teams AS
 SELECT match_id, team, players, score, server_score, kills, team_kills, deaths, suicides,
-       damage_dealt, damage_taken, pickups, coalesce(captures, '') AS captures_text,
-       captures AS captures_json
-FROM team_stats ORDER BY match_id, team;
+       damage_dealt AS damage_dealt_least, damage_taken, pickups,
+       coalesce(captures, '') AS captures_text, captures AS captures_json,
+       points || iif(is_inferred, ' (inferred)', '') AS final_score_text, points AS points_json,
+       iif(is_inferred, 'true', 'false') AS is_inferred_json,
+       unreported_blows AS unreported_blows_data
+FROM team_stats JOIN team_points USING (match_id, team) ORDER BY match_id, team;
 
 CREATE TEMP VIEW section_disagreements AS
 SELECT c.match_id, label AS player, id AS player_id, game_time, c.server_score, counted_score,
@@ -84,26 +106,29 @@ SELECT match_id, label AS player, id AS player_id, best_streak, multi_kills, bes
 FROM shown WHERE kills IS NOT NULL ORDER BY rowid;
 
 CREATE TEMP VIEW section_damage AS
-SELECT match_id, label AS player, id AS player_id, damage_dealt, damage_taken, self_damage,
-       world_damage, overkill, damage_per_minute, damage_per_kill
+SELECT match_id, label AS player, id AS player_id, damage_dealt AS damage_dealt_least, damage_taken,
+       self_damage, world_damage, overkill, damage_per_minute AS damage_per_minute_least,
+       damage_per_kill, unreported_blows
 FROM shown WHERE damage_taken IS NOT NULL ORDER BY rowid;
 
 CREATE TEMP VIEW section_weapons AS
-SELECT w.match_id, label AS player, id AS player_id, weapon, w.kills, w.deaths, hits,
-       w.damage_dealt, w.damage_taken, seconds_held
+SELECT w.match_id, label AS player, id AS player_id, weapon, w.kills, w.deaths,
+       hits AS hits_least, w.damage_dealt AS damage_dealt_least, w.damage_taken, seconds_held,
+       unreported_blows AS unreported_blows_data
 FROM weapon_stats AS w JOIN shown USING (player_id)
 ORDER BY w.match_id, shown.rowid, w.kills DESC, w.damage_dealt DESC, weapon;
 
 CREATE TEMP VIEW section_opponents AS
 SELECT o.match_id, shown.label AS player, shown.id AS player_id, labels.label AS opponent,
-       labels.id AS opponent_id, o.kills, o.deaths, o.damage_dealt, o.damage_taken
+       labels.id AS opponent_id, o.kills, o.deaths, o.damage_dealt AS damage_dealt_least,
+       o.damage_taken, unreported_blows AS unreported_blows_data
 FROM opponent_stats AS o JOIN shown USING (player_id)
 JOIN labels ON labels.player_id = o.opponent_id
 ORDER BY o.match_id, shown.rowid, o.opponent_id;
 
 CREATE TEMP VIEW section_movement AS
 SELECT match_id, label AS player, id AS player_id, speed, seconds_alive, seconds_moving,
-       points_percent, links_percent, route_ratio, times_stuck, wall_hits, falls
+       points_percent, links_percent, route_ratio, times_stuck, wall_hits, falls, ground_speed
 FROM shown WHERE distance IS NOT NULL ORDER BY rowid;
 
 CREATE TEMP VIEW stuck_on_links AS
@@ -116,8 +141,11 @@ CREATE TEMP VIEW section_stuck AS
 SELECT s.match_id, label AS player, id AS player_id, game_time, seconds,
        printf('%.0f,%.0f,%.0f', x, y, z) AS location_text, json_array(x, y, z) AS location_json,
        substr(link_from, instr(link_from, '.') + 1) AS link_from,
-       substr(link_to, instr(link_to, '.') + 1) AS link_to
-FROM stuck_on_links AS s JOIN shown USING (player_id) ORDER BY s.match_id, game_time;
+       substr(link_to, instr(link_to, '.') + 1) AS link_to,
+       printf('match%s:%d:%02d', number, (game_time - game_start) / 60,
+              (game_time - game_start) % 60) AS moment
+FROM stuck_on_links AS s JOIN shown USING (player_id)
+JOIN match_moments ON match_moments.match_id = s.match_id ORDER BY s.match_id, game_time;
 
 CREATE TEMP VIEW section_items AS
 SELECT i.match_id, label AS player, id AS player_id, category, item, i.pickups, amount
@@ -164,7 +192,8 @@ SELECT match_id, game_time, tape_time, seconds, seconds_lost FROM server_lags OR
 CREATE TEMP VIEW section_findings AS
 SELECT match_id, coalesce(label, '') AS player, id AS player_id, connection, severity, count,
        floor(tape_time * 1000) / 1000 AS tape_time_text, tape_time AS tape_time_json,
-       json_quote(rule) AS rule_json, json_quote(example) AS example_json, message
+       json_quote(rule) AS rule_json, json_quote(example) AS example_json,
+       message AS message_words
 FROM findings LEFT JOIN labels USING (player_id), options
 WHERE match_id IS NOT NULL AND (is_shown OR options.player IS NULL)
 ORDER BY match_id, severity, connection, findings.tape_time;
@@ -173,8 +202,10 @@ CREATE TEMP VIEW section_kills AS
 SELECT match_id, game_time, v.label AS victim_text, json_quote(v.id) AS victim_json,
        coalesce(k.label, '') AS killer_text, json_quote(k.id) AS killer_json, kind,
        json_quote(damage_type) AS damage_type_json, weapon, distance,
-       iif(x IS NULL, NULL, json_array(x, y, z)) AS location_json, tape_time, connection
-FROM kills JOIN labels AS v ON v.player_id = victim_id
+       iif(x IS NULL, NULL, json_array(x, y, z)) AS location_json, tape_time, connection,
+       printf('match%s:%d:%02d', number, (game_time - game_start) / 60,
+              (game_time - game_start) % 60) AS moment
+FROM kills JOIN match_moments USING (match_id) JOIN labels AS v ON v.player_id = victim_id
 LEFT JOIN labels AS k ON k.player_id = killer_id
 WHERE v.is_shown OR k.is_shown ORDER BY kill_id;
 
@@ -197,7 +228,8 @@ SELECT match_id, tape AS tape_text, map AS map_text, s.id, name, team, source,
        )) AS killed_json,
        deaths, suicides, efficiency, best_streak, multi_kills, best_multi_kill, assists,
        kill_distance, time_to_kill, seconds_played, seconds_alive, mean_life, longest_life,
-       damage_dealt, self_damage, damage_taken, world_damage, overkill, damage_per_minute,
+       damage_dealt AS damage_dealt_least, self_damage, damage_taken, world_damage, overkill,
+       damage_per_minute AS damage_per_minute_least,
        damage_per_kill, pickups, distance, speed, seconds_moving, points_covered, points_percent,
        links_covered, links_percent, route_ratio, times_stuck, seconds_stuck,
        iif(times_stuck IS NULL, NULL, (
@@ -208,23 +240,47 @@ SELECT match_id, tape AS tape_text, map AS map_text, s.id, name, team, source,
            FROM stuck_on_links WHERE player_id = s.player_id
        )) AS stuck_json,
        wall_hits, falls, reactions, reaction_median_ms, reaction_p99_ms,
-       seen_damage_dealt, seen_damage_taken, seen_distance
+       seen_damage_dealt, seen_damage_taken, seen_distance, unreported_blows, ground_distance,
+       ground_speed, finished, s.ending, reconnections
 FROM shown AS s JOIN matches USING (match_id)
 ORDER BY match_id, s.player_id;
 
+CREATE TEMP VIEW ranked AS
+SELECT standings.*, row_number() OVER () AS rank,
+       player IS NULL OR name IN (SELECT name FROM results WHERE player_id IN (
+           SELECT player_id FROM shown)) AS is_shown
+FROM standings, options;
+
 CREATE TEMP VIEW section_standings AS
-SELECT standings.* FROM standings, options WHERE player IS NULL OR player = name COLLATE NOCASE;
+SELECT name, matches, wins, draws, kills, deaths, rating, uncertainty, losses, crashes,
+       note AS note_words
+FROM ranked WHERE is_shown ORDER BY rank;
+
+CREATE TEMP VIEW section_cross AS
+SELECT a.rank AS rank_data, c.name, b.rank AS opponent_rank_data, opponent, c.wins, c.draws,
+       c.losses, '[' || c.matches || ']' AS matches_json,
+       printf('%d-%d-%d', c.wins, c.draws, c.losses) AS record_text
+FROM cross_table AS c JOIN ranked AS a USING (name) JOIN ranked AS b ON b.name = opponent
+WHERE a.is_shown ORDER BY max(a.rank, b.rank), a.rank, b.rank;
+
+CREATE TEMP VIEW section_results AS
+SELECT match_id AS "match", tape, map AS map_data, status AS status_data, winner AS winner_data,
+       is_inferred AS is_inferred_data, result AS result_words, coalesce(scores, '') AS scores_words
+FROM match_results WHERE status <> 'warm-up' AND match_id IN (SELECT match_id FROM shown)
+ORDER BY match_id;
 
 -- Each side is NAME or NAME@PATTERN, where the pattern picks tapes by their paths.
 CREATE TEMP VIEW compared AS
 WITH sides (side, wanted) AS (SELECT 1, "first" FROM options UNION SELECT 2, second FROM options)
-SELECT sides.side, s.*, (outcome = 'win') + (outcome = 'draw') / 2.0 AS won,
+SELECT sides.side, s.*, iif(counts, (outcome = 'win') + (outcome = 'draw') / 2.0, NULL) AS won,
        60 / nullif(seconds_played, 0) AS per_minute
 FROM sides, player_stats AS s JOIN matches USING (match_id)
-LEFT JOIN results USING (player_id, match_id, name)
-WHERE NOT is_warm_up
-  AND (wanted = name OR (substr(wanted, 1, length(name) + 1) = name || '@'
-                         AND tape GLOB substr(wanted, length(name) + 2)));
+JOIN match_status USING (match_id) JOIN labels USING (player_id)
+LEFT JOIN results USING (player_id)
+WHERE status NOT IN ('warm-up', 'copy', 'void') AND EXISTS (
+    SELECT * FROM (SELECT s.name AS known UNION SELECT label)
+    WHERE wanted = known OR (substr(wanted, 1, length(known) + 1) = known || '@'
+                             AND tape GLOB substr(wanted, length(known) + 2)));
 
 -- The margin is of Welch's 95% interval, with the smaller side's degrees of freedom. The
 -- polynomial is within 2% of Student's t.

@@ -15,9 +15,13 @@ struct section {
     const char *name;
     const char *title;
     unsigned usually;
-    bool is_overall;       /* of all the matches together */
-    const char *json_name; /* if it is not the name */
+    bool is_overall;                   /* of all the matches together */
+    const char *json_name;             /* if it is not the name */
+    const struct matrix_style *matrix; /* in text: its 2nd column against its 4th, of its last */
 };
+
+static const struct matrix_style kill_matrix = {"Killer", "Victim ", "0"};
+static const struct matrix_style cross_table = {"Entrant", "Against ", "."};
 
 static const struct section sections[] = {
     {"scoreboard", "Scoreboard", .usually = IN_TEXT},
@@ -25,7 +29,7 @@ static const struct section sections[] = {
     {"teams", "Teams", .usually = IN_TEXT | IN_JSON},
     {"disagreements", "The server's own scores disagree", .usually = IN_TEXT | IN_JSON,
      .json_name = "score_disagreements"},
-    {"matrix", "Who killed whom", .usually = FOR_EVERYONE},
+    {"matrix", "Who killed whom", .usually = FOR_EVERYONE, .matrix = &kill_matrix},
     {"fighting", "Streaks, assists and lives", .usually = IN_TEXT},
     {"damage", "Damage", .usually = IN_TEXT},
     {"weapons", "Weapons", .usually = FOR_A_PLAYER | IN_JSON},
@@ -44,6 +48,9 @@ static const struct section sections[] = {
     {"scores", "Score over time", .usually = IN_JSON, .json_name = "score_timeline"},
     {"occupancy", "Occupancy", .usually = 0},
     {"standings", "Standings", .usually = IN_TEXT | IN_JSON, .is_overall = true},
+    {"cross", "Cross-table (wins-draws-losses)", .usually = IN_TEXT | IN_JSON, .is_overall = true,
+     .json_name = "cross_table", .matrix = &cross_table},
+    {"results", "Results", .usually = IN_TEXT | IN_JSON, .is_overall = true},
     {"comparison", "Comparison", .usually = TO_COMPARE, .is_overall = true},
 };
 
@@ -63,6 +70,7 @@ struct printer {
     struct cursor matches;
     struct cursor cursors[SECTION_COUNT];
     int64_t match_count;
+    bool has_printed;
 };
 
 static bool is_usual(const struct section *section, const struct stats_request *request)
@@ -156,7 +164,7 @@ static bool define_sections(const struct printer *printer, struct error *error)
     if (!ok)
         return fail_query(printer, error);
     if (request->player != NULL && query_number(printer, "SELECT count(*) FROM shown") == 0)
-        return FAIL(error, "no player has the name or id '%s'", request->player);
+        return FAIL(error, "no player has the name, label or id '%s'", request->player);
     if (request->compared[0] == NULL)
         return true;
     const int64_t sides = query_number(printer, "SELECT total(DISTINCT side) FROM compared");
@@ -201,13 +209,14 @@ static void print_rows(const struct printer *printer, struct cursor *cursor, int
     rows_finish(&rows);
 }
 
-static void print_matrix(const struct printer *printer, struct cursor *cursor, int64_t match_id)
+static void print_matrix(const struct printer *printer, const struct matrix_style *style,
+                         struct cursor *cursor, int64_t match_id)
 {
-    struct matrix matrix = {0};
+    struct matrix matrix = {.style = style};
 
     for (; has_row(cursor, match_id); cursor->status = sqlite3_step(cursor->query))
         matrix_add(&matrix, column_text(cursor->query, 1), column_text(cursor->query, 3),
-                   sqlite3_column_int64(cursor->query, 5));
+                   column_text(cursor->query, sqlite3_column_count(cursor->query) - 1));
     matrix_finish(&matrix, printer->out);
 }
 
@@ -232,15 +241,18 @@ static void print_text_section(struct printer *printer, size_t index, int64_t ma
     if (!is_asked_for &&
         (!has_row(cursor, match_id) || (section->is_overall && printer->match_count < 2)))
         return;
-    fprintf(printer->out, "\n%s\n", section->title);
+    fprintf(printer->out, "%s%s\n", printer->has_printed ? "\n" : "", section->title);
+    printer->has_printed = true;
     for (size_t i = 0; i < 2 && section->usually == TO_COMPARE && request->compared[i]; i++) {
         fputs(i == 0 ? "First: " : "Second: ", printer->out);
         print_line(printer, span_of(request->compared[i]));
     }
+    if (section->usually == TO_COMPARE)
+        fputs("A draw counts as half a win. Damage figures are lower bounds.\n", printer->out);
     if (!has_row(cursor, match_id))
         fputs("none\n", printer->out);
-    else if (strcmp(section->name, "matrix") == 0)
-        print_matrix(printer, cursor, match_id);
+    else if (section->matrix != NULL)
+        print_matrix(printer, section->matrix, cursor, match_id);
     else
         print_rows(printer, cursor, match_id);
 }
@@ -264,11 +276,12 @@ static void print_sections(struct printer *printer, int64_t match_id)
 }
 
 /* The lines that head a match are its _text columns. */
-static void print_heading(const struct printer *printer, int64_t match_id)
+static void print_heading(struct printer *printer, int64_t match_id)
 {
     sqlite3_stmt *const match = printer->matches.query;
 
-    fprintf(printer->out, "%sMatch %lld: ", match_id > 1 ? "\n" : "", (long long)match_id);
+    fprintf(printer->out, "%sMatch %lld: ", printer->has_printed ? "\n" : "", (long long)match_id);
+    printer->has_printed = true;
     for (int i = 0; i < sqlite3_column_count(match); i++)
         if (strstr(sqlite3_column_name(match, i), "_text") && column_text(match, i).size > 0)
             print_line(printer, column_text(match, i));
@@ -281,11 +294,11 @@ static void print_text(struct printer *printer)
 
     for (size_t i = 0; i < SECTION_COUNT; i++)
         wants_matches |= printer->is_wanted[i] && !sections[i].is_overall;
+    print_sections(printer, 0);
     for (; wants_matches && has_row(matches, 0); matches->status = sqlite3_step(matches->query)) {
         print_heading(printer, sqlite3_column_int64(matches->query, 0));
         print_sections(printer, sqlite3_column_int64(matches->query, 0));
     }
-    print_sections(printer, 0);
 }
 
 static void print_json(struct printer *printer)
@@ -331,7 +344,8 @@ bool stats_print(sqlite3 *db, const struct stats_request *request, FILE *out, st
         return false;
     printer.match_count = query_number(&printer, "SELECT count(*) FROM matches");
     if (printer.match_count == 0)
-        log_warning("no match was found: no connection got as far as playing");
+        log_warning(
+            "no match was found: no connection got as far as playing; 'gbtape lint' may tell why");
     for (size_t i = 0; i < SECTION_COUNT; i++)
         if (printer.is_wanted[i])
             open_cursor(&printer, &printer.cursors[i], sections[i].name);

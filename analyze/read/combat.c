@@ -41,6 +41,9 @@ bool read_damage(struct reader *reader)
 
     if (isnan(report.damage))
         return false;
+    /* With friendly fire off, that is a team-mate's. */
+    if (report.damage == 0)
+        return true;
     report.is_world |= value_is_true(field[BY_WORLD]);
     reader->health -= report.damage;
     ARRAY_PUSH(&reader->witness->taken, report);
@@ -71,8 +74,10 @@ bool read_hit(struct reader *reader)
     if (isnan(report.damage))
         return false;
     reader->witness->dialect_hints |= HINT_HITS;
+    if (report.damage == 0)
+        return true;
     ARRAY_PUSH(&reader->witness->dealt, report);
-    if (report.other == NULL)
+    if (value_is_none(field[ID]))
         mark_fatal_hit(reader->witness);
     return true;
 }

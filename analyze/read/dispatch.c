@@ -31,6 +31,7 @@ static const line_handler frame_handlers[GB_TYPE_COUNT] = {
     [GB_INV] = read_item,
     [GB_INITED] = read_inited,
     [GB_JOIN] = read_join,
+    [GB_LEFT] = read_departure,
     [GB_BEG] = read_batch_start,
     [GB_END] = read_batch_end,
     [GB_ALIVE] = read_time,
@@ -59,13 +60,12 @@ static const line_handler play_handlers[GB_TYPE_COUNT] = {
 };
 
 static const line_handler command_handlers[GB_TYPE_COUNT] = {
-    [GB_INIT] = read_init,
-    [GB_MOVE] = read_move,
-    [GB_RUNTO] = read_move,
-    [GB_STRAFE] = read_move,
-    [GB_CMOVE] = read_keep_moving,
-    [GB_STOP] = read_stop,
-    [GB_CONFGAME] = read_speed_change,
+    [GB_INIT] = read_init,         [GB_MOVE] = read_move,
+    [GB_RUNTO] = read_move,        [GB_STRAFE] = read_move,
+    [GB_CMOVE] = read_keep_moving, [GB_STOP] = read_stop,
+    [GB_DRIVETO] = read_move,      [GB_SETGAMESPEED] = read_speed_change,
+    [GB_QUIT] = read_quit,         [GB_DISCONNECT] = read_quit,
+    [GB_KICK] = read_departure,
 };
 
 static void count_skipped(struct reader *reader, bool is_malformed)
@@ -105,10 +105,10 @@ static void take_server_line(struct reader *reader, enum message_type type)
 static void take_command(struct reader *reader, enum message_type type)
 {
     reader->witness->has_commands = true;
-    if (reader->batch_end_us != NEVER)
-        ARRAY_PUSH(&reader->witness->reactions_us, reader->line.time_us - reader->batch_end_us);
-    reader->batch_end_us = NEVER;
-    if (command_handlers[type] != NULL)
+    const bool is_ignored =
+        reader->has_greeting &&
+        (reader->line.has_bare_lf || !message_is_heard_by_server(reader->line.text));
+    if (command_handlers[type] != NULL && !is_ignored)
         command_handlers[type](reader);
 }
 
@@ -128,11 +128,11 @@ void dispatch_line(struct reader *reader, const struct line *line)
     if (line->follows_gap) {
         reader->has_gap = true;
         reader->is_in_batch = false;
-        reader->batch_end_us = NEVER;
         read_stop(reader);
     }
     if (type == GB_UNKNOWN && span_trim(line->text).size == 0)
         return;
+    reactions_note(&reader->reactions, reader->witness, type, line);
     if (line->side == SIDE_CLIENT)
         take_command(reader, type);
     else if (is_broken_off(line, type) || reader->witness_count > MOST_WITNESSES)

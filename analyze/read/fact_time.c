@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-static int compare_fact_times(const void *first, const void *second)
+int fact_time_compare(const void *first, const void *second)
 {
     const struct fact_time *const a = first;
     const struct fact_time *const b = second;
@@ -19,7 +19,7 @@ static int compare_fact_times(const void *first, const void *second)
 void fact_time_sort(void *facts, size_t count, size_t fact_size)
 {
     if (count > 1)
-        qsort(facts, count, fact_size, compare_fact_times);
+        qsort(facts, count, fact_size, fact_time_compare);
 }
 
 size_t fact_time_count_up_to(const void *facts, size_t count, size_t fact_size, double game_time)

@@ -18,6 +18,9 @@ struct fact_time {
 #define FACT_TIME_COUNT_UP_TO(array, game_time)                                                    \
     fact_time_count_up_to((array)->items, (array)->count, sizeof *(array)->items, game_time)
 
+/* For qsort. */
+int fact_time_compare(const void *first, const void *second);
+
 void fact_time_sort(void *facts, size_t count, size_t fact_size);
 
 /* How many of the sorted facts are no later than that time. */

@@ -33,7 +33,6 @@ bool read_time(struct reader *reader)
 bool read_batch_start(struct reader *reader)
 {
     reader->is_in_batch = read_time(reader);
-    reader->batch_end_us = NEVER;
     reader->batches_alive++;
     return reader->is_in_batch;
 }
@@ -41,7 +40,6 @@ bool read_batch_start(struct reader *reader)
 bool read_batch_end(struct reader *reader)
 {
     reader->is_in_batch = false;
-    reader->batch_end_us = reader->line.time_us;
     return true;
 }
 
@@ -64,7 +62,8 @@ bool read_restart(struct reader *reader)
     FIELDS(finished, reader, SPAN("Finished"));
 
     if (reader->restart_us == NEVER) {
-        reader->witness->ending = ENDING_RESTART;
+        if (reader->witness->ending == ENDING_NONE)
+            reader->witness->ending = ENDING_RESTART;
         begin_next_match(reader);
         reader->witness->follows_restart = true;
     }
@@ -74,14 +73,27 @@ bool read_restart(struct reader *reader)
 
 bool read_map_change(struct reader *reader)
 {
-    reader->witness->ending = ENDING_MAP_CHANGE;
+    /* The change that follows a finish takes nothing from it. */
+    if (reader->witness->ending == ENDING_NONE) {
+        reader->witness->ending = ENDING_MAP_CHANGE;
+        reader->witness->finish_us = reader->line.time_us;
+    }
     return true;
 }
 
 bool read_finish(struct reader *reader)
 {
-    if (reader->witness->ending == ENDING_NONE)
+    /* The server says FIN to a bot that quits, too. */
+    if (reader->witness->ending == ENDING_NONE && !reader->witness->has_quit) {
         reader->witness->ending = ENDING_FINISH;
+        reader->witness->finish_us = reader->line.time_us;
+    }
+    return true;
+}
+
+bool read_quit(struct reader *reader)
+{
+    reader->witness->has_quit |= reader->witness->ending == ENDING_NONE;
     return true;
 }
 

@@ -12,6 +12,7 @@ bool read_greeting(struct reader *reader);
 bool read_restart(struct reader *reader);
 bool read_map_change(struct reader *reader);
 bool read_finish(struct reader *reader);
+bool read_quit(struct reader *reader);
 bool read_speed_change(struct reader *reader);
 bool read_pause(struct reader *reader);
 

@@ -7,8 +7,10 @@ enum { MOST_MUTATORS = 64 };
 
 bool read_game_info(struct reader *reader)
 {
-    enum { LEVEL, GAME_TYPE };
-    FIELDS(field, reader, SPAN("Level"), SPAN("Gametype"));
+    enum { LEVEL, GAME_TYPE, FRAG_LIMIT, TEAM_GOAL, TIME_LIMIT, BOTS_PAUSED };
+    FIELDS(field, reader, SPAN("Level"), SPAN("Gametype"), SPAN("FragLimit"), SPAN("GoalTeamScore"),
+           SPAN("TimeLimit"), SPAN("BotsPaused"));
+    const bool is_team_game = field[TEAM_GOAL].data != NULL;
     const char *const map = names_id(reader->names, field[LEVEL]);
 
     /* USARSim also answers queries with NFO. */
@@ -20,6 +22,11 @@ bool read_game_info(struct reader *reader)
         reader->witness->dialect_hints |= HINT_NO_GREETING;
     reader->level->map = map;
     reader->level->game_type = names_id(reader->names, field[GAME_TYPE]);
+    reader->level->goal = fmax(0, field_integer(field[is_team_game ? TEAM_GOAL : FRAG_LIMIT]));
+    reader->level->seconds_left = is_team_game ? fmax(0, field_integer(field[TIME_LIMIT])) : 0;
+    reader->level->told_us = reader->line.time_us;
+    /* It is all that a bot which joins during a pause is told of that. */
+    reader->is_paused |= value_is_true(field[BOTS_PAUSED]);
     if (span_contains_nocase(field[GAME_TYPE], SPAN("Domination")))
         reader->level->has_domination = true;
     return true;

@@ -39,9 +39,21 @@ struct known_player *people_add(struct reader *reader, struct span id, enum role
     return who;
 }
 
+/* A body with nobody in it goes by its own id. */
+static bool is_corpse_or_vehicle(struct span id)
+{
+    struct span level;
+    struct span rest = id;
+
+    if (span_cut(&rest, '.', &level))
+        id = rest;
+    return span_contains(id, SPAN("Pawn")) || span_contains(id, SPAN("VehID"));
+}
+
 const char *people_add_player(struct reader *reader, struct span id)
 {
-    const struct known_player *const who = people_add(reader, id, ROLE_PLAYING);
+    const struct known_player *const who =
+        is_corpse_or_vehicle(id) ? NULL : people_add(reader, id, ROLE_PLAYING);
 
     return who ? who->person.id : NULL;
 }
@@ -114,6 +126,18 @@ bool read_join(struct reader *reader)
     return who != NULL;
 }
 
+bool read_departure(struct reader *reader)
+{
+    FIELDS(id, reader, SPAN("Id"));
+    const struct departure departure = {reader->line.time_us, names_id(reader->names, id[0]),
+                                        reader->line.side == SIDE_CLIENT};
+
+    if (departure.player != NULL &&
+        (!departure.is_kick || reader->witness->kind == WITNESS_CONTROL))
+        ARRAY_PUSH(&reader->witness->departures, departure);
+    return departure.player != NULL;
+}
+
 bool read_player(struct reader *reader)
 {
     enum { ID, SPECTATOR, LOCATION, NAME, TEAM };
@@ -142,7 +166,9 @@ static bool is_same_score(const struct score *a, const struct score *b)
 static bool add_player_score(struct reader *reader, struct span id, double points, double deaths)
 {
     struct witness *const witness = reader->witness;
-    struct known_player *const who = people_add(reader, id, ROLE_LISTED);
+    const bool has_played = islessgreater(points, 0) || deaths > 0;
+    struct known_player *const who =
+        people_add(reader, id, has_played ? ROLE_PLAYING : ROLE_LISTED);
 
     if (who == NULL || isnan(points))
         return false;

@@ -20,6 +20,7 @@ void people_describe(struct reader *reader, struct known_player *who, struct spa
 bool read_init(struct reader *reader);
 bool read_inited(struct reader *reader);
 bool read_join(struct reader *reader);
+bool read_departure(struct reader *reader);
 bool read_player(struct reader *reader);
 bool read_player_score(struct reader *reader);
 bool read_team_score(struct reader *reader);

@@ -98,7 +98,7 @@ struct reader reader_begin(struct findings *findings, struct names *names,
         .names = names,
         .line.time_us = connection->start_us,
         .restart_us = NEVER,
-        .batch_end_us = NEVER,
+        .reactions = NO_REACTIONS,
         .spawn_us = NEVER,
         .health = NAN,
     };
@@ -111,6 +111,8 @@ struct reader reader_begin(struct findings *findings, struct names *names,
 
 void reader_end(struct reader *reader)
 {
+    reader->witness->is_last = true;
+    reactions_finish(&reader->reactions, reader->witness);
     linter_finish(&reader->linter);
     reader->witness->lint = linter_take_findings(&reader->linter);
     linter_free(&reader->linter);

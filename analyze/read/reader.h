@@ -2,7 +2,7 @@
 #ifndef GBTAPE_ANALYZE_READ_READER_H
 #define GBTAPE_ANALYZE_READ_READER_H
 
-#include "analyze/read/witness.h"
+#include "analyze/read/reactions.h"
 #include "lib/lint/linter.h"
 #include "lib/tape/read/lines.h"
 #include "lib/util/clock.h"
@@ -25,8 +25,8 @@ struct reader {
     struct line line;
     struct linter linter;
 
-    int64_t restart_us;   /* when the restart that is under way began, or NEVER */
-    int64_t batch_end_us; /* of a batch that no command has followed, or NEVER */
+    int64_t restart_us; /* when the restart that is under way began, or NEVER */
+    struct reactions reactions;
     size_t linking_point; /* the one that links are being listed for, or NO_INDEX */
     const char *asked_name;
     bool has_greeting;
@@ -34,6 +34,7 @@ struct reader {
     bool is_paused;
 
     bool is_alive;
+    bool is_driving;
     bool has_gap; /* since the last sample */
     int64_t spawn_us;
     size_t batches_alive;

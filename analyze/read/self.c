@@ -10,9 +10,7 @@ enum { HEALTH_FULL = 100, HEALTH_MOST = 199, HEALTH_PACK = 25 };
 
 bool read_spawn(struct reader *reader)
 {
-    /* An observer is told of a spawn as soon as it starts to watch. */
-    if (reader->witness->ticks.count > 0)
-        reader->is_alive = false;
+    reader->is_alive = false;
     reader->spawn_us = reader->line.time_us;
     reader->batches_alive = 0;
     reader->health = NAN;
@@ -54,9 +52,9 @@ static struct span without_self_prefix(struct span id)
 
 bool read_self(struct reader *reader)
 {
-    enum { ID, BOT_ID, LOCATION, NAME, TEAM, HEALTH, WEAPON };
+    enum { ID, BOT_ID, LOCATION, NAME, TEAM, HEALTH, WEAPON, VEHICLE };
     FIELDS(field, reader, SPAN("Id"), SPAN("BotId"), SPAN("Location"), SPAN("Name"), SPAN("Team"),
-           SPAN("Health"), SPAN("Weapon"));
+           SPAN("Health"), SPAN("Weapon"), SPAN("Vehicle"));
     const bool has_bot_id = !value_is_none(field[BOT_ID]);
     struct known_player *const who =
         people_set_self(reader, has_bot_id ? field[BOT_ID] : without_self_prefix(field[ID]));
@@ -68,6 +66,7 @@ bool read_self(struct reader *reader)
         reader->witness->dialect_hints |= HINT_NO_BOT_ID;
     people_describe(reader, who, field[NAME], field[TEAM]);
     reader->health = field_integer(field[HEALTH]);
+    reader->is_driving = value_is_true(field[VEHICLE]);
     hold_weapon(reader, field[WEAPON]);
 
     /* An observer of a dead player is told where the camera is. */
@@ -217,12 +216,24 @@ static struct vector place_of_point(struct reader *reader, struct span id)
     return point != NO_INDEX ? level->points.items[point].place : NOWHERE;
 }
 
+/* The older dialects have other ways to move. */
+static bool does_nothing(const struct reader *reader, struct span first_location)
+{
+    const enum message_type type = message_type(reader->line.text);
+
+    if (!reader->has_greeting || (reader->witness->dialect_hints & HINT_NO_BOT_ID))
+        return false;
+    return reader->is_driving ? type != GB_DRIVETO : type != GB_MOVE || first_location.size == 0;
+}
+
 bool read_move(struct reader *reader)
 {
     FIELDS(stops, reader, SPAN("FirstLocation"), SPAN("SecondLocation"));
     struct vector first = place_from(stops[0]);
     const struct vector second = place_from(stops[1]);
 
+    if (does_nothing(reader, stops[0]))
+        return true;
     if (!vector_is_known(first)) {
         enum { LOCATION, TARGET };
         FIELDS(field, reader, SPAN("Location"), SPAN("Target"));

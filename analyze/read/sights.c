@@ -36,6 +36,8 @@ static bool add_report(struct reader *reader, struct objective_report report)
 
 static enum objective_state state_named(struct span word)
 {
+    if (span_contains_nocase(word, SPAN("HomeDisabled")))
+        return STATE_SCORED;
     if (span_contains_nocase(word, SPAN("Home")))
         return STATE_HOME;
     if (span_contains_nocase(word, SPAN("Held")))

@@ -8,6 +8,8 @@ void witness_free(struct witness *witness)
     free(witness->ticks.items);
     free(witness->speed_changes_us.items);
     free(witness->reactions_us.items);
+    free(witness->lateness_us.items);
+    free(witness->departures.items);
     free(witness->people.items);
     free(witness->skipped.items);
     lint_findings_free(&witness->lint);

@@ -121,7 +121,7 @@ struct score {
 };
 
 enum objective_kind { OBJECTIVE_FLAG, OBJECTIVE_BALL, OBJECTIVE_POINT };
-enum objective_state { STATE_UNKNOWN, STATE_HOME, STATE_HELD, STATE_DROPPED };
+enum objective_state { STATE_UNKNOWN, STATE_HOME, STATE_HELD, STATE_DROPPED, STATE_SCORED };
 
 /* A domination point is held by its team, or at home if it is neutral. */
 struct objective_report {
@@ -150,6 +150,13 @@ struct shot {
     struct vector shooter_place;
 };
 
+/* A LEFT, or a control connection's KICK. */
+struct departure {
+    int64_t tape_us;
+    const char *player;
+    bool is_kick;
+};
+
 struct skipped {
     int64_t tape_us;
     const char *type;
@@ -169,11 +176,17 @@ struct witness {
     bool follows_reset; /* the same connection's last witness was of another match */
     bool has_commands;
     enum ending ending;
+    int64_t finish_us; /* of its FIN or MAPCHANGE, if it has that ending */
+    bool has_quit;     /* before any FIN */
+    bool is_last;      /* of its connection */
     unsigned dialect_hints;
 
     ARRAY(struct tick) ticks;
     ARRAY(int64_t) speed_changes_us; /* pauses, their ends and new game speeds */
     ARRAY(int64_t) reactions_us;
+    ARRAY(int64_t) lateness_us;
+    int64_t possible_lateness_us; /* that nothing has confirmed or ruled out */
+    ARRAY(struct departure) departures;
     ARRAY(struct person) people;
     ARRAY(struct skipped) skipped;
     lint_finding_list lint;
@@ -192,6 +205,11 @@ struct witness {
     ARRAY(struct objective_report) objectives;
     ARRAY(struct box_sighting) box_sightings;
     ARRAY(struct shot) shots;
+
+    /* Once its match is stored; 0 or NULL for none. */
+    int64_t match_id;
+    int64_t player_id;
+    const char *leaving;
 };
 
 /* The arrays whose items start with a fact_time. */

@@ -33,6 +33,7 @@ EMBED(scores_js, "analyze/report/page/scores.js");
 EMBED(summary_js, "analyze/report/page/summary.js");
 EMBED(table_js, "analyze/report/page/table.js");
 EMBED(timeline_js, "analyze/report/page/timeline.js");
+EMBED(tournament_js, "analyze/report/page/tournament.js");
 EMBED(view_js, "analyze/report/page/view.js");
 EMBED(walks_js, "analyze/report/page/walks.js");
 
@@ -61,14 +62,31 @@ static void append_modules(struct buffer *out)
         const char *name;
         const char *source;
     } modules[] = {
-        {"actors", actors_js},     {"bars", bars_js},       {"camera", camera_js},
-        {"data", data_js},         {"dom", dom_js},         {"excerpt", excerpt_js},
-        {"feed", feed_js},         {"figures", figures_js}, {"floor", floor_js},
-        {"format", format_js},     {"ground", ground_js},   {"heat", heat_js},
-        {"lists", lists_js},       {"main", main_js},       {"map", map_js},
-        {"marks", marks_js},       {"matrix", matrix_js},   {"players", players_js},
-        {"scores", scores_js},     {"summary", summary_js}, {"table", table_js},
-        {"timeline", timeline_js}, {"view", view_js},       {"walks", walks_js},
+        {"actors", actors_js},
+        {"bars", bars_js},
+        {"camera", camera_js},
+        {"data", data_js},
+        {"dom", dom_js},
+        {"excerpt", excerpt_js},
+        {"feed", feed_js},
+        {"figures", figures_js},
+        {"floor", floor_js},
+        {"format", format_js},
+        {"ground", ground_js},
+        {"heat", heat_js},
+        {"lists", lists_js},
+        {"main", main_js},
+        {"map", map_js},
+        {"marks", marks_js},
+        {"matrix", matrix_js},
+        {"players", players_js},
+        {"scores", scores_js},
+        {"summary", summary_js},
+        {"table", table_js},
+        {"timeline", timeline_js},
+        {"view", view_js},
+        {"walks", walks_js},
+        {"tournament", tournament_js},
     };
 
     buffer_append(out, SPAN("{\"imports\": {"));

@@ -1,6 +1,6 @@
 #include "analyze/report/report.h"
 
-#include "analyze/analysis.h"
+#include "analyze/follow.h"
 #include "analyze/report/data.h"
 #include "analyze/report/excerpts.h"
 #include "analyze/report/page.h"
@@ -11,6 +11,8 @@
 #include "lib/util/text.h"
 
 EMBED(report_sql, "analyze/report/report.sql");
+
+enum { SECONDS_TO_RELOAD = 3 };
 
 static void store_flaws(struct facts *facts, const struct tape *tape, int64_t tape_id)
 {
@@ -53,9 +55,10 @@ static bool store_tape(struct facts *facts, const char *path, struct error *erro
     return ok;
 }
 
-static bool gather(sqlite3 *db, const struct report_request *request, struct buffer *json,
-                   struct error *error)
+static bool gather(const struct analysis *analysis, const struct analysis_request *request,
+                   struct buffer *json, struct error *error)
 {
+    sqlite3 *const db = analysis->db;
     struct facts facts = {.db = db};
     bool ok =
         (sqlite3_exec(db, report_sql, NULL, NULL, NULL) == SQLITE_OK || data_fail(db, error)) &&
@@ -63,6 +66,8 @@ static bool gather(sqlite3 *db, const struct report_request *request, struct buf
 
     for (size_t i = 0; ok && i < request->path_count; i++)
         ok = store_tape(&facts, request->paths[i], error);
+    if (ok && analysis->is_live)
+        FACTS_ADD(&facts, "page_live", INTEGER(SECONDS_TO_RELOAD));
     log_clear_status();
     return facts_finish(&facts, error) && ok && data_append_json(json, db, error);
 }
@@ -73,10 +78,7 @@ static bool save(const char *path, struct buffer *page, struct error *error)
         buffer_flush(page, stdout);
         return true;
     }
-    if (!file_replace(path, buffer_span(page), error))
-        return false;
-    log_note("wrote %s (%s)", path, text_size(page->size).text);
-    return true;
+    return file_replace(path, buffer_span(page), error);
 }
 
 static bool check_output(const struct report_request *request, struct error *error)
@@ -85,27 +87,34 @@ static bool check_output(const struct report_request *request, struct error *err
     bool is_tape = tape_is_tape(output);
 
     /* A damaged tape may not look like one. */
-    for (size_t i = 0; i < request->path_count; i++)
-        is_tape |= file_is_same(output, request->paths[i]);
+    for (size_t i = 0; i < request->tapes.path_count; i++)
+        is_tape |= file_is_same(output, request->tapes.paths[i]);
     return !is_tape || FAIL(error, "%s is a tape, and will not be overwritten", output);
+}
+
+static bool write_page(void *context, const struct analysis *analysis,
+                       const struct analysis_request *tapes, struct error *error)
+{
+    const char *const path = context;
+    struct buffer json = {0};
+    struct buffer page = {0};
+    const bool ok = gather(analysis, tapes, &json, error) &&
+                    page_append(&page, buffer_span(&json), error) && save(path, &page, error);
+
+    if (ok && !analysis->is_live && strcmp(path, "-") != 0)
+        log_note("wrote %s (%s)", path, text_size(page.size).text);
+    buffer_free(&json);
+    buffer_free(&page);
+    return ok;
 }
 
 bool report_write(const struct report_request *request, size_t *flaw_count, struct error *error)
 {
-    const struct analysis_request tapes = {
-        .paths = request->paths, .path_count = request->path_count, .wants_positions = true};
-    struct analysis analysis;
-    struct buffer json = {0};
-    struct buffer page = {0};
+    struct analysis_request tapes = request->tapes;
 
-    if (!check_output(request, error) || !analysis_open(&analysis, &tapes, error))
-        return false;
-    const bool ok = gather(analysis.db, request, &json, error) &&
-                    page_append(&page, buffer_span(&json), error) &&
-                    save(request->output_path, &page, error);
-    *flaw_count = analysis.flaw_count;
-    analysis_close(&analysis);
-    buffer_free(&json);
-    buffer_free(&page);
-    return ok;
+    tapes.wants_positions = true;
+    return check_output(request, error) &&
+           follow_run(&tapes,
+                      (struct viewer){write_page, (void *)request->output_path, request->follows},
+                      flaw_count, error);
 }

@@ -2,14 +2,12 @@
 #ifndef GBTAPE_ANALYZE_REPORT_REPORT_H
 #define GBTAPE_ANALYZE_REPORT_REPORT_H
 
-#include <stddef.h>
-
-#include "lib/util/error.h"
+#include "analyze/analysis.h"
 
 struct report_request {
-    char *const *paths; /* of tapes */
-    size_t path_count;
+    struct analysis_request tapes;
     const char *output_path; /* "-" is standard output */
+    bool follows;            /* as follow.h has it; the page then reloads itself */
 };
 
 /* A flawed tape is no failure: the report names its flaws, and they are counted. */

@@ -4,6 +4,7 @@
 -- Filled by report.c.
 CREATE TEMP TABLE page_tapes (tape_id INTEGER PRIMARY KEY, path TEXT, shell_word TEXT);
 CREATE TEMP TABLE page_flaws (tape_id INTEGER, flaw TEXT);
+CREATE TEMP TABLE page_live (seconds_to_reload INTEGER);
 
 -- Filled by excerpts.c. Lines are numbered along their connection, both sides together.
 CREATE TEMP TABLE page_lines (
@@ -37,11 +38,11 @@ SELECT round(game_time * 100), round(x * 32 / cell_size), round(y * 32 / cell_si
 FROM positions CROSS JOIN matches USING (match_id) CROSS JOIN page_detail
 ORDER BY positions.rowid;
 
--- A tape that was given twice goes by its first place.
 CREATE TEMP VIEW page_matches AS
-SELECT matches.*, (SELECT min(tape_id) FROM page_tapes WHERE path = tape) AS tape_id,
+SELECT matches.*, tape_number AS tape_id,
+       iif(count(*) OVER tape > 1, row_number() OVER (tape ORDER BY match_id), '') AS number_on_tape,
        cell_size / 32 AS walk_unit, cell_size * cells_joined AS heat_cell
-FROM matches, page_detail ORDER BY match_id;
+FROM matches, page_detail WINDOW tape AS (PARTITION BY tape_number) ORDER BY match_id;
 
 -- Deaths and stuck episodes. Up to 2000 of each, evenly spread, get an excerpt.
 CREATE TEMP TABLE spots AS
@@ -138,5 +139,8 @@ CREATE TEMP VIEW page_mutators AS SELECT * FROM mutators;
 CREATE TEMP VIEW page_objectives AS SELECT * FROM objective_stats;
 CREATE TEMP VIEW page_opponents AS SELECT * FROM opponent_stats;
 CREATE TEMP VIEW page_standings AS SELECT * FROM standings;
-CREATE TEMP VIEW page_teams AS SELECT * FROM team_stats;
+CREATE TEMP VIEW page_cross AS SELECT * FROM cross_table;
+CREATE TEMP VIEW page_results AS SELECT * FROM match_results;
+CREATE TEMP VIEW page_spectators AS SELECT * FROM spectators;
+CREATE TEMP VIEW page_teams AS SELECT * FROM team_stats JOIN team_points USING (match_id, team);
 CREATE TEMP VIEW page_weapons AS SELECT * FROM weapon_stats;

@@ -27,7 +27,8 @@ static bool open_what_is_needed(struct analysis *analysis, const struct query_re
 {
     const bool is_saved = request->save_path != NULL;
     const struct analysis_request full = {request->paths, request->path_count,
-                                          is_saved || mentions(request->sql, SPAN("positions"))};
+                                          is_saved || mentions(request->sql, SPAN("positions")),
+                                          request->roster_path};
 
     if (!is_saved && mentions(request->sql, SPAN("lines"))) {
         if (!analysis_open(analysis, &(struct analysis_request){0}, error))

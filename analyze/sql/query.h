@@ -8,7 +8,8 @@
 struct query_request {
     char *const *paths;
     size_t path_count;
-    const char *sql; /* one or more statements, or NULL */
+    const char *sql;         /* one or more statements, or NULL */
+    const char *roster_path; /* may be NULL */
     enum format format;
     const char *save_path; /* for the facts and the statistics, as plain tables; or NULL */
 };

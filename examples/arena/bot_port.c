@@ -44,6 +44,9 @@ static void leave_match(struct world *world, struct player *player)
     if (player->client.stage == STAGE_ACTIVE)
         announce_player(world, player, "LEFT");
     combat_forget(world, player);
+    for (size_t i = 0; i < world->player_count; i++)
+        if (world->players[i].body.last_hit_by == player)
+            world->players[i].body.last_hit_by = NULL;
     player->client.stage = STAGE_CLOSING;
 }
 
@@ -60,6 +63,17 @@ static void read_name(struct player *player, struct span line)
 
     if (message_find(line, SPAN("Name"), &name) && name.size > 0)
         span_copy(name, player->name, sizeof player->name);
+}
+
+/* The game compares these names exactly. */
+static void configure(struct player *player, struct span line)
+{
+    for (struct attribute each; message_next_attribute(&line, &each);) {
+        if (span_equal(each.name, SPAN("Name")) && each.value.size > 0)
+            span_copy(each.value, player->name, sizeof player->name);
+        if (span_equal(each.name, SPAN("Invulnerable")))
+            player->is_invulnerable = value_is_true(each.value);
+    }
 }
 
 static void announce_settings(struct world *world, struct player *player)
@@ -101,7 +115,7 @@ static void run_command(struct world *world, struct player *player, struct span 
         if (type == GB_INIT)
             join_match(world, player, line);
     } else if (type == GB_CONF) {
-        read_name(player, line);
+        configure(player, line);
         announce_settings(world, player);
     } else {
         commands_run(world, player, line);

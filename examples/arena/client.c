@@ -25,6 +25,8 @@ bool client_next_command(struct client *client, struct span *bytes, struct span 
     const struct span whole = buffer_span(&client->inbox);
     *line = span_skip(whole, span_starts_with(whole, SPAN("\n")) ? 1 : 0);
     client->inbox.size = 0;
+    if (!message_is_heard_by_server(*line))
+        line->size = 0;
     return true;
 }
 
@@ -44,11 +46,18 @@ bool client_try_unlock(struct client *client, const char *password, struct span 
     return is_right;
 }
 
+void client_send_fin(struct client *client)
+{
+    if (!client->has_had_fin)
+        line_whole(&client->outbox, "FIN");
+    client->has_had_fin = true;
+}
+
 void client_finish(struct client *client)
 {
     if (client->stage == STAGE_VACANT || client->stage == STAGE_CLOSING)
         return;
-    line_whole(&client->outbox, "FIN");
+    client_send_fin(client);
     client->stage = STAGE_CLOSING;
 }
 

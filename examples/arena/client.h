@@ -15,6 +15,7 @@ enum stage {
 /* Zeroed, it is vacant. */
 struct client {
     enum stage stage;
+    bool has_had_fin;
     struct buffer inbox;  /* the start of a command */
     struct buffer outbox; /* messages that are yet to be delivered */
 };
@@ -32,6 +33,10 @@ bool client_try_unlock(struct client *client, const char *password, struct span 
 void client_finish(struct client *client);
 
 /* Leaves it vacant. */
+
+/* At most once. */
+void client_send_fin(struct client *client);
+
 void client_free(struct client *client);
 
 #endif

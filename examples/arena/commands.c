@@ -50,12 +50,11 @@ static struct aim find_aim(const struct command *command, const char *id_name,
     struct aim aim = {0};
 
     for (size_t i = 0; id.size > 0 && i < world->player_count; i++)
-        if (player_is_alive(&world->players[i]) &&
-            span_equal_nocase(id, span_of(world->players[i].id)))
+        if (player_is_alive(&world->players[i]) && span_equal(id, span_of(world->players[i].id)))
             return (struct aim){true, .player = &world->players[i]};
     for (size_t i = 0; id.size > 0 && i < world->graph.count; i++)
-        if (span_equal_nocase(id, span_of(world->graph.nodes[i].id)) ||
-            span_equal_nocase(id, span_of(world->pickups[i].id)))
+        if (span_equal(id, span_of(world->graph.nodes[i].id)) ||
+            span_equal(id, span_of(world->pickups[i].id)))
             return (struct aim){true, .place = world->graph.nodes[i].location};
     aim.is_set = find_vector(command, place_name, &aim.place);
     return aim;
@@ -131,7 +130,7 @@ static void run_changeweapon(const struct command *command)
 
     for (int kind = WEAPON_COUNT - 1; kind >= 0 && player_is_alive(command->player); kind--) {
         if (wants_best ? command->body->has_weapon[kind] && command->body->ammo[kind] > 0
-                       : span_equal_nocase(id, span_of(weapons[kind].id))) {
+                       : span_equal(id, span_of(weapons[kind].id))) {
             items_select_weapon(command->player, (enum weapon_kind)kind);
             return;
         }
@@ -142,7 +141,7 @@ static void run_respawn(const struct command *command)
 {
     if (player_is_alive(command->player))
         damage_kill(command->world, command->player,
-                    (struct cause){.damage_type = "Engine.Suicided"});
+                    (struct cause){.damage_type = "Engine.DamageType"});
 }
 
 static void answer_getpath(const struct command *command)

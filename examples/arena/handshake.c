@@ -10,7 +10,8 @@ enum { REACH_WALK = 1, REACH_JUMP = 8 };
 static void send_game(const struct rules *rules, struct buffer *out)
 {
     line_start(out, "NFO");
-    line_fixed(out, "{Gametype BotDeathMatch} {Level " LEVEL_NAME "} {FragLimit 0}");
+    line_fixed(out, "{Gametype BotDeathMatch} {Level " LEVEL_NAME "}");
+    line_integer(out, "FragLimit", (int)rules->frag_limit);
     line_integer(out, "TimeLimit", (int)((rules->seconds + 59) / 60));
     line_fixed(out, "{WeaponStay False} {GamePaused False} {BotsPaused False}");
     line_end(out);
@@ -167,8 +168,9 @@ void handshake_send_settings(const struct player *player, struct buffer *out)
     line_number(out, "VisionTime", (double)TICKS_PER_BATCH / TICKS_PER_SECOND);
     line_integer(out, "LocUpdateMultiplier", TICKS_PER_BATCH);
     line_number(out, "VisionFOV", VIEW_DEGREES);
+    line_flag(out, "Invulnerable", player->is_invulnerable);
     line_fixed(out, "{SpeedMultiplier 1.00} {ManualSpawn False} {AutoTrace False} "
-                    "{Invulnerable False} {AutoPickupOff False} {SynchronousOff False} "
+                    "{AutoPickupOff False} {SynchronousOff False} "
                     "{SyncNavpoints True}");
     line_end(out);
 }

@@ -17,6 +17,8 @@ static const char help[] =
     "  --control [HOST:]PORT  also open a control port, which sees every player\n"
     "  --seed N               seeds the random numbers (default: 1)\n"
     "  --seconds N            the match's length in game time (default: 600)\n"
+    "  --frag-limit N         end the match when a player has this score\n"
+    "  --overtime             go on beyond its length while the lead is shared\n"
     "  --speed X              a multiple of real time (default: 1)\n"
     "  --wait-for N           start the clock once N bots have joined (default: 1)\n"
     "  --natives N            add N of the game's own bots (default: 0)\n"
@@ -59,6 +61,11 @@ static bool store_option(int code, struct options *options, struct error *error)
         return parse_between(0, INT64_MAX, &rules->seed, error);
     case 's':
         return parse_between(1, MOST_SECONDS, &rules->seconds, error);
+    case 'f':
+        return parse_between(0, INT32_MAX, &rules->frag_limit, error);
+    case 'o':
+        rules->has_overtime = true;
+        return true;
     case 'w':
         return parse_between(0, MOST_PLAYERS, &rules->wait_for, error);
     case 'n':
@@ -104,6 +111,8 @@ static bool parse_options(int argc, char **argv, struct options *options, struct
         {"control", required_argument, NULL, 'c'},
         {"seed", required_argument, NULL, 'd'},
         {"seconds", required_argument, NULL, 's'},
+        {"frag-limit", required_argument, NULL, 'f'},
+        {"overtime", no_argument, NULL, 'o'},
         {"speed", required_argument, NULL, 'x'},
         {"wait-for", required_argument, NULL, 'w'},
         {"natives", required_argument, NULL, 'n'},

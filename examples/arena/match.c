@@ -131,7 +131,7 @@ static void advance(struct match *match)
     }
     combat_tick(world);
     for (size_t i = 0; i < world->player_count; i++)
-        if (player_is_alive(&world->players[i]))
+        if (player_is_alive(&world->players[i]) && !world->has_ended)
             vision_tick(world, &world->players[i]);
     for (int64_t i = 0; i < world->rules.natives; i++)
         play_native(world, &match->natives[i]);
@@ -146,7 +146,14 @@ void match_tick(struct match *match)
 
 bool match_is_over(const struct match *match)
 {
-    return match->world.tick >= match->world.rules.seconds * TICKS_PER_SECOND;
+    const struct world *const world = &match->world;
+    bool has_players = false;
+
+    for (size_t i = 0; i < world->player_count; i++)
+        has_players |= world->players[i].client.stage == STAGE_ACTIVE;
+    return world->has_ended ||
+           (world->tick >= world->rules.seconds * TICKS_PER_SECOND &&
+            (!world->rules.has_overtime || !has_players || world_leader(world) != NULL));
 }
 
 void match_finish(struct match *match)

@@ -13,6 +13,8 @@ enum { TICKS_PER_SECOND = 20, MOST_PLAYERS = 64, MOST_CONTROLS = 8, FULL_TURN = 
 struct rules {
     int64_t seed;
     int64_t seconds;
+    int64_t frag_limit; /* 0 for none */
+    bool has_overtime;
     int64_t wait_for;
     int64_t natives;
     const char *password; /* NULL for an open server */
@@ -47,11 +49,13 @@ struct body {
     struct aim target;
     int64_t next_shot;
     int64_t spawn_tick;
+    struct player *last_hit_by;
 };
 
 struct player {
     struct client client;
     bool is_native;
+    bool is_invulnerable;
     char id[ID_SIZE];
     char name[ID_SIZE];
     int score;
@@ -92,6 +96,7 @@ struct world {
     struct rng rng;
     int64_t tick;
     double game_speed; /* as a control connection has set it; 1 at first */
+    bool has_ended;    /* by a kill */
     int players_named;
     int projectiles_fired;
     struct graph graph;
@@ -110,6 +115,27 @@ static inline double world_time(const struct world *world)
 static inline bool player_is_alive(const struct player *player)
 {
     return player->client.stage == STAGE_ACTIVE && player->body.health > 0;
+}
+
+static inline bool world_is_in_overtime(const struct world *world)
+{
+    return world->rules.has_overtime && world->tick > world->rules.seconds * TICKS_PER_SECOND;
+}
+
+/* The one player with the highest score; NULL if several share it. */
+static inline const struct player *world_leader(const struct world *world)
+{
+    const struct player *leader = NULL;
+    bool is_shared = false;
+
+    for (const struct player *each = world->players; each < world->players + world->player_count;
+         each++) {
+        if (each->client.stage != STAGE_ACTIVE || (leader != NULL && each->score < leader->score))
+            continue;
+        is_shared = leader != NULL && each->score == leader->score;
+        leader = each;
+    }
+    return is_shared ? NULL : leader;
 }
 
 static inline bool pickup_is_there(const struct world *world, const struct pickup *pickup)

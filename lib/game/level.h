@@ -32,6 +32,9 @@ struct level {
     struct lookup items_by_id;
     struct lookup categories; /* by class, as the server gave them */
     bool has_domination;
+    double goal;         /* the score that ends the game; 0 for none, or if it was not told */
+    double seconds_left; /* of a team game, at the tape time `told_us`; 0 likewise */
+    int64_t told_us;
 };
 
 /* Returns its index; NO_INDEX if the level has a point of that id already. */

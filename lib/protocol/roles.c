@@ -14,6 +14,8 @@ enum {
     ENDS_HANDSHAKE = 1 << 10,
     BEGINS_BATCH = 1 << 11,
     ENDS_BATCH = 1 << 12,
+    LASTING = 1 << 13,
+    SETTING = 1 << 14,
 };
 
 static const enum message_type step_commands[STEP_COUNT] = {
@@ -35,8 +37,8 @@ static const struct {
     [GB_PASSWORD] = {.flags = ESSENTIAL, .answers = STEP_ASK},
     [GB_PASSWDOK] = {.flags = ESSENTIAL, .answers = STEP_UNLOCK},
     [GB_PASSWDWRONG] = {.answers = STEP_UNLOCK},
-    [GB_NFO] = {.flags = GREETING | ESSENTIAL},
-    [GB_CONFCH] = {.flags = ESSENTIAL, .answers = STEP_JOIN},
+    [GB_NFO] = {.flags = GREETING | ESSENTIAL | SETTING},
+    [GB_CONFCH] = {.flags = ESSENTIAL | SETTING, .answers = STEP_JOIN},
     [GB_INITED] = {.flags = ESSENTIAL | ENDS_HANDSHAKE, .answers = STEP_JOIN},
 
     [GB_SHS] = {.flags = ESSENTIAL | BEGINS_DESCRIPTION, .closer = GB_EHS, .answers = STEP_ASK},
@@ -72,6 +74,13 @@ static const struct {
     [GB_SPW] = {.flags = PLAY | INVENTORY | EVENT},
     [GB_AIN] = {.flags = INVENTORY},
     [GB_CWP] = {.flags = INVENTORY},
+    [GB_WUP] = {.flags = INVENTORY},
+    [GB_THROWN] = {.flags = INVENTORY},
+    [GB_LIN] = {.flags = INVENTORY},
+    [GB_ENTERED] = {.flags = INVENTORY},
+    [GB_ITC] = {.flags = LASTING},
+    [GB_TEAMCHANGE] = {.flags = LASTING},
+    [GB_VCH] = {.flags = SETTING},
     [GB_IPK] = {.flags = INVENTORY | EVENT},
     [GB_DIE] = {.flags = PLAY | CLEARS_INVENTORY | EVENT},
     [GB_KIL] = {.flags = EVENT},
@@ -80,10 +89,10 @@ static const struct {
     [GB_WAL] = {.flags = EVENT},
     [GB_FAL] = {.flags = EVENT},
     [GB_BMP] = {.flags = EVENT},
-    [GB_JOIN] = {.flags = EVENT},
-    [GB_LEFT] = {.flags = EVENT},
-    [GB_PAUSED] = {.flags = EVENT},
-    [GB_RESUMED] = {.flags = EVENT},
+    [GB_JOIN] = {.flags = EVENT | LASTING},
+    [GB_LEFT] = {.flags = EVENT | LASTING},
+    [GB_PAUSED] = {.flags = EVENT | LASTING},
+    [GB_RESUMED] = {.flags = EVENT | LASTING},
     [GB_GAMERESTART] = {.flags = EVENT},
     [GB_MAPCHANGE] = {.flags = EVENT},
     [GB_FIN] = {.flags = EVENT},
@@ -185,6 +194,16 @@ bool role_is_play(enum message_type type)
 bool role_is_inventory(enum message_type type)
 {
     return roles[type].flags & INVENTORY;
+}
+
+bool role_is_lasting(enum message_type type)
+{
+    return roles[type].flags & LASTING;
+}
+
+bool role_is_setting(enum message_type type)
+{
+    return roles[type].flags & SETTING;
 }
 
 bool role_is_event(enum message_type type)

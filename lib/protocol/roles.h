@@ -54,6 +54,10 @@ bool role_is_play(enum message_type type);
 bool role_is_inventory(enum message_type type);
 bool role_clears_inventory(enum message_type type);
 
+/* What a bot believes beyond its death: every such line, or of a setting the latest. */
+bool role_is_lasting(enum message_type type);
+bool role_is_setting(enum message_type type);
+
 /* Something that happened to a player, as against the steady flow of batches and updates. */
 bool role_is_event(enum message_type type);
 

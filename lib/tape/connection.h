@@ -4,6 +4,8 @@
 
 #include <stdint.h>
 
+#include "lib/util/span.h"
+
 /* Values of `kind`. */
 #define KIND_UNKNOWN "unknown"
 #define KIND_BOT "bot"
@@ -64,5 +66,13 @@ struct connection {
     int64_t run; /* 0 if it belongs to none */
     int64_t route;
 };
+
+/* One of its addresses without the port. */
+static inline struct span connection_host(const char *address)
+{
+    const char *const colon = strrchr(address, ':');
+
+    return span_head(span_of(address), colon ? (size_t)(colon - address) : SIZE_MAX);
+}
 
 #endif

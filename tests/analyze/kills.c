@@ -101,7 +101,7 @@ TEST(the_servers_scores_may_be_stale_or_negative_but_not_wrong)
     play(TWO_BOTS "1 1 S DIE {Killer None}\n5 2 S KIL {Id N} {Killer B}\n5.5 2 @ B 0,0,0\n"
                   "5.5 2 S PLS {Id A} {Score -1} {Deaths 1}\n"
                   "5.5 2 S PLS {Id B} {Score 0} {Deaths 0}\n"
-                  "5.5 2 S PLS {Id N} {Score 4} {Deaths 1}\n");
+                  "5.5 2 S PLS {Id N} {Score 4} {Deaths 1}\n6 2 S FIN\n");
     assert_answer("SELECT id, agrees FROM score_checks JOIN players USING (player_id)",
                   "A,1; B,1; N,0");
     assert_contains(GBTAPE_OK("stats", TAPE), "The server's own scores disagree");

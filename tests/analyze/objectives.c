@@ -14,11 +14,11 @@
 
 TEST(a_flag_from_held_to_home_is_a_capture_by_whoever_was_seen_with_it)
 {
-    play(TEAMS
-         "1 1 S FLG {Id F} {Team 1} {State home}\n1 2 S FLG {Id F} {Team 1} {State Home}\n"
-         "2 2 S FLG {Id F} {Team 1} {State Held}\n"
-         "2.1 1 S FLG {Id F} {Team 1} {State held} {Holder A}\n"
-         "3 1 S FLG {Id F} {Team 1} {State Home}\n3.1 2 S FLG {Id F} {Team 1} {State Home}\n");
+    play(TEAMS "1 1 S FLG {Id F} {Team 1} {State home}\n1 2 S FLG {Id F} {Team 1} {State Home}\n"
+               "2 2 S FLG {Id F} {Team 1} {State Held}\n"
+               "2.1 1 S FLG {Id F} {Team 1} {State held} {Holder A}\n"
+               "3 1 S FLG {Id F} {Team 1} {State Home}\n3.1 2 S FLG {Id F} {Team 1} {State Home}\n"
+               "4 1 S FIN\n");
     assert_answer(EVENTS, "take,0,A; capture,0,A");
     assert_answer("SELECT team, captures FROM team_stats", "0,1; 1,0");
     assert_answer("SELECT name, outcome FROM results", "A,win; B,loss");

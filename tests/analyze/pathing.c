@@ -46,7 +46,8 @@ TEST(a_bot_that_is_told_to_move_and_does_not_is_stuck_on_a_link)
     play(format(SQUARE "0 1 C MOVE {FirstLocation 0 0 0}\n%s4.25 1 @ A 50,0,0\n",
                 stand(0, 4, 1, "A", "150,0,0")));
     assert_answer(STUCK, "100.0,4.0,150.0");
-    assert_contains(GBTAPE_OK("stats", TAPE, "--section", "stuck", "--format", "csv"), ",Q,P\n");
+    assert_contains(GBTAPE_OK("stats", TAPE, "--section", "stuck", "--format", "csv"),
+                    ",Q,P,match:0:00\n");
 }
 
 TEST(jumping_on_the_spot_is_still_stuck_until_death_ends_it)

@@ -73,7 +73,7 @@ TEST(a_mistake_in_a_query_is_named)
 
 TEST(saved_facts_are_plain_tables_and_never_replace_a_tape)
 {
-    play(MATCH);
+    play(MATCH "3 1 S FIN\n");
     GBTAPE_OK("sql", TAPE, "--save", "facts.db");
     ck_assert_str_eq(RUN("sqlite3", "facts.db",
                          "SELECT count(*) FROM sqlite_schema WHERE type = 'view';"

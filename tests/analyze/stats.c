@@ -6,7 +6,11 @@
 #define DUEL(winner, loser)                                                                        \
     "0 1 + " winner "\n0 2 + " loser "\n0 1 @ " winner " 0,0,0\n0 2 @ " loser " 0,0,0\n"           \
     "0.1 1 S HIT {Id " loser "} {Damage 100}\n0.1 1 S KIL {Id " loser "} {Killer " winner "}\n"    \
-    "0.1 2 S DAM {Damage 100}\n0.1 2 S DIE {Killer " winner "}\n1 1 @ " winner " 30,40,0\n"
+    "0.1 2 S DAM {Damage 100}\n0.1 2 S DIE {Killer " winner "}\n1 1 @ " winner                     \
+    " 30,40,0\n1 1 S FIN\n"
+
+/* Without it, a second tape of a duel is a copy of the first. */
+#define REMATCH "1 1 C PING\n1 2 C PING\n"
 
 /* What SQLite's own parser finds at that path of the JSON. */
 static const char *json_at(const char *json, const char *path)
@@ -26,7 +30,7 @@ TEST(the_scoreboard_spells_out_its_headings_and_marks_what_is_unknown)
         "Scoreboard\n"
         "                       Team                    Efficiency  Damage  Damage\n"
         "Player  Score  Kills  kills  Deaths  Suicides           %   dealt   taken  Distance\n"
-        "Ann         2      2      0       0         0       100.0     100       0      50.0\n"
+        "Ann         2      2      0       0         0       100.0   >=100       0      50.0\n"
         "Bob         0      0      0       1         0         0.0       0     100       0.0\n"
         "N           0      0      0       1         0         0.0       ?       ?         ?\n");
 }
@@ -122,12 +126,13 @@ TEST(ratings_follow_the_results_whatever_their_order)
 {
     play_to("1.tape", DUEL("Ann", "Bob"));
     play_to("2.tape", DUEL("Bob", "Ann"));
+    play_to("3.tape", DUEL("Ann", "Bob") REMATCH);
     assert_contains(GBTAPE_OK("stats", "1.tape", "-s", "standings", "--format", "csv"),
-                    "Ann,1,1,0,1,0,1630,276\nBob,1,0,0,0,1,1370,276\n");
+                    "Ann,1,1,0,1,0,1630,276,0,0,\nBob,1,0,0,0,1,1370,276,1,0,\n");
     const char *const standings =
-        GBTAPE_OK("stats", "1.tape", "1.tape", "2.tape", "-s", "standings");
+        GBTAPE_OK("stats", "1.tape", "3.tape", "2.tape", "-s", "standings");
     ck_assert_str_eq(standings,
-                     GBTAPE_OK("stats", "2.tape", "1.tape", "1.tape", "-s", "standings"));
+                     GBTAPE_OK("stats", "2.tape", "1.tape", "3.tape", "1.tape", "-s", "standings"));
     assert_contains(standings, "Ann         3     2      0      2       1    15");
 }
 
@@ -135,9 +140,11 @@ TEST(two_versions_of_one_name_are_told_apart_by_their_tapes)
 {
     ck_assert_int_eq(mkdir("v1", 0777) | mkdir("v2", 0777), 0);
     play_to("v1/a.tape", DUEL("Ann", "Bob"));
+    play_to("v1/b.tape", DUEL("Ann", "Bob") REMATCH);
     play_to("v2/a.tape", DUEL("Bob", "Ann"));
+    play_to("v2/b.tape", DUEL("Bob", "Ann") REMATCH);
     const char *const csv =
-        GBTAPE_OK("stats", "v1/a.tape", "v1/a.tape", "v2/a.tape", "v2/a.tape", "--compare",
+        GBTAPE_OK("stats", "v1/a.tape", "v1/b.tape", "v2/a.tape", "v2/b.tape", "--compare",
                   "Bob@v1/*", "--compare", "Bob@v2/*", "--format", "csv");
 
     assert_contains(csv, "\nkills,2,2,0.0,1.0,1.0,0.0,higher\n");

@@ -65,7 +65,26 @@ static void each_match_of_each_tape_can_be_chosen_and_flaws_are_named(struct bro
     browser_click(browser, ".event");
     assert_texts(browser, "#command", "gbtape replay native.tape --connection 1 --from 0 --to 3.1");
     assert_texts(browser, ".line.moment .text", "KIL {Id M} {Killer N}");
-    assert_texts(browser, "#standings bdi", "N|A|M");
+    assert_texts(browser, "#standings bdi", "A|M|N");
+}
+
+#define WON_BY(winner, loser)                                                                      \
+    "0 1 + " winner "\n0 2 + " loser "\n0 1 @ " winner " 0,0,0\n0 2 @ " loser " 9,0,0\n"           \
+    "1 2 S DIE\n1 1 S KIL {Id M.GBxBot1} {Killer " winner "}\n2 1 S FIN\n2 2 S FIN\n"
+
+static void
+a_tournament_leads_with_its_standings_and_a_cell_leads_to_its_match(struct browser *browser)
+{
+    play_to("1.tape", WON_BY("Ada", "Bo"));
+    play_to("2.tape", WON_BY("Ada", "Cy"));
+    GBTAPE_OK("report", "1.tape", "2.tape", "-o", "cup.html");
+    browser_open(browser, "cup.html");
+    assert_page(browser, "all('main > section').map(each => each.id)", "standings,cross,results");
+    assert_texts(browser, "#results tbody td:nth-child(3)", "Ada won|Ada won");
+    assert_texts(browser, "#scoreboard tbody tr:first-child td:nth-child(7)", "≥0");
+    browser_click(browser, "[title='Cy against Ada']");
+    browser_await(browser, "texts('#scoreboard bdi').includes('Cy')");
+    assert_texts(browser, "#results a", "Match 2");
 }
 
 static void a_flag_game_is_won_by_captures_and_a_disagreement_is_shown(struct browser *browser)
@@ -124,6 +143,7 @@ TEST(odd_tapes_give_true_reports)
     names_and_chat_stay_text(browser);
     what_the_tape_cannot_tell_is_a_question_mark(browser);
     each_match_of_each_tape_can_be_chosen_and_flaws_are_named(browser);
+    a_tournament_leads_with_its_standings_and_a_cell_leads_to_its_match(browser);
     a_flag_game_is_won_by_captures_and_a_disagreement_is_shown(browser);
     little_or_nonsense_still_makes_a_page(browser);
     a_long_match_is_thinned_but_counted_in_full(browser);

@@ -131,3 +131,17 @@ TEST(a_cut_says_that_the_recorder_was_killed_only_if_it_was)
     ck_assert_str_eq(live.ending, "unknown");
     ck_assert_str_eq(killed.ending, "interrupted");
 }
+
+TEST(a_cut_keeps_all_that_changes_what_the_bot_believes)
+{
+    import_story("t.db", 9,
+                 EVENTS({1, "ITC {InventoryType Redeemer}"}, {1, "JOIN {Id Late}"},
+                        {2, "CONFCH {Name Old}"}, {2, "WUP {Id Lost}"}, {3, "DIE"}, {4, "SPW"},
+                        {4, "WUP {Id Flak}"}, {5, "THROWN {Id Bio}"}, {5, "CONFCH {Name New}"}));
+    GBTAPE_OK("cut", "t.db", "cut.db", "--from", "8");
+    ck_assert_str_eq(
+        GBTAPE_OK("cat", "cut.db", "--from", "1", "--to", "7"),
+        "1.500000\t1\tS\tITC {InventoryType Redeemer}\n1.500000\t1\tS\tJOIN {Id Late}\n"
+        "4.500000\t1\tS\tSPW\n4.500000\t1\tS\tWUP {Id Flak}\n"
+        "5.500000\t1\tS\tTHROWN {Id Bio}\n5.500000\t1\tS\tCONFCH {Name New}\n");
+}

@@ -16,7 +16,8 @@ function facts(match, spot) {
     const place = [spot.x, spot.y, spot.z].map(value => Math.round(value || 0)).join(', ');
 
     return [
-        `Game time ${spot.game_time.toFixed(2)}`,
+        `match${match.number_on_tape}:${clock(match, spot.game_time)}`,
+        `game time ${spot.game_time.toFixed(2)}`,
         `tape time ${spot.tape_time.toFixed(3)}`,
         spot.x === null ? 'place unknown' : `at ${place}`,
         spot.killer && spot.distance !== null && `from ${number(spot.distance)} units away`,

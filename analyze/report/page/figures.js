@@ -1,9 +1,9 @@
 // The sections that are tables. One that has nothing to show is null.
-import { card, html, note } from 'dom.js';
-import { clock, teamName, unknown, withoutPackage } from 'format.js';
+import { html, note } from 'dom.js';
+import { clock, count, teamName, unknown, withoutPackage } from 'format.js';
 import { rowsOf } from 'lists.js';
 import { badge, nameTag } from 'players.js';
-import { figureColumn as column, table, textColumn } from 'table.js';
+import { dealtColumn, figureColumn as column, tableCard, textColumn } from 'table.js';
 
 const CATEGORIES = ['Weapon', 'Ammo', 'Health', 'Armour', 'Adrenaline', 'Power-up', 'Other'];
 
@@ -24,18 +24,6 @@ function nameColumn(heading, playerOf) {
             return player ? nameTag(player) : unknown();
         },
     };
-}
-
-/**
- * @template Row
- * @param {string} id
- * @param {string} title
- * @param {Row[]} rows
- * @param {Column<Row>[]} columns
- * @param {Child} remark
- */
-function tableCard(id, title, rows, columns, remark = null) {
-    return rows.length > 0 ? card(id, title, [], table(columns, rows), remark) : null;
 }
 
 /**
@@ -65,6 +53,12 @@ function timeColumn(match) {
     };
 }
 
+/** @param {Player} player */
+function describeLeaving({ ending, reconnections }) {
+    return [ending, reconnections && `after ${count(reconnections, 'reconnection')}`]
+        .filter(Boolean).join(', ');
+}
+
 /** @param {Match} match */
 export function scoreboard(match) {
     const unrecorded = match.players.filter(player => player.source === 'others');
@@ -81,11 +75,13 @@ export function scoreboard(match) {
         column('deaths', 'Deaths'),
         column('suicides', 'Suicides'),
         column('efficiency', 'Efficiency %', { hint: 'Kills among kills, team kills and deaths' }),
-        column('damage_dealt', 'Damage dealt', { hasBar: true }),
+        dealtColumn('damage_dealt', 'Damage dealt', { hasBar: true }),
         column('damage_taken', 'Damage taken'),
         column('pickups', 'Pickups'),
         column('distance', 'Distance', { decimals: match.dialect === 'usarsim' ? 2 : 0 }),
         column('times_stuck', 'Stuck'),
+        ...match.players.some(player => player.finished === 0 || player.reconnections) ?
+            [textColumn('How it left', describeLeaving)] : [],
     ], unrecorded.length > 0 && note('Known only from what others saw, for want of a connection: ',
         unrecorded.map(nameTag)));
 }
@@ -103,13 +99,14 @@ export function teams(match) {
             show: row => html('span', { class: 'player' },
                 match.players.filter(player => player.team === row.team).map(badge)),
         },
+        column('points', rows.some(row => row.is_inferred) ? 'Score (inferred)' : 'Score'),
         column('server_score', 'Server’s score'),
         column('score', 'Score from kills'),
         ...rows.some(row => row.captures !== null) ? [column('captures', 'Captures')] : [],
         column('kills', 'Kills'),
         column('team_kills', 'Team kills'),
         column('deaths', 'Deaths'),
-        column('damage_dealt', 'Damage dealt'),
+        dealtColumn('damage_dealt', 'Damage dealt'),
         column('damage_taken', 'Damage taken'),
     ]);
 }
@@ -147,7 +144,7 @@ export function fighting(match) {
         column('mean_life', 'Mean life, s', { decimals: 1 }),
         column('kill_distance', 'Kill distance'),
         column('time_to_kill', 'Time to kill, s', { decimals: 1 }),
-        column('damage_per_minute', 'Damage a minute'),
+        dealtColumn('damage_per_minute', 'Damage a minute'),
         column('damage_per_kill', 'Damage a kill'),
         column('overkill', 'Overkill', { hint: 'Damage beyond the victims’ health' }),
         column('self_damage', 'Self damage'),
@@ -159,6 +156,7 @@ export function fighting(match) {
 export function movement(match) {
     return playersCard(match, 'movement', 'Movement', [
         column('speed', 'Speed', { decimals: match.dialect === 'usarsim' ? 2 : 0 }),
+        column('ground_speed', 'Ground speed', { decimals: match.dialect === 'usarsim' ? 2 : 0 }),
         column('seconds_moving', 'Moving, s'),
         column('points_percent', 'Points covered %'),
         column('links_percent', 'Links covered %'),
@@ -231,21 +229,4 @@ export function explosions(match) {
         column('damage', 'Damage'),
         textColumn('Evidence', row => row.evidence),
     ], note('The game never tells of an explosion. Each row is inferred, and may be wrong.'));
-}
-
-/** @param {Tables} tables */
-export function standings(tables) {
-    return tableCard('standings', 'Standings over all matches', tables.standings, [
-        {
-            ...textColumn('Name', row => row.name),
-            show: row => html('span', { class: 'player' }, html('bdi', {}, row.name)),
-        },
-        column('rating', 'Rating', { hint: 'On the Elo scale' }),
-        column('uncertainty', '±', { hint: 'One standard deviation' }),
-        column('matches', 'Matches'),
-        column('wins', 'Wins', { hasBar: true }),
-        column('draws', 'Draws'),
-        column('kills', 'Kills'),
-        column('deaths', 'Deaths'),
-    ]);
 }

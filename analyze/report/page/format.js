@@ -19,9 +19,13 @@ export function unknown() {
 /**
  * @param {Figure} value
  * @param {number} decimals
+ * @param {boolean} isLowerBound
  */
-export function figure(value, decimals = 0) {
-    return value === null ? unknown() : number(value, decimals);
+export function figure(value, decimals = 0, isLowerBound = false) {
+    if (value === null)
+        return unknown();
+    return isLowerBound ? html('span', { title: 'The server did not report every blow' },
+        `≥${number(value, decimals)}`) : number(value, decimals);
 }
 
 /**

@@ -8,6 +8,7 @@ import { mapCard } from 'map.js';
 import { matrixCard } from 'matrix.js';
 import { scoresCard, teamScoresCard } from 'scores.js';
 import { flaws, mapName, remarks, summary } from 'summary.js';
+import { tournament } from 'tournament.js';
 import { View } from 'view.js';
 
 /** @type {View | undefined} */
@@ -24,14 +25,13 @@ function pair(...cards) {
  */
 function showMatch(tables, row) {
     const match = gatherMatch(tables, row);
-    const isLeague = tables.matches.filter(each => !each.is_warm_up).length > 1;
 
     if (view)
         view.setPlaying(false);
     view = new View(match);
     document.title = `${mapName(match)} · gbtape report`;
-    fill(byId('report'),
-        flaws(tables), summary(match), figures.teams(match), figures.scoreboard(match),
+    fill(byId('match'),
+        summary(match), figures.teams(match), figures.scoreboard(match),
         figures.disagreements(match), mapCard(view),
         pair(scoresCard(view), matrixCard(match)),
         pair(weaponsCard(match), damageCard(match)),
@@ -39,7 +39,7 @@ function showMatch(tables, row) {
         figures.fighting(match), figures.movement(match),
         pair(figures.items(match), figures.reactions(match)),
         figures.findings(match), figures.explosions(match), figures.lags(match),
-        isLeague && figures.standings(tables), remarks(tables, match));
+        remarks(tables, match));
 }
 
 /**
@@ -51,6 +51,7 @@ function offerMatches(tables) {
     const choice = /** @type {HTMLSelectElement} */ (byId('matches'));
     const show = () => {
         const row = matches.find(each => `#${each.match_id}` === location.hash) ||
+            (tables.live.length > 0 && matches[matches.length - 1]) ||
             matches.find(each => !each.is_warm_up) || matches[0];
 
         choice.value = String(row.match_id);
@@ -65,7 +66,11 @@ function offerMatches(tables) {
     choice.addEventListener('change', () => {
         location.hash = choice.value;
     });
-    addEventListener('hashchange', show);
+    addEventListener('hashchange', () => {
+        show();
+        byId('match').scrollIntoView();
+    });
+    fill(byId('report'), flaws(tables), tournament(tables), html('div', { id: 'match' }));
     show();
 }
 
@@ -92,6 +97,8 @@ async function main() {
     try {
         const tables = await unpack(byId('data').textContent || '');
 
+        for (const { seconds_to_reload: seconds } of tables.live)
+            setInterval(() => view && view.isPlaying || location.reload(), seconds * 1000);
         if (tables.matches.length > 0)
             offerMatches(tables);
         else

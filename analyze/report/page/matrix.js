@@ -7,8 +7,9 @@ import { MOST_CHARTED, badge, nameTag } from 'players.js';
 /**
  * @param {Player[]} players
  * @param {(actor: Player, victim: Player) => Figure} amountOf
+ * @param {boolean} isOfDamage
  */
-function grid(players, amountOf) {
+function grid(players, amountOf, isOfDamage = false) {
     const amounts = players.map(actor => players.map(victim => amountOf(actor, victim)));
     const most = largest(amounts.flat(), 1);
     /** @type {(amount: Figure, row: number, column: number) => HTMLElement} */
@@ -16,7 +17,8 @@ function grid(players, amountOf) {
         class: row === column ? 'own' : Number(amount) > 0.6 * most && 'strong',
         style: `--share: ${Number(amount) / most}`,
         title: `${players[row].label} → ${players[column].label}`,
-    }, amount === 0 ? '·' : figure(amount));
+    }, amount === 0 ? '·' :
+        figure(amount, 0, isOfDamage && Boolean(players[row].unreported_blows)));
 
     return html('table', { class: 'matrix' },
         html('thead', {}, html('tr', {}, html('td'), players.map(player =>
@@ -47,7 +49,7 @@ export function matrixCard({ has_kills: hasKills, players: everyone, rows }) {
     };
     const box = html('div', { class: 'scroll' }, grid(players, killsOf));
     const choice = menu('Figure', [['kills', 'Kills'], ['damage', 'Damage']], value =>
-        fill(box, grid(players, value === 'kills' ? killsOf : damageOf)));
+        fill(box, grid(players, value === 'kills' ? killsOf : damageOf, value !== 'kills')));
 
     if (!hasKills || players.length === 0)
         return null;

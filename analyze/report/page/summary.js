@@ -19,23 +19,24 @@ function tile(label, value) {
 }
 
 /** @param {Match} match */
-function result({ players, ending, is_warm_up: isWarmUp }) {
-    const winners = players.filter(player => player.outcome === 'win');
+function result({ players, rows }) {
+    const [{ status, result: words, is_inferred: isInferred }] = rows('results');
+    const winner = players.find(player => player.outcome === 'win');
 
-    if (winners.length === 0) {
-        return !isWarmUp && players.some(player => player.outcome === 'draw') &&
-            tile('Result', 'Draw');
-    }
-    const [{ team }] = winners;
-
-    return tile(ending === null ? 'Ahead when the tape ends' : 'Winner',
-        team === null || team === 255 ? nameTag(winners[0]) : `${teamName(team)} team`);
+    if (status === 'warm-up' || status === 'unopposed')
+        return null;
+    if (!winner)
+        return tile('Result', html('bdi', {}, words[0].toUpperCase() + words.slice(1)));
+    return tile(isInferred ? 'Winner (inferred)' : 'Winner', winner.team === null ||
+        winner.team === 255 ? nameTag(winner) : `${teamName(winner.team)} team`);
 }
 
 /** @param {Match} match */
 export function summary(match) {
     const stuck = match.spots.filter(spot => spot.kind === 'stuck').length;
     const mutators = match.rows('mutators').map(row => withoutPackage(row.mutator));
+    const watchers = match.rows('spectators').map(row =>
+        row.is_inferred ? `${row.name} (inferred)` : row.name);
     const about = [
         match.game_type,
         match.dialect !== 'ut2004' && match.dialect,
@@ -43,6 +44,7 @@ export function summary(match) {
         match.started_at && match.started_at.replace('T', ' ').replace('Z', ' UTC'),
         match.tape.path,
         mutators.length > 0 && `mutators: ${mutators.join(', ')}`,
+        watchers.length > 0 && `spectators: ${watchers.join(', ')}`,
     ];
 
     return html('section', { id: 'summary' },

@@ -1,5 +1,5 @@
 // A table that sorts by a column when its heading is clicked.
-import { button, fill, html, set } from 'dom.js';
+import { button, card, fill, html, set } from 'dom.js';
 import { figure } from 'format.js';
 import { largest } from 'lists.js';
 
@@ -13,7 +13,8 @@ function cells(column, rows) {
     const most = largest(values.map(Number));
 
     return values.map((value, i) => {
-        const plain = typeof value === 'string' ? value : figure(value, column.decimals);
+        const plain = typeof value === 'string' ? value :
+            figure(value, column.decimals, column.isLowerBound && column.isLowerBound(rows[i]));
         const share = most > 0 ? Math.max(0, Number(value)) / most : 0;
 
         return html('td', {
@@ -75,6 +76,35 @@ export function table(columns, rows) {
  */
 export function figureColumn(key, heading, options = {}) {
     return { heading, value: row => row[key], ...options };
+}
+
+/**
+ * Likewise, for a figure that unreported blows are missing from.
+ * @template {string} Key
+ * @param {Key} key
+ * @param {string} heading
+ * @param {{hasBar?: boolean}} options
+ * @returns {Column<Record<Key | 'unreported_blows', Figure>>}
+ */
+export function dealtColumn(key, heading, options = {}) {
+    return {
+        heading,
+        value: row => row[key],
+        isLowerBound: row => Boolean(row.unreported_blows),
+        ...options,
+    };
+}
+
+/**
+ * @template Row
+ * @param {string} id
+ * @param {string} title
+ * @param {Row[]} rows
+ * @param {Column<Row>[]} columns
+ * @param {Child} remark
+ */
+export function tableCard(id, title, rows, columns, remark = null) {
+    return rows.length > 0 ? card(id, title, [], table(columns, rows), remark) : null;
 }
 
 /**

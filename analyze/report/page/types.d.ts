@@ -11,7 +11,7 @@ interface MatchRow extends OfMatch {
     tape_id: number; map: string | null; game_type: string | null; dialect: string;
     started_at: string | null; game_start: number; game_end: number; ending: string | null;
     is_warm_up: number; has_kills: number; graph_id: number | null;
-    walk_unit: number; heat_cell: number;
+    number_on_tape: number | string; walk_unit: number; heat_cell: number;
 }
 
 type PlayerFigure =
@@ -20,10 +20,12 @@ type PlayerFigure =
     'damage_dealt' | 'damage_taken' | 'self_damage' | 'world_damage' | 'overkill' |
     'damage_per_minute' | 'damage_per_kill' | 'pickups' | 'distance' | 'speed' | 'seconds_moving' |
     'points_percent' | 'links_percent' | 'route_ratio' | 'times_stuck' | 'seconds_stuck' |
-    'wall_hits' | 'falls' | 'reactions' | 'reaction_median_ms' | 'reaction_p99_ms';
+    'wall_hits' | 'falls' | 'reactions' | 'reaction_median_ms' | 'reaction_p99_ms' |
+    'unreported_blows' | 'ground_speed' | 'finished' | 'reconnections';
 
 interface PlayerRow extends OfPlayer, Record<PlayerFigure, Figure> {
     label: string; team: Figure; source: string; connection: Figure; outcome: string | null;
+    ending: string | null;
 }
 
 interface SpotRow extends OfPlayer {
@@ -55,11 +57,23 @@ interface FindingRow extends OfMatch {
     tape_time: number; example: string; message: string;
 }
 
+interface ResultRow extends OfMatch {
+    tape: string; map: string | null; status: string; winner: string | null; is_inferred: number;
+    scores: string | null; result: string;
+}
+
+interface CrossRow {
+    name: string; opponent: string; wins: number; draws: number; losses: number; matches: string;
+}
+
 type TeamFigure =
     'team' | 'players' | 'score' | 'server_score' | 'kills' | 'team_kills' | 'deaths' |
-    'suicides' | 'damage_dealt' | 'damage_taken' | 'pickups' | 'captures';
+    'suicides' | 'damage_dealt' | 'damage_taken' | 'pickups' | 'captures' | 'points' |
+    'is_inferred' | 'unreported_blows';
 type WeaponFigure = 'kills' | 'deaths' | 'damage_dealt' | 'damage_taken' | 'seconds_held';
-type StandingFigure = 'matches' | 'wins' | 'draws' | 'kills' | 'deaths' | 'rating' | 'uncertainty';
+type StandingFigure =
+    'matches' | 'wins' | 'draws' | 'losses' | 'crashes' | 'kills' | 'deaths' | 'rating' |
+    'uncertainty';
 type CheckFigure = 'server_score' | 'counted_score' | 'server_deaths' | 'counted_deaths';
 type ObjectiveFigure = 'team' | 'player_id' | 'takes' | 'drops' | 'captures' | 'returns';
 
@@ -76,9 +90,11 @@ interface MatchTables {
     objectives: (OfMatch & { objective: string } & Record<ObjectiveFigure, Figure>)[];
     opponents: (OfPlayer & { opponent_id: number; damage_dealt: Figure })[];
     players: PlayerRow[];
+    results: ResultRow[];
     scores: (OfPlayer & ScoreChange)[];
     shots: (OfMatch & { game_time: number; attacker_id: number; victim_id: number })[];
     skipped: (OfMatch & { reason: string; type: string | null; lines: number })[];
+    spectators: (OfMatch & { name: string; is_inferred: number })[];
     spots: SpotRow[];
     team_scores: (OfMatch & ScoreChange & { team: number })[];
     teams: (OfMatch & Record<TeamFigure, Figure>)[];
@@ -87,13 +103,15 @@ interface MatchTables {
 }
 
 interface Tables extends MatchTables {
+    cross: CrossRow[];
     detail: { seconds_per_point: number; cells_joined: number; has_shots: number }[];
     flaws: { tape_id: number; flaw: string }[];
     lines: LineRow[];
     links: { graph_id: number; a: number; b: number }[];
+    live: { seconds_to_reload: number }[];
     matches: MatchRow[];
     points: PointRow[];
-    standings: ({ name: string } & Record<StandingFigure, Figure>)[];
+    standings: ({ name: string; note: string } & Record<StandingFigure, Figure>)[];
     tapes: { tape_id: number; path: string; shell_word: string }[];
 }
 
@@ -134,4 +152,5 @@ interface Column<Row> {
     isText?: boolean;
     decimals?: number;
     hasBar?: boolean;
+    isLowerBound?: (row: Row) => boolean;
 }

@@ -7,6 +7,7 @@
 #include "lib/protocol/roles.h"
 #include "lib/protocol/splitter.h"
 #include "lib/tape/block.h"
+#include "lib/tape/read/beliefs.h"
 #include "lib/tape/read/cursor.h"
 #include "lib/tape/write/copy.h"
 #include "lib/util/clock.h"
@@ -25,11 +26,10 @@ struct excerpt {
     bool is_over;
 };
 
-static void rewind_to(struct excerpt *excerpt, int64_t time_us)
+static void rewind_to_start(struct excerpt *excerpt)
 {
     cursor_close(excerpt->cursor);
     excerpt->cursor = cursor_open(excerpt->tape, excerpt->source.connection.id);
-    cursor_skip_to(excerpt->cursor, time_us);
     conversation_note_gap(&excerpt->conversation);
     for (enum side side = SIDE_SERVER; side <= SIDE_CLIENT; side++) {
         splitter_free(&excerpt->splitters[side]);
@@ -72,18 +72,14 @@ static void add_line(struct block *block, const struct record *record, struct sp
     add_bytes(block, record->side, record->time_us, SPAN("\r\n"));
 }
 
-static void note_inventory(struct block *inventory, const struct record *record, struct span line)
+static void note_belief(struct beliefs *beliefs, const struct record *record, struct span line)
 {
-    if (record->side != SIDE_SERVER)
-        return;
-    if (role_clears_inventory(message_type(line)))
-        block_clear(inventory);
-    else if (role_is_inventory(message_type(line)))
-        add_line(inventory, record, line);
+    if (record->side == SIDE_SERVER)
+        beliefs_note(beliefs, record->time_us, line);
 }
 
 /* Leaves `record` on what follows the handshake. False if the window starts before that. */
-static bool read_handshake(struct excerpt *excerpt, struct record *record, struct block *inventory)
+static bool read_handshake(struct excerpt *excerpt, struct record *record, struct beliefs *beliefs)
 {
     while (cursor_next(excerpt->cursor, record) && record->time_us < excerpt->window.from_us) {
         for (struct span line; take_line(excerpt, record, &line);) {
@@ -91,7 +87,7 @@ static bool read_handshake(struct excerpt *excerpt, struct record *record, struc
                 record->side == SIDE_SERVER ? message_type(line) : GB_UNKNOWN;
 
             if (role_is_play(type) || block_bytes(&excerpt->lead_in) > BLOCK_MOST_BYTES) {
-                note_inventory(inventory, record, line);
+                note_belief(beliefs, record, line);
                 return true;
             }
             add_line(&excerpt->lead_in, record, line);
@@ -104,14 +100,14 @@ static bool read_handshake(struct excerpt *excerpt, struct record *record, struc
 
 /* Leaves `record` on the first thing in the window. False if there is nothing. */
 static bool read_up_to_window(struct excerpt *excerpt, struct record *record,
-                              struct block *inventory)
+                              struct beliefs *beliefs)
 {
     do {
         const bool is_due = record->time_us >= excerpt->window.from_us;
         struct span line;
 
         while (!(is_due && excerpt->conversation.depth == 0) && take_line(excerpt, record, &line))
-            note_inventory(inventory, record, line);
+            note_belief(beliefs, record, line);
         if (is_due && excerpt->conversation.depth == 0)
             return true;
     } while (cursor_next(excerpt->cursor, record));
@@ -139,26 +135,24 @@ static void enter_window(struct excerpt *excerpt, struct record *first)
 
 static void start_mid_match(struct excerpt *excerpt)
 {
-    struct block inventory = {0};
-    struct block_position position = {0};
+    struct beliefs beliefs = {0};
     struct record record;
 
-    if (!read_handshake(excerpt, &record, &inventory)) {
+    if (!read_handshake(excerpt, &record, &beliefs)) {
         block_clear(&excerpt->lead_in);
-        rewind_to(excerpt, 0);
+        rewind_to_start(excerpt);
         return;
     }
     excerpt->source.is_mid_match = true;
-    const int64_t resume_us = moment_before_last_death(excerpt->tape, &excerpt->source.connection,
-                                                       excerpt->window.from_us);
-    if (resume_us > record.time_us) {
-        rewind_to(excerpt, resume_us);
-        record.bytes = SPAN("");
+    const bool has_more = read_up_to_window(excerpt, &record, &beliefs);
+    for (size_t i = 0; i < beliefs.lines.count; i++) {
+        const struct belief belief = beliefs.lines.items[i];
+
+        if (belief.text != NULL)
+            add_line(&excerpt->lead_in, &(struct record){.time_us = belief.time_us},
+                     (struct span){belief.text, belief.size});
     }
-    const bool has_more = read_up_to_window(excerpt, &record, &inventory);
-    for (struct record item; block_next(&inventory, &position, &item);)
-        add_bytes(&excerpt->lead_in, item.side, item.time_us, item.bytes);
-    block_free(&inventory);
+    beliefs_free(&beliefs);
     if (has_more)
         enter_window(excerpt, &record);
 }
@@ -229,7 +223,7 @@ struct record_source *excerpt_open(struct tape *tape, const struct connection *c
         own->ended_by[0] = '\0';
         span_copy(SPAN(ENDING_UNKNOWN), own->ending, sizeof own->ending);
     }
-    rewind_to(excerpt, 0);
+    rewind_to_start(excerpt);
     if (window.from_us > connection->start_us)
         start_mid_match(excerpt);
     return &excerpt->source;

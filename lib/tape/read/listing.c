@@ -9,6 +9,7 @@
 #include "lib/tape/read/moment.h"
 #include "lib/tape/read/printed.h"
 #include "lib/util/clock.h"
+#include "lib/util/log.h"
 #include "lib/util/text.h"
 
 enum { FLUSH_BYTES = 64 << 10 };
@@ -24,9 +25,16 @@ struct printer {
     struct buffer out;
 };
 
-static bool has_bot_name(const struct connection *connection, const void *name)
+static bool is_selected(const struct connection *connection, const void *context)
 {
-    return span_equal_nocase(span_of(connection->bot_name), span_of(name));
+    const struct listing *const listing = context;
+
+    if (listing->connection != 0 && listing->connection != connection->id)
+        return false;
+    if (listing->bot_connections.count > 0)
+        return lookup_find(&listing->bot_connections, (uint64_t)connection->id) != NO_INDEX;
+    return listing->bot_name == NULL ||
+           span_equal_nocase(span_of(connection->bot_name), span_of(listing->bot_name));
 }
 
 static bool has_listed_type(const struct listing *listing, struct span line)
@@ -114,12 +122,6 @@ static void print_output_before(struct printer *printer, int64_t time_us)
     }
 }
 
-static bool is_selected(const struct listing *listing, const struct connection *connection)
-{
-    return (listing->connection == 0 || listing->connection == connection->id) &&
-           (listing->bot_name == NULL || has_bot_name(connection, listing->bot_name));
-}
-
 static void find_runs(struct printer *printer)
 {
     const struct listing *const listing = printer->listing;
@@ -127,7 +129,7 @@ static void find_runs(struct printer *printer)
     for (size_t i = 0; i < tape_connection_count(printer->tape); i++) {
         const struct connection *const connection = tape_connection_at(printer->tape, i);
 
-        if (connection->run != 0 && is_selected(listing, connection))
+        if (connection->run != 0 && is_selected(connection, listing))
             printed_reader_add_run(&printer->printed, connection->run);
     }
     /* A bot that never connected has printed why. */
@@ -178,7 +180,7 @@ static size_t count_selected(const struct tape *tape, const struct listing *list
     for (size_t i = tape_connection_count(tape); i-- > 0;) {
         const struct connection *const connection = tape_connection_at(tape, i);
 
-        if (is_selected(listing, connection)) {
+        if (is_selected(connection, listing)) {
             *first = connection->id;
             count++;
         }
@@ -204,15 +206,16 @@ static bool prepare(struct printer *printer, struct selection *selection, struct
         return FAIL(error,
                     "--raw would mix the bytes of %zu connections; pick one with --connection",
                     count);
-    if (!window_resolve(printer->tape, is_narrowed ? first : 0, listing->from, listing->to,
-                        &printer->window, error))
+    *selection = (struct selection){is_narrowed ? first : 0, is_selected, .context = listing};
+    if (!window_resolve(printer->tape, selection, listing->from, listing->to, &printer->window,
+                        error))
         return false;
-    *selection = (struct selection){
-        .connection = listing->format == LISTING_RAW && count == 1 ? first : listing->connection,
-        .wants = listing->bot_name ? has_bot_name : NULL,
-        .context = listing->bot_name,
-        .from_us = printer->window.from_us,
-    };
+    if (printer->window.from_us > tape_end_us(printer->tape) && !listing->follows)
+        log_warning("the tape ends at %s; for a time as the report shows it, write match:1:59",
+                    clock_duration(tape_end_us(printer->tape)).text);
+    selection->connection =
+        listing->format == LISTING_RAW && count == 1 ? first : listing->connection;
+    selection->from_us = printer->window.from_us;
     return true;
 }
 

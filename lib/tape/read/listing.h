@@ -6,6 +6,7 @@
 
 #include "lib/protocol/side.h"
 #include "lib/tape/read/tape.h"
+#include "lib/util/lookup.h"
 
 enum listing_format { LISTING_TRANSCRIPT, LISTING_JSON_LINES, LISTING_RAW };
 
@@ -16,6 +17,7 @@ struct listing {
     bool shows_output; /* of the runs that the connections belong to */
     int64_t connection;
     const char *bot_name;
+    struct lookup bot_connections; /* by id; if there are any, they stand for that name */
     bool hides[SIDE_COUNT];
     const char *const *types; /* each a list with commas */
     size_t type_count;

@@ -83,27 +83,16 @@ static bool next_block(struct tape *tape, const struct connection *connection,
            store_find(tape->store, connection->id, block_row_end(row), row);
 }
 
-int64_t moment_before_last_death(struct tape *tape, const struct connection *connection,
-                                 int64_t time_us)
-{
-    int64_t start_us = 0;
-
-    for (struct block_row row = {0}; next_block(tape, connection, &row) && row.last_us < time_us;)
-        if (row.deaths > 0)
-            start_us = row.first_us;
-    return start_us;
-}
-
 static int64_t find_game_time(struct tape *tape, const struct connection *connection,
-                              int64_t game_us)
+                              int64_t from_us, int64_t game_us)
 {
     struct selection selection = {.connection = connection->id};
     int64_t found_us = NEVER;
     double seconds = 0;
 
     for (struct block_row row = {0}; next_block(tape, connection, &row);) {
-        selection.from_us = row.first_us;
-        if (row.max_game_ms >= game_us / MILLISECOND)
+        selection.from_us = clock_later(row.first_us, from_us);
+        if (row.max_game_ms >= game_us / MILLISECOND && row.last_us >= from_us)
             break;
     }
     struct line_reader *const reader = line_reader_open(tape, &selection);
@@ -113,6 +102,28 @@ static int64_t find_game_time(struct tape *tape, const struct connection *connec
             seconds >= clock_seconds(game_us))
             found_us = line.time_us;
     line_reader_close(reader);
+    return found_us;
+}
+
+static bool is_wanted(const struct selection *scope, const struct connection *connection)
+{
+    if (scope->wants != NULL)
+        return scope->wants(connection, scope->context);
+    return scope->connection == 0 || scope->connection == connection->id;
+}
+
+int64_t moment_of_game_time(struct tape *tape, const struct selection *scope, int64_t game_us)
+{
+    int64_t found_us = NEVER;
+
+    for (size_t i = 0; i < tape_connection_count(tape); i++) {
+        const struct connection *const connection = tape_connection_at(tape, i);
+
+        if (is_wanted(scope, connection) && connection->start_us < found_us &&
+            connection->end_us >= scope->from_us)
+            found_us =
+                clock_earlier(found_us, find_game_time(tape, connection, scope->from_us, game_us));
+    }
     return found_us;
 }
 
@@ -176,60 +187,57 @@ static bool find_event(struct tape *tape, const struct connection *connection,
                 count, SPAN_ARGS(moment->name));
 }
 
-static bool locate_on(struct tape *tape, const struct connection *connection,
-                      const struct moment *moment, int64_t *time_us, struct error *error)
-{
-    if (moment->kind == AT_EVENT)
-        return find_event(tape, connection, moment, time_us, error);
-    if (moment->kind == AT_GAME_TIME)
-        *time_us = find_game_time(tape, connection, moment->time_us);
-    else
-        *time_us = moment->kind == AT_START ? connection->start_us : connection->end_us;
-    return true;
-}
-
-static bool locate_anywhere(struct tape *tape, const struct moment *moment, int64_t *time_us,
-                            struct error *error)
-{
-    if (moment->kind == AT_START || moment->kind == AT_END) {
-        *time_us = moment->kind == AT_START ? 0 : tape_end_us(tape);
-        return true;
-    }
-    for (size_t i = 0; i < tape_connection_count(tape); i++)
-        if (locate_on(tape, tape_connection_at(tape, i), moment, time_us, error) &&
-            *time_us != NEVER)
-            return true;
-    *time_us = NEVER;
-    return moment->kind == AT_GAME_TIME || FAIL(error, "no connection has that event");
-}
-
-bool moment_resolve(struct tape *tape, int64_t connection, const char *text, int64_t *time_us,
-                    struct error *error)
+static bool locate(struct tape *tape, const struct selection *scope, const struct moment *moment,
+                   int64_t *time_us, struct error *error)
 {
     const struct connection *const one =
-        connection ? tape_connection(tape, connection, error) : NULL;
+        scope->connection != 0 ? tape_connection(tape, scope->connection, error) : NULL;
+
+    if (moment->kind == AT_TAPE_TIME)
+        *time_us = moment->time_us;
+    else if (moment->kind == AT_GAME_TIME)
+        *time_us = moment_of_game_time(tape, scope, moment->time_us);
+    else if (moment->kind == AT_START)
+        *time_us = one ? one->start_us : 0;
+    else if (moment->kind == AT_END)
+        *time_us = one ? one->end_us : tape_end_us(tape);
+    if (moment->kind != AT_EVENT || (one != NULL && find_event(tape, one, moment, time_us, error)))
+        return true;
+    for (size_t i = 0; i < tape_connection_count(tape); i++) {
+        const struct connection *const other = tape_connection_at(tape, i);
+        const bool is_same_bot = one == NULL || strcmp(other->bot_name, one->bot_name) == 0;
+
+        if (other != one && is_same_bot && is_wanted(scope, other) &&
+            find_event(tape, other, moment, time_us, error))
+            return true;
+    }
+    return one == NULL && FAIL(error, "no connection has that event");
+}
+
+bool moment_resolve(struct tape *tape, const struct selection *scope, const char *text,
+                    int64_t *time_us, struct error *error)
+{
     struct moment moment;
 
-    if (connection != 0 && one == NULL)
+    if (scope->connection != 0 && !tape_connection(tape, scope->connection, error))
         return false;
     if (!parse_moment(span_of(text), &moment))
-        return FAIL(error, "'%s' is no time or event; write 90, 1:30, game:312.5 or death:3-10s",
+        return FAIL(error,
+                    "'%s' is no time or event; write 90, match:1:30, game:312.5 or death:3-10s",
                     text);
-    *time_us = moment.time_us;
-    if (moment.kind != AT_TAPE_TIME && !(one ? locate_on(tape, one, &moment, time_us, error)
-                                             : locate_anywhere(tape, &moment, time_us, error)))
+    if (!locate(tape, scope, &moment, time_us, error))
         return FAIL_WRAP(error, "cannot find '%s'", text);
     if (*time_us != NEVER)
         *time_us = clock_later(*time_us + moment.offset_us, 0);
     return true;
 }
 
-bool window_resolve(struct tape *tape, int64_t connection, const char *from, const char *to,
-                    struct window *window, struct error *error)
+bool window_resolve(struct tape *tape, const struct selection *scope, const char *from,
+                    const char *to, struct window *window, struct error *error)
 {
     *window = WHOLE_WINDOW;
-    if ((from != NULL && !moment_resolve(tape, connection, from, &window->from_us, error)) ||
-        (to != NULL && !moment_resolve(tape, connection, to, &window->to_us, error)))
+    if ((from != NULL && !moment_resolve(tape, scope, from, &window->from_us, error)) ||
+        (to != NULL && !moment_resolve(tape, scope, to, &window->to_us, error)))
         return false;
     if (window->from_us == NEVER)
         return FAIL(error, "cannot find '%s': the game never reaches that time", from);

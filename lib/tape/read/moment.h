@@ -5,7 +5,7 @@
 #ifndef GBTAPE_TAPE_READ_MOMENT_H
 #define GBTAPE_TAPE_READ_MOMENT_H
 
-#include "lib/tape/read/tape.h"
+#include "lib/tape/read/merge.h"
 
 /* Tape times; both ends belong to it. */
 struct window {
@@ -16,23 +16,24 @@ struct window {
 #define WHOLE_WINDOW ((struct window){0, INT64_MAX})
 
 #define MOMENT_HELP                                                                                \
-    "WHEN is a tape time (90, 1:30), a game time (game:312.5), start, end, or the Nth\n"           \
+    "WHEN is a tape time (90, 1:30), the time in a match as the report shows it\n"                 \
+    "(match:1:59, match2:0:04), a game time (game:312.5), start, end, or the Nth\n"                \
     "death, kill, spawn, damage, hit, pickup, batch or message of any type (death:3,\n"            \
     "WAL:last). It can end in an offset: death:3-10s, end-1m."
 
 /*
- * Either text can be NULL, for an open end. Events and game times are those of the connection or,
- * with connection 0, of the first that has them.
+ * Either text can be NULL, for an open end. A game time is the earliest on the connections that the
+ * scope wants, or else on its one connection. An event is that of its connection or, failing that,
+ * of the first wanted one that has it.
  */
-bool window_resolve(struct tape *tape, int64_t connection, const char *from, const char *to,
-                    struct window *window, struct error *error);
+bool window_resolve(struct tape *tape, const struct selection *scope, const char *from,
+                    const char *to, struct window *window, struct error *error);
 
-/* One moment. A game time past the connection's last gives INT64_MAX. */
-bool moment_resolve(struct tape *tape, int64_t connection, const char *text, int64_t *time_us,
-                    struct error *error);
+/* One moment. A game time that is never reached gives INT64_MAX. */
+bool moment_resolve(struct tape *tape, const struct selection *scope, const char *text,
+                    int64_t *time_us, struct error *error);
 
-/* A time to read from that is no later than the connection's last death before `time_us`. */
-int64_t moment_before_last_death(struct tape *tape, const struct connection *connection,
-                                 int64_t time_us);
+/* The first batch at or after that game time, from the scope's tape time on; or INT64_MAX. */
+int64_t moment_of_game_time(struct tape *tape, const struct selection *scope, int64_t game_us);
 
 #endif

@@ -52,7 +52,8 @@ bool cut_save(struct tape *tape, const struct cut *cut, struct error *error)
     struct window window;
 
     if ((cut->connection != 0 && !tape_connection(tape, cut->connection, error)) ||
-        !window_resolve(tape, cut->connection, cut->from, cut->to, &window, error))
+        !window_resolve(tape, &(struct selection){.connection = cut->connection}, cut->from,
+                        cut->to, &window, error))
         return false;
     interrupt_catch();
     struct writer *const writer = copy_open_target(tape, cut->path, error);

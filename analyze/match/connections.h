@@ -1,0 +1,10 @@
+/* What is told of each connection, whether or not it saw a match. */
+#ifndef GBTAPE_ANALYZE_MATCH_CONNECTIONS_H
+#define GBTAPE_ANALYZE_MATCH_CONNECTIONS_H
+
+#include "analyze/match/summary.h"
+
+/* Call it after the matches are stored. */
+void connections_store(struct facts *facts, struct origin tape, const witness_list *witnesses);
+
+#endif
