@@ -50,6 +50,7 @@ struct idle_watch {
     struct lookup ranks;
     thread_list ids;
     bool is_stale;
+    bool has_lost_process; /* whose parent may be reaping it still */
     size_t last_busy; /* the rank at which the next sweep starts */
 };
 
@@ -159,6 +160,8 @@ void idle_watch_list_threads(struct idle_watch *watch)
         ARRAY_PUSH(&watch->threads, thread);
         lookup_add(&ranks, (uint64_t)thread.id.thread, i);
     }
+    for (size_t i = 0; i < old_count; i++)
+        watch->has_lost_process |= old[i].stat_fd >= 0 && old[i].id.thread == old[i].id.process;
     close_threads(old, old_count);
     lookup_free(&watch->ranks);
     watch->ranks = ranks;
@@ -222,11 +225,12 @@ static enum sighting look_at(struct idle_watch *watch, struct thread *thread)
     if (field == NULL || strtol(field, NULL, 10) != thread->siblings ||
         thread->is_zombie != (state == 'Z'))
         watch->is_stale = true;
+    watch->has_lost_process |= state == 'Z' && !thread->is_zombie;
     thread->is_zombie = state == 'Z';
-    if (state == 'R' || state == 'D')
-        return SIGHTING_RUNNABLE;
     if (state == 'T' || state == 't')
         return SIGHTING_STOPPED;
+    if (state != 'S' && state != 'Z')
+        return SIGHTING_RUNNABLE;
 
     process_tree_read(thread->schedstat_fd, schedstat, sizeof schedstat);
     thread->has_run |= strcmp(schedstat, thread->schedstat) != 0;
@@ -317,6 +321,19 @@ static enum activity judge_sleepers(struct idle_watch *watch)
     return ACTIVITY_IDLE;
 }
 
+/*
+ * Linux shows a thread as asleep all the while it reaps a child. Reading its `syscall` file returns
+ * only once it has really left the processor, or woken.
+ */
+static void await_reaping(struct idle_watch *watch)
+{
+    char unused[8];
+
+    watch->has_lost_process = false;
+    for (size_t i = 0; i < watch->threads.count; i++)
+        process_tree_read_once(watch->threads.items[i].id, "syscall", unused, sizeof unused);
+}
+
 enum activity idle_watch_probe(struct idle_watch *watch)
 {
     /* Asked first, since it may be resumed just after the last sweep. */
@@ -326,7 +343,9 @@ enum activity idle_watch_probe(struct idle_watch *watch)
 
     for (int again = 0; sighting < SIGHTING_RUNNABLE && again < 2; again++) {
         sighting = sweep(watch);
-        if (sighting == SIGHTING_QUIET)
+        if (sighting == SIGHTING_QUIET && watch->has_lost_process)
+            await_reaping(watch);
+        else if (sighting == SIGHTING_QUIET)
             return was_suspended ? ACTIVITY_AT_BREAKPOINT : judge_sleepers(watch);
     }
     return sighting == SIGHTING_STOPPED ? ACTIVITY_STOPPED : ACTIVITY_RUNNING;
