@@ -9,6 +9,11 @@ PRAGMA auto_vacuum = INCREMENTAL; -- the journal's pages are given back on close
 PRAGMA application_id = 1195529296; -- "GBTP"
 PRAGMA user_version = 2;
 
+-- For someone who opens a tape in sqlite3.
+CREATE VIEW readme AS SELECT
+    'This is a gbtape tape. Its lines are compressed. Read them with: gbtape cat TAPE, or: gbtape sql
+    TAPE "SELECT * FROM lines", or here after: .load PREFIX/lib/gbtape/gbtape' AS note;
+
 -- One row.
 CREATE TABLE tape (
     id INTEGER PRIMARY KEY,

@@ -8,9 +8,11 @@
 #include "lib/util/log.h"
 
 EMBED(facts_sql, "analyze/facts.sql");
+EMBED(batches_sql, "analyze/batches.sql");
 EMBED(roster_sql, "analyze/roster.sql");
 EMBED(statistics_sql, "analyze/statistics.sql");
 EMBED(results_sql, "analyze/results.sql");
+EMBED(coaching_sql, "analyze/coaching.sql");
 
 static bool run(sqlite3 *db, const char *sql, struct error *error)
 {
@@ -18,16 +20,24 @@ static bool run(sqlite3 *db, const char *sql, struct error *error)
            FAIL(error, "cannot work out the statistics: %s", sqlite3_errmsg(db));
 }
 
-static bool add_tape(struct analysis *analysis, struct facts *facts, const char *path,
-                     int64_t number, struct error *error)
+static enum detail detail_for(const struct analysis_request *request)
 {
+    if (request->wants_ticks)
+        return DETAIL_COMMANDS;
+    return request->wants_coaching ? DETAIL_STATES : DETAIL_USUAL;
+}
+
+static bool add_tape(struct analysis *analysis, struct facts *facts,
+                     const struct analysis_request *request, size_t index, struct error *error)
+{
+    const char *const path = request->paths[index];
     struct tape *const tape = tape_open(path, error);
     struct tape_witnesses witnesses;
 
     if (tape == NULL)
         return false;
-    tape_witnesses_read(&witnesses, tape);
-    matches_store(facts, (struct origin){path, number, tape_origin_unix_us(tape)},
+    tape_witnesses_read(&witnesses, tape, detail_for(request));
+    matches_store(facts, (struct origin){path, (int64_t)index + 1, tape_origin_unix_us(tape)},
                   &witnesses.findings.witnesses);
     tape_witnesses_free(&witnesses);
     analysis->flaw_count += tape_flaw_count(tape);
@@ -40,16 +50,18 @@ static bool fill(struct analysis *analysis, const struct analysis_request *reque
                  struct error *error)
 {
     sqlite3 *const db = analysis->db;
-    struct facts facts = {.db = db, .wants_positions = request->wants_positions};
+    struct facts facts = {
+        .db = db, .wants_positions = request->wants_positions, .wants_ticks = request->wants_ticks};
     bool ok = run(db, "PRAGMA journal_mode = OFF; PRAGMA temp_store = MEMORY; BEGIN", error) &&
-              run(db, facts_sql, error) &&
+              run(db, facts_sql, error) && run(db, batches_sql, error) &&
               (request->roster_path == NULL || roster_store(&facts, request->roster_path, error));
 
     for (size_t i = 0; ok && i < request->path_count; i++)
-        ok = add_tape(analysis, &facts, request->paths[i], (int64_t)i + 1, error);
+        ok = add_tape(analysis, &facts, request, i, error);
     log_clear_status();
     ok = ok && run(db, roster_sql, error) && run(db, statistics_sql, error) &&
-         run(db, results_sql, error) && ratings_store(&facts, error);
+         run(db, results_sql, error) && ratings_store(&facts, error) &&
+         (!request->wants_coaching || run(db, coaching_sql, error));
     if (ok && request->roster_path != NULL && !analysis->is_live)
         roster_warn_of_unused_rows(db, request->roster_path);
     return facts_finish(&facts, error) && ok && run(db, "COMMIT", error);

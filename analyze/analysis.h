@@ -13,7 +13,10 @@
 struct analysis_request {
     char *const *paths; /* of tapes; with none, the tables are there but empty */
     size_t path_count;
-    bool wants_positions;    /* that table is large, and stays empty unless it is asked for */
+    /* These cost time or room, so their tables stay empty unless they are asked for. */
+    bool wants_positions;
+    bool wants_coaching;
+    bool wants_ticks;
     const char *roster_path; /* may be NULL */
 };
 

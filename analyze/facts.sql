@@ -220,7 +220,9 @@ CREATE TABLE nav_links (
     graph_id      INTEGER NOT NULL,
     from_point_id INTEGER NOT NULL,
     to_point_id   INTEGER NOT NULL,
-    length        REAL NOT NULL     -- 0 through a teleporter
+    length        REAL NOT NULL,    -- 0 through a teleporter
+    flags         INTEGER NOT NULL, -- the engine's reach flags
+    takes         TEXT NOT NULL     -- walk, jump, double jump, lift, door, ladder or swim
 );
 
 CREATE TABLE point_visits (
@@ -259,6 +261,17 @@ CREATE TABLE stuck (
     seconds    REAL NOT NULL,
     x REAL NOT NULL, y REAL NOT NULL, z REAL NOT NULL,
     link_id    INTEGER
+);
+
+-- The kinds idle and silence are always there; of silences, only the longest of each connection.
+CREATE TABLE episodes (
+    match_id   INTEGER NOT NULL,
+    player_id  INTEGER NOT NULL,
+    game_time  REAL NOT NULL,
+    tape_time  REAL NOT NULL,
+    connection INTEGER NOT NULL,
+    kind       TEXT NOT NULL,       -- or worse weapon, no ammo, full adrenaline or double damage
+    seconds    REAL NOT NULL
 );
 
 CREATE TABLE mishaps (

@@ -129,7 +129,15 @@ lived AS (
     FROM lives GROUP BY player_id
 ),
 picked AS (SELECT player_id, count(*) AS count FROM pickups GROUP BY player_id),
-stalled AS (SELECT player_id, count(*) AS count, sum(seconds) AS seconds FROM stuck GROUP BY 1),
+stalled AS (
+    SELECT player_id, count(*) AS count, sum(seconds) AS seconds, max(seconds) AS longest
+    FROM stuck GROUP BY player_id
+),
+inactive AS (
+    SELECT player_id, sum(seconds) FILTER (WHERE kind = 'idle') AS idle,
+           max(seconds) FILTER (WHERE kind = 'silence') AS silence
+    FROM episodes GROUP BY player_id
+),
 slipped AS (
     SELECT player_id, sum(kind = 'wall') AS walls, sum(kind = 'fall') AS falls
     FROM mishaps GROUP BY player_id
@@ -207,8 +215,12 @@ totals AS (
 more AS (
     SELECT player_id, team_kill_cost, ending, reconnections,
            hits_zero + coalesce(unreported.count, 0) AS unreported_blows,
-           round(path_zero + lived.over_ground, 2) AS ground_distance
+           round(path_zero + lived.over_ground, 2) AS ground_distance,
+           round(stuck_zero + coalesce(inactive.idle, 0), 2) AS seconds_idle,
+           stuck_zero + coalesce(inactive.silence, 0.0) AS longest_silence,
+           stuck_zero + coalesce(stalled.longest, 0.0) AS longest_stuck
     FROM known LEFT JOIN unreported USING (player_id) LEFT JOIN lived USING (player_id)
+    LEFT JOIN inactive USING (player_id) LEFT JOIN stalled USING (player_id)
 )
 SELECT totals.*,
        kills - team_kills * team_kill_cost - suicides AS score,
@@ -217,7 +229,8 @@ SELECT totals.*,
        iif(unreported_blows, NULL, round(1.0 * damage_dealt / kills, 1)) AS damage_per_kill,
        round(distance / seconds_alive, 2) AS speed,
        unreported_blows, ground_distance, round(ground_distance / seconds_alive, 2) AS ground_speed,
-       ending = 'finished' AS finished, ending, reconnections
+       ending = 'finished' AS finished, ending, reconnections,
+       seconds_idle, longest_silence, longest_stuck
 FROM totals JOIN more USING (player_id) ORDER BY player_id;
 
 CREATE UNIQUE INDEX player_stats_by_player ON player_stats (player_id);

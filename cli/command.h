@@ -57,6 +57,7 @@ struct command {
     size_t fewest_operands;
     size_t most_operands;
     enum bot_use bot;
+    bool takes_sql; /* whose comments start like options */
     enum exit_status (*run)(const struct arguments *arguments);
 };
 

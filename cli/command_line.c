@@ -156,6 +156,18 @@ static int split_off_bot(int argc, char **argv, struct arguments *arguments)
     return argc;
 }
 
+/* No option has a space in its name. The comment is blanked, so that getopt passes it by. */
+static void blank_leading_comments(int argc, char **argv)
+{
+    for (int i = 1; i < argc; i++) {
+        char *const word = argv[i];
+
+        if (span_starts_with(span_of(word), SPAN("--")) && strchr(word, '\n') != NULL &&
+            strcspn(word, " \t\r\n") < strcspn(word, "=") + 1)
+            memset(word, ' ', strcspn(word, "\n"));
+    }
+}
+
 static bool check_arguments(const struct command *command, const struct arguments *arguments,
                             struct error *error)
 {
@@ -176,6 +188,8 @@ enum exit_status command_line_run(const struct command *command, int argc, char 
 
     if (command->bot != BOT_UNUSED)
         argc = split_off_bot(argc, argv, &arguments);
+    if (command->takes_sql)
+        blank_leading_comments(argc, argv);
     const bool is_parsed = parse_options(command, argc, argv, &wants_help, &error);
     if (wants_help) {
         help_print_command(command);

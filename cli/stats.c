@@ -2,6 +2,7 @@
 
 #include "analyze/follow.h"
 #include "analyze/output/live.h"
+#include "analyze/output/requirements.h"
 #include "cli/command.h"
 
 static int format;
@@ -11,12 +12,20 @@ static struct stats_request request;
 static struct analysis_request tapes;
 static struct live_view view;
 static bool follows;
+static word_list rules;
+static struct requirements requirements;
+static bool are_rules_met = true;
 
 static const struct option_spec options[] = {
     {"format", FORMAT_NAMES, "how to print; the default is text", .choice = &format},
     {"section", "NAME", "print only this section; may be repeated", 's', .list = &sections},
-    {"player", "NAME", "print only this player, in more detail", 'p', .text = &request.player},
+    {"player", "NAME", "print only this player, with its largest gaps to the field", 'p',
+     .text = &request.player},
     {"compare", "NAME[@TAPES]", "give it twice to set two bots side by side", .list = &compared},
+    {"require", "RULE", "an SQL condition on player_stats that each bot must meet; may be repeated",
+     .list = &rules},
+    {"junit", "FILE", "also write the rules' results as JUnit XML",
+     .text = &requirements.junit_path},
     ROSTER_OPTION(tapes.roster_path),
     {"follow", NULL, "show the scoreboard and the kills while the match is recorded", 'f',
      .flag = &follows},
@@ -32,18 +41,31 @@ static bool complete_request(struct error *error)
         memcpy(request.compared, compared.items, sizeof request.compared);
     else if (compared.count > 0)
         return FAIL(error, "give --compare twice, once for each bot");
-    if (follows && (format != FORMAT_TEXT || sections.count + compared.count > 0 || request.player))
+    if (follows && (format != FORMAT_TEXT || sections.count + compared.count + rules.count > 0 ||
+                    request.player))
         return FAIL(error, "--follow shows the scoreboard and the kills as text, so it takes no "
-                           "--format, --section, --player or --compare");
-    return stats_check(&request, error);
+                           "--format, --section, --player, --compare or --require");
+    requirements =
+        (struct requirements){rules.items, rules.count, request.player, requirements.junit_path};
+    if (requirements.junit_path != NULL && rules.count == 0)
+        return FAIL(error, "--junit needs a rule to test; give --require");
+    if (requirements.junit_path != NULL && tape_is_tape(requirements.junit_path))
+        return FAIL(error, "--junit would overwrite the tape %s", requirements.junit_path);
+    return stats_check(&request, &tapes.wants_coaching, error);
 }
 
 static bool show(void *context, const struct analysis *analysis,
                  const struct analysis_request *analysed, struct error *error)
 {
+    const bool prints_figures =
+        rules.count == 0 || format != FORMAT_TEXT || sections.count + compared.count > 0;
+
     (void)context, (void)analysed;
-    return follows ? live_view_update(&view, analysis->db, error)
-                   : stats_print(analysis->db, &request, stdout, error);
+    if (follows)
+        return live_view_update(&view, analysis->db, error);
+    return (!prints_figures || stats_print(analysis->db, &request, stdout, error)) &&
+           requirements_test(analysis->db, &requirements, prints_figures ? stderr : stdout,
+                             &are_rules_met, error);
 }
 
 static enum exit_status run(const struct arguments *arguments)
@@ -57,7 +79,7 @@ static enum exit_status run(const struct arguments *arguments)
     if (!complete_request(&error) ||
         !follow_run(&tapes, (struct viewer){show, .follows = follows}, &flaw_count, &error))
         return command_fail(&error);
-    return flaw_count > 0 ? EXIT_FINDING : EXIT_FINE;
+    return flaw_count > 0 || !are_rules_met ? EXIT_FINDING : EXIT_FINE;
 }
 
 const struct command stats_command = {
@@ -72,10 +94,11 @@ const struct command stats_command = {
         "Sections: scoreboard, players, teams, disagreements, matrix, fighting, damage,\n"
         "weapons, opponents, movement, stuck, categories, items, objectives, explosions,\n"
         "reactions, lags, findings, kills, scores, occupancy, standings, cross, results,\n"
-        "comparison, all.",
+        "comparison, advice, field, accuracy, habits, states, fights, all.",
     .examples = "gbtape stats match.db\n"
                 "gbtape stats match.db --player Hunter --section weapons,stuck\n"
                 "gbtape stats cup/*.db --roster roster.csv --section standings --format csv\n"
+                "gbtape stats match.db --require 'longest_stuck <= 5 AND finished'\n"
                 "gbtape stats 'cup-*.db' --follow\n"
                 "gbtape stats v1/*.db v2/*.db --compare 'Bot@v1/*' --compare 'Bot@v2/*'",
     .options = options,

@@ -61,7 +61,7 @@ static void note_line(struct path_finder *finder, struct span line)
         place_from(value_of(line, type == GB_UPD ? SPAN("Loc") : SPAN("Location")));
 
     if (type == GB_INGP && id != NULL && finder->is_linking) {
-        level_add_link(finder->level, id);
+        level_add_link(finder->level, (struct link_end){.id = id});
     } else if (type == GB_NAV) {
         finder->is_linking =
             id != NULL && vector_is_known(place) && finder->graph == NULL &&

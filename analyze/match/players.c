@@ -13,6 +13,16 @@ struct player *match_player(const struct match *match, const char *id)
     return index != NO_INDEX ? &match->players.items[index] : NULL;
 }
 
+size_t player_witness_count(const struct player *player)
+{
+    size_t count = 0;
+
+    while (count < player->own.count &&
+           player->own.items[count]->kind == player->own.items[0]->kind)
+        count++;
+    return count;
+}
+
 double player_team(const struct player *player, double game_time)
 {
     const size_t count = FACT_TIME_COUNT_UP_TO(&player->team_changes, game_time);

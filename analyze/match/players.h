@@ -18,6 +18,9 @@ const struct player *match_player_near(const struct match *match, struct vector 
 double player_team(const struct player *player, double game_time);
 struct vector player_place(const struct player *player, double game_time);
 
+/* How many of its own witnesses, from the first, are of the best kind that it has. */
+size_t player_witness_count(const struct player *player);
+
 static inline int64_t player_row_id(const struct player *player)
 {
     return player ? player->row_id : 0;

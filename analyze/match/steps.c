@@ -3,8 +3,10 @@
 #include "analyze/match/accounts.h"
 #include "analyze/match/connections.h"
 #include "analyze/match/endings.h"
+#include "analyze/match/episodes.h"
 #include "analyze/match/explosions.h"
 #include "analyze/match/group.h"
+#include "analyze/match/habits.h"
 #include "analyze/match/hits.h"
 #include "analyze/match/kills.h"
 #include "analyze/match/lags.h"
@@ -15,6 +17,7 @@
 #include "analyze/match/routes.h"
 #include "analyze/match/scores.h"
 #include "analyze/match/stuck.h"
+#include "analyze/match/ticks.h"
 
 /* USARSim's metre. */
 static const double UNREAL_UNITS_IN_A_METRE = 250;
@@ -61,6 +64,9 @@ static void analyze_match(struct match *match, struct origin tape)
         lives_store(match, &match->players.items[i]);
         routes_store(match, &match->players.items[i]);
         stuck_store(match, &match->players.items[i]);
+        episodes_store_inactivity(match, &match->players.items[i]);
+        habits_store(match, &match->players.items[i]);
+        ticks_store(match, &match->players.items[i]);
     }
     scores_store(match);
     objectives_store(match);

@@ -1,5 +1,20 @@
 #include "analyze/match/stored_graph.h"
 
+static const char *what_it_takes(const struct level *level, const struct graph_link *link)
+{
+    const struct link_end *const told = link->told;
+
+    if (level->points.items[link->from].is_lift || level->points.items[link->to].is_lift)
+        return "lift";
+    if (told->needs_double_jump)
+        return "double jump";
+    if (told->needs_jump || (told->flags & LINK_JUMP))
+        return "jump";
+    if (told->flags & (LINK_DOOR | LINK_LADDER))
+        return told->flags & LINK_DOOR ? "door" : "ladder";
+    return told->flags & LINK_SWIM ? "swim" : "walk";
+}
+
 static struct stored_graph store_graph(struct facts *facts, const struct level *level)
 {
     struct graph *const graph = graph_make(level);
@@ -24,7 +39,8 @@ static struct stored_graph store_graph(struct facts *facts, const struct level *
 
         FACTS_ADD(facts, "nav_links", NEW_ROW_ID, INTEGER(stored.row_id),
                   INTEGER(stored.first_point_id + (int64_t)link->from),
-                  INTEGER(stored.first_point_id + (int64_t)link->to), REAL(link->length));
+                  INTEGER(stored.first_point_id + (int64_t)link->to), REAL(link->length),
+                  INTEGER(link->told->flags), TEXT(what_it_takes(level, link)));
     }
     return stored;
 }

@@ -114,9 +114,10 @@ void stuck_store(const struct match *match, const struct player *player)
     struct detector detector = {.match = match, .player = player};
 
     for (size_t i = 0; i < player->track.count; i++) {
-        const struct sample *const sample = &player->track.items[i];
+        struct sample *const sample = &player->track.items[i];
 
         update_order(&detector, sample);
+        sample->is_under_orders = detector.order != NULL;
         if (detector.first != NULL &&
             (detector.order == NULL || sample->is_jump ||
              !vector_is_near(sample->place, detector.first->place, JITTER_RADIUS, JUMP_HEIGHT)))

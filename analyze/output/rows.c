@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "lib/util/parse.h"
 #include "lib/util/text.h"
 
 struct span column_text(sqlite3_stmt *query, int column)
@@ -39,16 +40,14 @@ static struct field describe_field(const struct rows *rows, int column)
         return field;
     field.is_sentence = cut_suffix(&field.name, SPAN("_words"));
     field.may_be_too_low = cut_suffix(&field.name, SPAN("_least"));
-    if (cut_suffix(&field.name, SPAN("_data")))
+    if (span_equal(name, SPAN("match_id")))
+        field.is_shown = rows->format == FORMAT_CSV;
+    else if (cut_suffix(&field.name, SPAN("_data")) || cut_suffix(&name, SPAN("_id")))
         field.is_shown = rows->format != FORMAT_TEXT;
     else if (cut_suffix(&field.name, SPAN("_json")))
         field.is_shown = field.is_json = rows->format == FORMAT_JSON;
     else if (cut_suffix(&field.name, SPAN("_text")))
         field.is_shown = rows->format != FORMAT_JSON;
-    else if (span_equal(name, SPAN("match_id")))
-        field.is_shown = rows->format == FORMAT_CSV;
-    else if (cut_suffix(&name, SPAN("_id")))
-        field.is_shown = rows->format != FORMAT_TEXT;
     return field;
 }
 
@@ -133,6 +132,20 @@ void rows_print_members(sqlite3_stmt *query, int indent, FILE *out)
     free(separator);
 }
 
+/* As a vector is. */
+static bool is_list_of_numbers(struct span text)
+{
+    struct span part;
+    double number = 0;
+
+    for (bool has_more = true; has_more;) {
+        has_more = span_cut(&text, ',', &part);
+        if (!parse_number(part, &number))
+            return false;
+    }
+    return true;
+}
+
 /* A spreadsheet would run text that starts like a formula; an apostrophe keeps it text. */
 static void append_csv_text(struct buffer *out, struct span bytes)
 {
@@ -146,7 +159,7 @@ static void append_csv_text(struct buffer *out, struct span bytes)
     const bool needs_quotes = strpbrk(text, ",;\"") != NULL;
 
     buffer_append(out, needs_quotes ? SPAN("\"") : SPAN(""));
-    if (first != '\0' && strchr("=+-@", first) != NULL)
+    if (first != '\0' && strchr("=+-@", first) != NULL && !is_list_of_numbers(bytes))
         buffer_push(out, '\'');
     for (size_t i = 0; i < printable.size; i++)
         buffer_append(out, text[i] == '"' ? SPAN("\"\"") : (struct span){&text[i], 1});

@@ -132,7 +132,7 @@ SELECT match_id, label AS player, id AS player_id, speed, seconds_alive, seconds
 FROM shown WHERE distance IS NOT NULL ORDER BY rowid;
 
 CREATE TEMP VIEW stuck_on_links AS
-SELECT stuck.*, a.id AS link_from, b.id AS link_to
+SELECT stuck.*, a.id AS link_from, b.id AS link_to, flags AS link_flags, takes AS link_takes
 FROM stuck LEFT JOIN nav_links USING (link_id)
 LEFT JOIN nav_points AS a ON a.point_id = from_point_id
 LEFT JOIN nav_points AS b ON b.point_id = to_point_id;
@@ -143,7 +143,8 @@ SELECT s.match_id, label AS player, id AS player_id, game_time, seconds,
        substr(link_from, instr(link_from, '.') + 1) AS link_from,
        substr(link_to, instr(link_to, '.') + 1) AS link_to,
        printf('match%s:%d:%02d', number, (game_time - game_start) / 60,
-              (game_time - game_start) % 60) AS moment
+              (game_time - game_start) % 60) AS moment,
+       link_takes, link_flags AS link_flags_data
 FROM stuck_on_links AS s JOIN shown USING (player_id)
 JOIN match_moments ON match_moments.match_id = s.match_id ORDER BY s.match_id, game_time;
 
@@ -236,12 +237,14 @@ SELECT match_id, tape AS tape_text, map AS map_text, s.id, name, team, source,
            SELECT json_group_array(json_object(
                'game_time', game_time, 'seconds', seconds, 'location', json_array(x, y, z),
                'link_from', link_from, 'link_to', link_to,
+               'link_takes', link_takes, 'link_flags', link_flags,
                'tape_time', tape_time, 'connection', connection))
            FROM stuck_on_links WHERE player_id = s.player_id
        )) AS stuck_json,
        wall_hits, falls, reactions, reaction_median_ms, reaction_p99_ms,
        seen_damage_dealt, seen_damage_taken, seen_distance, unreported_blows, ground_distance,
-       ground_speed, finished, s.ending, reconnections
+       ground_speed, finished, s.ending, reconnections, seconds_idle, longest_silence,
+       longest_stuck
 FROM shown AS s JOIN matches USING (match_id)
 ORDER BY match_id, s.player_id;
 

@@ -6,6 +6,7 @@
 #include "lib/util/text.h"
 
 EMBED(sections_sql, "analyze/output/sections.sql");
+EMBED(coaching_sections_sql, "analyze/output/coaching_sections.sql");
 
 /* When a section is printed without being named. */
 enum { FOR_EVERYONE = 1, FOR_A_PLAYER = 2, IN_TEXT = 3, IN_JSON = 4, IN_CSV = 8, TO_COMPARE = 16 };
@@ -15,7 +16,8 @@ struct section {
     const char *name;
     const char *title;
     unsigned usually;
-    bool is_overall;                   /* of all the matches together */
+    bool is_overall; /* of all the matches together */
+    bool needs_coaching;
     const char *json_name;             /* if it is not the name */
     const struct matrix_style *matrix; /* in text: its 2nd column against its 4th, of its last */
 };
@@ -24,6 +26,8 @@ static const struct matrix_style kill_matrix = {"Killer", "Victim ", "0"};
 static const struct matrix_style cross_table = {"Entrant", "Against ", "."};
 
 static const struct section sections[] = {
+    {"advice", "Largest gaps to the field", .usually = FOR_A_PLAYER, .is_overall = true,
+     .needs_coaching = true},
     {"scoreboard", "Scoreboard", .usually = IN_TEXT},
     {"players", "Players", .usually = IN_JSON | IN_CSV},
     {"teams", "Teams", .usually = IN_TEXT | IN_JSON},
@@ -34,6 +38,10 @@ static const struct section sections[] = {
     {"damage", "Damage", .usually = IN_TEXT},
     {"weapons", "Weapons", .usually = FOR_A_PLAYER | IN_JSON},
     {"opponents", "Opponents", .usually = FOR_A_PLAYER | IN_JSON},
+    {"accuracy", "Accuracy (estimated)", .usually = FOR_A_PLAYER, .needs_coaching = true},
+    {"habits", "Habits", .usually = FOR_A_PLAYER, .needs_coaching = true},
+    {"states", "By state", .usually = FOR_A_PLAYER, .needs_coaching = true},
+    {"fights", "Fights", .needs_coaching = true},
     {"movement", "Movement", .usually = IN_TEXT},
     {"stuck", "Stuck", .usually = IN_TEXT},
     {"categories", "Pickups", .usually = IN_TEXT},
@@ -51,6 +59,7 @@ static const struct section sections[] = {
     {"cross", "Cross-table (wins-draws-losses)", .usually = IN_TEXT | IN_JSON, .is_overall = true,
      .json_name = "cross_table", .matrix = &cross_table},
     {"results", "Results", .usually = IN_TEXT | IN_JSON, .is_overall = true},
+    {"field", "Habits beside the field's", .is_overall = true, .needs_coaching = true},
     {"comparison", "Comparison", .usually = TO_COMPARE, .is_overall = true},
 };
 
@@ -128,11 +137,14 @@ static bool choose_sections(const struct stats_request *request, bool *is_wanted
            FAIL(error, "a CSV file holds one table; name one section");
 }
 
-bool stats_check(const struct stats_request *request, struct error *error)
+bool stats_check(const struct stats_request *request, bool *needs_coaching, struct error *error)
 {
     bool is_wanted[SECTION_COUNT] = {0};
+    const bool ok = choose_sections(request, is_wanted, error);
 
-    return choose_sections(request, is_wanted, error);
+    for (size_t i = 0; i < SECTION_COUNT; i++)
+        *needs_coaching |= is_wanted[i] && sections[i].needs_coaching;
+    return ok;
 }
 
 static bool fail_query(const struct printer *printer, struct error *error)
@@ -154,10 +166,10 @@ static int64_t query_number(const struct printer *printer, const char *sql)
 static bool define_sections(const struct printer *printer, struct error *error)
 {
     const struct stats_request *const request = printer->request;
-    char *const sql =
-        sqlite3_mprintf("CREATE TEMP TABLE options AS"
-                        " SELECT %Q AS player, %Q AS \"first\", %Q AS second; %s",
-                        request->player, request->compared[0], request->compared[1], sections_sql);
+    char *const sql = sqlite3_mprintf("CREATE TEMP TABLE options AS"
+                                      " SELECT %Q AS player, %Q AS \"first\", %Q AS second; %s %s",
+                                      request->player, request->compared[0], request->compared[1],
+                                      sections_sql, coaching_sections_sql);
     const bool ok = sql != NULL && sqlite3_exec(printer->db, sql, NULL, NULL, NULL) == SQLITE_OK;
 
     sqlite3_free(sql);
@@ -230,6 +242,25 @@ static void print_line(const struct printer *printer, struct span text)
     buffer_free(&line);
 }
 
+static void print_advice(const struct printer *printer, struct cursor *cursor)
+{
+    enum { NAME, RANK, HABIT, ADVICE, WATCH };
+    sqlite3_stmt *const row = cursor->query;
+
+    for (; has_row(cursor, 0); cursor->status = sqlite3_step(row)) {
+        const int rank = sqlite3_column_int(row, RANK);
+
+        if (rank <= 1)
+            print_line(printer, column_text(row, NAME));
+        fprintf(printer->out, rank > 0 ? "  %d. " : "  ", rank);
+        print_line(printer, column_text(row, ADVICE));
+        if (column_text(row, WATCH).size > 0) {
+            fputs("     Watch ", printer->out);
+            print_line(printer, column_text(row, WATCH));
+        }
+    }
+}
+
 /* A section with nothing in it is left out, unless it was asked for. */
 static void print_text_section(struct printer *printer, size_t index, int64_t match_id)
 {
@@ -239,7 +270,8 @@ static void print_text_section(struct printer *printer, size_t index, int64_t ma
     const bool is_asked_for = request->section_count > 0 || section->usually == TO_COMPARE;
 
     if (!is_asked_for &&
-        (!has_row(cursor, match_id) || (section->is_overall && printer->match_count < 2)))
+        (!has_row(cursor, match_id) ||
+         (section->is_overall && !section->needs_coaching && printer->match_count < 2)))
         return;
     fprintf(printer->out, "%s%s\n", printer->has_printed ? "\n" : "", section->title);
     printer->has_printed = true;
@@ -251,6 +283,8 @@ static void print_text_section(struct printer *printer, size_t index, int64_t ma
         fputs("A draw counts as half a win. Damage figures are lower bounds.\n", printer->out);
     if (!has_row(cursor, match_id))
         fputs("none\n", printer->out);
+    else if (strcmp(section->name, "advice") == 0)
+        print_advice(printer, cursor);
     else if (section->matrix != NULL)
         print_matrix(printer, section->matrix, cursor, match_id);
     else

@@ -13,8 +13,8 @@ struct stats_request {
     const char *compared[2];     /* each NAME or NAME@PATTERN; or NULL */
 };
 
-/* Finds what is wrong with a request before any tape is read. */
-bool stats_check(const struct stats_request *request, struct error *error);
+/* Finds what is wrong with a request before any tape is read, and what its analysis needs. */
+bool stats_check(const struct stats_request *request, bool *needs_coaching, struct error *error);
 
 bool stats_print(sqlite3 *db, const struct stats_request *request, FILE *out, struct error *error);
 

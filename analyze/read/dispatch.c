@@ -6,6 +6,7 @@
 #include "analyze/read/people.h"
 #include "analyze/read/self.h"
 #include "analyze/read/sights.h"
+#include "analyze/read/states.h"
 #include "lib/protocol/vocabulary.h"
 
 enum { MOST_SKIPPED_TYPES = 20, LONGEST_SKIPPED_TYPE = 32 };
@@ -65,7 +66,8 @@ static const line_handler command_handlers[GB_TYPE_COUNT] = {
     [GB_CMOVE] = read_keep_moving, [GB_STOP] = read_stop,
     [GB_DRIVETO] = read_move,      [GB_SETGAMESPEED] = read_speed_change,
     [GB_QUIT] = read_quit,         [GB_DISCONNECT] = read_quit,
-    [GB_KICK] = read_departure,
+    [GB_KICK] = read_departure,    [GB_SHOOT] = read_trigger,
+    [GB_STOPSHOOT] = read_trigger,
 };
 
 static void count_skipped(struct reader *reader, bool is_malformed)
@@ -105,6 +107,9 @@ static void take_server_line(struct reader *reader, enum message_type type)
 static void take_command(struct reader *reader, enum message_type type)
 {
     reader->witness->has_commands = true;
+    /* A timer can go on pinging for a bot that has frozen. */
+    if (type != GB_PING)
+        reader->silence.seconds = 0;
     const bool is_ignored =
         reader->has_greeting &&
         (reader->line.has_bare_lf || !message_is_heard_by_server(reader->line.text));
@@ -139,6 +144,8 @@ void dispatch_line(struct reader *reader, const struct line *line)
         count_skipped(reader, true);
     else
         take_server_line(reader, type);
+    if (reader->findings->detail > DETAIL_USUAL && !line->is_cut_off)
+        states_note_line(reader, type);
     reader->witness->lines++;
     reader->witness->end_us = line->time_us;
 }

@@ -30,9 +30,27 @@ bool read_time(struct reader *reader)
     return true;
 }
 
+static void lengthen_silence(struct reader *reader)
+{
+    struct witness *const witness = reader->witness;
+    struct silence_stretch *const silence = &reader->silence;
+
+    if (witness->ticks.count < 2 || !reader->is_alive || reader->is_paused || reader->has_gap)
+        return;
+    const struct tick *const tick = &ARRAY_LAST(&witness->ticks);
+    if (silence->seconds == 0)
+        silence->at = (struct fact_time){tick[-1].game_time, tick[-1].tape_us,
+                                         .connection = reader->line.connection};
+    silence->seconds += tick->game_time - tick[-1].game_time;
+    if (silence->seconds > witness->longest_silence.seconds)
+        witness->longest_silence = *silence;
+}
+
 bool read_batch_start(struct reader *reader)
 {
     reader->is_in_batch = read_time(reader);
+    if (reader->is_in_batch)
+        lengthen_silence(reader);
     reader->batches_alive++;
     return reader->is_in_batch;
 }

@@ -79,9 +79,9 @@ static size_t add_item(struct reader *reader, struct span id, struct span type, 
 
 static bool add_point(struct reader *reader)
 {
-    enum { ID, LOCATION, TELEPORTER, ITEM, ITEM_CLASS, DOM_POINT };
+    enum { ID, LOCATION, TELEPORTER, ITEM, ITEM_CLASS, DOM_POINT, LIFT };
     FIELDS(field, reader, SPAN("Id"), SPAN("Location"), SPAN("Teleporter"), SPAN("Item"),
-           SPAN("ItemClass"), SPAN("DomPoint"));
+           SPAN("ItemClass"), SPAN("DomPoint"), SPAN("LiftCenter"));
     struct level *const level = reader->level;
     const char *const id = names_id(reader->names, field[ID]);
     const struct vector place = place_from(field[LOCATION]);
@@ -94,6 +94,7 @@ static bool add_point(struct reader *reader)
         return true;
     level->points.items[reader->linking_point].item =
         add_item(reader, field[ITEM], field[ITEM_CLASS], place);
+    level->points.items[reader->linking_point].is_lift = value_is_true(field[LIFT]);
     level->has_domination |= value_is_true(field[DOM_POINT]);
     return true;
 }
@@ -109,12 +110,16 @@ bool read_nav_point(struct reader *reader)
 bool read_nav_link(struct reader *reader)
 {
     struct level *const level = reader->level;
-    FIELDS(id, reader, SPAN("Id"));
-    const char *const end = names_id(reader->names, id[0]);
+    enum { ID, FLAGS, JUMP, DOUBLE_JUMP };
+    FIELDS(field, reader, SPAN("Id"), SPAN("Flags"), SPAN("NeededJump"), SPAN("ForceDoubleJump"));
+    const struct link_end end = {
+        names_id(reader->names, field[ID]), (int)fmax(0, field_integer(field[FLAGS])),
+        vector_length(place_from(field[JUMP])) > 0, value_is_true(field[DOUBLE_JUMP])};
 
-    if (end != NULL && reader->linking_point == level->points.count - 1 && level->points.count > 0)
+    if (end.id != NULL && reader->linking_point == level->points.count - 1 &&
+        level->points.count > 0)
         level_add_link(level, end);
-    return end != NULL;
+    return end.id != NULL;
 }
 
 bool read_item(struct reader *reader)

@@ -56,6 +56,8 @@ void reader_next_witness(struct reader *reader, bool is_reset)
     reader->is_in_batch = false;
     reader->is_alive = false;
     reader->weapon = NULL;
+    reader->silence.seconds = 0;
+    reader->has_state_in_life = false;
 }
 
 static void add_level(struct reader *reader)
@@ -116,6 +118,7 @@ void reader_end(struct reader *reader)
     linter_finish(&reader->linter);
     reader->witness->lint = linter_take_findings(&reader->linter);
     linter_free(&reader->linter);
+    free(reader->arsenal.items);
     free(reader->known_players.items);
     lookup_free(&reader->known_players_by_id);
     lookup_free(&reader->shots_seen);

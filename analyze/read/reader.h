@@ -16,6 +16,12 @@ struct known_player {
     size_t score_index; /* or NO_INDEX */
 };
 
+struct owned_weapon {
+    const char *weapon;
+    int tier;
+    bool is_empty;
+};
+
 struct reader {
     struct findings *findings;
     struct names *names;
@@ -40,6 +46,10 @@ struct reader {
     size_t batches_alive;
     double health;
     const char *weapon;
+    bool is_shooting; /* as it last told the server */
+    struct silence_stretch silence;
+    bool has_state_in_life;
+    ARRAY(struct owned_weapon) arsenal;
 
     ARRAY(struct known_player) known_players;
     struct lookup known_players_by_id;

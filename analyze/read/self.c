@@ -10,7 +10,7 @@ enum { HEALTH_FULL = 100, HEALTH_MOST = 199, HEALTH_PACK = 25 };
 
 bool read_spawn(struct reader *reader)
 {
-    reader->is_alive = false;
+    reader->is_alive = reader->is_shooting = false;
     reader->spawn_us = reader->line.time_us;
     reader->batches_alive = 0;
     reader->health = NAN;
@@ -22,6 +22,7 @@ static void add_sample(struct reader *reader, struct vector place)
     const struct sample sample = {
         .at = reader_now(reader),
         .place = place,
+        .is_occupied = reader->is_shooting || reader->is_paused,
         .begins_life = !reader->is_alive && reader->witness->samples.count > 0,
         .follows_gap = reader->has_gap || reader->witness->samples.count == 0,
     };
@@ -244,6 +245,12 @@ bool read_move(struct reader *reader)
     return add_order(reader, (struct order){.kind = ORDER_GO_TO,
                                             .first = first,
                                             .last = vector_is_known(second) ? second : first});
+}
+
+bool read_trigger(struct reader *reader)
+{
+    reader->is_shooting = message_type(reader->line.text) == GB_SHOOT;
+    return true;
 }
 
 bool read_keep_moving(struct reader *reader)

@@ -16,6 +16,7 @@ bool read_wall(struct reader *reader);
 bool read_fall(struct reader *reader);
 bool read_move(struct reader *reader);
 bool read_keep_moving(struct reader *reader);
+bool read_trigger(struct reader *reader);
 bool read_stop(struct reader *reader);
 
 #endif

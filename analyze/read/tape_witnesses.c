@@ -125,7 +125,7 @@ static void take_over(struct findings *all, struct findings *part)
     free(part->levels.items);
 }
 
-void tape_witnesses_read(struct tape_witnesses *witnesses, struct tape *tape)
+void tape_witnesses_read(struct tape_witnesses *witnesses, struct tape *tape, enum detail detail)
 {
     const size_t count = tape_connection_count(tape);
     struct job job = {
@@ -137,7 +137,8 @@ void tape_witnesses_read(struct tape_witnesses *witnesses, struct tape *tape)
     *witnesses = (struct tape_witnesses){.names.lock = PTHREAD_MUTEX_INITIALIZER};
     for (size_t i = 0; i < job.run_count; i++)
         job.runs[i] = (struct run){.first = count * i / job.run_count,
-                                   .end = count * (i + 1) / job.run_count};
+                                   .end = count * (i + 1) / job.run_count,
+                                   .findings.detail = detail};
     do_job(&job, tape);
     for (size_t i = 0; i < job.run_count; i++)
         take_over(&witnesses->findings, &job.runs[i].findings);

@@ -11,7 +11,7 @@ struct tape_witnesses {
     struct name_pool names;
 };
 
-void tape_witnesses_read(struct tape_witnesses *witnesses, struct tape *tape);
+void tape_witnesses_read(struct tape_witnesses *witnesses, struct tape *tape, enum detail detail);
 void tape_witnesses_free(struct tape_witnesses *witnesses);
 
 #endif

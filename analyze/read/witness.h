@@ -54,8 +54,10 @@ struct sample {
     struct fact_time at;
     struct vector place;
     bool begins_life;
-    bool follows_gap; /* so anything may have happened since the last one */
-    bool is_jump;     /* set once the samples are a player's track */
+    bool follows_gap;     /* so anything may have happened since the last one */
+    bool is_occupied;     /* shooting or paused, so that standing is not idling */
+    bool is_under_orders; /* to move; set once stuck episodes have been looked for */
+    bool is_jump;         /* set once the samples are a player's track */
 };
 
 struct sighting {
@@ -150,6 +152,41 @@ struct shot {
     struct vector shooter_place;
 };
 
+/* How much is read. Each level has those before it too. */
+enum detail { DETAIL_USUAL, DETAIL_STATES, DETAIL_COMMANDS };
+
+/* What one batch says of the witness's own player. */
+struct own_state {
+    struct fact_time at;
+    struct vector place;
+    struct vector velocity;
+    struct vector rotation;
+    double health;
+    double armour;
+    double adrenaline;
+    double ammo[2];
+    const char *weapon;
+    const char *activity; /* as its name shows it */
+    const char *enemy;    /* the first in view */
+    bool begins_life;
+    bool is_shooting;
+    bool is_alt_firing;
+    bool is_told_to_shoot; /* before the next batch */
+    bool has_double_damage;
+    bool has_better_weapon;
+};
+
+struct sent_command {
+    struct fact_time at;
+    const char *text;
+};
+
+/* Game time for which a living bot sent nothing. */
+struct silence_stretch {
+    struct fact_time at;
+    double seconds;
+};
+
 /* A LEFT, or a control connection's KICK. */
 struct departure {
     int64_t tape_us;
@@ -186,6 +223,7 @@ struct witness {
     ARRAY(int64_t) reactions_us;
     ARRAY(int64_t) lateness_us;
     int64_t possible_lateness_us; /* that nothing has confirmed or ruled out */
+    struct silence_stretch longest_silence;
     ARRAY(struct departure) departures;
     ARRAY(struct person) people;
     ARRAY(struct skipped) skipped;
@@ -205,6 +243,8 @@ struct witness {
     ARRAY(struct objective_report) objectives;
     ARRAY(struct box_sighting) box_sightings;
     ARRAY(struct shot) shots;
+    ARRAY(struct own_state) states;
+    ARRAY(struct sent_command) commands;
 
     /* Once its match is stored; 0 or NULL for none. */
     int64_t match_id;
@@ -216,13 +256,14 @@ struct witness {
 /* clang-format off */
 #define WITNESS_FACTS(X) \
     X(team_changes) X(samples) X(sightings) X(orders) X(weapons) X(deaths) X(taken) X(dealt) \
-    X(pickups) X(mishaps) X(scores) X(objectives) X(box_sightings) X(shots)
+    X(pickups) X(mishaps) X(scores) X(objectives) X(box_sightings) X(shots) X(states) X(commands)
 /* clang-format on */
 
 typedef ARRAY(struct witness *) witness_list;
 
-/* What reading some connections has found. Zeroed, it is empty. */
+/* What reading some connections has found. Zero it and set the first. */
 struct findings {
+    enum detail detail;
     witness_list witnesses;
     ARRAY(struct level *) levels;
 };

@@ -38,6 +38,7 @@ struct value {
 struct facts {
     sqlite3 *db;
     bool wants_positions;
+    bool wants_ticks;
     int64_t graph_count; /* graphs have no table of their own to count them */
     ARRAY(struct inserter) inserters;
     struct error error;

@@ -26,12 +26,19 @@ static bool open_what_is_needed(struct analysis *analysis, const struct query_re
                                 struct error *error)
 {
     const bool is_saved = request->save_path != NULL;
-    const struct analysis_request full = {request->paths, request->path_count,
-                                          is_saved || mentions(request->sql, SPAN("positions")),
-                                          request->roster_path};
+    const struct analysis_request full = {
+        .paths = request->paths,
+        .path_count = request->path_count,
+        .wants_positions = is_saved || mentions(request->sql, SPAN("positions")),
+        .wants_coaching = true,
+        .wants_ticks = is_saved || mentions(request->sql, SPAN("ticks")) ||
+                       mentions(request->sql, SPAN("sightings")) ||
+                       mentions(request->sql, SPAN("commands")),
+        .roster_path = request->roster_path,
+    };
 
     if (!is_saved && mentions(request->sql, SPAN("lines"))) {
-        if (!analysis_open(analysis, &(struct analysis_request){0}, error))
+        if (!analysis_open(analysis, &(struct analysis_request){.wants_coaching = true}, error))
             return false;
         if (reads_only_lines(analysis->db, request->sql))
             return true;
@@ -100,8 +107,9 @@ bool query_run(const struct query_request *request, FILE *out, size_t *flaw_coun
     sqlite3 *const db = analysis.db;
     bool ok = (lines_add_table(db, &source) == SQLITE_OK && lines_add_functions(db) == SQLITE_OK) ||
               FAIL(error, "cannot read the lines: %s", sqlite3_errmsg(db));
-    ok = ok && (request->save_path == NULL || save_facts(db, request->save_path, error));
     ok = ok && (request->sql == NULL || run_statements(db, request, out, error));
+    ok = ok && (request->save_path == NULL ||
+                save_facts(db, request->save_path, request->saves_lines, error));
     analysis_close(&analysis);
     *flaw_count = analysis.flaw_count + source.flaw_count;
     return ok;

@@ -12,6 +12,7 @@ struct query_request {
     const char *roster_path; /* may be NULL */
     enum format format;
     const char *save_path; /* for the facts and the statistics, as plain tables; or NULL */
+    bool saves_lines;
 };
 
 /* Sets `flaw_count` as tape_flaw_count has it. */

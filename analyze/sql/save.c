@@ -7,30 +7,35 @@
 #include "analyze/output/rows.h"
 #include "lib/util/file.h"
 
-/* Each of these queries gives a script. */
+static const char lines_sql[] = "CREATE TEMP TABLE all_lines AS SELECT *, tape FROM lines;"
+                                "CREATE TABLE main.lines AS SELECT * FROM all_lines;"
+                                "DROP TABLE all_lines";
+
+/* Each of these queries gives a script. A user's query may have made tables of any name. */
 static const char setting_aside_sql[] =
-    "SELECT group_concat(printf('CREATE TEMP TABLE frozen_%s AS SELECT * FROM %s;', name, name), "
-    "'')"
-    "    || group_concat(printf('DROP %s main.%s;', type, name), '')"
-    " FROM main.sqlite_schema AS s WHERE type = 'view' OR EXISTS ("
-    "     SELECT * FROM pragma_table_info(s.name) AS c"
-    "     WHERE c.type NOT IN ('INTEGER', 'REAL', 'TEXT'))";
+    "SELECT group_concat(printf('CREATE TEMP TABLE \"frozen_%w\" AS SELECT * FROM main.\"%w\";',"
+    "                           name, name), '')"
+    "    || group_concat(printf('DROP %s main.\"%w\";', type, name), '')"
+    " FROM main.sqlite_schema AS s WHERE type = 'view' OR (name NOT GLOB 'sqlite_*' AND EXISTS ("
+    "     SELECT * FROM pragma_table_info(s.name, 'main') AS c"
+    "     WHERE c.type NOT IN ('INTEGER', 'REAL', 'TEXT')))";
 
 /* The names of the types happen to sort from the narrowest to the widest. */
 static const char typing_sql[] =
-    "SELECT 'CREATE TEMP TABLE types (owner, name, type);' || group_concat(printf("
-    "     'INSERT INTO types SELECT %Q, %Q, upper(coalesce(max(typeof(%s)), ''real''))"
-    "      FROM %s WHERE %s IS NOT NULL;',"
+    "SELECT 'CREATE TEMP TABLE column_types (owner, name, type);' || group_concat(printf("
+    "     'INSERT INTO temp.column_types SELECT %Q, %Q, upper(coalesce(max(typeof(\"%w\")),"
+    "      ''real'')) FROM \"%w\" WHERE \"%w\" IS NOT NULL;',"
     "     substr(s.name, length('frozen_') + 1), c.name, c.name, s.name, c.name), '')"
-    " FROM temp.sqlite_schema AS s, pragma_table_info(s.name) AS c";
+    " FROM temp.sqlite_schema AS s, pragma_table_info(s.name) AS c WHERE s.name GLOB 'frozen_*'";
 
 static const char restoring_sql[] =
     "SELECT group_concat(script, '') FROM ("
-    "     SELECT printf('CREATE TABLE main.%s (%s); INSERT INTO %s SELECT * FROM frozen_%s;"
-    "                    DROP TABLE frozen_%s;',"
-    "                   owner, group_concat(name || ' ' || type, ', '), owner, owner, owner)"
+    "     SELECT printf('CREATE TABLE main.\"%w\" (%s);"
+    "                    INSERT INTO main.\"%w\" SELECT * FROM \"frozen_%w\";"
+    "                    DROP TABLE \"frozen_%w\";', owner,"
+    "                   group_concat(printf('\"%w\" %s', name, type), ', '), owner, owner, owner)"
     "            AS script"
-    "     FROM types GROUP BY owner)";
+    "     FROM temp.column_types GROUP BY owner)";
 
 static bool run_script_of(sqlite3 *db, const char *sql)
 {
@@ -44,11 +49,12 @@ static bool run_script_of(sqlite3 *db, const char *sql)
     return ok;
 }
 
-bool save_facts(sqlite3 *db, const char *path, struct error *error)
+bool save_facts(sqlite3 *db, const char *path, bool with_lines, struct error *error)
 {
     sqlite3_int64 size = 0;
 
-    if (!run_script_of(db, setting_aside_sql) || !run_script_of(db, typing_sql) ||
+    if ((with_lines && sqlite3_exec(db, lines_sql, NULL, NULL, NULL) != SQLITE_OK) ||
+        !run_script_of(db, setting_aside_sql) || !run_script_of(db, typing_sql) ||
         !run_script_of(db, restoring_sql))
         return FAIL(error, "cannot save %s: %s", path, sqlite3_errmsg(db));
     unsigned char *const image = sqlite3_serialize(db, "main", &size, 0);

@@ -29,8 +29,8 @@ static void send_death(struct player *recipient, const struct player *victim, st
         buffer_printf(out, " {Id %s} {KilledPawn " CORPSE_ID "}", victim->id);
     line_text(out, "Killer", cause.instigator ? cause.instigator->id : "None");
     if (recipient == victim || vision_can_see(recipient, victim->body.location)) {
-        line_text(out, "DeathString", "%o was killed by %k.");
         add_cause(out, cause);
+        line_text(out, "DeathString", "%o was killed by %k.");
     }
     line_end(out);
 }

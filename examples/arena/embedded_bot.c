@@ -13,8 +13,9 @@ void embedded_bot_start(struct embedded_bot *bot, struct world *world, size_t nu
     };
     snprintf(bot->name, sizeof bot->name, "%s%zu", is_native ? "Native" : "Sample", number);
     bot->player->is_native = is_native;
-    bot->brain = brain_new((struct brain_settings){bot->name, world->rules.password,
-                                                   .retreat_below = BRAIN_USUAL_RETREAT});
+    bot->brain = brain_new((struct brain_settings){
+        bot->name, world->rules.password, .retreat_below = BRAIN_USUAL_RETREAT,
+        .weakness = number == 1 && !is_native ? world->rules.weakness : WEAKNESS_NONE});
 }
 
 void embedded_bot_receive(struct embedded_bot *bot, int64_t time_us)

@@ -26,7 +26,8 @@ static const char help[] =
     "  --explosive-ammo       boxes of ammo explode when they are hit\n"
     "  --transcript FILE      open no port: play sample bots at once and write their\n"
     "                         traffic to FILE, or to standard output for -\n"
-    "  --bots N               how many bots play for --transcript (default: 4)\n\n"
+    "  --bots N               how many bots play for --transcript (default: 4)\n"
+    "  --weakness NAME        of the first of those: " WEAKNESS_NAMES "\n\n"
     "Examples:\n"
     "  arena --natives 3\n"
     "  arena --transcript match.tsv --bots 8 --seed 7\n";
@@ -66,6 +67,9 @@ static bool store_option(int code, struct options *options, struct error *error)
     case 'o':
         rules->has_overtime = true;
         return true;
+    case 'k':
+        return weakness_parse(optarg, &rules->weakness) ||
+               FAIL(error, "'%s' is none of " WEAKNESS_NAMES, optarg);
     case 'w':
         return parse_between(0, MOST_PLAYERS, &rules->wait_for, error);
     case 'n':
@@ -113,6 +117,7 @@ static bool parse_options(int argc, char **argv, struct options *options, struct
         {"seconds", required_argument, NULL, 's'},
         {"frag-limit", required_argument, NULL, 'f'},
         {"overtime", no_argument, NULL, 'o'},
+        {"weakness", required_argument, NULL, 'k'},
         {"speed", required_argument, NULL, 'x'},
         {"wait-for", required_argument, NULL, 'w'},
         {"natives", required_argument, NULL, 'n'},

@@ -5,6 +5,7 @@
 #include "examples/arena/catalog.h"
 #include "examples/arena/client.h"
 #include "examples/arena/graph.h"
+#include "examples/bot/brain.h"
 #include "lib/util/array.h"
 #include "lib/util/rng.h"
 
@@ -19,6 +20,7 @@ struct rules {
     int64_t natives;
     const char *password; /* NULL for an open server */
     bool has_explosive_ammo;
+    enum weakness weakness; /* of the first simulated bot */
 };
 
 /* Something to look or shoot at: a player, wherever it goes, or else a place. */

@@ -18,6 +18,9 @@ enum { WAYPOINT_REACH = 120, STANDSTILL = 40, FIGHTING_RANGE = 600, BLAST_REACH 
 /* In game seconds. */
 enum { PATH_PATIENCE = 1, JUMP_AFTER = 4, GIVE_UP_AFTER = 6, REVISIT_AFTER = 25, CALM_AFTER = 2 };
 
+/* Of its weaknesses: units, and game seconds. */
+enum { AIM_ERROR = 120, HESITATION = 2, REST = 4, REST_EVERY = 12 };
+
 /* What it is in the middle of. Each life starts with a zeroed one. */
 struct plan {
     struct label target;
@@ -26,6 +29,7 @@ struct plan {
     size_t waypoint;
     double asked_until;
     double calm_from;
+    double unseen_time; /* when no enemy was last in view */
     struct vector last_progress;
     double last_progress_time;
 };
@@ -40,6 +44,20 @@ struct brain {
     int64_t next_ping_us;
     const char *refusal;
 };
+
+bool weakness_parse(const char *name, enum weakness *weakness)
+{
+    struct span rest = SPAN(WEAKNESS_NAMES);
+
+    for (*weakness = WEAKNESS_NONE; rest.size > 0; ++*weakness) {
+        struct span each;
+
+        span_cut(&rest, '|', &each);
+        if (span_equal(each, span_of(name)))
+            return true;
+    }
+    return false;
+}
 
 struct brain *brain_new(struct brain_settings settings)
 {
@@ -106,8 +124,23 @@ static struct label choose_target(const struct memory *memory)
 
 static void update_shooting(struct brain *brain, struct buffer *commands)
 {
-    const struct label target = choose_target(&brain->memory);
+    const enum weakness weakness = brain->settings.weakness;
+    const struct memory *const memory = &brain->memory;
+    struct label target = choose_target(memory);
 
+    if (!label_is_set(&target) || brain->plan.unseen_time == 0)
+        brain->plan.unseen_time = memory->time;
+    if (weakness == WEAKNESS_TRIGGER && memory->time < brain->plan.unseen_time + HESITATION)
+        target = (struct label){0};
+    if (weakness == WEAKNESS_AIM && label_is_set(&target)) {
+        const struct vector ahead = flat_direction(memory->location, memory->enemy.location);
+
+        buffer_append(commands, SPAN("SHOOT"));
+        add_place(commands, "Location",
+                  flat_advance(memory->enemy.location, flat_sideways(ahead), AIM_ERROR));
+        buffer_append(commands, SPAN("\r\n"));
+        brain->plan.target = target;
+    }
     if (label_equal(&target, &brain->plan.target))
         return;
     brain->plan.target = target;
@@ -218,12 +251,15 @@ static void think(struct brain *brain, struct buffer *commands)
         plan->is_retreating = is_hurt;
         memory->path_size = 0;
     }
-    choose_weapon(memory, commands);
+    if (brain->settings.weakness != WEAKNESS_WEAPON)
+        choose_weapon(memory, commands);
     update_shooting(brain, commands);
     if (!is_hurt && label_is_set(&plan->target))
         circle_enemy(brain, commands);
     else if (!is_hurt && memory->was_ambushed && memory->time >= plan->calm_from)
         turn_around(brain, commands);
+    else if (brain->settings.weakness == WEAKNESS_IDLE && fmod(memory->time, REST_EVERY) < REST)
+        buffer_append(commands, SPAN("STOP\r\n"));
     else
         travel(brain, commands);
     memory->was_ambushed = false;

@@ -8,12 +8,19 @@
 
 enum { BRAIN_USUAL_RETREAT = 35 };
 
+/* Each is one habit for gbtape's coaching to find. In the order of WEAKNESS_NAMES. */
+enum weakness { WEAKNESS_NONE, WEAKNESS_AIM, WEAKNESS_WEAPON, WEAKNESS_TRIGGER, WEAKNESS_IDLE };
+#define WEAKNESS_NAMES "none|aim|weapon|trigger|idle"
+
+bool weakness_parse(const char *name, enum weakness *weakness);
+
 /* The texts must outlive the brain. */
 struct brain_settings {
     const char *name;
     const char *password;  /* NULL if it knows none */
     int64_t retreat_below; /* with less health than this it looks for more instead of fighting */
-    bool is_fragile;       /* it has a bug for gbtape fuzz to find */
+    enum weakness weakness;
+    bool is_fragile; /* it has a bug for gbtape fuzz to find */
 };
 
 struct brain;

@@ -22,6 +22,7 @@ static const char help[] =
     "  --name NAME             the name it plays under (default: Sample)\n"
     "  --password TEXT         for a locked server\n"
     "  --retreat-below HEALTH  look for health instead of fighting (default: 35)\n"
+    "  --weakness NAME         a habit for coaching to find: " WEAKNESS_NAMES "\n"
     "  --fragile               switch a bug on, for gbtape fuzz to find\n\n"
     "Example:\n"
     "  sample-bot --name Ada 127.0.0.1 4000\n";
@@ -60,6 +61,7 @@ static bool parse_options(int argc, char **argv, struct options *options, struct
         {.name = "name", .has_arg = required_argument, .val = 'n'},
         {.name = "password", .has_arg = required_argument, .val = 'p'},
         {.name = "retreat-below", .has_arg = required_argument, .val = 'r'},
+        {.name = "weakness", .has_arg = required_argument, .val = 'w'},
         {.name = "fragile", .val = 'f'},
         {.name = "help", .val = 'h'},
         {0},
@@ -74,9 +76,11 @@ static bool parse_options(int argc, char **argv, struct options *options, struct
             options->brain.is_fragile = true;
         else if (code == 'h')
             options->wants_help = true;
-        else if (code != 'r')
+        else if (code == 'w' && !weakness_parse(optarg, &options->brain.weakness))
+            return FAIL(error, "--weakness takes " WEAKNESS_NAMES ", not '%s'", optarg);
+        else if (code != 'r' && code != 'w')
             return FAIL(error, "try --help");
-        else if (!parse_integer(span_of(optarg), &options->brain.retreat_below))
+        else if (code == 'r' && !parse_integer(span_of(optarg), &options->brain.retreat_below))
             return FAIL(error, "--retreat-below takes a whole number, not '%s'", optarg);
     }
     return options->wants_help ||

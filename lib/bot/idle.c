@@ -51,7 +51,7 @@ struct idle_watch {
     thread_list ids;
     bool is_stale;
     bool has_lost_process; /* whose parent may be reaping it still */
-    size_t last_busy; /* the rank at which the next sweep starts */
+    size_t last_busy;      /* the rank at which the next sweep starts */
 };
 
 enum sighting { SIGHTING_QUIET, SIGHTING_HAS_RUN, SIGHTING_RUNNABLE, SIGHTING_STOPPED };

@@ -104,6 +104,17 @@ static const struct explosive *find_explosive(struct span name)
     return NULL;
 }
 
+int weapon_tier(const char *weapon)
+{
+    static const struct meaning tools = {"",
+                                         "Shield Gun|Translocator|Ball Launcher|Hammer|Painter"};
+    static const struct meaning handed_out = {"", "Assault Rifle|Enforcer"};
+
+    if (has_meaning(span_of(weapon), &tools))
+        return 0;
+    return has_meaning(span_of(weapon), &handed_out) ? 1 : 2;
+}
+
 struct game_class class_describe(const char *name)
 {
     const char *const dot = strrchr(name, '.');

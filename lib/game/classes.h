@@ -31,6 +31,9 @@ struct game_class {
     const struct explosive *explosive;
 };
 
+/* 0 for a tool, 1 for a gun that is handed out at a spawn, and 2 for one that must be found. */
+int weapon_tier(const char *weapon);
+
 /* The result points into `name`. */
 struct game_class class_describe(const char *name);
 

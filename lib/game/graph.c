@@ -54,14 +54,16 @@ static void add_links(struct graph *graph, size_t from)
 
     for (size_t i = 0; i < start->link_count; i++) {
         const size_t to = lookup_find(&level->points_by_id,
-                                      key_of(level->link_ends.items[start->first_link + i]));
+                                      key_of(level->link_ends.items[start->first_link + i].id));
 
         if (to == NO_INDEX)
             continue;
         const struct nav_point *const end = &level->points.items[to];
         const bool is_teleport = start->is_teleporter && end->is_teleporter;
         const double length = is_teleport ? 0 : vector_distance(start->place, end->place);
-        ARRAY_PUSH(&graph->links, (struct graph_link){from, to, length});
+        ARRAY_PUSH(
+            &graph->links,
+            (struct graph_link){from, to, length, &level->link_ends.items[start->first_link + i]});
     }
     graph->first_links[from + 1] = graph->links.count;
 }

@@ -8,6 +8,7 @@ struct graph_link {
     size_t from;
     size_t to;
     double length; /* 0 through a teleporter */
+    const struct link_end *told;
 };
 
 /* Points have the indexes that they have in the level. */

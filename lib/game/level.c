@@ -8,12 +8,12 @@ size_t level_add_point(struct level *level, const char *id, struct vector place,
 
     if (lookup_add(&level->points_by_id, key_of(id), index) < index)
         return NO_INDEX;
-    ARRAY_PUSH(&level->points, (struct nav_point){id, place, is_teleporter, NO_INDEX,
+    ARRAY_PUSH(&level->points, (struct nav_point){id, place, is_teleporter, .item = NO_INDEX,
                                                   .first_link = level->link_ends.count});
     return index;
 }
 
-void level_add_link(struct level *level, const char *end)
+void level_add_link(struct level *level, struct link_end end)
 {
     if (ARRAY_LAST(&level->points).link_count == MOST_LINKS_FROM_A_POINT)
         return;
@@ -40,5 +40,7 @@ void level_free(struct level *level)
     lookup_free(&level->points_by_id);
     lookup_free(&level->items_by_id);
     lookup_free(&level->categories);
+    lookup_free(&level->ammo_per_shot[0]);
+    lookup_free(&level->ammo_per_shot[1]);
     free(level);
 }

@@ -9,10 +9,20 @@ struct nav_point {
     const char *id;
     struct vector place;
     bool is_teleporter;
+    bool is_lift;
     size_t item;       /* that lies there, or NO_INDEX */
     size_t first_link; /* its links follow each other */
     size_t link_count;
 };
+
+struct link_end {
+    const char *id;
+    int flags; /* the engine's, of which these are some */
+    bool needs_jump;
+    bool needs_double_jump;
+};
+
+enum { LINK_SWIM = 4, LINK_JUMP = 8, LINK_DOOR = 16, LINK_LADDER = 64 };
 
 struct item {
     const char *id;
@@ -25,12 +35,13 @@ struct level {
     const char *game_type;
     ARRAY(const char *) mutators;
     ARRAY(struct nav_point) points;
-    ARRAY(const char *) link_ends;
+    ARRAY(struct link_end) link_ends;
     ARRAY(struct item) items;
     ARRAY(size_t) explosives; /* indexes of items */
     struct lookup points_by_id;
     struct lookup items_by_id;
-    struct lookup categories; /* by class, as the server gave them */
+    struct lookup categories;       /* by class, as the server gave them */
+    struct lookup ammo_per_shot[2]; /* by weapon, for each way to fire */
     bool has_domination;
     double goal;         /* the score that ends the game; 0 for none, or if it was not told */
     double seconds_left; /* of a team game, at the tape time `told_us`; 0 likewise */
@@ -42,7 +53,7 @@ size_t level_add_point(struct level *level, const char *id, struct vector place,
                        bool is_teleporter);
 
 /* From the point that was added last. Beyond what any real map has, it is left out. */
-void level_add_link(struct level *level, const char *end);
+void level_add_link(struct level *level, struct link_end end);
 
 /* The server's word if it gave one, or else what the name suggests. `type` may be NULL. */
 enum category level_category(const struct level *level, const struct game_class *type);

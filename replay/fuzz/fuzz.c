@@ -1,5 +1,6 @@
 #include "replay/fuzz/fuzz.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <sys/stat.h>
@@ -107,8 +108,9 @@ static struct variant plan_at_random(struct fuzzer *fuzzer)
 static struct variant plan(struct fuzzer *fuzzer, size_t number)
 {
     const size_t count = fuzzer->subjects.count;
-    const struct subject *const subject = &fuzzer->subjects.items[number % count];
 
+    assert(count > 0);
+    const struct subject *const subject = &fuzzer->subjects.items[number % count];
     if (number < count)
         return (struct variant){.subject = subject};
     if (number - count >= subject->kinds.count)

@@ -128,3 +128,36 @@ TEST(the_extension_reads_a_tape_in_place_or_by_its_path)
                      "DIE {Killer B}\n");
 }
 #endif
+
+TEST(a_query_can_come_from_a_file_or_standard_input_and_begin_with_a_comment)
+{
+    play(MATCH);
+    write_file("q.sql", SPAN("\xef\xbb\xbf-- deaths\r\nSELECT count(*) AS n FROM kills;\r\n"));
+    ck_assert_str_eq(GBTAPE_OK("sql", TAPE, "q.sql", "--format", "csv"), "n\n1\n");
+    ck_assert_str_eq(
+        RUN("sh", "-c", "\"$0\" sql match.tape - --format csv <q.sql", build_path("gbtape")).out,
+        "n\n1\n");
+    assert_answer("-- deaths\nSELECT count(*) FROM kills", "1");
+}
+
+TEST(what_is_saved_has_the_tables_of_the_query_and_can_have_the_lines)
+{
+    play(MATCH);
+    GBTAPE_OK("sql", TAPE, "CREATE TABLE mine AS SELECT 7 AS n", "--save", "f.db", "--with-lines");
+    ck_assert_str_eq(
+        RUN("sqlite3", "f.db", "SELECT n, count(*) FROM mine, lines WHERE type = 'DAM'").out,
+        "7|2\n");
+}
+
+TEST(csv_leaves_a_vector_as_it_is_and_guards_a_formula)
+{
+    play(MATCH);
+    assert_answer("SELECT '-384.00,12.00,3.00', '-1+A1', '-1,2,cmd|x'",
+                  "\"-384.00,12.00,3.00\",'-1+A1,\"'-1,2,cmd|x\"");
+}
+
+TEST(a_tape_tells_plain_sqlite_how_to_read_its_lines)
+{
+    play(MATCH);
+    assert_contains(RUN("sqlite3", TAPE, "SELECT * FROM readme").out, "gbtape cat TAPE");
+}

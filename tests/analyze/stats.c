@@ -105,7 +105,7 @@ TEST(one_player_or_one_section_can_be_asked_for)
     const char *const text = GBTAPE_OK("stats", TAPE, "--player", "bob", "--section", "damage");
 
     assert_contains(text, "\nBob ");
-    assert_lacks(text, "Ann");
+    assert_lacks(text, "\nAnn ");
     assert_lacks(text, "Scoreboard");
 }
 

@@ -248,7 +248,8 @@ TEST(a_bot_that_respawns_itself_dies_with_no_killer)
     await(victim, "SPW");
     command(victim, "RESPAWN");
     assert_contains(await(victim, "DIE"), "DIE {Killer None}");
-    assert_contains(await(witness, "KIL"), "KIL {Id DM-Arena.RemoteBot1} {Killer None}");
+    assert_contains(await(witness, "KIL"),
+                    "KIL {Id DM-Arena.RemoteBot1} {KilledPawn DM-Arena.GBxPawn} {Killer None}");
     close(victim);
     stop(&arena, witness);
 }

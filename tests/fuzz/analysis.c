@@ -49,18 +49,19 @@ static void read_lines(struct tape_witnesses *witnesses, struct span input)
         dispatch_line(&readers[bits % CONNECTIONS], &line);
     }
     for (size_t i = 0; i < CONNECTIONS; i++)
-        reader_free(&readers[i]);
+        reader_end(&readers[i]);
     names_free(&names);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    struct tape_witnesses witnesses = {.names.lock = PTHREAD_MUTEX_INITIALIZER};
-    struct facts facts = {.db = empty_tables(), .wants_positions = true};
+    struct tape_witnesses witnesses = {.names.lock = PTHREAD_MUTEX_INITIALIZER,
+                                       .findings.detail = DETAIL_COMMANDS};
+    struct facts facts = {.db = empty_tables(), .wants_positions = true, .wants_ticks = true};
     struct error error;
 
     read_lines(&witnesses, (struct span){(const char *)data, size});
-    matches_store(&facts, (struct origin){"fuzz.tape", 0}, &witnesses.findings.witnesses);
+    matches_store(&facts, (struct origin){"fuzz.tape", 1, 0}, &witnesses.findings.witnesses);
     tape_witnesses_free(&witnesses);
     if (!facts_finish(&facts, &error)) {
         fprintf(stderr, "%s\n", error.text);

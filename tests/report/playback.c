@@ -112,7 +112,7 @@ static void the_menus_change_the_charts(struct browser *browser)
     assert_texts(browser, ".matrix tbody td", "·|1|·|·");
     browser_ask(browser, "one('#matrix select').focus()");
     browser_press(browser, "d");
-    assert_texts(browser, ".matrix tbody td", "·|30|·|·");
+    assert_texts(browser, ".matrix tbody td", "·|≥30|·|·");
     assert_texts(browser, "#weapons tbody tr:first-child td", "1|0|1|0");
     browser_ask(browser, "one('#weapons select').focus()");
     browser_press(browser, "a");

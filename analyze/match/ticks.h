@@ -1,0 +1,9 @@
+/* A row for each batch, sighting and command of a player, for notebooks. */
+#ifndef GBTAPE_ANALYZE_MATCH_TICKS_H
+#define GBTAPE_ANALYZE_MATCH_TICKS_H
+
+#include "analyze/match/match.h"
+
+void ticks_store(const struct match *match, const struct player *player);
+
+#endif

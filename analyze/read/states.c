@@ -1,0 +1,168 @@
+#include "analyze/read/states.h"
+
+enum { MOST_WEAPONS = 64, LONGEST_ACTIVITY = 40 };
+
+static struct owned_weapon *find_weapon(const struct reader *reader, const char *weapon)
+{
+    for (size_t i = 0; i < reader->arsenal.count; i++)
+        if (reader->arsenal.items[i].weapon == weapon)
+            return &reader->arsenal.items[i];
+    return NULL;
+}
+
+static struct owned_weapon *own_weapon(struct reader *reader, const char *weapon)
+{
+    if (find_weapon(reader, weapon) == NULL && reader->arsenal.count < MOST_WEAPONS)
+        ARRAY_PUSH(&reader->arsenal, (struct owned_weapon){weapon, weapon_tier(weapon), false});
+    return find_weapon(reader, weapon);
+}
+
+/* A weapon and its ammo have the same `weapon`. */
+static void note_item(struct reader *reader)
+{
+    FIELDS(field, reader, SPAN("Type"));
+    const struct game_class *const type = names_class(reader->names, field[0]);
+    const enum category category = level_category(reader->level, type);
+    struct owned_weapon *owned = NULL;
+
+    if (type != NULL && category == CATEGORY_WEAPON)
+        owned = own_weapon(reader, type->weapon);
+    else if (type != NULL && category == CATEGORY_AMMO)
+        owned = find_weapon(reader, type->weapon);
+    if (owned != NULL)
+        owned->is_empty = false;
+}
+
+static void note_item_class(struct reader *reader)
+{
+    FIELDS(field, reader, SPAN("PriAmmoPerFire"), SPAN("SecAmmoPerFire"), SPAN("InventoryType"));
+    const struct game_class *const type = names_class(reader->names, field[2]);
+
+    for (size_t mode = 0; type != NULL && mode < COUNT_OF(reader->level->ammo_per_shot); mode++)
+        if (field_integer(field[mode]) >= 1)
+            lookup_add(&reader->level->ammo_per_shot[mode], key_of(type->weapon),
+                       (size_t)field_integer(field[mode]));
+}
+
+/* "Hunter [ITEM: Flak]" gives ITEM. */
+static const char *activity_in(struct reader *reader, struct span name)
+{
+    struct span before;
+    struct span inside;
+    struct span word;
+
+    if (!span_cut(&name, '[', &before) || before.size == 0)
+        return NULL;
+    span_cut(&name, ']', &inside);
+    span_cut(&inside, ':', &word);
+    return names_id(reader->names, span_head(word, LONGEST_ACTIVITY));
+}
+
+static bool has_better_weapon(struct reader *reader, const struct own_state *state)
+{
+    struct owned_weapon *const held = state->weapon ? own_weapon(reader, state->weapon) : NULL;
+
+    if (held == NULL)
+        return false;
+    held->is_empty = state->ammo[0] <= 0;
+    for (size_t i = 0; i < reader->arsenal.count; i++)
+        if (reader->arsenal.items[i].tier > held->tier && !reader->arsenal.items[i].is_empty)
+            return true;
+    return false;
+}
+
+static void note_self(struct reader *reader)
+{
+    enum {
+        PLACE,
+        VELOCITY,
+        ROTATION,
+        ARMOUR,
+        ADRENALINE,
+        AMMO,
+        ALT_AMMO,
+        NAME,
+        FIRES,
+        ALT,
+        UDAMAGE
+    };
+    FIELDS(field, reader, SPAN("Location"), SPAN("Velocity"), SPAN("Rotation"), SPAN("Armor"),
+           SPAN("Adrenaline"), SPAN("PrimaryAmmo"), SPAN("SecondaryAmmo"), SPAN("Name"),
+           SPAN("Shooting"), SPAN("AltFiring"), SPAN("UDamageTime"));
+    struct own_state state = {
+        .at = reader_now(reader),
+        .place = place_from(field[PLACE]),
+        .velocity = place_from(field[VELOCITY]),
+        .rotation = place_from(field[ROTATION]),
+        .health = reader->health,
+        .armour = field_integer(field[ARMOUR]),
+        .adrenaline = field_integer(field[ADRENALINE]),
+        .ammo = {field_integer(field[AMMO]), field_integer(field[ALT_AMMO])},
+        .weapon = reader->weapon,
+        .activity = activity_in(reader, field[NAME]),
+        .begins_life = !reader->has_state_in_life,
+        .is_shooting = value_is_true(field[FIRES]),
+        .is_alt_firing = value_is_true(field[ALT]),
+    };
+
+    /* It is the game time at which the double damage ends. */
+    state.has_double_damage = field_number(field[UDAMAGE]) > state.at.game_time;
+    state.has_better_weapon = has_better_weapon(reader, &state);
+    reader->has_state_in_life = true;
+    ARRAY_PUSH(&reader->witness->states, state);
+}
+
+static double team_of(const struct reader *reader, const char *id)
+{
+    const size_t index = lookup_find(&reader->known_players_by_id, key_of(id));
+
+    return index != NO_INDEX ? reader->known_players.items[index].team : NAN;
+}
+
+static void note_player(const struct reader *reader, struct own_state *state)
+{
+    const struct witness *const witness = reader->witness;
+
+    if (state->enemy != NULL || witness->sightings.count == 0 ||
+        ARRAY_LAST(&witness->sightings).at.line != (uint32_t)witness->lines)
+        return;
+    const char *const seen = ARRAY_LAST(&witness->sightings).player;
+    const double team = team_of(reader, seen);
+    if (team == NO_TEAM || team != team_of(reader, witness->self))
+        state->enemy = seen;
+}
+
+static void note_command(struct reader *reader, enum message_type type, struct own_state *state)
+{
+    if (type == GB_SHOOT && state != NULL)
+        state->is_told_to_shoot = true;
+    if (reader->findings->detail >= DETAIL_COMMANDS)
+        ARRAY_PUSH(&reader->witness->commands,
+                   (struct sent_command){reader_now(reader),
+                                         names_text(reader->names, reader->line.text)});
+}
+
+void states_note_line(struct reader *reader, enum message_type type)
+{
+    struct own_state *const state =
+        reader->has_state_in_life ? &ARRAY_LAST(&reader->witness->states) : NULL;
+    struct owned_weapon *const thrown =
+        type == GB_THROWN ? find_weapon(reader, reader->weapon) : NULL;
+
+    if (reader->line.side == SIDE_CLIENT) {
+        note_command(reader, type, state);
+    } else if (type == GB_SLF && reader->is_alive && reader->restart_us == NEVER) {
+        note_self(reader);
+    } else if (type == GB_PLR && state != NULL && reader->is_in_batch) {
+        note_player(reader, state);
+    } else if (type == GB_AIN || type == GB_IPK) {
+        note_item(reader);
+    } else if (type == GB_ITC) {
+        note_item_class(reader);
+    } else if (type == GB_DIE) {
+        reader->arsenal.count = 0;
+        reader->has_state_in_life = false;
+    } else if (thrown != NULL) {
+        thrown->is_empty = true;
+    }
+}

@@ -1,0 +1,48 @@
+/* stats --require. */
+#include "tests/analyze/script.h"
+
+/* Ann pings on but freezes after 2 s. Bob is stuck for 6 s, and leaves before the end. */
+static void play_match(void)
+{
+    play(format("0 1 + Ann\n0 2 + Bob\n%s%s2 1 C STOP\n9 1 C PING\n"
+                "1 2 C MOVE {FirstLocation 900,0,0}\n7 2 C STOP\n8 2 C QUIT\n20 1 S FIN\n",
+                stand(0, 20, 1, "Ann", "0,0,0"), stand(0, 8, 2, "Bob", "0,0,0")));
+}
+
+TEST(a_rule_that_is_missed_gives_status_1_the_figure_and_the_moment)
+{
+    play_match();
+    const char *const text =
+        expect_status(GBTAPE("stats", TAPE, "--require", "longest_stuck <= 5", "--junit", "j.xml"),
+                      1)
+            .out;
+    assert_contains(text, "ok: match.tape Ann in match 1: longest_stuck <= 5\n");
+    assert_contains(text, "FAIL: match.tape Bob in match 1: longest_stuck <= 5\n"
+                          "  longest_stuck is 6.0, see --connection 2 --from 1.000\n");
+    assert_contains(read_file("j.xml").data, "tests=\"2\" failures=\"1\"");
+    GBTAPE_OK("stats", TAPE, "--require", "longest_stuck <= 5", "--player", "ann");
+}
+
+static const char *const misses[][3] = {
+    {"Bob", "finished", "  It left early: "},
+    {"Ann", "longest_silence < 10", "  It sent nothing for 18 s"},
+    {"Ann", "seconds_idle < 10", "  seconds_idle is 20"},
+    {"Ann", "route_ratio < 2", "  route_ratio is unknown"},
+    {"Nobody", "1", "Nobody is in no match"},
+};
+
+TEST_EACH(a_bot_that_froze_left_or_never_played_does_not_slip_through, i, COUNT_OF(misses))
+{
+    play_match();
+    assert_contains(
+        expect_status(GBTAPE("stats", TAPE, "--player", misses[i][0], "--require", misses[i][1]), 1)
+            .out,
+        misses[i][2]);
+}
+
+TEST(a_mistake_in_a_rule_is_named_and_never_passes)
+{
+    play_match();
+    assert_contains(expect_status(GBTAPE("stats", TAPE, "--require", "\"kils\" > 3"), 2).err,
+                    "no such column: ");
+}
