@@ -185,6 +185,16 @@ SELECT * FROM (
     FROM gaps)
 WHERE rank <= 3;
 
+-- The advice, and for a bot that gets none the reason.
+CREATE VIEW verdicts AS
+SELECT name, rank, habit, advice FROM advice
+UNION ALL
+SELECT name, NULL, NULL,
+       CASE WHEN count(field) = 0 THEN 'No other bot was recorded, so there is no field to go by.'
+            WHEN count(gap) = 0 THEN 'There is too little play to tell anything.'
+            ELSE 'Nothing sets it clearly behind the field.' END
+FROM coaching WHERE name NOT IN (SELECT name FROM advice) GROUP BY name;
+
 CREATE TABLE advice_moments AS
 SELECT name, rank, match_id, player_id, game_time FROM (
     SELECT *, row_number() OVER (PARTITION BY name, rank ORDER BY weight DESC, game_time) AS place

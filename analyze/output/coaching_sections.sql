@@ -40,11 +40,4 @@ SELECT name, rank, habit, advice, (
                JOIN matches USING (match_id) WHERE w.name = a.name AND w.rank = a.rank
                ORDER BY w.rowid)
        ) AS watch
-FROM advice AS a WHERE name IN (SELECT name FROM shown)
-UNION ALL
-SELECT name, NULL, NULL,
-       CASE WHEN count(field) = 0 THEN 'No other bot was recorded, so there is no field to go by.'
-            WHEN count(gap) = 0 THEN 'There is too little play to tell anything.'
-            ELSE 'Nothing sets it clearly behind the field.' END, NULL
-FROM coaching WHERE name IN (SELECT name FROM shown) AND name NOT IN (SELECT name FROM advice)
-GROUP BY name ORDER BY 1, 2;
+FROM verdicts AS a WHERE name IN (SELECT name FROM shown) ORDER BY name, rank;

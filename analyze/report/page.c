@@ -11,9 +11,12 @@ EMBED(theme_css, "analyze/report/page/theme.css");
 EMBED(layout_css, "analyze/report/page/layout.css");
 EMBED(map_css, "analyze/report/page/map.css");
 EMBED(charts_css, "analyze/report/page/charts.css");
+EMBED(print_css, "analyze/report/page/print.css");
 EMBED(actors_js, "analyze/report/page/actors.js");
+EMBED(address_js, "analyze/report/page/address.js");
 EMBED(bars_js, "analyze/report/page/bars.js");
 EMBED(camera_js, "analyze/report/page/camera.js");
+EMBED(coaching_js, "analyze/report/page/coaching.js");
 EMBED(data_js, "analyze/report/page/data.js");
 EMBED(dom_js, "analyze/report/page/dom.js");
 EMBED(excerpt_js, "analyze/report/page/excerpt.js");
@@ -21,8 +24,10 @@ EMBED(feed_js, "analyze/report/page/feed.js");
 EMBED(figures_js, "analyze/report/page/figures.js");
 EMBED(floor_js, "analyze/report/page/floor.js");
 EMBED(format_js, "analyze/report/page/format.js");
+EMBED(gestures_js, "analyze/report/page/gestures.js");
 EMBED(ground_js, "analyze/report/page/ground.js");
 EMBED(heat_js, "analyze/report/page/heat.js");
+EMBED(heights_js, "analyze/report/page/heights.js");
 EMBED(lists_js, "analyze/report/page/lists.js");
 EMBED(main_js, "analyze/report/page/main.js");
 EMBED(map_js, "analyze/report/page/map.js");
@@ -32,6 +37,7 @@ EMBED(players_js, "analyze/report/page/players.js");
 EMBED(scores_js, "analyze/report/page/scores.js");
 EMBED(summary_js, "analyze/report/page/summary.js");
 EMBED(table_js, "analyze/report/page/table.js");
+EMBED(theme_js, "analyze/report/page/theme.js");
 EMBED(timeline_js, "analyze/report/page/timeline.js");
 EMBED(tournament_js, "analyze/report/page/tournament.js");
 EMBED(view_js, "analyze/report/page/view.js");
@@ -62,31 +68,21 @@ static void append_modules(struct buffer *out)
         const char *name;
         const char *source;
     } modules[] = {
-        {"actors", actors_js},
-        {"bars", bars_js},
-        {"camera", camera_js},
-        {"data", data_js},
-        {"dom", dom_js},
-        {"excerpt", excerpt_js},
-        {"feed", feed_js},
-        {"figures", figures_js},
-        {"floor", floor_js},
-        {"format", format_js},
-        {"ground", ground_js},
-        {"heat", heat_js},
-        {"lists", lists_js},
-        {"main", main_js},
-        {"map", map_js},
-        {"marks", marks_js},
-        {"matrix", matrix_js},
-        {"players", players_js},
-        {"scores", scores_js},
-        {"summary", summary_js},
-        {"table", table_js},
-        {"timeline", timeline_js},
-        {"view", view_js},
-        {"walks", walks_js},
-        {"tournament", tournament_js},
+        {"actors", actors_js},     {"address", address_js},
+        {"bars", bars_js},         {"camera", camera_js},
+        {"coaching", coaching_js}, {"data", data_js},
+        {"dom", dom_js},           {"excerpt", excerpt_js},
+        {"feed", feed_js},         {"figures", figures_js},
+        {"floor", floor_js},       {"format", format_js},
+        {"gestures", gestures_js}, {"ground", ground_js},
+        {"heat", heat_js},         {"heights", heights_js},
+        {"lists", lists_js},       {"main", main_js},
+        {"map", map_js},           {"marks", marks_js},
+        {"matrix", matrix_js},     {"players", players_js},
+        {"scores", scores_js},     {"summary", summary_js},
+        {"table", table_js},       {"theme", theme_js},
+        {"timeline", timeline_js}, {"tournament", tournament_js},
+        {"view", view_js},         {"walks", walks_js},
     };
 
     buffer_append(out, SPAN("{\"imports\": {"));
@@ -124,7 +120,7 @@ bool page_append(struct buffer *out, struct span json, struct error *error)
 {
     const char *rest = append_until(out, page_html, "@styles@");
 
-    buffer_printf(out, "\n%s%s%s%s", theme_css, layout_css, map_css, charts_css);
+    buffer_printf(out, "\n%s%s%s%s%s", theme_css, layout_css, map_css, charts_css, print_css);
     rest = append_until(out, rest, "@version@");
     buffer_append(out, SPAN(GBTAPE_VERSION));
     rest = append_until(out, rest, "@data@");

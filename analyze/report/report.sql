@@ -12,7 +12,7 @@ CREATE TEMP TABLE page_lines (
     is_command INTEGER, is_event INTEGER, text TEXT
 );
 
--- Filled by tracks.c. The steps are "time x y time x y ...", each point as its difference from
+-- Filled by tracks.c. The steps are "time x y z time x ...", each point as its difference from
 -- the one before, in the units of `samples`.
 CREATE TEMP TABLE page_walks (match_id INTEGER, player_id INTEGER, steps TEXT);
 
@@ -33,7 +33,7 @@ FROM amounts;
 -- A 32nd of a cell is the unit of a walk, as a hundredth of a second is.
 CREATE TEMP VIEW samples AS
 SELECT round(game_time * 100), round(x * 32 / cell_size), round(y * 32 / cell_size),
-       match_id, player_id, is_jump, seconds_per_point * 100 - 2 AS step,
+       round(z * 32 / cell_size), match_id, player_id, is_jump, seconds_per_point * 100 - 2 AS step,
        (seconds_per_point - 0.2) * 100 AS shortest_walk
 FROM positions CROSS JOIN matches USING (match_id) CROSS JOIN page_detail
 ORDER BY positions.rowid;
@@ -49,15 +49,14 @@ CREATE TEMP TABLE spots AS
 WITH found AS (
     SELECT match_id, kind, game_time, tape_time, connection, victim_id AS player_id, x, y, z,
            killer_id, killer_x, killer_y, weapon, distance,
-           NULL AS seconds, NULL AS link_from, NULL AS link_to, 0 AS tape_seconds, kill_id
+           NULL AS seconds, NULL AS link_from, NULL AS link_to, NULL AS takes,
+           0 AS tape_seconds, kill_id
     FROM kills
     UNION ALL
     SELECT match_id, 'stuck', game_time, tape_time, connection, player_id, s.x, s.y, s.z,
-           NULL, NULL, NULL, NULL, NULL, seconds, a.id, b.id,
+           NULL, NULL, NULL, NULL, NULL, seconds, from_point_id, to_point_id, takes,
            coalesce(seconds * (tape_end - tape_start) / (game_end - game_start), seconds), NULL
     FROM stuck AS s JOIN matches USING (match_id) LEFT JOIN nav_links USING (link_id)
-    LEFT JOIN nav_points AS a ON a.point_id = from_point_id
-    LEFT JOIN nav_points AS b ON b.point_id = to_point_id
 )
 SELECT found.*, round(max(0, tape_time - 10), 1) AS tape_from,
        round(tape_time + tape_seconds + 2, 1) AS tape_to,
@@ -74,7 +73,7 @@ FROM page_matches CROSS JOIN spots USING (match_id), page_detail WHERE has_lines
 
 CREATE TEMP VIEW page_spots AS
 SELECT match_id, kind, game_time, tape_time, tape_from, tape_to, connection, has_lines, player_id,
-       x, y, z, killer_id, killer_x, killer_y, weapon, distance, seconds, link_from, link_to
+       x, y, z, killer_id, killer_x, killer_y, weapon, distance, seconds, link_from, link_to, takes
 FROM spots ORDER BY rowid;
 
 CREATE TEMP VIEW page_players AS
@@ -108,7 +107,7 @@ WHERE has_shots AND attacker_id <> victim_id
 GROUP BY attacker_id, victim_id, round(game_time * 4) ORDER BY match_id, 2;
 
 CREATE TEMP VIEW page_points AS
-SELECT graph_id, point_id, x, y, z, item, category FROM nav_points;
+SELECT graph_id, point_id, id, x, y, z, item, category FROM nav_points;
 
 -- The page draws a link and its opposite as one line.
 CREATE TEMP VIEW page_links AS
@@ -130,6 +129,17 @@ GROUP BY player_id, category;
 CREATE TEMP VIEW page_skipped AS
 SELECT match_id, reason, type, sum(lines) AS lines FROM skipped_lines GROUP BY 1, 2, 3;
 
+CREATE TEMP VIEW page_lost_fights AS
+SELECT match_id, player_id, game_time, seconds, opponent_id, seconds_to_shot, weapon, health, armour,
+       last_weapon, last_health
+FROM fights WHERE outcome = 'lost' AND (SELECT count(*) FROM fights WHERE outcome = 'lost') <= 5000;
+
+CREATE TEMP VIEW page_accuracy AS SELECT * FROM accuracy;
+CREATE TEMP VIEW page_advice AS SELECT * FROM verdicts;
+CREATE TEMP VIEW page_field AS SELECT * FROM coaching ORDER BY gap DESC;
+CREATE TEMP VIEW page_habits AS SELECT * FROM habit_stats;
+CREATE TEMP VIEW page_moments AS SELECT * FROM advice_moments;
+CREATE TEMP VIEW page_states AS SELECT * FROM state_stats;
 CREATE TEMP VIEW page_disagreements AS SELECT * FROM score_checks WHERE NOT agrees;
 CREATE TEMP VIEW page_findings AS
 SELECT * FROM findings WHERE match_id IS NOT NULL ORDER BY severity, connection, tape_time;

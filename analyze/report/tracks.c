@@ -2,8 +2,8 @@
 
 #include "analyze/report/data.h"
 
-/* The columns of the view `samples`. The first three make a point. */
-enum { TIME, X, Y, AXES, MATCH_ID = AXES, PLAYER_ID, IS_JUMP, STEP, SHORTEST };
+/* The columns of the view `samples`. The first four make a point. */
+enum { TIME, X, Y, Z, AXES, MATCH_ID = AXES, PLAYER_ID, IS_JUMP, STEP, SHORTEST };
 
 /* A stretch that one player covered with no jump in it. */
 struct walk {

@@ -156,12 +156,9 @@ void browser_stop(struct browser *browser)
     free(browser);
 }
 
-void browser_open(struct browser *browser, const char *path)
+static void load(struct browser *browser, const char *method, const char *parameters)
 {
-    char full_path[PATH_MAX];
-
-    ck_assert_ptr_nonnull(realpath(path, full_path));
-    post(browser, "Page.navigate", format("\"url\":%s", quoted(format("file://%s", full_path))));
+    post(browser, method, parameters);
     for (bool is_answered = false, is_loaded = false; !is_answered || !is_loaded;) {
         const char *const message = receive(browser);
 
@@ -173,6 +170,19 @@ void browser_open(struct browser *browser, const char *path)
     /* The last two are what a column that report.sql no longer gives would look like. */
     assert_page(browser, "/.*(cannot be shown|undefined|NaN).*/.exec(one('main').innerText)",
                 "null");
+}
+
+void browser_open(struct browser *browser, const char *path)
+{
+    char full_path[PATH_MAX];
+
+    ck_assert_ptr_nonnull(realpath(path, full_path));
+    load(browser, "Page.navigate", format("\"url\":%s", quoted(format("file://%s", full_path))));
+}
+
+void browser_reload(struct browser *browser)
+{
+    load(browser, "Page.reload", "");
 }
 
 void browser_resize(struct browser *browser, int width, int height)
@@ -213,23 +223,52 @@ void browser_await(struct browser *browser, const char *condition)
                                condition));
 }
 
+/* As the members x and y of a JSON object. */
+static const char *find_place(struct browser *browser, const char *selector, double share)
+{
+    return run_script(browser,
+                      format("const target = one(%s);"
+                             "target.scrollIntoView({block: 'center'});"
+                             "await painted();"
+                             "const box = target.getBoundingClientRect();"
+                             "const [x, y] = [box.left + box.width * %f, box.top + box.height / 2];"
+                             "if (!target.contains(document.elementFromPoint(x, y)))"
+                             "    throw Error('it is covered');"
+                             "return JSON.stringify({x, y}).slice(1, -1);",
+                             quoted(selector), share));
+}
+
 void browser_click_at(struct browser *browser, const char *selector, double share)
 {
-    const char *const place = run_script(
-        browser, format("const target = one(%s);"
-                        "target.scrollIntoView({block: 'center'});"
-                        "await painted();"
-                        "const box = target.getBoundingClientRect();"
-                        "const [x, y] = [box.left + box.width * %f, box.top + box.height / 2];"
-                        "if (!target.contains(document.elementFromPoint(x, y)))"
-                        "    throw Error('it is covered');"
-                        "return JSON.stringify({x, y}).slice(1, -1);",
-                        quoted(selector), share));
+    const char *const place = find_place(browser, selector, share);
 
     for (int is_up = 0; is_up <= 1; is_up++)
         call(browser, "Input.dispatchMouseEvent",
              format("%s,\"type\":\"%s\",\"button\":\"left\",\"clickCount\":1", place,
                     is_up ? "mouseReleased" : "mousePressed"));
+}
+
+void browser_pinch(struct browser *browser, const char *selector)
+{
+    call(browser, "Emulation.setTouchEmulationEnabled", "\"enabled\":true");
+    for (int step = 1; step <= 3; step++)
+        call(browser, "Input.dispatchTouchEvent",
+             format("\"type\":\"%s\",\"touchPoints\":[{%s,\"id\":0},{%s,\"id\":1}]",
+                    step == 1 ? "touchStart" : "touchMove",
+                    find_place(browser, selector, 0.5 - 0.1 * step),
+                    find_place(browser, selector, 0.5 + 0.1 * step)));
+    call(browser, "Input.dispatchTouchEvent", "\"type\":\"touchEnd\",\"touchPoints\":[]");
+    call(browser, "Emulation.setTouchEmulationEnabled", "\"enabled\":false");
+}
+
+void browser_print(struct browser *browser, const char *pdf_path)
+{
+    const char *const reply =
+        call(browser, "Page.printToPDF",
+             "\"paperWidth\":8.27,\"paperHeight\":11.69,\"printBackground\":true");
+
+    write_file("printed", span_of(member(browser, reply, "$.result.data")));
+    write_file(pdf_path, outcome_bytes(expect_status(RUN("base64", "-d", "printed"), 0)));
 }
 
 void browser_press(struct browser *browser, const char *key)

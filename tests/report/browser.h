@@ -16,6 +16,9 @@ void browser_stop(struct browser *browser);
 /* Opens a report in the test's folder, and waits until it has been drawn. */
 void browser_open(struct browser *browser, const char *path);
 
+/* Likewise, for the address that the page has now. */
+void browser_reload(struct browser *browser);
+
 void browser_resize(struct browser *browser, int width, int height);
 void browser_prefer(struct browser *browser, const char *colour_scheme);
 
@@ -34,6 +37,12 @@ static inline void browser_click(struct browser *browser, const char *selector)
 {
     browser_click_at(browser, selector, 0.5);
 }
+
+/* Two fingers at the middle of the element move apart to three times their distance. */
+void browser_pinch(struct browser *browser, const char *selector);
+
+/* On A4 paper. */
+void browser_print(struct browser *browser, const char *pdf_path);
 
 /* By its name in KeyboardEvent.key. */
 void browser_press(struct browser *browser, const char *key);

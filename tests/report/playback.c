@@ -40,7 +40,8 @@ static void a_click_on_a_death_shows_its_lines_and_its_command(struct browser *b
     assert_texts(browser, ".line.sent .text", "RESPAWN");
     /* 60 lines lie between the DAM and the DIE, and the last 31 are shown. So is one NAV of two. */
     assert_texts(browser, ".skip", "⋯ 29 lines|⋯ 1 line");
-    assert_count(browser, ".chosen .actor", "1");
+    assert_texts(browser, "#clock", "0:20 / 0:40");
+    assert_texts(browser, ".actors .name", "Bob|Ada");
 }
 
 static void the_replay_of_a_stuck_spot_covers_all_of_it(struct browser *browser)
@@ -113,7 +114,7 @@ static void the_menus_change_the_charts(struct browser *browser)
     browser_ask(browser, "one('#matrix select').focus()");
     browser_press(browser, "d");
     assert_texts(browser, ".matrix tbody td", "·|≥30|·|·");
-    assert_texts(browser, "#weapons tbody tr:first-child td", "1|0|1|0");
+    assert_texts(browser, "#weapons tbody tr:first-child td", "1|≥0|1|0");
     browser_ask(browser, "one('#weapons select').focus()");
     browser_press(browser, "a");
     assert_texts(browser, "#weapons tbody tr:first-child td:nth-child(2)", "0");

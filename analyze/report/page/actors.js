@@ -10,18 +10,22 @@ import { wayTo } from 'walks.js';
 const TAIL_SECONDS = 3;
 const SHOT_SECONDS = 0.35;
 
+/** A name may take about a third of the map's width. */
+const PIXELS_TO_A_LETTER_OF_ROOM = 20;
+
 /**
  * @param {Player} player
  * @param {[number, number][]} way In pixels.
  * @param {boolean} isPicked
+ * @param {number} room For its name, in letters.
  */
-function actor(player, way, isPicked) {
+function actor(player, way, isPicked, room) {
     const [x, y] = way[way.length - 1];
 
     return svg('g', { class: isPicked ? 'actor' : 'actor faint', style: tint(player) },
         svg('polyline', { class: 'tail', points: way.join(' ') }),
         token(player, [x, y]),
-        svg('text', { class: 'name', x, y: y - 18 }, shortName(player.label)));
+        svg('text', { class: 'name', x, y: y - 18 }, shortName(player.label, room)));
 }
 
 /**
@@ -34,10 +38,15 @@ export function actorsLayer(view, camera) {
     const layer = svg('svg', { class: 'actors', 'aria-hidden': 'true' });
 
     const drawAt = (/** @type {number} */ time) => {
-        const present = players.map(player => ({
-            player,
-            way: wayTo(player, time, TAIL_SECONDS).map(place => camera.project(place)),
-        })).filter(({ way }) => way.length > 0);
+        const present = players.map(player => {
+            const places = wayTo(player, time, TAIL_SECONDS);
+
+            return {
+                player,
+                way: places.map(place => camera.project(place)),
+                isPicked: view.shows(player) && places.slice(-1).every(at => view.showsHeight(at)),
+            };
+        }).filter(({ way }) => way.length > 0);
         const [first, last] = [time - SHOT_SECONDS, time].map(moment =>
             countUntil(shots, shot => shot.game_time, moment));
         const tracers = shots.slice(first, last).map(shot => {
@@ -51,11 +60,12 @@ export function actorsLayer(view, camera) {
             }) : null;
         });
 
-        return [...tracers,
-            ...present.map(({ player, way }) => actor(player, way, view.shows(player)))];
+        return [...tracers, ...present.map(({ player, way, isPicked }) =>
+            actor(player, way, isPicked, Math.floor(camera.width / PIXELS_TO_A_LETTER_OF_ROOM)))];
     };
     const draw = () => fill(layer, view.time === null ? [] : drawAt(view.time));
 
+    camera.frame(layer);
     camera.watch(draw);
     view.watch(['time', 'filter'], draw);
     return layer;

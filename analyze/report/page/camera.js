@@ -1,19 +1,16 @@
-// Which part of the map is in sight, and the dragging and zooming that change it.
-import { onResize } from 'dom.js';
+// Which part of the map is in sight.
+import { onResize, set } from 'dom.js';
 import { largest } from 'lists.js';
 
 const MARGIN = 28;
 const MOST_ZOOM = 16;
-
-/** A press that moves fewer pixels than this is a click. */
-const LEAST_DRAG = 4;
 
 /**
  * @param {Match} match
  * @returns {Place[]} Everything that can be drawn.
  */
 export function placesOf(match) {
-    const deaths = match.spots.flatMap(({ x, y }) => x === null || y === null ? [] : [{ x, y }]);
+    const deaths = match.spots.flatMap(spot => spot.place || []);
 
     return [...match.points, ...deaths, ...match.players.flatMap(player => player.walks.flat())];
 }
@@ -47,15 +44,21 @@ export class Camera {
         this.height = 0;
         /** Pixels to a unit of the game. */
         this.scale = 1;
+        /** @type {Place | null} What the buttons and keys zoom about. */
+        this.anchor = null;
         /** @type {(() => void)[]} */
         this.watchers = [];
         onResize(stage, () => this.update());
-        this.followPointer();
     }
 
     /** @param {() => void} update Called whenever the picture moves. */
     watch(update) {
         this.watchers.push(update);
+    }
+
+    /** @param {SVGElement} layer Made to stretch with the canvas, as both do in print. */
+    frame(layer) {
+        this.watch(() => set(layer, { viewBox: `0 0 ${this.width} ${this.height}` }));
     }
 
     update() {
@@ -64,6 +67,7 @@ export class Camera {
         this.scale = this.zoom * Math.min((this.width - MARGIN) / this.across.size,
             (this.height - MARGIN) / this.down.size);
         this.stage.classList.toggle('zoomed', this.zoom > 1);
+        this.stage.style.setProperty('--shape', `${this.width} / ${this.height}`);
         this.watchers.forEach(update => update());
     }
 
@@ -100,12 +104,21 @@ export class Camera {
      * Zooms about a point, given in pixels from the middle of the stage.
      * @param {number} factor
      */
-    zoomBy(factor, right = 0, down = 0) {
+    zoomAbout(factor, right = 0, down = 0) {
         const zoom = Math.min(Math.max(this.zoom * factor, 1), MOST_ZOOM);
         const shift = this.zoom / zoom - 1;
 
         this.zoom = zoom;
         this.pan(right * shift, down * shift);
+    }
+
+    /** @param {number} factor */
+    zoomBy(factor) {
+        if (this.anchor)
+            this.reveal(this.anchor);
+        const [x, y] = this.project(this.anchor || this.centre);
+
+        this.zoomAbout(factor, x - this.width / 2, y - this.height / 2);
     }
 
     /** @param {Place} place Brought to the middle if it is out of sight. */
@@ -114,38 +127,5 @@ export class Camera {
 
         if (x < 0 || y < 0 || x > this.width || y > this.height)
             this.pan(this.width / 2 - x, this.height / 2 - y);
-    }
-
-    followPointer() {
-        const { stage } = this;
-        /** @type {(factor: number, event: MouseEvent) => void} */
-        const zoomAt = (factor, event) => {
-            const { left, top } = stage.getBoundingClientRect();
-
-            event.preventDefault();
-            this.zoomBy(factor, event.clientX - left - this.width / 2,
-                event.clientY - top - this.height / 2);
-        };
-        let last = { x: 0, y: 0 };
-
-        stage.addEventListener('pointerdown', ({ x, y }) => {
-            last = { x, y };
-        });
-        stage.addEventListener('pointermove', ({ x, y, buttons, pointerId }) => {
-            const isDrag = stage.hasPointerCapture(pointerId) ||
-                Math.hypot(x - last.x, y - last.y) >= LEAST_DRAG;
-
-            if (buttons === 1 && this.zoom > 1 && isDrag) {
-                stage.setPointerCapture(pointerId);
-                this.pan(x - last.x, y - last.y);
-                last = { x, y };
-            }
-        });
-        stage.addEventListener('dblclick', event => zoomAt(2, event));
-        // The wheel alone scrolls the page. A pinch on a touchpad arrives with ctrlKey.
-        stage.addEventListener('wheel', event => {
-            if (event.ctrlKey || event.metaKey)
-                zoomAt(Math.exp(-Math.max(-40, Math.min(event.deltaY, 40)) / 120), event);
-        }, { passive: false });
     }
 }

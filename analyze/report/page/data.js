@@ -1,5 +1,6 @@
 // Unpacks what data.c and page.c put in the page, and gathers the rows of one match.
-import { rowsOf } from 'lists.js';
+import { largest, rowsOf } from 'lists.js';
+import { playerColour, teamColour } from 'players.js';
 import { parseWalk } from 'walks.js';
 
 /**
@@ -32,11 +33,20 @@ export async function unpack(base64) {
  */
 function gatherGraph(tables, graphId) {
     const points = tables.points.filter(point => point.graph_id === graphId);
+    /** @type {Map<Figure, PointRow>} */
     const byId = new Map(points.map(point => [point.point_id, point]));
     const links = tables.links.filter(link => link.graph_id === graphId)
         .map(link => /** @type {[PointRow, PointRow]} */ ([byId.get(link.a), byId.get(link.b)]));
 
-    return { points, links };
+    return { points, links, byId };
+}
+
+/** @param {Position[]} places */
+function heightsOf(places) {
+    return {
+        low: Math.floor(-largest(places.map(place => -place.z), -Infinity)),
+        high: Math.ceil(largest(places.map(place => place.z), -Infinity)),
+    };
 }
 
 /**
@@ -50,9 +60,12 @@ export function gatherMatch(tables, row) {
         /** @type {OfMatch[]} */ (tables[name]).filter(item => item.match_id === row.match_id));
     const [walks, scores] = [rows('walks'), rows('scores')];
     const opening = row.has_kills ? [{ game_time: row.game_start, score: 0 }] : [];
+    const hasTeams = rows('teams').length > 0;
+    const { points, links, byId } = gatherGraph(tables, row.graph_id);
     const players = rows('players').map((player, i) => ({
         ...player,
         number: i + 1,
+        colour: (hasTeams && teamColour(player.team)) || playerColour(i + 1),
         walks: rowsOf(walks, player).map(walk => parseWalk(walk.steps, row.walk_unit)),
         scores: [...opening, ...rowsOf(scores, player)],
     }));
@@ -62,10 +75,14 @@ export function gatherMatch(tables, row) {
         ...spot,
         player: /** @type {Player} */ (playerById.get(spot.player_id)),
         killer: spot.kind === 'suicide' ? undefined : playerById.get(spot.killer_id),
+        place: spot.x === null ? null : { x: spot.x, y: Number(spot.y), z: Number(spot.z) },
+        link: /** @type {Spot['link']} */ (
+            byId.has(spot.link_from) ? [byId.get(spot.link_from), byId.get(spot.link_to)] : null),
     }));
+    const heights = heightsOf([...points, ...players.flatMap(player => player.walks.flat())]);
 
     return {
-        ...row, ...gatherGraph(tables, row.graph_id), rows, players, playerById, spots,
+        ...row, points, links, heights, rows, players, playerById, spots,
         tape: tables.tapes[row.tape_id - 1],
         lines: tables.lines.filter(line => line.tape_id === row.tape_id),
     };

@@ -5,8 +5,6 @@ import { clock, count, number, withoutPackage } from 'format.js';
 
 /** @typedef {import('view.js').View} View */
 
-const RUN_UP_SECONDS = 5;
-
 /**
  * @param {Match} match
  * @param {Spot} spot
@@ -21,8 +19,8 @@ function facts(match, spot) {
         `tape time ${spot.tape_time.toFixed(3)}`,
         spot.x === null ? 'place unknown' : `at ${place}`,
         spot.killer && spot.distance !== null && `from ${number(spot.distance)} units away`,
-        spot.link_from && spot.link_to &&
-            `on the link from ${withoutPackage(spot.link_from)} to ${withoutPackage(spot.link_to)}`,
+        spot.link && `on the link from ${spot.link.map(end => withoutPackage(end.id)).join(' to ')}`
+            + ` (${spot.takes})`,
         `as told to connection ${spot.connection}${reporter ? ` (${reporter.label})` : ''}`,
     ].filter(Boolean).join(' · ');
 }
@@ -102,8 +100,8 @@ function scrollToMoment(panel) {
  */
 function tools(view, spot, panel) {
     const watch = () => {
-        view.seek(spot.game_time - RUN_UP_SECONDS);
-        view.setPlaying(true);
+        view.playAround(spot);
+        (byId('stage') || panel).scrollIntoView({ block: 'nearest' });
     };
     const isWrapped = String(panel.classList.contains('wrapped'));
     const wrap = button({ id: 'wrap', 'aria-pressed': isWrapped }, () => {
@@ -129,7 +127,8 @@ export function excerpt(view) {
         panel.classList.toggle('open', spot !== null);
         if (!spot) {
             fill(panel, note('Click a death or a stuck spot to see ' +
-                'the protocol lines around it, and the command that replays it.'));
+                'the protocol lines around it, and the command that replays it. ' +
+                'Where marks cover each other, each click takes the next.'));
             return;
         }
         fill(heading, `${clock(match, spot.game_time)} ${describeSpot(spot)}`);

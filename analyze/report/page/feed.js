@@ -52,7 +52,7 @@ function row(view, spot) {
  */
 export function stepSpot(view, direction) {
     const spots = view.match.spots.filter(spot => view.showsSpot(spot));
-    const isOnSpot = view.spot && (view.time === null || view.time === view.spot.game_time);
+    const isOnSpot = view.time === null || view.isOnSpot();
     const chosen = view.spot && isOnSpot ? spots.indexOf(view.spot) : -1;
     const passed = view.time === null ? 0 : countUntil(spots, spot => spot.game_time, view.time);
     const next = spots[chosen >= 0 ? chosen + direction : passed - Number(direction < 0)];
@@ -109,7 +109,7 @@ export function feed(view) {
     view.watch(['filter', 'time', 'spot'], () => {
         const { spot, time } = view;
 
-        if (time === null || (spot && spot.game_time === time))
+        if (time === null || view.isOnSpot())
             goTo(spot ? spots.indexOf(spot) : -1);
         else
             goTo(countUntil(spots, each => each.game_time, time) - 1);

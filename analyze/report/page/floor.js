@@ -23,7 +23,7 @@ function firstSteps(match, cell) {
     const trodden = new Set();
 
     return match.players.flatMap(player => player.walks).flatMap(walk => walk.flatMap((to, i) => {
-        const key = `${Math.round(to.x / cell)} ${Math.round(to.y / cell)}`;
+        const key = [to.x, to.y, to.z / 2].map(value => Math.round(value / cell)).join();
 
         if (trodden.has(key))
             return [];
@@ -34,7 +34,7 @@ function firstSteps(match, cell) {
 
 /**
  * @param {Match} match
- * @returns {{ways: Place[][], width: number, areas: Place[][]}}
+ * @returns {{ways: Position[][], width: number, areas: Position[][]}}
  */
 export function floorPlan(match) {
     const width = 48 * match.walk_unit;

@@ -32,8 +32,8 @@ export function figure(value, decimals = 0, isLowerBound = false) {
  * @param {number} amount
  * @param {string} noun
  */
-export function count(amount, noun) {
-    return `${number(amount)} ${noun}${amount === 1 ? '' : 's'}`;
+export function count(amount, noun, plural = `${noun}s`) {
+    return `${number(amount)} ${amount === 1 ? noun : plural}`;
 }
 
 /**

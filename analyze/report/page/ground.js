@@ -2,14 +2,15 @@
 import { newPen, themeColour } from 'dom.js';
 import { floorPlan } from 'floor.js';
 import { paintHeat } from 'heat.js';
-import { colourName, dashes } from 'players.js';
+import { heightColour } from 'heights.js';
+import { dashes } from 'players.js';
 
 /** @typedef {import('camera.js').Camera} Camera */
 /** @typedef {import('view.js').View} View */
 /** @typedef {{pen: CanvasRenderingContext2D, camera: Camera, view: View}} Scene */
 
-/** The heat map is fainter behind trails and moving players. */
-const FAINT_HEAT = 0.25;
+/** The heat map is fainter behind moving players. */
+const FAINT_HEAT = 0.4;
 
 /**
  * A path for each line is much quicker than one that crosses itself thousands of times.
@@ -22,13 +23,31 @@ function trace({ pen, camera }, line) {
 }
 
 /**
+ * The parts of a line that lie at the heights which are shown.
+ * @param {View} view
+ * @param {Position[]} line
+ */
+function partsShown(view, line) {
+    /** @type {Position[][]} */
+    const parts = [[]];
+
+    for (const place of line) {
+        if (view.showsHeight(place))
+            parts[parts.length - 1].push(place);
+        else if (parts[parts.length - 1].length > 0)
+            parts.push([]);
+    }
+    return parts;
+}
+
+/**
  * @param {Scene} scene
  * @param {Place[][]} lines
  * @param {string} colour
  * @param {number} width
  */
 function stroke(scene, lines, colour, width) {
-    scene.pen.strokeStyle = themeColour(colour);
+    scene.pen.strokeStyle = colour;
     scene.pen.lineWidth = width;
     for (const line of lines) {
         trace(scene, line);
@@ -42,11 +61,13 @@ function stroke(scene, lines, colour, width) {
  */
 function drawFloor(scene, { ways, width, areas }) {
     const pixels = Math.max(6, width * scene.camera.scale);
+    const isShown = (/** @type {Position[]} */ line) =>
+        line.every(place => scene.view.showsHeight(place));
 
-    stroke(scene, ways, '--floor-edge', pixels + 3);
-    stroke(scene, ways, '--floor', pixels);
+    stroke(scene, ways.filter(isShown), themeColour('--floor-edge'), pixels + 3);
+    stroke(scene, ways.filter(isShown), themeColour('--floor'), pixels);
     scene.pen.fillStyle = themeColour('--floor');
-    for (const area of areas) {
+    for (const area of areas.filter(isShown)) {
         trace(scene, area);
         scene.pen.fill();
     }
@@ -61,7 +82,7 @@ function drawHeat({ pen, camera, view }, { image, corner, pixel }) {
     const size = pixel * camera.scale;
 
     pen.save();
-    pen.globalAlpha = view.time === null && !view.layers.has('trails') ? 1 : FAINT_HEAT;
+    pen.globalAlpha = view.time === null ? 1 : FAINT_HEAT;
     pen.globalCompositeOperation = 'source-atop';
     pen.drawImage(image, ...camera.project(corner), image.width * size, image.height * size);
     pen.restore();
@@ -70,13 +91,19 @@ function drawHeat({ pen, camera, view }, { image, corner, pixel }) {
 /** @param {Scene} scene */
 function drawGraph(scene) {
     const { pen, camera, view } = scene;
+    const { heights, links, points } = view.match;
+    const isByHeight = view.layers.has('height');
+    const [linkColour, pointColour] = ['--link', '--point'].map(themeColour);
+    const size = isByHeight ? 5 : 2.5;
 
-    stroke(scene, view.match.links, '--link', 0.7);
-    pen.fillStyle = themeColour('--point');
-    for (const point of view.match.points) {
+    for (const [a, b] of links.filter(link => link.every(end => view.showsHeight(end))))
+        stroke(scene, [[a, b]], isByHeight ? heightColour(heights, (a.z + b.z) / 2) : linkColour,
+            0.7);
+    for (const point of points.filter(each => view.showsHeight(each)).sort((a, b) => a.z - b.z)) {
         const [x, y] = camera.project(point);
 
-        pen.fillRect(x - 1.25, y - 1.25, 2.5, 2.5);
+        pen.fillStyle = isByHeight ? heightColour(heights, point.z) : pointColour;
+        pen.fillRect(x - size / 2, y - size / 2, size, size);
     }
 }
 
@@ -85,11 +112,14 @@ function drawTrails(scene) {
     const { pen, view } = scene;
     const players = view.match.players.filter(player => view.shows(player));
 
+    pen.save();
     pen.globalAlpha = players.length > 2 ? 0.7 : 0.9;
     for (const player of players) {
         pen.setLineDash(players.length > 1 ? dashes(player) : []);
-        stroke(scene, player.walks, colourName(player.number), 1.2);
+        stroke(scene, player.walks.flatMap(walk => partsShown(view, walk)),
+            themeColour(player.colour), view.layers.has('heat') ? 0.6 : 1.2);
     }
+    pen.restore();
 }
 
 /**
@@ -111,14 +141,15 @@ export function groundLayer(view, camera) {
         pen.scale(devicePixelRatio, devicePixelRatio);
         pen.lineCap = pen.lineJoin = 'round';
         drawFloor(scene, plan);
+        // Trails are thickest just where the heat is, so it goes over them.
+        if (view.layers.has('trails'))
+            drawTrails(scene);
         if (view.layers.has('heat')) {
             heat = heat || paintHeat(view, camera);
             drawHeat(scene, heat);
         }
-        if (view.layers.has('graph'))
+        if (view.layers.has('graph') || view.layers.has('height'))
             drawGraph(scene);
-        if (view.layers.has('trails'))
-            drawTrails(scene);
     };
 
     camera.watch(draw);

@@ -21,22 +21,38 @@ function heatShades() {
 }
 
 /**
- * Spreads the seconds of each cell over the pixels around it.
+ * Cells count every moment but have no height, so for some storeys the thinned walks stand in.
+ * @param {View} view
+ * @returns {(Place & {seconds: number})[]}
+ */
+function stays(view) {
+    const { heat_cell: cell, heights, playerById, players, rows } = view.match;
+
+    if (view.heights.low <= heights.low && view.heights.high >= heights.high) {
+        return rows('cells').filter(each => view.shows(playerById.get(each.player_id))).map(
+            ({ column, row, seconds }) =>
+                ({ x: (column + 0.5) * cell, y: (row + 0.5) * cell, seconds }));
+    }
+    return players.filter(player => view.shows(player)).flatMap(player => player.walks)
+        .flatMap(walk => walk.slice(1).map((to, i) => ({ ...to, seconds: to.time - walk[i].time })))
+        .filter(stay => view.showsHeight(stay));
+}
+
+/**
+ * Spreads the seconds of each stay over the pixels around it.
  * @param {View} view
  * @param {{left: number, top: number, pixel: number, width: number, height: number}} grid
  */
 function spreadHeat(view, { left, top, pixel, width, height }) {
-    const { heat_cell: cell, playerById, rows } = view.match;
+    const cell = view.match.heat_cell;
     const heat = new Float32Array(width * height);
     const spread = Math.max(1, 0.6 * cell / pixel);
     const reach = Math.ceil(2.5 * spread);
     const bell = Array.from({ length: reach + 1 }, (_, i) => Math.exp((i / spread) ** 2 / -2));
 
-    for (const { player_id: id, column, row, seconds } of rows('cells')) {
-        if (!view.shows(playerById.get(id)))
-            continue;
-        const x = Math.floor(((column + 0.5) * cell - left) / pixel);
-        const y = Math.floor(((row + 0.5) * cell - top) / pixel);
+    for (const { seconds, ...place } of stays(view)) {
+        const x = Math.floor((place.x - left) / pixel);
+        const y = Math.floor((place.y - top) / pixel);
 
         for (let j = Math.max(0, y - reach); j <= Math.min(height - 1, y + reach); j++) {
             for (let i = Math.max(0, x - reach); i <= Math.min(width - 1, x + reach); i++)

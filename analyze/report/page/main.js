@@ -1,5 +1,7 @@
-// Opens the report: the menu of matches, the theme, and the order of the sections.
+// Opens the report: the menu of matches, and the order of the sections.
+import { followAddress, readAddress } from 'address.js';
 import { damageCard, weaponsCard } from 'bars.js';
+import { botPage, coachingCard } from 'coaching.js';
 import { gatherMatch, unpack } from 'data.js';
 import { byId, fill, html, note, set } from 'dom.js';
 import * as figures from 'figures.js';
@@ -8,6 +10,7 @@ import { mapCard } from 'map.js';
 import { matrixCard } from 'matrix.js';
 import { scoresCard, teamScoresCard } from 'scores.js';
 import { flaws, mapName, remarks, summary } from 'summary.js';
+import { offerThemes } from 'theme.js';
 import { tournament } from 'tournament.js';
 import { View } from 'view.js';
 
@@ -25,14 +28,13 @@ function pair(...cards) {
  */
 function showMatch(tables, row) {
     const match = gatherMatch(tables, row);
+    const heading = summary(match);
 
-    if (view)
-        view.setPlaying(false);
     view = new View(match);
     document.title = `${mapName(match)} · gbtape report`;
     fill(byId('match'),
-        summary(match), figures.teams(match), figures.scoreboard(match),
-        figures.disagreements(match), mapCard(view),
+        heading, figures.teams(match), figures.scoreboard(match),
+        figures.disagreements(match), coachingCard(tables, match), mapCard(view),
         pair(scoresCard(view), matrixCard(match)),
         pair(weaponsCard(match), damageCard(match)),
         pair(teamScoresCard(view), figures.objectives(match)),
@@ -40,22 +42,28 @@ function showMatch(tables, row) {
         pair(figures.items(match), figures.reactions(match)),
         figures.findings(match), figures.explosions(match), figures.lags(match),
         remarks(tables, match));
+    followAddress(view, heading);
+    if (view.time !== null)
+        byId('map').scrollIntoView();
 }
 
-/**
- * The address ends in the match's number, so that it can be linked to.
- * @param {Tables} tables
- */
+/** @param {Tables} tables */
 function offerMatches(tables) {
     const { matches, tapes } = tables;
     const choice = /** @type {HTMLSelectElement} */ (byId('matches'));
     const show = () => {
-        const row = matches.find(each => `#${each.match_id}` === location.hash) ||
+        const { matchId, bot } = readAddress();
+        const row = matches.find(each => each.match_id === matchId) ||
             (tables.live.length > 0 && matches[matches.length - 1]) ||
             matches.find(each => !each.is_warm_up) || matches[0];
 
-        choice.value = String(row.match_id);
-        showMatch(tables, row);
+        if (view)
+            view.setPlaying(false);
+        choice.value = bot === null ? String(row.match_id) : '';
+        if (bot === null)
+            showMatch(tables, row);
+        else
+            fill(byId('match'), botPage(tables, bot));
     };
 
     fill(choice, matches.map(row => html('option', { value: row.match_id },
@@ -67,33 +75,17 @@ function offerMatches(tables) {
         location.hash = choice.value;
     });
     addEventListener('hashchange', () => {
-        show();
         byId('match').scrollIntoView();
+        show();
     });
     fill(byId('report'), flaws(tables), tournament(tables), html('div', { id: 'match' }));
     show();
 }
 
-/** The theme is the system's until the button is pressed. */
-function offerThemes() {
-    const system = matchMedia('(prefers-color-scheme: dark)');
-    const root = document.documentElement;
-    const apply = (/** @type {boolean} */ isDark) => {
-        root.classList.toggle('dark', isDark);
-        fill(byId('theme'), isDark ? 'Light theme' : 'Dark theme');
-        if (view)
-            view.announce('theme');
-    };
-
-    byId('theme').addEventListener('click', () => apply(!root.classList.contains('dark')));
-    system.addEventListener('change', () => apply(system.matches));
-    apply(system.matches);
-}
-
 async function main() {
     const report = byId('report');
 
-    offerThemes();
+    offerThemes(() => view && view.announce('theme'));
     try {
         const tables = await unpack(byId('data').textContent || '');
 

@@ -4,11 +4,13 @@ import { Camera, placesOf } from 'camera.js';
 import { button, card, fill, html, note, set } from 'dom.js';
 import { excerpt } from 'excerpt.js';
 import { feed, stepSpot } from 'feed.js';
-import { figure, number, roundStep } from 'format.js';
+import { figure, number, roundStep, teamName } from 'format.js';
+import { followGestures } from 'gestures.js';
 import { groundLayer } from 'ground.js';
+import { hasStoreys, heightFilter } from 'heights.js';
 import { countUntil } from 'lists.js';
 import { icon, marksLayer } from 'marks.js';
-import { nameTag } from 'players.js';
+import { nameTag, teamColour } from 'players.js';
 import { timeline } from 'timeline.js';
 
 /** @typedef {import('view.js').View} View */
@@ -33,6 +35,8 @@ function layerChips(view) {
     /** @type {[Layer, string, Child, boolean][]} */
     const layers = [
         ['graph', 'Graph', null, points.length > 0],
+        ['height', 'Height', null, points.length > 0 && hasStoreys(view.match)],
+        ['names', 'Point names', null, points.length > 0],
         ['heat', 'Heat', null, true],
         ['trails', 'Trails', null, true],
         ['items', 'Items', icon('item'), points.some(point => point.item !== null)],
@@ -74,6 +78,12 @@ function playerChips(view) {
             () => view.picked.has(player))));
 }
 
+/** @param {Match} match */
+function teamKey({ rows }) {
+    return html('span', { id: 'team-key' }, rows('teams').map(({ team }) => teamColour(team) &&
+        html('b', { style: `--player: var(${teamColour(team)})` }, teamName(team))));
+}
+
 /**
  * @param {View} view
  * @param {Camera} camera
@@ -86,11 +96,11 @@ function legend(view, camera) {
         const length = roundStep(50 / camera.scale);
         const unit = view.match.dialect === 'usarsim' ? 'm' : 'units';
 
-        set(ruler, { style: `width: ${length * camera.scale}px` });
+        set(ruler, { style: `width: ${100 * length * camera.scale / camera.width}cqw` });
         fill(ruler, `${number(length, length < 1 ? 2 : 0)} ${unit}`);
     });
     view.watch(['filter'], () => set(heat, { hidden: !view.layers.has('heat') }));
-    return html('div', { class: 'legend' }, ruler, heat);
+    return html('div', { class: 'legend' }, ruler, teamKey(view.match), heat);
 }
 
 /** @param {Camera} camera */
@@ -111,10 +121,9 @@ function zoomButtons(camera) {
 function pressKey(view, camera, event) {
     const time = view.time === null ? view.match.game_start : view.time;
     const stride = event.shiftKey ? 10 : 1;
-    const play = () => view.setPlaying(!view.isPlaying);
     /** @type {Record<string, (() => void) | undefined>} */
     const actions = {
-        ' ': event.target instanceof HTMLButtonElement ? undefined : play,
+        ' ': () => view.setPlaying(!view.isPlaying),
         ArrowLeft: () => view.seek(time - stride),
         ArrowRight: () => view.seek(time + stride),
         n: () => stepSpot(view, 1),
@@ -130,7 +139,8 @@ function pressKey(view, camera, event) {
     };
     const action = actions[event.key.length === 1 ? event.key.toLowerCase() : event.key];
     const isForOthers = event.ctrlKey || event.metaKey || event.altKey ||
-        (event.target instanceof Element && event.target.matches('select'));
+        (event.key !== ' ' && event.target instanceof Element &&
+            event.target.matches('select, #heights input'));
 
     if (action && !isForOthers) {
         event.preventDefault();
@@ -158,9 +168,10 @@ export function mapCard(view) {
     const camera = new Camera(view.match, stage);
 
     set(stage, { style: `aspect-ratio: ${Math.max(1, camera.across.size / camera.down.size)}` });
+    followGestures(camera);
     fill(stage, groundLayer(view, camera), marksLayer(view, camera), actorsLayer(view, camera),
         legend(view, camera), zoomButtons(camera));
-    const section = card('map', 'Map', [layerChips(view)], playerChips(view),
+    const section = card('map', 'Map', [layerChips(view)], playerChips(view), heightFilter(view),
         html('div', { class: 'theatre' }, stage, timeline(view), aside), keyHelp());
     // A button of the excerpt can go while it has the focus, and the keys would go with it.
     const keepFocus = () => {
@@ -170,6 +181,8 @@ export function mapCard(view) {
 
     section.addEventListener('keydown', event => pressKey(view, camera, event));
     section.addEventListener('keydown', keepFocus);
+    // Some browsers press the button in focus when Space comes up.
+    section.addEventListener('keyup', event => event.key === ' ' && event.preventDefault());
     section.addEventListener('click', keepFocus);
     return section;
 }

@@ -1,8 +1,8 @@
-// The marks on the map: items, inferred explosions, deaths and stuck spots.
+// The marks on the map: points, items, inferred explosions, deaths and stuck spots.
 import { fill, set, svg } from 'dom.js';
 import { describeSpot } from 'feed.js';
-import { clock, withoutPackage } from 'format.js';
-import { tint, token } from 'players.js';
+import { clock, number, withoutPackage } from 'format.js';
+import { tint } from 'players.js';
 
 /** @typedef {import('camera.js').Camera} Camera */
 /** @typedef {import('view.js').View} View */
@@ -10,6 +10,9 @@ import { tint, token } from 'players.js';
 
 /** For how long a mark stays during playback. */
 const SECONDS_SHOWN = 8;
+
+/** Marks that are nearer than this many pixels cover each other. */
+const COVERING = 10;
 
 const SHAPES = {
     death: 'M-3.5-3.5l7 7m0-7l-7 7',
@@ -41,8 +44,44 @@ export function icon(shape) {
  * @param {number} start
  * @param {number} seconds
  */
-function isCurrent({ time }, start, seconds = 0) {
-    return time === null || (time >= start && time <= start + seconds + SECONDS_SHOWN);
+function isCurrent(view, start, seconds = 0) {
+    const { time } = view;
+
+    return time === null || view.isOnSpot() ||
+        (time >= start && time <= start + seconds + SECONDS_SHOWN);
+}
+
+/**
+ * @param {View} view
+ * @param {Spot} spot
+ */
+function hasMark(view, spot) {
+    return view.showsSpot(spot) && isCurrent(view, spot.game_time, spot.seconds || 0);
+}
+
+/**
+ * A point is named under the pointer. Those that lie on one spot are named one below the other.
+ * @param {View} view
+ * @returns {Mark[]}
+ */
+function pointMarks(view) {
+    const { points, heat_cell: cell } = view.match;
+    /** @type {Map<string, number>} */
+    const above = new Map();
+
+    return [...points].sort((a, b) => b.z - a.z).map(point => {
+        const key = [point.x, point.y].map(value => Math.round(value / cell)).join();
+        const name = `${withoutPackage(point.id)} (${number(point.z)})`;
+        const row = above.get(key) || 0;
+
+        above.set(key, row + 1);
+        return {
+            element: svg('g', { class: 'mark point' }, svg('title', {}, name),
+                svg('circle', { r: 4 }), svg('text', { y: 10 + 10 * row }, name)),
+            place: point,
+            isShown: () => view.showsHeight(point),
+        };
+    });
 }
 
 /**
@@ -55,7 +94,7 @@ function itemMarks(view) {
             svg('title', {}, withoutPackage(point.item || '')), shapeOf('item'),
             svg('text', {}, ITEM_SIGNS.get(point.category || '') || '·')),
         place: point,
-        isShown: () => view.layers.has('items'),
+        isShown: () => view.layers.has('items') && view.showsHeight(point),
     }));
 }
 
@@ -77,11 +116,27 @@ function explosionMarks(view) {
 }
 
 /**
+ * The clicked spot, or if one of those that it covers is already chosen, the next of them.
+ * @param {View} view
+ * @param {Camera} camera
+ * @param {Spot} clicked
+ */
+function nextCovered(view, camera, clicked) {
+    const { x, y } = /** @type {Place} */ (clicked.place);
+    const covered = view.match.spots.filter(spot => spot.place && hasMark(view, spot) &&
+        Math.hypot(spot.place.x - x, spot.place.y - y) * camera.scale < COVERING);
+    const chosen = view.spot ? covered.indexOf(view.spot) : -1;
+
+    return chosen < 0 ? clicked : covered[(chosen + 1) % covered.length];
+}
+
+/**
  * Stuck spots come last, to lie on top: there are few of them.
  * @param {View} view
+ * @param {Camera} camera
  * @returns {Mark[]}
  */
-function spotMarks(view) {
+function spotMarks(view, camera) {
     const order = (/** @type {Spot} */ spot) => Number(spot.kind === 'stuck');
 
     return [...view.match.spots].sort((a, b) => order(a) - order(b)).flatMap(spot => {
@@ -89,34 +144,38 @@ function spotMarks(view) {
         const element = svg('g', { class: `mark spot ${shape}`, style: tint(spot.player) },
             svg('title', {}, `${clock(view.match, spot.game_time)} ${describeSpot(spot)}`),
             svg('circle', { r: 7 }), shapeOf(shape));
-        const isShown = () =>
-            view.showsSpot(spot) && isCurrent(view, spot.game_time, spot.seconds || 0);
 
-        element.addEventListener('click', () => view.select(spot));
-        return spot.x === null || spot.y === null ? [] :
-            [{ element, place: { x: spot.x, y: spot.y }, isShown }];
+        element.addEventListener('click', () => view.select(nextCovered(view, camera, spot)));
+        element.addEventListener('dblclick', event => event.stopPropagation());
+        return spot.place ? [{ element, place: spot.place, isShown: () => hasMark(view, spot) }] :
+            [];
     });
 }
 
 /**
- * A ring around the chosen spot and, unless the players are on the move, where the killer stood.
+ * A ring around the chosen spot, the link that it was stuck on, and a line to its killer.
  * @param {View} view
  * @param {Camera} camera
  */
-function highlight({ spot, time }, camera) {
-    if (!spot || spot.x === null || spot.y === null)
-        return [];
-    const [cx, cy] = camera.project({ x: spot.x, y: spot.y });
-    const ring = ['halo', 'ring'].map(name => svg('circle', { class: name, cx, cy, r: 13 }));
+function highlight(view, camera) {
+    const { spot } = view;
+    /** @type {(from: Place, to: Place, kind: string) => SVGElement[]} */
+    const line = (from, to, kind) => ['halo', kind].map(name =>
+        svg('path', { class: name, d: `M${camera.project(from)}L${camera.project(to)}` }));
 
-    if (time !== null || !spot.killer || spot.killer_x === null || spot.killer_y === null)
-        return ring;
-    const killer = camera.project({ x: spot.killer_x, y: spot.killer_y });
+    if (!spot || !spot.place)
+        return [];
+    const [cx, cy] = camera.project(spot.place);
+    const isKillerPlaced = view.isOnSpot() && spot.killer && spot.killer_x !== null;
 
     return [
-        ...['halo', 'ring'].map(name => svg('path', { class: name, d: `M${cx} ${cy}L${killer}` })),
-        ...ring,
-        svg('g', { class: 'actor', style: tint(spot.killer) }, token(spot.killer, killer)),
+        ...spot.link ? line(...spot.link, 'link') : [],
+        ...isKillerPlaced ?
+            line(spot.place, { x: Number(spot.killer_x), y: Number(spot.killer_y) }, 'ring') : [],
+        ...['halo', 'ring'].map(name => svg('circle', { class: name, cx, cy, r: 13 })),
+        ...(spot.link || []).map((end, i) => svg('text',
+            { transform: `translate(${camera.project(end)})`, y: i === 0 ? 26 : -20 },
+            `${i === 0 ? 'from' : 'to'} ${withoutPackage(end.id)}`)),
     ];
 }
 
@@ -125,23 +184,29 @@ function highlight({ spot, time }, camera) {
  * @param {Camera} camera
  */
 export function marksLayer(view, camera) {
-    const marks = [...itemMarks(view), ...explosionMarks(view), ...spotMarks(view)];
+    const marks = [...pointMarks(view), ...itemMarks(view), ...explosionMarks(view),
+        ...spotMarks(view, camera)];
     const chosen = svg('g', { class: 'chosen' });
+    // The list of events offers the same to the keyboard and to screen readers.
+    const layer = svg('svg', { class: 'marks', 'aria-hidden': 'true' },
+        marks.map(mark => mark.element), chosen);
     const drawChosen = () => fill(chosen, highlight(view, camera));
 
+    camera.frame(layer);
     camera.watch(() => {
         for (const { element, place } of marks)
             set(element, { transform: `translate(${camera.project(place)})` });
         drawChosen();
     });
-    view.watch(['filter', 'time'], () =>
-        marks.forEach(({ element, isShown }) => element.classList.toggle('off', !isShown())));
-    view.watch(['spot'], () => {
-        if (view.spot && view.spot.x !== null && view.spot.y !== null)
-            camera.reveal({ x: view.spot.x, y: view.spot.y });
+    view.watch(['filter', 'time', 'spot'], () => {
+        layer.classList.toggle('named', view.layers.has('names'));
+        marks.forEach(({ element, isShown }) => element.classList.toggle('off', !isShown()));
     });
-    view.watch(['spot', 'mode'], drawChosen);
-    // The list of events offers the same to the keyboard and to screen readers.
-    return svg('svg', { class: 'marks', 'aria-hidden': 'true' },
-        marks.map(mark => mark.element), chosen);
+    view.watch(['spot'], () => {
+        camera.anchor = view.spot && view.spot.place;
+        if (camera.anchor)
+            camera.reveal(camera.anchor);
+    });
+    view.watch(['spot', 'time'], drawChosen);
+    return layer;
 }

@@ -2,22 +2,27 @@
 import { html, svg } from 'dom.js';
 
 /** theme.css has this many. */
-const COLOURS = 8;
+const [COLOURS, TEAMS] = [8, 4];
 
 /** A chart of every pair, or with a line for each, can be read for no more players than this. */
 export const MOST_CHARTED = 32;
 
 /** @param {number} number A player's. */
-export function colourName(number) {
+export function playerColour(number) {
     return `--player-${(number - 1) % COLOURS + 1}`;
+}
+
+/** @param {Figure} team */
+export function teamColour(team) {
+    return team !== null && team >= 0 && team < TEAMS ? `--team-${team}` : null;
 }
 
 /**
  * A style that gives an element's --player the colour of that player.
- * @param {{number: number}} player
+ * @param {{colour: string}} player
  */
 export function tint(player) {
-    return `--player: var(${colourName(player.number)})`;
+    return `--player: var(${player.colour})`;
 }
 
 /**
@@ -63,9 +68,10 @@ export function nameTag(player) {
 /**
  * For SVG, which cannot cut text short by itself.
  * @param {string} label
+ * @param {number} room In letters.
  */
-export function shortName(label) {
+export function shortName(label, room) {
     const letters = Array.from(label);
 
-    return letters.length > 14 ? `${letters.slice(0, 13).join('')}…` : label;
+    return letters.length > room ? `${letters.slice(0, room - 1).join('')}…` : label;
 }

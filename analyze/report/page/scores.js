@@ -2,17 +2,15 @@
 import { card, fill, html, onResize, set, svg } from 'dom.js';
 import { clock, clockTicks, number, roundStep, teamName } from 'format.js';
 import { largest } from 'lists.js';
-import { MOST_CHARTED, dashes, shortName, tint } from 'players.js';
+import { MOST_CHARTED, dashes, shortName, teamColour, tint } from 'players.js';
 
 /** @typedef {import('view.js').View} View */
-/** @typedef {{label: string, number: number, changes: ScoreChange[], player?: Player}} Series */
+/** @typedef {{label: string, number: number, colour: string, changes: ScoreChange[],
+ * player?: Player}} Series */
 /** @typedef {ReturnType<typeof makeScales>} Scales */
 
-const [LEFT, TOP, RIGHT, BOTTOM] = [36, 12, 132, 24];
-const LABEL_HEIGHT = 15;
-
-/** The colours of the players with these numbers are red, blue, green and gold. */
-const TEAM_COLOURS = [6, 1, 3, 2];
+const [LEFT, TOP, BOTTOM] = [36, 12, 24];
+const [LABEL_HEIGHT, LETTER_WIDTH, SCORE_WIDTH] = [15, 7, 44];
 
 /**
  * @param {Match} match
@@ -23,10 +21,13 @@ function makeScales(match, series, width) {
     const height = Math.max(290, TOP + BOTTOM + LABEL_HEIGHT * series.length);
     const scores = series.flatMap(each => each.changes.map(change => change.score));
     const [low, high] = [-largest(scores.map(score => -score)), largest(scores, 1)];
-    const pace = (width - LEFT - RIGHT) / (match.game_end - match.game_start || 1);
+    const letters = Math.min(largest(series.map(each => each.label.length)),
+        Math.floor(Math.max(14, (0.55 * width - SCORE_WIDTH) / LETTER_WIDTH)));
+    const end = width - SCORE_WIDTH - letters * LETTER_WIDTH;
+    const pace = (end - LEFT) / (match.game_end - match.game_start || 1);
 
     return {
-        width, height, low, high,
+        width, height, low, high, end, letters,
         x: (/** @type {number} */ time) => LEFT + Math.max(0, time - match.game_start) * pace,
         y: (/** @type {number} */ score) =>
             TOP + (high - score) / (high - low) * (height - TOP - BOTTOM),
@@ -38,14 +39,14 @@ function makeScales(match, series, width) {
  * @param {Match} match
  * @param {Scales} scales
  */
-function axes(match, { width, height, low, high, x, y }) {
+function axes(match, { end, height, low, high, x, y }) {
     const step = Math.max(1, roundStep((high - low) / 7));
-    const parts = clockTicks(match, width - LEFT - RIGHT).map(time =>
+    const parts = clockTicks(match, end - LEFT).map(time =>
         svg('text', { x: x(time), y: height - 8, 'text-anchor': 'middle' }, clock(match, time)));
     const rules = [];
 
     for (let score = Math.ceil(low / step) * step + 0; score <= high; score += step) {
-        rules.push(svg('path', { d: `M${LEFT} ${y(score)}H${width - RIGHT}` }));
+        rules.push(svg('path', { d: `M${LEFT} ${y(score)}H${end}` }));
         parts.push(svg('text', { x: LEFT - 6, y: y(score), 'text-anchor': 'end' }, number(score)));
     }
     return svg('g', { class: 'axes' }, rules, parts);
@@ -76,8 +77,7 @@ function spreadLabels(wishes, floor) {
  * @param {Series[]} series From the best down.
  * @param {Scales} scales
  */
-function lines(view, series, { width, height, x, y }) {
-    const end = width - RIGHT;
+function lines(view, series, { end, letters, height, x, y }) {
     const heights = spreadLabels(series.map(each => y(lastScore(each))), height - BOTTOM);
 
     return series.map((each, i) => {
@@ -92,7 +92,8 @@ function lines(view, series, { width, height, x, y }) {
                 'stroke-dasharray': dashes(each).join(' ') || false,
             }),
             svg('text', { x: end + 15, y: heights[i] },
-                svg('tspan', {}, `${number(lastScore(each))} `), shortName(each.label)));
+                svg('tspan', {}, `${number(lastScore(each))} `),
+                shortName(each.label, letters)));
     });
 }
 
@@ -115,6 +116,7 @@ function chartCard(view, id, title, unsorted) {
     });
     const draw = () => {
         scales = makeScales(view.match, series, box.clientWidth || scales.width);
+        set(chart, { viewBox: `0 0 ${scales.width} ${scales.height}` });
         fill(chart, axes(view.match, scales), lines(view, series, scales), moveCursor());
     };
 
@@ -140,7 +142,8 @@ export function teamScoresCard(view) {
     const scores = view.match.rows('team_scores');
     const teams = [...new Set(scores.map(row => row.team))].map(team => ({
         label: teamName(team),
-        number: TEAM_COLOURS[team] || 4,
+        number: team + 1,
+        colour: teamColour(team) || '--soft-ink',
         changes: scores.filter(row => row.team === team),
     }));
 

@@ -83,7 +83,7 @@ export function figureColumn(key, heading, options = {}) {
  * @template {string} Key
  * @param {Key} key
  * @param {string} heading
- * @param {{hasBar?: boolean}} options
+ * @param {{decimals?: number, hasBar?: boolean}} options
  * @returns {Column<Record<Key | 'unreported_blows', Figure>>}
  */
 export function dealtColumn(key, heading, options = {}) {

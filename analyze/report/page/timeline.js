@@ -64,8 +64,8 @@ function playbackClock(view) {
             // A tab in the background gets no frames, and should not skip ahead on its return.
             const seconds = Math.min(Math.max(now - then, 0), 250) / 1000;
 
-            view.seek(Number(view.time) + speed * seconds);
-            if (view.time === view.match.game_end)
+            view.seek(Math.min(Number(view.time) + speed * seconds, view.stopTime));
+            if (view.time === view.stopTime)
                 view.setPlaying(false);
             else
                 runFrom(now);

@@ -6,6 +6,7 @@ type Figure = number | null;
 interface OfMatch { match_id: number }
 interface OfPlayer extends OfMatch { player_id: number }
 interface Place { x: number; y: number }
+interface Position extends Place { z: number }
 
 interface MatchRow extends OfMatch {
     tape_id: number; map: string | null; game_type: string | null; dialect: string;
@@ -24,8 +25,8 @@ type PlayerFigure =
     'unreported_blows' | 'ground_speed' | 'finished' | 'reconnections';
 
 interface PlayerRow extends OfPlayer, Record<PlayerFigure, Figure> {
-    label: string; team: Figure; source: string; connection: Figure; outcome: string | null;
-    ending: string | null;
+    name: string | null; label: string; team: Figure; source: string; connection: Figure;
+    outcome: string | null; ending: string | null;
 }
 
 interface SpotRow extends OfPlayer {
@@ -33,7 +34,7 @@ interface SpotRow extends OfPlayer {
     game_time: number; tape_time: number; tape_from: number; tape_to: number;
     connection: number; has_lines: number; x: Figure; y: Figure; z: Figure;
     killer_id: Figure; killer_x: Figure; killer_y: Figure; weapon: string | null; distance: Figure;
-    seconds: Figure; link_from: string | null; link_to: string | null;
+    seconds: Figure; link_from: Figure; link_to: Figure; takes: string | null;
 }
 
 interface LineRow {
@@ -43,8 +44,8 @@ interface LineRow {
 
 interface ScoreChange { game_time: number; score: number }
 
-interface PointRow extends Place {
-    graph_id: number; point_id: number; z: number; item: string | null; category: string | null;
+interface PointRow extends Position {
+    graph_id: number; point_id: number; id: string; item: string | null; category: string | null;
 }
 
 interface ExplosionRow extends OfMatch, Place {
@@ -66,6 +67,21 @@ interface CrossRow {
     name: string; opponent: string; wins: number; draws: number; losses: number; matches: string;
 }
 
+interface FightRow extends OfPlayer {
+    game_time: number; seconds: number; opponent_id: Figure; seconds_to_shot: Figure;
+    weapon: string | null; health: Figure; armour: Figure;
+    last_weapon: string | null; last_health: Figure;
+}
+
+interface FieldRow {
+    name: string; habit: string; weapon: string | null; figure: number; field: Figure; gap: Figure;
+}
+
+type HabitFigure =
+    'fights' | 'fights_won' | 'fights_lost' | 'lost_with_starting_weapon' | 'seconds_to_shot' |
+    'seconds_worse_weapon' | 'seconds_no_ammo' | 'seconds_idle' | 'key_items' |
+    'seconds_full_adrenaline' | 'seconds_double_damage';
+type StateFigure = 'seconds' | 'kills' | 'deaths' | 'seconds_stuck';
 type TeamFigure =
     'team' | 'players' | 'score' | 'server_score' | 'kills' | 'team_kills' | 'deaths' |
     'suicides' | 'damage_dealt' | 'damage_taken' | 'pickups' | 'captures' | 'points' |
@@ -103,19 +119,26 @@ interface MatchTables {
 }
 
 interface Tables extends MatchTables {
+    accuracy: (OfPlayer & { weapon: string; shots: number; hits: number })[];
+    advice: { name: string; rank: Figure; advice: string }[];
     cross: CrossRow[];
     detail: { seconds_per_point: number; cells_joined: number; has_shots: number }[];
+    field: FieldRow[];
     flaws: { tape_id: number; flaw: string }[];
+    habits: (OfPlayer & Record<HabitFigure, Figure>)[];
     lines: LineRow[];
     links: { graph_id: number; a: number; b: number }[];
     live: { seconds_to_reload: number }[];
+    lost_fights: FightRow[];
     matches: MatchRow[];
+    moments: (OfPlayer & { name: string; rank: number; game_time: number })[];
     points: PointRow[];
     standings: ({ name: string; note: string } & Record<StandingFigure, Figure>)[];
+    states: (OfPlayer & { state: string } & Record<StateFigure, Figure>)[];
     tapes: { tape_id: number; path: string; shell_word: string }[];
 }
 
-interface Sample extends Place { time: number }
+interface Sample extends Position { time: number }
 
 /** In time order, and never empty. */
 type Walk = Sample[];
@@ -123,11 +146,20 @@ type Walk = Sample[];
 interface Player extends PlayerRow {
     /** Its row on the scoreboard, from 1. It stands beside the player's colour everywhere. */
     number: number;
+    /** The name of its own colour in theme.css, or of its team's. */
+    colour: string;
     walks: Walk[];
     scores: ScoreChange[];
 }
 
-interface Spot extends SpotRow { player: Player; killer: Player | undefined }
+interface Spot extends SpotRow {
+    player: Player;
+    killer: Player | undefined;
+    place: Position | null;
+    link: [PointRow, PointRow] | null;
+}
+
+interface Heights { low: number; high: number }
 
 interface Match extends MatchRow {
     tape: Tables['tapes'][number];
@@ -136,6 +168,7 @@ interface Match extends MatchRow {
     spots: Spot[];
     points: PointRow[];
     links: [PointRow, PointRow][];
+    heights: Heights;
     lines: LineRow[];
     rows<Name extends keyof MatchTables>(name: Name): MatchTables[Name];
 }

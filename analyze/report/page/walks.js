@@ -13,11 +13,12 @@ export function parseWalk(steps, unit) {
     const numbers = steps.split(' ').map(Number);
     const walk = [];
 
-    for (let i = 0, time = 0, x = 0, y = 0; i < numbers.length; i += 3) {
+    for (let i = 0, time = 0, x = 0, y = 0, z = 0; i < numbers.length; i += 4) {
         time += numbers[i];
         x += numbers[i + 1];
         y += numbers[i + 2];
-        walk.push({ time: time / 100, x: x * unit, y: y * unit });
+        z += numbers[i + 3];
+        walk.push({ time: time / 100, x: x * unit, y: y * unit, z: z * unit });
     }
     return walk;
 }
@@ -28,7 +29,7 @@ export function parseWalk(steps, unit) {
  * @param {Player} player
  * @param {number} time
  * @param {number} seconds
- * @returns {Place[]}
+ * @returns {Position[]}
  */
 export function wayTo(player, time, seconds) {
     const walk = player.walks[countUntil(player.walks, each => each[0].time, time) - 1];
@@ -38,9 +39,11 @@ export function wayTo(player, time, seconds) {
     const passed = countUntil(walk, sample => sample.time, time);
     const [from, to] = [walk[passed - 1], walk[passed] || walk[passed - 1]];
     const share = to === from ? 0 : (time - from.time) / (to.time - from.time);
+    const along = (/** @type {keyof Position} */ axis) =>
+        from[axis] + (to[axis] - from[axis]) * share;
 
     return [
         ...walk.slice(countUntil(walk, sample => sample.time, time - seconds), passed),
-        { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share },
+        { x: along('x'), y: along('y'), z: along('z') },
     ];
 }

@@ -1,0 +1,194 @@
+// A bot's own page, over all its matches, and the card that leads there from a match.
+import { botAddress, momentAddress } from 'address.js';
+import { card, html, note } from 'dom.js';
+import { clock, count } from 'format.js';
+import { nameTag } from 'players.js';
+import { figureColumn as column, tableCard, textColumn } from 'table.js';
+
+const SECONDS_OF_RUN_UP = 2;
+
+/** What each habit's figure counts, where that is not a share of its life. */
+const UNITS = new Map([
+    ['accuracy', '% of shots'], ['first shot', 'seconds'], ['starting weapon', '% of fights'],
+    ['low health', '% of fights'], ['key items', 'a minute'], ['suicides', 'a minute'],
+]);
+
+/** The rows of the tables that belong to the players of one name. */
+class Bot {
+    /**
+     * @param {Tables} tables
+     * @param {string} name
+     */
+    constructor(tables, name) {
+        this.tables = tables;
+        this.name = name;
+        this.everyone = new Map(tables.players.map(player => [player.player_id, player]));
+        this.matches = new Map(tables.matches.map(match => [match.match_id, match]));
+    }
+
+    /** @param {number} id */
+    player(id) {
+        return /** @type {PlayerRow} */ (this.everyone.get(id));
+    }
+
+    /**
+     * @template {OfPlayer} Row
+     * @param {Row[]} rows
+     */
+    own(rows) {
+        return rows.filter(row => this.player(row.player_id).name === this.name);
+    }
+
+    /** @param {OfPlayer & {game_time: number}} moment */
+    link({ match_id: id, player_id: playerId, game_time: time }) {
+        const match = /** @type {MatchRow} */ (this.matches.get(id));
+        const start = Math.max(match.game_start, time - SECONDS_OF_RUN_UP);
+
+        return html('a', { href: momentAddress(match, [this.player(playerId)], start) },
+            this.matches.size > 1 && `match ${id}, `, clock(match, time));
+    }
+}
+
+/**
+ * One row for each key, with the sums of its figures.
+ * @template {string} Name
+ * @template {Record<Name, Figure>} Row
+ * @param {Row[]} rows
+ * @param {(row: Row) => string} keyOf
+ * @param {Name[]} names
+ */
+function sumBy(rows, keyOf, names) {
+    /** @type {Map<string, Row>} */
+    const sums = new Map();
+
+    for (const row of rows) {
+        const sum = sums.get(keyOf(row));
+
+        sums.set(keyOf(row), !sum ? row : {
+            ...row,
+            ...Object.fromEntries(names.map(name => [name, Number(sum[name]) + Number(row[name])])),
+        });
+    }
+    return [...sums.values()].sort((a, b) => Number(b[names[0]]) - Number(a[names[0]]));
+}
+
+/** @param {Bot} bot */
+function advice(bot) {
+    const { tables, name } = bot;
+    const rows = tables.advice.filter(row => row.name === name);
+    const links = (/** @type {Figure} */ rank) => bot.own(tables.moments)
+        .filter(moment => moment.rank === rank).flatMap(moment => [' · ', bot.link(moment)]);
+
+    return card('advice', 'Largest gaps to the field', [], rows.some(row => row.rank) ?
+        html('ol', {}, rows.map(row => html('li', {}, row.advice,
+            links(row.rank).length > 0 && note('Watch', links(row.rank))))) :
+        note(rows.length > 0 ? rows[0].advice : 'No bot of this name was recorded.'));
+}
+
+/** @param {Bot} bot */
+function field({ tables, name }) {
+    return tableCard('field', 'Beside the field', tables.field.filter(row => row.name === name), [
+        textColumn('Habit', row => [row.habit, row.weapon].filter(Boolean).join(', ')),
+        textColumn('In', row => UNITS.get(row.habit) || '% of its life'),
+        column('figure', 'This bot', { decimals: 1 }),
+        column('field', 'The others', { decimals: 1 }),
+        column('gap', 'Gap', { decimals: 1 }),
+    ], note('The gap is in standard errors, and above 0 this bot is worse. Advice takes 4.'));
+}
+
+/** @param {Bot} bot */
+function habits(bot) {
+    return tableCard('habits', 'Match by match', bot.own(bot.tables.habits), [
+        {
+            ...column('match_id', 'Match'),
+            isText: true,
+            show: row => html('a', { href: `#${row.match_id}` }, `Match ${row.match_id}`),
+        },
+        column('fights', 'Fights'),
+        column('fights_won', 'Won'),
+        column('fights_lost', 'Lost'),
+        column('lost_with_starting_weapon', 'Lost with starting weapon'),
+        column('seconds_to_shot', 'Sight to shot, s', { decimals: 2 }),
+        column('seconds_worse_weapon', 'Worse weapon, s'),
+        column('seconds_no_ammo', 'No ammo, s'),
+        column('seconds_idle', 'Idle, s'),
+        column('key_items', 'Key items'),
+        column('seconds_full_adrenaline', 'Full adrenaline, s'),
+        column('seconds_double_damage', 'Double damage, s'),
+    ]);
+}
+
+/** @param {Bot} bot */
+function accuracy(bot) {
+    const rows = sumBy(bot.own(bot.tables.accuracy), row => row.weapon, ['shots', 'hits']);
+
+    return tableCard('accuracy', 'Accuracy (estimated)', rows, [
+        textColumn('Weapon', row => row.weapon),
+        column('shots', 'Shots'),
+        column('hits', 'Hits'),
+        {
+            heading: 'Accuracy %',
+            hasBar: true,
+            value: row => row.shots > 0 ? Math.min(100, 100 * row.hits / row.shots) : null,
+        },
+    ]);
+}
+
+/** @param {Bot} bot */
+function states(bot) {
+    const rows = sumBy(bot.own(bot.tables.states), row => row.state,
+        ['seconds', 'kills', 'deaths', 'seconds_stuck']);
+
+    return tableCard('states', 'By the state in its name', rows, [
+        textColumn('State', row => row.state),
+        column('seconds', 'Seconds', { hasBar: true }),
+        column('kills', 'Kills'),
+        column('deaths', 'Deaths'),
+        column('seconds_stuck', 'Stuck, s'),
+    ]);
+}
+
+/** @param {Bot} bot */
+function lostFights(bot) {
+    return tableCard('fights', 'Fights that it lost', bot.own(bot.tables.lost_fights), [
+        { ...column('game_time', 'Watch'), isText: true, show: row => bot.link(row) },
+        textColumn('First saw', row => row.opponent_id ? bot.player(row.opponent_id).label : ''),
+        textColumn('Entered with', row => row.weapon || '?'),
+        column('health', 'Health'),
+        column('armour', 'Armour'),
+        column('seconds_to_shot', 'Sight to shot, s', { decimals: 2 }),
+        column('seconds', 'Lasted, s', { decimals: 2 }),
+        textColumn('Died with', row => row.last_weapon || '?'),
+    ]);
+}
+
+/**
+ * @param {Tables} tables
+ * @param {string} name
+ */
+export function botPage(tables, name) {
+    const bot = new Bot(tables, name);
+    const played = new Set(bot.own(tables.habits).map(row => row.match_id));
+    const [first = tables.matches[0].match_id] = played;
+
+    return [
+        html('section', { id: 'summary' }, html('div', {}, html('h1', {}, name),
+            note(`Coaching from ${count(played.size, 'match', 'matches')} · `,
+                html('a', { href: `#${first}` }, `Back to match ${first}`)))),
+        advice(bot), habits(bot),
+        html('div', { class: 'pair' }, field(bot), accuracy(bot), states(bot)), lostFights(bot),
+    ];
+}
+
+/**
+ * @param {Tables} tables
+ * @param {Match} match
+ */
+export function coachingCard(tables, match) {
+    const rows = match.players.flatMap(player => tables.advice
+        .filter(row => row.name === player.name && !(Number(row.rank) > 1)).map(row =>
+            html('li', {}, html('a', { href: botAddress(row.name) }, nameTag(player)), ' ',
+                html('span', { class: !row.rank && 'note' }, row.advice))));
+
+    return rows.length > 0 && card('coaching', 'Coaching', [], html('ul', {}, rows));
+}
