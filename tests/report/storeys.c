@@ -193,6 +193,15 @@ static void a_bots_page_leads_to_the_playback(struct browser *browser)
     assert_count(browser, ".actors .actor:not(.faint)", "1");
 }
 
+static void a_draw_says_who_drew(struct browser *browser)
+{
+    play_to("draw.db", "0 1 + Ada\n0 2 + Bob\n0 1 @ Ada 0,0,0\n0 2 @ Bob 9,0,0\n"
+                       "1 1 S DIE {Killer Bob}\n2 2 S DIE {Killer Ada}\n3 1 S FIN\n3 2 S FIN\n");
+    GBTAPE_OK("report", "draw.db", "-o", "draw.html");
+    browser_open(browser, "draw.html");
+    assert_texts(browser, ".tile:first-child dd", "Draw of Ada and Bob");
+}
+
 TEST(the_report_serves_on_two_storeys_on_a_phone_and_on_paper)
 {
     struct browser *const browser = browser_start();
@@ -213,5 +222,6 @@ TEST(the_report_serves_on_two_storeys_on_a_phone_and_on_paper)
     heat_is_as_strong_with_trails(browser);
     all_of_it_prints_on_light_paper(browser);
     a_bots_page_leads_to_the_playback(browser);
+    a_draw_says_who_drew(browser);
     browser_stop(browser);
 }

@@ -93,7 +93,7 @@ function field({ tables, name }) {
         column('figure', 'This bot', { decimals: 1 }),
         column('field', 'The others', { decimals: 1 }),
         column('gap', 'Gap', { decimals: 1 }),
-    ], note('The gap is in standard errors, and above 0 this bot is worse. Advice takes 4.'));
+    ], note('The gap is in standard errors, and above 0 this bot is worse. Advice needs 4.'));
 }
 
 /** @param {Bot} bot */

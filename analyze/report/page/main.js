@@ -34,7 +34,7 @@ function showMatch(tables, row) {
     document.title = `${mapName(match)} · gbtape report`;
     fill(byId('match'),
         heading, figures.teams(match), figures.scoreboard(match),
-        figures.disagreements(match), coachingCard(tables, match), mapCard(view),
+        figures.disagreements(match), mapCard(view), coachingCard(tables, match),
         pair(scoresCard(view), matrixCard(match)),
         pair(weaponsCard(match), damageCard(match)),
         pair(teamScoresCard(view), figures.objectives(match)),
@@ -80,6 +80,8 @@ function offerMatches(tables) {
     });
     fill(byId('report'), flaws(tables), tournament(tables), html('div', { id: 'match' }));
     show();
+    if (readAddress().bot !== null)
+        byId('match').scrollIntoView();
 }
 
 async function main() {
