@@ -12,6 +12,10 @@
 
 enum { MOST_PENDING_BYTES = 12 << 20 };
 
+/* A stay of bots that is shorter than both is no match, and only a few in a row get a tape each. */
+enum { FEWEST_READS_OF_MATCH = 100, MOST_BRIEF_STAYS = 3 };
+static const int64_t SHORTEST_MATCH_US = 10 * SECOND;
+
 static const int64_t PAUSE_BEFORE_APPENDING_US = SECOND;
 static const int64_t ROTATION_RETRY_US = 10 * SECOND;
 
@@ -22,6 +26,7 @@ struct open_tape {
     size_t connections;
     size_t open_connections;
     size_t open_bots;
+    bool has_match;
     int64_t failing_since_us; /* 0 while commits succeed */
     bool has_gap;
     bool is_deleted;
@@ -33,6 +38,7 @@ struct rotation {
     ARRAY(struct open_tape *) tapes;
     int64_t latest_us;
     int64_t next_rotation_us;
+    size_t brief_stays;
     bool has_lost_data;
     struct open_tape *run_tape; /* NULL while no run is open */
     int64_t run_id;
@@ -200,6 +206,18 @@ void rotation_append(struct rotation *rotation, struct placement *placement,
     }
 }
 
+static void rotate_after_stay(struct rotation *rotation, int64_t now_us)
+{
+    const struct open_tape *const tape = ARRAY_LAST(&rotation->tapes);
+
+    rotation->brief_stays = tape->has_match ? 0 : rotation->brief_stays + 1;
+    if (rotation->brief_stays == MOST_BRIEF_STAYS + 1)
+        log_note("bots keep coming and going, so %s stays in use until a match has been played",
+                 tape->path);
+    if (rotation->brief_stays <= MOST_BRIEF_STAYS && now_us >= rotation->next_rotation_us)
+        rotation_start_next_tape(rotation, now_us);
+}
+
 void rotation_end(struct rotation *rotation, struct placement *placement, int64_t time_us,
                   const char *ended_by, const char *ending)
 {
@@ -214,9 +232,13 @@ void rotation_end(struct rotation *rotation, struct placement *placement, int64_
              clock_duration(connection->end_us - connection->start_us).text);
     linter_free(&placement->lint.linter);
     tape->open_connections--;
-    if (placement->is_bot && --tape->open_bots == 0 && rotation->options.rotates_between_matches &&
+    if (!placement->is_bot)
+        return;
+    tape->has_match |= connection->records >= FEWEST_READS_OF_MATCH ||
+                       connection->end_us - connection->start_us >= SHORTEST_MATCH_US;
+    if (--tape->open_bots == 0 && rotation->options.rotates_between_matches &&
         tape == ARRAY_LAST(&rotation->tapes) && strcmp(ending, ENDING_STOPPED) != 0)
-        rotation_start_next_tape(rotation, time_us);
+        rotate_after_stay(rotation, time_us);
 }
 
 static void close_tape(struct rotation *rotation, struct open_tape *tape)

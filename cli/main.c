@@ -4,6 +4,7 @@
 
 #include "cli/command_line.h"
 #include "cli/help.h"
+#include "lib/tape/database.h"
 #include "lib/util/log.h"
 
 extern const struct command capture_command;
@@ -80,6 +81,7 @@ int main(int argc, char **argv)
 {
     /* A file size limit is then an error like any other. */
     signal(SIGXFSZ, SIG_IGN);
+    database_exit_when_out_of_memory();
     const enum exit_status status = dispatch(argc, argv);
 
     log_clear_status();

@@ -40,7 +40,11 @@ static bool refuse_unknown(const struct source *source, struct error *error)
     if (transcript_importer_check(source, error))
         return FAIL(error, "it holds no traffic");
     const struct error cause = *error;
-    return FAIL(error, "%s; nor is it a raw GameBots log, a packet capture or a tape", cause.text);
+    return FAIL(
+        error,
+        "%s; nor is it a raw GameBots log, a packet capture or a tape ('--format raw' takes "
+        "any file as a log)",
+        cause.text);
 }
 
 static bool detect_importer(struct input *input, struct span head, struct error *error)

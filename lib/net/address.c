@@ -103,3 +103,9 @@ struct address_text address_local_host(const struct address *address)
     format_host(&local, host.text);
     return host;
 }
+
+int address_compare(const struct address *a, const struct address *b)
+{
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): the header asks for that. */
+    return memcmp(a, b, sizeof *a);
+}

@@ -3,10 +3,12 @@
 #include <endian.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "lib/tape/block.h"
+#include "lib/tape/descriptor.h"
 #include "lib/tape/rows.h"
 #include "lib/tape/schema.h"
 #include "lib/util/clock.h"
@@ -22,6 +24,27 @@ enum {
 };
 
 static const int64_t LOCK_RETRY_US = 5 * MILLISECOND;
+
+static sqlite3_mem_methods usual_memory;
+
+static void *allocate(int size)
+{
+    return or_die(usual_memory.xMalloc(size));
+}
+
+static void *reallocate(void *old, int size)
+{
+    return or_die(usual_memory.xRealloc(old, size));
+}
+
+void database_exit_when_out_of_memory(void)
+{
+    sqlite3_config(SQLITE_CONFIG_GETMALLOC, &usual_memory);
+    sqlite3_mem_methods methods = usual_memory;
+    methods.xMalloc = allocate;
+    methods.xRealloc = reallocate;
+    sqlite3_config(SQLITE_CONFIG_MALLOC, &methods);
+}
 
 /* One byte, far from those that SQLite locks. */
 static struct flock writer_lock(void)
@@ -78,6 +101,16 @@ static void distrust_contents(sqlite3 *db, bool is_reader)
     sqlite3_db_config(db, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, is_reader, NULL);
 }
 
+/* An import locks the tape until it is done. Giving up on a block would make it look damaged. */
+static int wait_for_lock(void *unused, int attempts)
+{
+    (void)unused;
+    if (attempts == ATTEMPTS_WORTH_MENTIONING)
+        log_note("waiting for another program to unlock the tape");
+    clock_sleep(LOCK_RETRY_US);
+    return !interrupt_requested();
+}
+
 /* As a URI, so that no file name has a meaning of its own to SQLite, as ":memory:" does. */
 static int connect_to(struct database *database, const char *path, int flags, const char *query,
                       const char *setup)
@@ -94,7 +127,10 @@ static int connect_to(struct database *database, const char *path, int flags, co
     buffer_free(&uri);
     if (status != SQLITE_OK)
         return status;
-    sqlite3_busy_timeout(database->db, BUSY_TIMEOUT_MS);
+    if (setup != NULL)
+        sqlite3_busy_handler(database->db, wait_for_lock, NULL);
+    else
+        sqlite3_busy_timeout(database->db, BUSY_TIMEOUT_MS);
     distrust_contents(database->db, setup != NULL);
     sqlite3_exec(database->db, setup ? setup : "", NULL, NULL, NULL);
     sqlite3_exec(database->db, "PRAGMA cell_size_check = ON; PRAGMA user_version", NULL, NULL,
@@ -102,9 +138,17 @@ static int connect_to(struct database *database, const char *path, int flags, co
     return sqlite3_extended_errcode(database->db);
 }
 
+/* SQLite keeps its other files beside the one that a link leads to. */
+static char *sibling_path(const char *path, const char *suffix)
+{
+    char resolved[PATH_MAX];
+
+    return xasprintf("%s%s", realpath(path, resolved) ? resolved : path, suffix);
+}
+
 static bool has_sibling(const char *path, const char *suffix)
 {
-    char *const sibling = xasprintf("%s%s", path, suffix);
+    char *const sibling = sibling_path(path, suffix);
     const bool exists = file_exists(sibling);
 
     free(sibling);
@@ -149,26 +193,17 @@ static bool check_connection(struct database *database, int status, struct error
     return false;
 }
 
-/* An import locks the tape until it is done. Giving up on a block would make it look damaged. */
-static int wait_for_lock(void *unused, int attempts)
-{
-    (void)unused;
-    if (attempts == ATTEMPTS_WORTH_MENTIONING)
-        log_note("waiting for another program to unlock the tape");
-    clock_sleep(LOCK_RETRY_US);
-    return !interrupt_requested();
-}
-
 bool database_open_to_read(struct database *database, const char *path, struct error *error)
 {
     struct stat status;
 
-    *database = (struct database){.fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)};
+    for (int attempts = 0;
+         !file_has_contents(path) && draft_is_being_written(path) && wait_for_lock(NULL, attempts);)
+        attempts++;
+    *database = (struct database){.fd = descriptor_open(path)};
     if (check_file(database->fd, &status, error) && check_signature(database->fd, error) &&
-        check_connection(database, connect_to_read(database, path), error)) {
-        sqlite3_busy_handler(database->db, wait_for_lock, NULL);
+        check_connection(database, connect_to_read(database, path), error))
         return true;
-    }
     database_close(database);
     return FAIL_WRAP(error, "cannot read %s", path);
 }
@@ -178,7 +213,7 @@ static void remove_siblings(const char *path)
     static const char *const suffixes[] = {"-wal", "-shm", "-journal"};
 
     for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
-        char *const sibling = xasprintf("%s%s", path, suffixes[i]);
+        char *const sibling = sibling_path(path, suffixes[i]);
 
         unlink(sibling);
         free(sibling);
@@ -216,18 +251,34 @@ static bool claim_file(struct database *database, const char *path, bool must_be
     return fill_empty_file(database, path, image, error);
 }
 
-bool database_open_to_write(struct database *database, const char *path, bool must_be_new,
-                            struct error *error)
+/* Another gbtape may have been making the same tape, and have finished meanwhile. */
+static bool begin_draft_if_new(struct database *database, const char *path,
+                               struct writer_options options, struct error *error)
+{
+    if (options.is_live || (file_has_contents(path) && !options.replaces))
+        return true;
+    if (!draft_begin(&database->draft, path, error))
+        return false;
+    if (file_has_contents(path) && !options.replaces)
+        draft_discard(&database->draft);
+    return true;
+}
+
+bool database_open_to_write(struct database *database, const char *path,
+                            struct writer_options options, struct error *error)
 {
     struct buffer image = {0};
 
     *database = (struct database){.fd = -1};
-    const bool ok =
-        schema_empty_tape(&image, error) &&
-        claim_file(database, path, must_be_new, buffer_span(&image), error) &&
-        check_connection(database, connect_to(database, path, SQLITE_OPEN_READWRITE, "", NULL),
-                         error);
+    bool ok =
+        schema_empty_tape(&image, error) && begin_draft_if_new(database, path, options, error);
+    const char *const file = database->draft.path ? database->draft.path : path;
+    ok = ok && claim_file(database, file, options.must_be_new, buffer_span(&image), error) &&
+         check_connection(database, connect_to(database, file, SQLITE_OPEN_READWRITE, "", NULL),
+                          error) &&
+         (file == path || database_run(database, "PRAGMA journal_mode = MEMORY", error));
     buffer_free(&image);
+    database->may_replace = options.replaces;
     if (ok)
         return true;
     database_discard(database, path);
@@ -237,16 +288,33 @@ bool database_open_to_write(struct database *database, const char *path, bool mu
 void database_close(struct database *database)
 {
     sqlite3_close(database->db);
-    if (database->fd >= 0)
-        close(database->fd);
+    descriptor_close(database->fd);
+    draft_discard(&database->draft);
     *database = (struct database){.fd = -1};
+}
+
+bool database_finish(struct database *database, const char *path, struct error *error)
+{
+    struct draft draft = database->draft;
+    const bool is_taken = !database->may_replace && file_has_contents(path);
+
+    database->draft = (struct draft){0};
+    database_close(database);
+    if (draft.path == NULL)
+        return true;
+    if (is_taken) {
+        draft_discard(&draft);
+        return FAIL(error, "cannot write to %s: another program has made it meanwhile", path);
+    }
+    remove_siblings(draft.target);
+    return draft_finish(&draft, error) || FAIL_WRAP(error, "cannot write to %s", path);
 }
 
 void database_discard(struct database *database, const char *path)
 {
     sqlite3_close(database->db);
     database->db = NULL;
-    if (database->origin != FILE_EXISTED) {
+    if (database->origin != FILE_EXISTED && database->draft.path == NULL) {
         remove_siblings(path);
         if (database->origin == FILE_WAS_ABSENT || ftruncate(database->fd, 0) != 0)
             unlink(path);

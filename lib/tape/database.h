@@ -5,24 +5,26 @@
 #include <sqlite3.h>
 #include <stdint.h>
 
-#include "lib/util/error.h"
+#include "lib/tape/write/writer_options.h"
+#include "lib/util/draft.h"
 
-/*
- * `fd` holds the writer's lock, or asks about it. It stays open as long as `db` does, because
- * closing any descriptor of a file drops the locks that SQLite has on it.
- */
 struct database {
     sqlite3 *db;
-    int fd;
+    int fd;          /* holds the writer's lock, or asks about it */
     int64_t version; /* of the format */
     enum { FILE_EXISTED, FILE_WAS_EMPTY, FILE_WAS_ABSENT } origin;
+    struct draft draft; /* of a new tape that is not live */
+    bool may_replace;
 };
+
+/* For a program, not for the extension: no sound tape then looks damaged for lack of memory. */
+void database_exit_when_out_of_memory(void);
 
 bool database_open_to_read(struct database *database, const char *path, struct error *error);
 
 /* Takes the writer's lock and creates a tape that is not there. Changes nothing in one that is. */
-bool database_open_to_write(struct database *database, const char *path, bool must_be_new,
-                            struct error *error);
+bool database_open_to_write(struct database *database, const char *path,
+                            struct writer_options options, struct error *error);
 
 bool database_has_writer(const struct database *database);
 bool database_has_signature(int fd);
@@ -34,6 +36,9 @@ bool database_run(const struct database *database, const char *sql, struct error
 void database_explain(const struct database *database, struct error *error);
 
 void database_close(struct database *database);
+
+/* Closes it, and gives a new tape its name. */
+bool database_finish(struct database *database, const char *path, struct error *error);
 
 /* Closes it, and takes back the tape that database_open_to_write created, if it did. */
 void database_discard(struct database *database, const char *path);

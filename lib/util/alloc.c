@@ -5,13 +5,21 @@
 #include <string.h>
 #include <unistd.h>
 
-static void *or_die(void *memory)
+static void (*tidy_up)(void);
+
+void alloc_on_failure(void (*action)(void))
 {
-    if (memory == NULL) {
-        fputs("gbtape: out of memory\n", stderr);
-        _exit(2);
-    }
-    return memory;
+    tidy_up = action;
+}
+
+void *or_die(void *memory)
+{
+    if (memory != NULL)
+        return memory;
+    fputs("gbtape: out of memory\n", stderr);
+    if (tidy_up != NULL)
+        tidy_up();
+    _exit(2);
 }
 
 void *xmalloc(size_t size)

@@ -13,4 +13,10 @@ void *xreallocarray(void *old, size_t count, size_t size) __attribute__((returns
 char *xstrdup(const char *text) __attribute__((returns_nonnull));
 char *xasprintf(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 
+/* Likewise, for what a library has allocated. */
+void *or_die(void *memory) __attribute__((returns_nonnull));
+
+/* The action must not allocate. */
+void alloc_on_failure(void (*action)(void));
+
 #endif

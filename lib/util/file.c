@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "lib/util/alloc.h"
+#include "lib/util/draft.h"
 
 enum { READ_SIZE = 16384, ENOUGH_DESCRIPTORS = 65536 };
 
@@ -37,31 +37,38 @@ bool file_write_all(int fd, struct span bytes)
     return true;
 }
 
-static bool write_file(const char *path, struct span contents)
+static bool write_in_place(const char *path, struct span contents, struct error *error)
 {
-    const int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    const int fd = open(path, O_WRONLY | O_TRUNC | O_CLOEXEC);
+    const bool ok = (fd >= 0 && file_write_all(fd, contents)) || FAIL(error, "%s", strerror(errno));
 
-    if (fd < 0)
+    if (fd >= 0)
+        close(fd);
+    return ok;
+}
+
+static bool write_as_draft(const char *path, struct span contents, struct error *error)
+{
+    struct draft draft;
+
+    if (!draft_begin(&draft, path, error))
         return false;
-    const bool is_written = file_write_all(fd, contents);
-    return close(fd) == 0 && is_written;
+    if (file_write_all(draft.fd, contents))
+        return draft_finish(&draft, error);
+    error_set(error, "%s", strerror(errno));
+    draft_discard(&draft);
+    return false;
 }
 
 bool file_replace(const char *path, struct span contents, struct error *error)
 {
     struct stat status;
+    /* The file behind /dev/stdout is held open by whoever started gbtape. */
+    const bool is_stream =
+        stat(path, &status) == 0 && (!S_ISREG(status.st_mode) || file_is_same(path, "/dev/stdout"));
 
-    /* Renaming over /dev/stdout or a link would replace the wrong thing. */
-    if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode))
-        return write_file(path, contents) || FAIL_ERRNO(error, "cannot write %s", path);
-
-    char *const draft = xasprintf("%s.%d.tmp", path, getpid());
-    const bool ok = (write_file(draft, contents) && rename(draft, path) == 0) ||
-                    FAIL_ERRNO(error, "cannot write %s", path);
-    if (!ok)
-        unlink(draft);
-    free(draft);
-    return ok;
+    return (is_stream ? write_in_place : write_as_draft)(path, contents, error) ||
+           FAIL_WRAP(error, "cannot write %s", path);
 }
 
 void file_raise_descriptor_limit(void)
@@ -86,4 +93,11 @@ bool file_is_same(const char *path, const char *other)
 
     return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
            a.st_ino == b.st_ino;
+}
+
+bool file_has_contents(const char *path)
+{
+    struct stat status;
+
+    return stat(path, &status) == 0 && (!S_ISREG(status.st_mode) || status.st_size > 0);
 }

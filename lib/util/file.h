@@ -19,6 +19,9 @@ void file_raise_descriptor_limit(void);
 
 bool file_exists(const char *path);
 
+/* Whether it exists, and is anything but an empty regular file. */
+bool file_has_contents(const char *path);
+
 /* Whether both paths lead to one existing file. */
 bool file_is_same(const char *path, const char *other);
 

@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* From now on SIGINT and SIGTERM only request a stop. A forked child calls it for itself. */
+/* From now on SIGINT, SIGTERM and SIGHUP only request a stop. A forked child calls it too. */
 void interrupt_catch(void);
 
 bool interrupt_requested(void);

@@ -112,18 +112,26 @@ static bool read_row(struct reading *reading, struct span row, struct error *err
     return row.size > 0 || FAIL(error, "a row is a batch, a game time and a command");
 }
 
+/* It may end in LF, CRLF or CR. */
+static struct span take_row(struct span *text)
+{
+    struct span row = span_head(*text, 0);
+
+    while (row.size < text->size && text->data[row.size] != '\r' && text->data[row.size] != '\n')
+        row.size++;
+    *text = span_skip(*text, row.size);
+    *text = span_skip(*text, span_head(*text, span_starts_with(*text, SPAN("\r\n")) ? 2 : 1).size);
+    return row;
+}
+
 static bool read_rows(struct reading *reading, struct span text, const char *path,
                       struct error *error)
 {
     if (span_starts_with(text, SPAN(BYTE_ORDER_MARK)))
         text = span_skip(text, strlen(BYTE_ORDER_MARK));
     for (size_t number = 1; text.size > 0; number++) {
-        struct span row;
-        struct span rest;
+        const struct span row = span_trim(take_row(&text));
 
-        span_cut(&text, '\n', &rest);
-        span_cut(&rest, '\r', &row);
-        row = span_trim(row);
         if (row.size > 0 && row.data[0] != '#' &&
             !(reading->has_signature ? read_row(reading, row, error)
                                      : read_signature(reading, row, error)))

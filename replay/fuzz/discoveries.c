@@ -1,22 +1,12 @@
 #include "replay/fuzz/discoveries.h"
 
 #include <inttypes.h>
-#include <unistd.h>
 
 #include "lib/util/interrupt.h"
 #include "lib/util/junit.h"
 #include "lib/util/log.h"
 #include "lib/util/text.h"
 #include "replay/shrink/shrink.h"
-
-/* A tape is made under this name, so that a whole one is all that is ever found under its own. */
-static char *draft_path(const char *path)
-{
-    char *const draft = xasprintf("%s.tmp", path);
-
-    unlink(draft);
-    return draft;
-}
 
 static void describe(struct discovery *discovery, const struct failure *failure)
 {
@@ -37,12 +27,11 @@ static void describe(struct discovery *discovery, const struct failure *failure)
 static bool try_variant(struct discovery *discovery, struct variant variant, const char *path,
                         struct error *error)
 {
-    char *const draft = draft_path(path);
     struct variant_result result;
-    bool ok = variant_run(&variant, (struct saving){draft, discovery->signature}, &result, error);
+    const bool ok =
+        variant_run(&variant, (struct saving){path, discovery->signature}, &result, error);
 
     if (ok && result.signature == discovery->signature) {
-        ok = rename(draft, path) == 0 || FAIL_ERRNO(error, "cannot write %s", path);
         discovery->variant = variant;
         discovery->variant.until_us = result.until_us;
         discovery->path = discovery->path ? discovery->path : xstrdup(path);
@@ -51,7 +40,6 @@ static bool try_variant(struct discovery *discovery, struct variant variant, con
         describe(discovery, &result.trial.failure);
     }
     variant_result_free(&result);
-    free(draft);
     return ok;
 }
 
@@ -106,21 +94,17 @@ bool discoveries_blame(const struct discoveries *discoveries, size_t kind)
 /* If it cannot be shrunk, it stays as it is. */
 static void shrink_tape(const struct discovery *discovery, size_t jobs, int64_t time_us)
 {
-    char *const draft = draft_path(discovery->path);
-    struct shrink_options options = {draft, .jobs = jobs,
-                                     .deadline_us = clock_monotonic_us() + time_us,
-                                     .is_quiet = true, .bot = discovery->variant.subject->bot};
+    struct shrink_options options = {
+        discovery->path,  .replaces = true,
+        .jobs = jobs,     .deadline_us = clock_monotonic_us() + time_us,
+        .is_quiet = true, .bot = discovery->variant.subject->bot};
     struct error error;
     struct tape *const tape = tape_open(discovery->path, &error);
 
     options.bot.seed = BOT_UNSET;
-    if (tape != NULL && shrink_run(tape, &options, &error))
-        rename(draft, discovery->path);
-    else if (!interrupt_requested())
+    if ((tape == NULL || !shrink_run(tape, &options, &error)) && !interrupt_requested())
         log_warning("%s stays as it is: %s", discovery->path, error.text);
     tape_close(tape);
-    unlink(draft);
-    free(draft);
 }
 
 void discoveries_shrink(const struct discoveries *discoveries, size_t jobs, int64_t time_each_us)

@@ -159,7 +159,7 @@ static void record_the_rest(struct run_state *state, struct channel *channel)
 static bool save(struct run_state *state, const struct variant *variant, struct playback *playback,
                  const char *path, struct error *error)
 {
-    struct writer *const writer = copy_open_target(variant->subject->tape, path, error);
+    struct writer *const writer = copy_open_target(variant->subject->tape, path, true, error);
     const int64_t failed_us = state->time_us;
 
     if (writer == NULL)

@@ -298,7 +298,7 @@ static bool shrink_to_tape(struct shrinker *shrinker, struct tape *tape, struct 
 {
     const char *const path = shrinker->options->path;
     /* Opened first, so that a bad name shows before the long work and not after it. */
-    struct writer *const writer = copy_open_target(tape, path, error);
+    struct writer *const writer = copy_open_target(tape, path, shrinker->options->replaces, error);
 
     if (writer == NULL)
         return false;

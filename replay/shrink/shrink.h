@@ -11,6 +11,7 @@ struct shrink_options {
     size_t jobs;
     int64_t deadline_us; /* monotonic, or NEVER */
     bool is_quiet;
+    bool replaces; /* a file at `path` */
     struct bot_options bot;
 };
 

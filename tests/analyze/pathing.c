@@ -47,7 +47,7 @@ TEST(a_bot_that_is_told_to_move_and_does_not_is_stuck_on_a_link)
                 stand(0, 4, 1, "A", "150,0,0")));
     assert_answer(STUCK, "100.0,4.0,150.0");
     assert_contains(GBTAPE_OK("stats", TAPE, "--section", "stuck", "--format", "csv"),
-                    ",Q,P,match:0:00\n");
+                    ",Q,P,match:0:00,walk,0\n");
 }
 
 TEST(jumping_on_the_spot_is_still_stuck_until_death_ends_it)

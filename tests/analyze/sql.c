@@ -120,6 +120,17 @@ static const char *shell(const char *database, const char *sql)
     return expect_status(RUN("sqlite3", database, load, sql), 0).out;
 }
 
+TEST(the_extension_leaves_its_host_s_locks_alone)
+{
+    play(MATCH);
+    write_file("second", SPAN("sqlite3 " TAPE " 'BEGIN IMMEDIATE'"));
+    const struct outcome host =
+        RUN("sqlite3", TAPE, format(".load %s", build_path("gbtape.so")), "BEGIN IMMEDIATE",
+            "SELECT count(*) > 0 FROM lines", ".shell sh second");
+    ck_assert_str_eq(host.out, "1\n");
+    assert_contains(host.err, "database is locked");
+}
+
 TEST(the_extension_reads_a_tape_in_place_or_by_its_path)
 {
     play(MATCH);

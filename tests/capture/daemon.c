@@ -66,6 +66,19 @@ TEST(each_match_can_have_a_tape_of_its_own)
     ck_assert_str_eq(RUN("env", "LC_ALL=C", "ls").out, "t-2.db\nt.db\n");
 }
 
+TEST(a_bot_that_keeps_reconnecting_loses_nothing_and_scatters_no_tapes)
+{
+    enum { VISITS = 300 };
+    struct rig rig = rig_start_with(WORDS(NULL), WORDS("t.db", "--rotate-matches"));
+
+    for (int i = 0; i < VISITS; i++)
+        hang_up(greet(&rig, "HELLO_BOT\r\n"));
+    process_await_err(&rig.capture, "recording to t-4.db");
+    await_recorded("t-4.db", VISITS - 3, 11);
+    process_stop(&rig.capture, SIGKILL);
+    ck_assert_str_eq(RUN("sh", "-c", "LC_ALL=C ls *.db").out, "t-2.db\nt-3.db\nt-4.db\nt.db\n");
+}
+
 TEST(a_tape_that_passes_its_size_is_followed_by_another)
 {
     struct rig rig = rig_start_with(WORDS(NULL), WORDS("t.db", "--rotate-size", "100k"));

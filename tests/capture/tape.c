@@ -15,14 +15,14 @@ static void record_greeting(struct span greeting)
 }
 
 /* Root can write anywhere, so it hands the folder's permissions to somebody else. */
-static struct outcome cat_from_read_only_folder(void)
+static struct outcome cat_from_read_only_folder(const char *tape)
 {
     expect_status(RUN("cp", build_path("gbtape"), "."), 0);
     ck_assert_int_eq(chmod(".", 0555), 0);
     const struct outcome cat =
         geteuid() == 0 ? RUN("setpriv", "--reuid=65534", "--regid=65534", "--clear-groups",
-                             "./gbtape", "cat", "t.db", "--raw", "server")
-                       : RUN("./gbtape", "cat", "t.db", "--raw", "server");
+                             "./gbtape", "cat", tape, "--raw", "server")
+                       : RUN("./gbtape", "cat", tape, "--raw", "server");
     ck_assert_int_eq(chmod(".", 0755), 0);
     return expect_status(cat, 0);
 }
@@ -32,7 +32,7 @@ TEST(a_clean_stop_leaves_one_file_that_opens_from_a_read_only_folder)
     ck_assert_int_eq(chmod("..", 0755), 0);
     record_greeting(SPAN("HELLO_BOT\r\n"));
     ck_assert_str_eq(RUN("ls", "-A").out, "t.db\n");
-    ck_assert_str_eq(cat_from_read_only_folder().out, "HELLO_BOT\r\n");
+    ck_assert_str_eq(cat_from_read_only_folder("t.db").out, "HELLO_BOT\r\n");
     ck_assert_str_eq(RUN("sqlite3", "t.db", "PRAGMA application_id", "PRAGMA user_version",
                          "SELECT count(*) FROM block WHERE codec = 0")
                          .out,
@@ -49,7 +49,9 @@ TEST(a_killed_recorder_s_tape_reads_with_a_warning_and_can_be_appended_to)
     process_stop(&rig.capture, SIGKILL);
     ck_assert_int_eq(chmod("..", 0755), 0);
     ck_assert_int_eq(unlink("t.db-shm"), 0);
-    const struct outcome cat = cat_from_read_only_folder();
+    ck_assert_int_eq(symlink("t.db", "link.db"), 0);
+    ck_assert_str_eq(cat_from_read_only_folder("link.db").out, "HELLO_BOT\r\n");
+    const struct outcome cat = cat_from_read_only_folder("t.db");
     ck_assert_str_eq(cat.out, "HELLO_BOT\r\n");
     assert_contains(cat.err, "was not closed");
     assert_contains(expect_status(GBTAPE("verify", "t.db"), 1).out, "not closed");

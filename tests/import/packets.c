@@ -25,10 +25,12 @@ static void put_file_header(struct packets *packets)
     put(file, 8, 0x1a2b3c4d00010000);
     put(file, 8, UINT64_MAX);
     put(file, 4, 0x1c);
-    put(file, 8, 0x0000000100000014); /* the interface */
-    put(file, 2, packets->link_type);
-    put(file, 6, 65535);
-    put(file, 4, 0x14);
+    for (int others = packets->has_other_interface; others >= 0; others--) {
+        put(file, 8, 0x0000000100000014); /* an interface */
+        put(file, 2, others > 0 ? 105 : packets->link_type);
+        put(file, 6, 65535);
+        put(file, 4, 0x14);
+    }
 }
 
 static void put_packet(struct packets *packets, struct span packet)
@@ -45,7 +47,8 @@ static void put_packet(struct packets *packets, struct span packet)
     if (packets->is_pcapng) {
         put(file, 4, 6);
         put(file, 4, block_size);
-        put(file, 12, seconds * SECOND);
+        put(file, 4, packets->has_other_interface);
+        put(file, 8, seconds * SECOND);
     } else {
         put(file, 8, seconds << 32);
     }
@@ -78,12 +81,35 @@ static void put_ipv6(struct buffer *out, enum side side, size_t payload_size)
     put(out, 7, 0);
 }
 
+static void put_fragments(struct packets *packets, struct span packet, size_t ip_start)
+{
+    const struct span payload = span_skip(packet, ip_start + 20);
+    const size_t size = packets->fragment_size;
+    struct buffer out = {0};
+
+    for (size_t i = (payload.size - 1) / size + 1; i-- > 0;) {
+        const struct span part = span_head(span_skip(payload, i * size), size);
+        const bool is_last = (i + 1) * size >= payload.size;
+
+        out.size = 0;
+        buffer_append(&out, span_head(packet, ip_start));
+        put(&out, 4, 0x45000000 + 20 + part.size);
+        put(&out, 4, (is_last ? 0 : 0x2000) + i * size / 8);
+        buffer_append(&out, span_head(span_skip(packet, ip_start + 8), 12));
+        buffer_append(&out, part);
+        if (!is_last || i == 0 || !packets->loses_last_fragment)
+            put_packet(packets, buffer_span(&out));
+    }
+    buffer_free(&out);
+}
+
 void tcp_send(struct tcp_connection *tcp, enum side side, uint8_t flags, struct span payload)
 {
     struct packets *const packets = tcp->packets;
     struct buffer packet = {0};
 
     buffer_append(&packet, packets->link_type == 0 ? SPAN("\0\0\0\2") : packets->link_header);
+    const size_t ip_start = packet.size;
     (packets->is_ipv6 ? put_ipv6 : put_ipv4)(&packet, side, TCP_SIZE + payload.size);
     put(&packet, 2, tcp->ports[side]);
     put(&packet, 2, tcp->ports[side_opposite(side)]);
@@ -92,8 +118,12 @@ void tcp_send(struct tcp_connection *tcp, enum side side, uint8_t flags, struct 
     put(&packet, 2, TCP_SIZE / 4 << 12 | flags);
     put(&packet, TCP_SIZE - 14, 0);
     buffer_append(&packet, payload);
-    put(&packet, PADDING_SIZE, 0);
-    put_packet(packets, buffer_span(&packet));
+    if (packets->fragment_size > 0) {
+        put_fragments(packets, buffer_span(&packet), ip_start);
+    } else {
+        put(&packet, PADDING_SIZE, 0);
+        put_packet(packets, buffer_span(&packet));
+    }
     buffer_free(&packet);
     tcp->next[side] += (uint32_t)payload.size + (flags & (SEGMENT_SYN | SEGMENT_FIN) ? 1 : 0);
 }

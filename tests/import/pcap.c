@@ -36,6 +36,11 @@ static const char *ending_of(int64_t id)
 
 #define LINK(type, header) .link_type = (type), .link_header = {header, sizeof(header) - 1}
 
+#define OUTER_IP_AND_VXLAN                                                                         \
+    "\x45\0\0\0\0\0\0\0\x40\x11\0\0abcdABCD"                                                       \
+    "\0\1\x12\xb5\0\0\0\0"                                                                         \
+    "\x08\0\0\0\0\0\1\0"
+
 static const struct packets LINKS[] = {
     {LINK(0, "")},
     {LINK(108, "\0\0\0\x18"), .is_ipv6 = true},
@@ -45,6 +50,15 @@ static const struct packets LINKS[] = {
     {LINK(1, MACS "\x88\xa8\0\1\x81\0\0\2\x08\0")},
     {LINK(113, "\0\0\0\1\0\6abcdef\0\0\x08\0"), .is_pcapng = true},
     {LINK(276, "\x86\xdd\0\0\0\0\0\1\0\1\0\6abcdef\0\0"), .is_ipv6 = true},
+    {LINK(101, ""), .is_pcapng = true, .has_other_interface = true},
+    {LINK(239, "\2\0\0\0"
+               "\6\0\1\0ab\0\0"
+               "\4\0\x09\0"),
+     .is_pcapng = true},
+    {LINK(1, MACS "\x88\x64"
+                  "\x11\0\0\1\0\0"
+                  "\0\x21")},
+    {LINK(1, MACS "\x08\0" OUTER_IP_AND_VXLAN MACS "\x86\xdd"), .is_ipv6 = true},
 };
 
 TEST_EACH(every_link_and_file_type_gives_the_same_connection, i, COUNT_OF(LINKS))
@@ -106,6 +120,37 @@ TEST(an_acknowledgement_shows_a_hole_at_the_end_but_a_missed_fin_is_none)
     import_packets(&packets, 1);
     ck_assert_str_eq(inspect_records("t.db"), "3 1 S HELLO_BOT|\n4 1 S <gap 9>\n");
     ck_assert_str_eq(ending_of(1), " unknown");
+}
+
+TEST(ip_fragments_are_put_together_and_a_lost_one_is_a_gap)
+{
+    struct packets packets = {.fragment_size = 32};
+    struct tcp_connection tcp = greet(&packets);
+
+    tcp_send_text(&tcp, SIDE_SERVER,
+                  "MSG {Text in three fragments, of which the first is last}\r\n");
+    packets.loses_last_fragment = true;
+    tcp_send_text(&tcp, SIDE_SERVER, "BEG {Time 1}\r\n");
+    assert_contains(import_packets(&packets, 1), "did not get into the capture");
+    ck_assert_str_eq(GBTAPE("cat", "t.db", "--raw", "server").out,
+                     "HELLO_BOT\r\nMSG {Text in three fragments, of which the first is last}\r\n"
+                     "BEG {Tim");
+}
+
+TEST(the_filler_of_a_keep_alive_is_never_data)
+{
+    struct packets packets = {0};
+    struct tcp_connection tcp = tcp_new(&packets, 3000, 50000);
+
+    tcp_send_text(&tcp, SIDE_SERVER, "x");
+    tcp_send_text(&tcp, SIDE_SERVER, "HELLO_BOT\r\n");
+    tcp.next[SIDE_SERVER] += 5;
+    tcp_send_text(&tcp, SIDE_CLIENT, "READY\r\n");
+    tcp.next[SIDE_SERVER]--;
+    tcp_send_text(&tcp, SIDE_SERVER, "y");
+    tcp_send_text(&tcp, SIDE_SERVER, "FIN\r\n");
+    assert_contains(import_packets(&packets, 1), "5 bytes of connection 1");
+    ck_assert_str_eq(GBTAPE("cat", "t.db", "--raw", "server").out, "HELLO_BOT\r\nFIN\r\n");
 }
 
 TEST(what_the_snap_length_cut_off_is_a_gap)

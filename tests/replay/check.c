@@ -88,6 +88,9 @@ TEST(a_baseline_is_plain_text_without_secrets_and_survives_an_editor)
     expect_status(RUN("sed", "-i", "1s/^/\xef\xbb\xbf/; s/\t/   /g; s/$/ \r/", "t.db.1.baseline"),
                   0);
     CHECK(0, "t.db", "--", TRICKY_BOT);
+    expect_status(RUN("sh", "-c", "cp $0 crlf && tr -d '\\n' <crlf >$0", "t.db.1.baseline"), 0);
+    CHECK(0, "t.db", "--", TRICKY_BOT);
+    ck_assert_int_eq(rename("crlf", "t.db.1.baseline"), 0);
     expect_status(RUN("sed", "-i", "7s/^/<<<<<<< /", "t.db.1.baseline"), 0);
     assert_contains(expect_status(GBTAPE("check", "t.db", "--", TRICKY_BOT), 2).err,
                     "t.db.1.baseline:7: '<<<<<<<' is no batch number");

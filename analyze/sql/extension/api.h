@@ -1,6 +1,6 @@
 /*
  * Put in front of each of the extension's sources. It turns their calls of SQLite into calls of the
- * copy that loaded the extension, which need not be the one that lib/tape reads tapes with.
+ * copy that loaded the extension, since two copies in one process would undo each other's locks.
  */
 #ifndef GBTAPE_ANALYZE_SQL_EXTENSION_API_H
 #define GBTAPE_ANALYZE_SQL_EXTENSION_API_H

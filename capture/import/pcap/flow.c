@@ -2,24 +2,18 @@
 
 #include <search.h>
 
-static int compare_addresses(const struct address *a, const struct address *b)
-{
-    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): segments zero every byte. */
-    return memcmp(a, b, sizeof *a);
-}
-
 static int compare_flows(const void *a, const void *b)
 {
     const struct flow_end *const first = ((const struct flow *)a)->ends;
     const struct flow_end *const second = ((const struct flow *)b)->ends;
-    const int order = compare_addresses(&first[0].address, &second[0].address);
+    const int order = address_compare(&first[0].address, &second[0].address);
 
-    return order != 0 ? order : compare_addresses(&first[1].address, &second[1].address);
+    return order != 0 ? order : address_compare(&first[1].address, &second[1].address);
 }
 
 int flow_sender(const struct segment *segment)
 {
-    return compare_addresses(&segment->from, &segment->to) > 0;
+    return address_compare(&segment->from, &segment->to) > 0;
 }
 
 static void set_addresses(struct flow *flow, const struct segment *segment)

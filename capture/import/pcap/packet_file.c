@@ -2,87 +2,140 @@
 
 #include <pcap/pcap.h>
 
+#include "capture/import/pcap/pcapng.h"
 #include "lib/tape/record.h"
 #include "lib/util/alloc.h"
 #include "lib/util/clock.h"
+#include "lib/util/log.h"
 
 enum { PACKETS_BETWEEN_REPORTS = 1024 };
 
-static pcap_t *open_packets(const struct source *source, struct error *error)
+/* One of the two is in use. */
+struct reader {
+    pcap_t *pcap;
+    struct pcapng pcapng;
+};
+
+static bool open_reader(struct reader *reader, const struct source *source, struct error *error)
 {
     char reason[PCAP_ERRBUF_SIZE];
-    pcap_t *const packets = pcap_open_offline(source->path, reason);
+    FILE *const file = fopen(source->path, "rbe");
 
-    if (packets == NULL) {
-        error_set(error, "cannot be read as pcap or pcapng: %s", reason);
-        return NULL;
-    }
-    if (!segment_knows_link(pcap_datalink(packets))) {
-        error_set(error,
-                  "its link type is %s; gbtape reads Ethernet, loopback, Linux cooked and "
-                  "raw IP captures",
-                  pcap_datalink_val_to_description_or_dlt(pcap_datalink(packets)));
-        pcap_close(packets);
-        return NULL;
-    }
-    return packets;
+    *reader = (struct reader){.pcapng.file = file};
+    if (file == NULL)
+        return FAIL_ERRNO(error, "cannot read");
+    if (ungetc(getc(file), file) == PCAPNG_MAGIC[0])
+        return true;
+    reader->pcap = pcap_fopen_offline(file, reason);
+    if (reader->pcap != NULL)
+        return true;
+    fclose(file);
+    return FAIL(error, "cannot be read as pcap or pcapng: %s", reason);
 }
 
-static int64_t packet_unix_us(const struct pcap_pkthdr *header)
+static void close_reader(struct reader *reader)
 {
-    const int64_t seconds = clock_earlier(header->ts.tv_sec, TAPE_LATEST_US / SECOND - 1);
+    if (reader->pcap != NULL)
+        pcap_close(reader->pcap);
+    else
+        fclose(reader->pcapng.file);
+    pcapng_free(&reader->pcapng);
+}
+
+static bool next_packet(struct reader *reader, struct packet *packet, struct error *damage)
+{
+    struct pcap_pkthdr *header = NULL;
+    const u_char *bytes = NULL;
+
+    if (reader->pcap == NULL)
+        return pcapng_next(&reader->pcapng, packet, damage);
+    const int status = pcap_next_ex(reader->pcap, &header, &bytes);
+    if (status != 1)
+        return status == PCAP_ERROR && FAIL(damage, "%s", pcap_geterr(reader->pcap));
+    *packet = (struct packet){pcap_datalink(reader->pcap),
+                              header->ts.tv_sec,
+                              header->ts.tv_usec,
+                              {(const char *)bytes, header->caplen},
+                              header->len};
+    return true;
+}
+
+static int64_t packet_unix_us(const struct packet *packet)
+{
+    const int64_t seconds = clock_earlier(packet->seconds, TAPE_LATEST_US / SECOND - 1);
 
     return clock_later(seconds, 0) * SECOND +
-           clock_earlier(clock_later(header->ts.tv_usec, 0), SECOND - 1);
+           clock_earlier(clock_later(packet->microseconds, 0), SECOND - 1);
 }
 
-static void count_packet(struct packet_file *file, const struct segment *segment, bool is_tcp)
+static void count_packet(struct packet_file *file, int link_type, const struct segment *segment,
+                         bool is_tcp)
 {
     if (file->packets++ == 0 || segment->unix_us < file->earliest_unix_us)
         file->earliest_unix_us = segment->unix_us;
-    file->other_packets += !is_tcp;
-    file->clipped_packets += segment->payload.size < segment->sent_size;
+    if (!segment_knows_link(link_type)) {
+        file->unreadable_packets++;
+        file->unknown_link = link_type;
+    } else if (!segment->is_fragment) {
+        file->other_packets += !is_tcp;
+        file->clipped_packets += segment->payload.size < segment->sent_size;
+    }
 }
 
-static bool read_packets(struct packet_file *file, pcap_t *packets, const char *activity,
+static bool read_packets(struct packet_file *file, struct reader *reader, const char *activity,
                          segment_handler *handle, void *context, struct error *error)
 {
-    for (int64_t number = 1; !file->has_been_read || number <= file->packets; number++) {
-        struct pcap_pkthdr *header = NULL;
-        const u_char *bytes = NULL;
-        struct segment segment;
-        const int status = pcap_next_ex(packets, &header, &bytes);
+    struct fragments fragments = {0};
+    bool is_ok = true;
 
-        if (status == PCAP_ERROR)
-            error_set(&file->damage, "%s", pcap_geterr(packets));
-        if (status != 1)
-            return !file->has_been_read || FAIL(error, "it changed while it was read");
-        const struct span packet = {(const char *)bytes, header->caplen};
-        const bool is_tcp = segment_decode(pcap_datalink(packets), packet, header->len, &segment);
+    for (int64_t number = 1; is_ok && (!file->has_been_read || number <= file->packets); number++) {
+        struct packet packet;
+        struct segment segment;
+
+        if (!next_packet(reader, &packet, &file->damage)) {
+            is_ok = !file->has_been_read || FAIL(error, "it changed while it was read");
+            break;
+        }
+        const bool is_tcp =
+            segment_decode(packet.link_type, packet.bytes, packet.sent_size, &fragments, &segment);
         segment.packet = number;
-        segment.unix_us = packet_unix_us(header);
+        segment.unix_us = packet_unix_us(&packet);
         if (!file->has_been_read)
-            count_packet(file, &segment, is_tcp);
-        if (is_tcp && !handle(&segment, context, error))
-            return false;
-        if (number % PACKETS_BETWEEN_REPORTS == 0 &&
-            !source_progress(file->source, activity, ftello(pcap_file(packets)), file->source->size,
-                             error))
-            return false;
+            count_packet(file, packet.link_type, &segment, is_tcp);
+        is_ok = (!is_tcp || handle(&segment, context, error)) &&
+                (number % PACKETS_BETWEEN_REPORTS != 0 ||
+                 source_progress(file->source, activity, ftello(reader->pcapng.file),
+                                 file->source->size, error));
     }
+    fragments_free(&fragments);
+    return is_ok;
+}
+
+static bool check_links(const struct packet_file *file, struct error *error)
+{
+    if (file->unreadable_packets == 0)
+        return true;
+    const char *const link = pcap_datalink_val_to_description_or_dlt(file->unknown_link);
+    if (file->unreadable_packets == file->packets)
+        return FAIL(error,
+                    "its link type is %s; gbtape reads Ethernet, loopback, Linux cooked, NFLOG, "
+                    "PPPoE and raw IP captures",
+                    link);
+    log_note("%s: skipped what was captured on a link of the type %s", file->source->name, link);
     return true;
 }
 
 bool packet_file_read(struct packet_file *file, const char *activity, segment_handler *handle,
                       void *context, struct error *error)
 {
-    pcap_t *const packets = open_packets(file->source, error);
+    struct reader reader;
 
-    if (packets == NULL)
+    if (!open_reader(&reader, file->source, error))
         return false;
-    const bool is_ok = read_packets(file, packets, activity, handle, context, error);
+    const bool is_ok = read_packets(file, &reader, activity, handle, context, error) &&
+                       (file->has_been_read || check_links(file, error));
     file->has_been_read = true;
-    pcap_close(packets);
+    close_reader(&reader);
     return is_ok;
 }
 
@@ -90,7 +143,7 @@ bool packet_file_recognizes(struct span head)
 {
     /* pcap with microseconds and with nanoseconds, in both byte orders, and pcapng. */
     static const char *const magics[] = {"\xa1\xb2\xc3\xd4", "\xd4\xc3\xb2\xa1", "\xa1\xb2\x3c\x4d",
-                                         "\x4d\x3c\xb2\xa1", "\x0a\x0d\x0d\x0a"};
+                                         "\x4d\x3c\xb2\xa1", PCAPNG_MAGIC};
 
     for (size_t i = 0; i < COUNT_OF(magics); i++)
         if (span_starts_with(head, span_of(magics[i])))
@@ -101,12 +154,13 @@ bool packet_file_recognizes(struct span head)
 int64_t packet_file_first_unix_us(const struct source *source)
 {
     struct error reported_on_import;
-    pcap_t *const packets = open_packets(source, &reported_on_import);
-    struct pcap_pkthdr header;
+    struct reader reader;
+    struct packet packet;
 
-    if (packets == NULL)
+    if (!open_reader(&reader, source, &reported_on_import))
         return 0;
-    const int64_t unix_us = pcap_next(packets, &header) != NULL ? packet_unix_us(&header) : 0;
-    pcap_close(packets);
+    const int64_t unix_us =
+        next_packet(&reader, &packet, &reported_on_import) ? packet_unix_us(&packet) : 0;
+    close_reader(&reader);
     return unix_us;
 }

@@ -1,4 +1,4 @@
-/* Reads the TCP segments of a pcap or pcapng file, through libpcap. */
+/* Reads the TCP segments of a pcap or pcapng file. */
 #ifndef GBTAPE_IMPORT_PCAP_PACKET_FILE_H
 #define GBTAPE_IMPORT_PCAP_PACKET_FILE_H
 
@@ -10,8 +10,10 @@ struct packet_file {
     const struct source *source;
     bool has_been_read;
     int64_t packets;
-    int64_t other_packets;   /* that are not TCP */
-    int64_t clipped_packets; /* whose payload the snap length cut short */
+    int64_t other_packets;      /* that are not TCP */
+    int64_t clipped_packets;    /* whose payload the snap length cut short */
+    int64_t unreadable_packets; /* on a link of an unknown type */
+    int unknown_link;
     int64_t earliest_unix_us;
     struct error damage; /* why the reading stopped early; empty if it did not */
 };

@@ -73,6 +73,19 @@ static void note_syn(struct stream *stream, int64_t position)
     stream->has_syn = true;
 }
 
+/* It repeats the last sequence number that was acknowledged, with a byte that means nothing. */
+static bool is_keep_alive(const struct stream *stream, const struct segment *segment,
+                          int64_t position)
+{
+    if (segment->sent_size != 1 || (segment->flags & (SEGMENT_SYN | SEGMENT_FIN)))
+        return false;
+    const bool is_zero = segment->payload.size == 1 && segment->payload.data[0] == '\0';
+    const bool is_pushed = segment->flags & SEGMENT_PSH;
+    const bool may_repeat = (!stream->has_syn && !stream->has_data) ||
+                            (stream->has_mention && stream->mentioned.end == position + 1);
+    return is_zero + !is_pushed + may_repeat >= 2;
+}
+
 void stream_survey(struct stream *stream, const struct segment *segment)
 {
     if (segment->flags & SEGMENT_RST)
@@ -80,6 +93,11 @@ void stream_survey(struct stream *stream, const struct segment *segment)
     const int64_t start = follow_segment(stream, segment);
     const struct stream_range sent = {start, start + (int64_t)segment->sent_size};
 
+    if (is_keep_alive(stream, segment, start)) {
+        ARRAY_PUSH(&stream->keep_alives, segment->packet);
+        note_mention(stream, sent.end);
+        return;
+    }
     if (segment->flags & SEGMENT_SYN)
         note_syn(stream, start);
     if (segment->sent_size > 0 || (segment->flags & SEGMENT_FIN))
@@ -128,7 +146,7 @@ void stream_rewind(struct stream *stream)
 
     stream->recent_position = stream->first_position;
     stream->next = stream->whole.start;
-    stream->range = 0;
+    stream->range = stream->keep_alive = 0;
     stream->has_seen_fin = stream->is_closed = false;
     drop_early(stream, stream->early.count);
 }
@@ -202,6 +220,11 @@ void stream_deliver(struct stream *stream, const struct segment *segment, struct
         return;
     const int64_t position = follow_segment(stream, segment);
 
+    if (stream->keep_alive < stream->keep_alives.count &&
+        stream->keep_alives.items[stream->keep_alive] == segment->packet) {
+        stream->keep_alive++;
+        return;
+    }
     if (!try_to_deliver(stream, position, segment->payload, sink))
         keep_early(stream, position, segment->payload);
     deliver_early(stream, sink);
@@ -223,4 +246,5 @@ void stream_free(struct stream *stream)
     drop_early(stream, stream->early.count);
     free(stream->early.items);
     free(stream->captured.items);
+    free(stream->keep_alives.items);
 }

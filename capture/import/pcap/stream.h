@@ -38,10 +38,12 @@ struct stream {
     struct stream_range whole;           /* what was sent, as far as the capture can tell */
     struct stream_range mentioned;       /* the lowest and highest that were acknowledged */
     ARRAY(struct stream_range) captured; /* in order, and apart from each other */
+    ARRAY(int64_t) keep_alives;          /* the numbers of their packets */
 
     /* How far the delivery has got. */
     int64_t next;
     size_t range;
+    size_t keep_alive;
     ARRAY(struct stream_piece) early; /* in order */
     bool has_seen_fin;
     bool is_closed;

@@ -57,9 +57,7 @@ static bool compress(struct codec *codec, struct span bytes, struct buffer *stor
 static bool decompress(struct codec *codec, struct span *bytes, size_t room)
 {
     if (codec->decompressor == NULL)
-        codec->decompressor = ZSTD_createDCtx();
-    if (codec->decompressor == NULL)
-        return false;
+        codec->decompressor = or_die(ZSTD_createDCtx());
     char *const plain = buffer_reserve(&codec->plain, room + DECODER_OVERREAD);
     const size_t size =
         ZSTD_decompressDCtx(codec->decompressor, plain, room, bytes->data, bytes->size);

@@ -1,11 +1,10 @@
 #include "lib/tape/read/tape.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
+#include "lib/tape/descriptor.h"
 #include "lib/tape/read/internal.h"
 #include "lib/tape/scan.h"
 #include "lib/util/clock.h"
@@ -274,11 +273,9 @@ bool tape_is_tape(const char *path)
     /* Opening a named pipe just to look would disturb whoever writes to it. */
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return false;
-    const int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return false;
+    const int fd = descriptor_open(path);
     const bool is_tape = database_has_signature(fd);
-    close(fd);
+    descriptor_close(fd);
     return is_tape;
 }
 

@@ -9,10 +9,11 @@
 /* In a row. A hostile tape can claim to have lost any number. */
 enum { MOST_STAND_INS = 1000 };
 
-struct writer *copy_open_target(const struct tape *source, const char *path, struct error *error)
+struct writer *copy_open_target(const struct tape *source, const char *path, bool replaces,
+                                struct error *error)
 {
     const struct writer_options options = {
-        .keeps_passwords = true, .keeps_ties = true, .must_be_new = true};
+        .keeps_passwords = true, .keeps_ties = true, .must_be_new = true, .replaces = replaces};
     struct writer *const writer = writer_open(path, options, error);
 
     if (writer != NULL)
@@ -63,7 +64,7 @@ static void end_copy(struct writer *writer, struct track *track, const struct ta
 
 bool copy_tape(struct tape *source, const char *path, struct error *error)
 {
-    struct writer *const writer = copy_open_target(source, path, error);
+    struct writer *const writer = copy_open_target(source, path, false, error);
     const size_t count = tape_connection_count(source);
 
     if (writer == NULL)

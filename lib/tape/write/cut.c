@@ -56,7 +56,7 @@ bool cut_save(struct tape *tape, const struct cut *cut, struct error *error)
                         cut->to, &window, error))
         return false;
     interrupt_catch();
-    struct writer *const writer = copy_open_target(tape, cut->path, error);
+    struct writer *const writer = copy_open_target(tape, cut->path, false, error);
     if (writer == NULL)
         return false;
 

@@ -10,16 +10,16 @@
 
 enum { LARGEST_READ_BYTES = 4 << 20, EVENTS_AT_ONCE = 256 };
 
-static void free_writer(struct writer *writer, bool keeps_file)
+/* Without an error to fill, the tape is discarded. */
+static bool free_writer(struct writer *writer, struct error *error)
 {
     for (size_t i = 0; i < writer->tracks.count; i++)
         track_free(writer->tracks.items[i]);
     journal_free(writer->journal);
     row_inserter_free(&writer->inserter);
     live_release_reserve(&writer->live, &writer->database);
-    if (keeps_file)
-        database_close(&writer->database);
-    else
+    const bool is_kept = error != NULL && database_finish(&writer->database, writer->path, error);
+    if (error == NULL)
         database_discard(&writer->database, writer->path);
     free(writer->tracks.items);
     free(writer->backlog.items);
@@ -27,6 +27,7 @@ static void free_writer(struct writer *writer, bool keeps_file)
     free(writer->events.items);
     free(writer->path);
     free(writer);
+    return is_kept;
 }
 
 /* What a killed recorder left open is ended, and its journal is compressed. */
@@ -118,7 +119,7 @@ struct writer *writer_open(const char *path, struct writer_options options, stru
 {
     struct database database;
 
-    if (!database_open_to_write(&database, path, options.must_be_new, error))
+    if (!database_open_to_write(&database, path, options, error))
         return NULL;
     struct writer *const writer = xcalloc(1, sizeof *writer);
     writer->path = xstrdup(path);
@@ -131,7 +132,7 @@ struct writer *writer_open(const char *path, struct writer_options options, stru
     if ((take_over_tape(writer, error) || FAIL_WRAP(error, "cannot write to %s", path)) &&
         (!options.is_live || writer_flush(writer, error)))
         return writer;
-    free_writer(writer, false);
+    free_writer(writer, NULL);
     return NULL;
 }
 
@@ -374,11 +375,10 @@ bool writer_close(struct writer *writer, struct error *error)
     end_open_runs(writer, ENDING_UNKNOWN);
     const bool ok =
         writer->options.is_live ? close_live(writer, error) : close_at_once(writer, error);
-    free_writer(writer, ok || writer->options.is_live);
-    return ok;
+    return free_writer(writer, ok || writer->options.is_live ? error : NULL) && ok;
 }
 
 void writer_abandon(struct writer *writer)
 {
-    free_writer(writer, false);
+    free_writer(writer, NULL);
 }

@@ -10,6 +10,7 @@ struct writer_options {
     bool keeps_passwords;
     bool keeps_ties; /* for a copy that is not written in the tape's order */
     bool must_be_new;
+    bool replaces; /* a file of that name, once the new tape is whole */
 };
 
 #endif
