@@ -4,6 +4,7 @@
 #include "analyze/ratings.h"
 #include "analyze/read/tape_witnesses.h"
 #include "analyze/roster.h"
+#include "lib/util/clock.h"
 #include "lib/util/embed.h"
 #include "lib/util/log.h"
 
@@ -27,23 +28,39 @@ static enum detail detail_for(const struct analysis_request *request)
     return request->wants_coaching ? DETAIL_STATES : DETAIL_USUAL;
 }
 
+/* Memory holds the matches that are under way, and not the whole tape. */
+static bool store_matches(struct facts *facts, struct tape *tape, struct origin origin,
+                          enum detail detail, struct error *error)
+{
+    struct tape_witnesses *const witnesses = tape_witnesses_open(tape, detail);
+    witness_list waiting = {0};
+    int64_t complete_us = 0;
+    bool ok = true;
+
+    while (complete_us != NEVER &&
+           (ok = tape_witnesses_read(witnesses, &waiting, &complete_us, error)))
+        matches_store(facts, origin, &waiting, complete_us);
+    for (size_t i = 0; i < waiting.count; i++)
+        witness_free(waiting.items[i]);
+    free(waiting.items);
+    tape_witnesses_close(witnesses);
+    return ok;
+}
+
 static bool add_tape(struct analysis *analysis, struct facts *facts,
                      const struct analysis_request *request, size_t index, struct error *error)
 {
     const char *const path = request->paths[index];
     struct tape *const tape = tape_open(path, error);
-    struct tape_witnesses witnesses;
 
     if (tape == NULL)
         return false;
-    tape_witnesses_read(&witnesses, tape, detail_for(request));
-    matches_store(facts, (struct origin){path, (int64_t)index + 1, tape_origin_unix_us(tape)},
-                  &witnesses.findings.witnesses);
-    tape_witnesses_free(&witnesses);
+    const struct origin origin = {path, (int64_t)index + 1, tape_origin_unix_us(tape)};
+    const bool ok = store_matches(facts, tape, origin, detail_for(request), error);
     analysis->flaw_count += tape_flaw_count(tape);
     analysis->is_live |= tape_state(tape) == TAPE_RECORDING;
     tape_close(tape);
-    return true;
+    return ok;
 }
 
 static bool fill(struct analysis *analysis, const struct analysis_request *request,
@@ -51,8 +68,12 @@ static bool fill(struct analysis *analysis, const struct analysis_request *reque
 {
     sqlite3 *const db = analysis->db;
     struct facts facts = {
-        .db = db, .wants_positions = request->wants_positions, .wants_ticks = request->wants_ticks};
-    bool ok = run(db, "PRAGMA journal_mode = OFF; PRAGMA temp_store = MEMORY; BEGIN", error) &&
+        .db = db,
+        .wants_positions = request->wants_positions,
+        .wants_occupancy = request->wants_occupancy,
+        .wants_ticks = request->wants_ticks,
+    };
+    bool ok = run(db, "PRAGMA journal_mode = OFF; PRAGMA cache_size = -6000; BEGIN", error) &&
               run(db, facts_sql, error) && run(db, batches_sql, error) &&
               (request->roster_path == NULL || roster_store(&facts, request->roster_path, error));
 
@@ -75,7 +96,7 @@ bool analysis_open(struct analysis *analysis, const struct analysis_request *req
     /* SQLite's memory statistics cost a lock per allocation. A second call fails harmlessly. */
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     *analysis = (struct analysis){0};
-    const bool ok = sqlite3_open_v2(":memory:", &analysis->db, flags, NULL) == SQLITE_OK
+    const bool ok = sqlite3_open_v2("", &analysis->db, flags, NULL) == SQLITE_OK
                         ? fill(analysis, request, error)
                         : FAIL(error, "cannot make a database: %s", sqlite3_errmsg(analysis->db));
     if (!ok)

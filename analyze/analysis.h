@@ -15,13 +15,14 @@ struct analysis_request {
     size_t path_count;
     /* These cost time or room, so their tables stay empty unless they are asked for. */
     bool wants_positions;
+    bool wants_occupancy;
     bool wants_coaching;
     bool wants_ticks;
     const char *roster_path; /* may be NULL */
 };
 
 struct analysis {
-    sqlite3 *db;       /* in memory */
+    sqlite3 *db;       /* in memory, or beyond its cache in a file without a name */
     size_t flaw_count; /* as tape_flaw_count has it, over all the tapes */
     bool is_live;      /* one of them is still being recorded */
 };

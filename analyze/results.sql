@@ -88,22 +88,32 @@ CREATE INDEX temp.entries_by_match ON entries (match_id);
 CREATE TEMP TABLE recordings AS
 SELECT m.*, unixepoch(started_at) AS unix_start,
        unixepoch(started_at) + m.tape_end - m.tape_start AS unix_end,
-       row_number() OVER (ORDER BY ending IS NULL, sum(lines) DESC, match_id) AS fullness
-FROM matches AS m JOIN match_connections USING (match_id) GROUP BY match_id;
+       row_number() OVER (ORDER BY ending IS NULL, sum(lines) DESC, match_id) AS fullness,
+       group_concat(identity) AS identities
+FROM matches AS m JOIN match_connections USING (match_id)
+WHERE (SELECT max(tape_number) FROM matches) > 1 GROUP BY match_id;
 CREATE UNIQUE INDEX temp.recordings_by_match ON recordings (match_id);
-CREATE INDEX temp.recordings_by_time ON recordings (server, unix_start);
+
+-- One stands for all that are just alike, or many copies would each be set against every other.
+CREATE TEMP TABLE originals AS
+SELECT match_id, server, unix_start, unix_end, min(fullness)
+FROM recordings GROUP BY identities, game_start, game_end;
+CREATE INDEX temp.originals_by_time ON originals (server, unix_start);
+CREATE TEMP TABLE original_connections AS
+SELECT identity, match_id FROM match_connections JOIN originals USING (match_id);
+CREATE INDEX temp.original_connections_by_identity ON original_connections (identity);
 CREATE INDEX match_connections_by_identity ON match_connections (identity, match_id);
 
 CREATE TEMP TABLE copies AS
 WITH candidates AS (
     SELECT a.match_id, b.match_id AS original_id
     FROM (SELECT match_id, min(identity) AS identity FROM match_connections GROUP BY 1) AS a
-    JOIN match_connections AS b USING (identity)
+    JOIN original_connections AS b USING (identity)
     WHERE NOT EXISTS (
         SELECT * FROM match_connections AS mine WHERE mine.match_id = a.match_id AND NOT EXISTS (
             SELECT * FROM match_connections WHERE identity = mine.identity AND match_id = b.match_id))
     UNION
-    SELECT a.match_id, b.match_id FROM recordings AS a JOIN recordings AS b USING (server)
+    SELECT a.match_id, b.match_id FROM recordings AS a JOIN originals AS b USING (server)
     WHERE b.unix_start BETWEEN a.unix_start - 7200 AND a.unix_end - 2
       AND a.unix_start < b.unix_end - 2 AND NOT EXISTS (
         SELECT id FROM players WHERE match_id = a.match_id

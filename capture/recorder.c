@@ -12,6 +12,8 @@
 enum { WAKING_BYTES = 2 << 20, BEHIND_BYTES = 4 << 20, QUEUE_BYTES = 8 << 20 };
 
 static const int64_t COMMIT_INTERVAL_US = 100 * MILLISECOND;
+/* Once senders have had to pause, speed comes before size for this long. */
+static const int64_t HASTE_US = SECOND / 2;
 static const int64_t STALL_AT_CLOSE_US = 10 * SECOND;
 
 struct recording {
@@ -105,6 +107,7 @@ static void apply(struct rotation *rotation, struct span events)
 struct disk_thread {
     struct buffer events;
     int64_t next_commit_us;
+    int64_t haste_until_us;
     bool has_backlog;
 };
 
@@ -155,6 +158,9 @@ static void *write_tapes(void *argument)
 
     for (bool is_last = false; !is_last;) {
         is_last = take_events(recorder, &disk_thread);
+        if (disk_thread.events.size >= BEHIND_BYTES)
+            disk_thread.haste_until_us = clock_monotonic_us() + HASTE_US;
+        rotation_set_haste(recorder->rotation, clock_monotonic_us() < disk_thread.haste_until_us);
         apply(recorder->rotation, buffer_span(&disk_thread.events));
         if (is_last || clock_monotonic_us() >= disk_thread.next_commit_us ||
             (disk_thread.events.size > 0 && rotation_is_crowded(recorder->rotation)))

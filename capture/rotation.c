@@ -320,6 +320,12 @@ bool rotation_commit(struct rotation *rotation)
     return ARRAY_LAST(&rotation->tapes)->failing_since_us == 0;
 }
 
+void rotation_set_haste(struct rotation *rotation, bool is_in_haste)
+{
+    for (size_t i = 0; i < rotation->tapes.count; i++)
+        writer_set_haste(rotation->tapes.items[i]->writer, is_in_haste);
+}
+
 /* A failure loses nothing, as the journal rows stay. The next commit is what reports the disk. */
 bool rotation_compact(struct rotation *rotation)
 {

@@ -56,6 +56,8 @@ void rotation_start_next_tape(struct rotation *rotation, int64_t now_us);
  */
 bool rotation_commit(struct rotation *rotation);
 
+void rotation_set_haste(struct rotation *rotation, bool is_in_haste);
+
 /* Compresses one block, if one is due. Returns whether to call again at once. */
 bool rotation_compact(struct rotation *rotation);
 

@@ -51,7 +51,7 @@ static bool complete_request(struct error *error)
         return FAIL(error, "--junit needs a rule to test; give --require");
     if (requirements.junit_path != NULL && tape_is_tape(requirements.junit_path))
         return FAIL(error, "--junit would overwrite the tape %s", requirements.junit_path);
-    return stats_check(&request, &tapes.wants_coaching, error);
+    return stats_check(&request, &tapes, error);
 }
 
 static bool show(void *context, const struct analysis *analysis,

@@ -22,12 +22,14 @@ static int suitability(const struct connection *connection)
            (connection->controls != 0 || connection->run != 0 ? 1 : 0);
 }
 
-bool playlist_suits_a_bot(const struct tape *tape, const struct connection *connection)
+static int least_suitability(const struct tape *tape, struct playlist_rules rules)
 {
-    for (size_t i = 0; i < tape_connection_count(tape); i++)
-        if (suitability(tape_connection_at(tape, i)) > suitability(connection))
-            return false;
-    return suitability(connection) > 0;
+    int least = 1;
+
+    for (size_t i = 0; rules.is_for_a_bot && i < tape_connection_count(tape); i++)
+        if (suitability(tape_connection_at(tape, i)) > least)
+            least = suitability(tape_connection_at(tape, i));
+    return least;
 }
 
 /* A script that tests whether the port is open, as `nc -z` does, closes before anything is said. */
@@ -116,18 +118,21 @@ static bool parse_numbers(const struct tape *tape, const char *text, struct look
 
 static bool is_chosen(struct tape *tape, const struct connection *connection,
                       const struct choice *choice, const struct lookup *ids,
-                      struct playlist_rules rules)
+                      struct playlist_rules rules, int least)
 {
     if (choice->connections != NULL)
         return lookup_find(ids, (uint64_t)connection->id) != NO_INDEX;
-    return choice->is_together ? connection->bytes > 0 && !is_probe(tape, connection)
-                               : rules.wants(tape, connection);
+    return choice->is_together
+               ? connection->bytes > 0 && !is_probe(tape, connection)
+               : suitability(connection) >= least ||
+                     (rules.also_wants != NULL && rules.also_wants(tape, connection));
 }
 
 bool playlists_choose(struct tape *tape, const struct choice *choice, struct playlist_rules rules,
                       playlist_list *playlists, struct error *error)
 {
     const size_t count_before = playlists->count;
+    const int least = least_suitability(tape, rules);
     struct playlist together = {.is_together = true};
     struct lookup ids = {0};
     struct lookup runs = {0};
@@ -137,7 +142,7 @@ bool playlists_choose(struct tape *tape, const struct choice *choice, struct pla
     for (size_t i = 0; ok && i < tape_connection_count(tape); i++) {
         const struct connection *const connection = tape_connection_at(tape, i);
 
-        if (!is_chosen(tape, connection, choice, &ids, rules))
+        if (!is_chosen(tape, connection, choice, &ids, rules, least))
             continue;
         if (choice->is_together)
             ARRAY_PUSH(&together.connections, *connection);

@@ -26,7 +26,9 @@ typedef ARRAY(struct playlist) playlist_list;
 
 /* What the choice leaves open is up to these. */
 struct playlist_rules {
-    bool (*wants)(const struct tape *tape, const struct connection *connection);
+    /* Those that gbtape started a bot for or, failing any, those of bots. Otherwise all. */
+    bool is_for_a_bot;
+    bool (*also_wants)(const struct tape *tape, const struct connection *connection);
     bool splits_runs;
 };
 
@@ -34,9 +36,6 @@ struct playlist_rules {
 bool playlists_choose(struct tape *tape, const struct choice *choice, struct playlist_rules rules,
                       playlist_list *playlists, struct error *error);
 void playlists_free(playlist_list *playlists);
-
-/* Those that gbtape started a bot for or, on a tape without any, those of bots. */
-bool playlist_suits_a_bot(const struct tape *tape, const struct connection *connection);
 
 /* `playlist` is a struct playlist: this fits a selection's `wants`. */
 bool playlist_has(const struct connection *connection, const void *playlist);

@@ -34,12 +34,6 @@ struct replay {
     size_t served;
 };
 
-static bool has_traffic(const struct tape *tape, const struct connection *connection)
-{
-    (void)tape;
-    return connection->bytes > 0;
-}
-
 static bool add_plan(struct replay *replay, const struct playlist *playlist, struct error *error)
 {
     const struct replay_options *const options = replay->options;
@@ -75,7 +69,7 @@ static bool make_plans(struct replay *replay, struct error *error)
     const bool has_bot = options->play.bot.command != NULL;
     /* One client that was started elsewhere is one connection. */
     const struct playlist_rules rules = {
-        .wants = has_bot ? playlist_suits_a_bot : has_traffic,
+        .is_for_a_bot = has_bot,
         .splits_runs = !has_bot && (options->serves_once || options->choice.connections != NULL),
     };
     struct error later;

@@ -23,20 +23,13 @@ struct group {
     int finishes;      /* of the witnesses that lasted to its end */
 };
 
-/* In the order they were read, where they start together. */
-struct entry {
-    struct witness *witness;
-    size_t order;
-};
-
-static int compare_entries(const void *first, const void *second)
+static int compare_starts(const void *first, const void *second)
 {
-    const struct entry *const a = first;
-    const struct entry *const b = second;
+    const struct witness *const a = *(struct witness *const *)first;
+    const struct witness *const b = *(struct witness *const *)second;
 
-    if (a->witness->start_us != b->witness->start_us)
-        return a->witness->start_us < b->witness->start_us ? -1 : 1;
-    return (a->order > b->order) - (a->order < b->order);
+    return a->start_us != b->start_us ? (a->start_us > b->start_us) - (a->start_us < b->start_us)
+                                      : witness_compare_connections(first, second);
 }
 
 static struct span server_host(const struct witness *witness)
@@ -165,31 +158,50 @@ static bool saw_play(const witness_list *witnesses)
     return false;
 }
 
-group_list group_witnesses(const witness_list *witnesses)
+/* Whether no witness that begins at that time or later is to be expected in it. */
+static bool is_settled(const struct group *group, const struct group *newest, int64_t time_us)
 {
-    struct entry *const entries = xcalloc(witnesses->count + 1, sizeof *entries);
+    if (time_us == NEVER)
+        return true;
+    const bool is_followed = newest->witnesses.items[0]->start_us > group->end_us;
+    return time_us > group->end_us &&
+           (group->finishes >= 2 || time_us > group->closed_us ||
+            (time_us > group->end_us + SLACK_US && is_followed &&
+             (saw_play(&newest->witnesses) || !saw_play(&group->witnesses))));
+}
+
+group_list group_witnesses(witness_list *waiting, int64_t complete_us, witness_list *taken)
+{
     ARRAY(struct group) groups = {0};
     group_list matches = {0};
+    size_t grouped = 0;
 
-    for (size_t i = 0; i < witnesses->count; i++)
-        entries[i] = (struct entry){witnesses->items[i], i};
-    qsort(entries, witnesses->count, sizeof *entries, compare_entries);
-    for (size_t i = 0; i < witnesses->count; i++) {
-        struct group *group = find_group(groups.items, groups.count, entries[i].witness);
+    ARRAY_SORT(waiting, compare_starts);
+    for (; grouped < waiting->count && waiting->items[grouped]->start_us < complete_us; grouped++) {
+        struct group *group = find_group(groups.items, groups.count, waiting->items[grouped]);
 
         if (group == NULL) {
             ARRAY_PUSH(&groups, (struct group){.closed_us = NEVER});
             group = &ARRAY_LAST(&groups);
         }
-        add_to(group, entries[i].witness);
+        add_to(group, waiting->items[grouped]);
     }
+    ARRAY_REMOVE(waiting, 0, grouped);
+
+    size_t settled = 0;
+    while (settled < groups.count &&
+           is_settled(&groups.items[settled], &ARRAY_LAST(&groups), complete_us))
+        settled++;
     for (size_t i = 0; i < groups.count; i++) {
-        if (saw_play(&groups.items[i].witnesses))
-            ARRAY_PUSH(&matches, groups.items[i].witnesses);
+        const witness_list *const members = &groups.items[i].witnesses;
+
+        for (size_t j = 0; j < members->count; j++)
+            ARRAY_PUSH(i < settled ? taken : waiting, members->items[j]);
+        if (i < settled && saw_play(members))
+            ARRAY_PUSH(&matches, *members);
         else
-            free(groups.items[i].witnesses.items);
+            free(members->items);
     }
     free(groups.items);
-    free(entries);
     return matches;
 }

@@ -6,7 +6,11 @@
 
 typedef ARRAY(witness_list) group_list;
 
-/* In time order, as are the witnesses of each. The caller frees each list, and the list of them. */
-group_list group_witnesses(const witness_list *witnesses);
+/*
+ * Gives the matches that no witness from `complete_us` on can join, in time order, as are the
+ * witnesses of each. The caller frees each list, and the list of them. Those witnesses, and those
+ * that are of no match, move from `waiting` to `taken`.
+ */
+group_list group_witnesses(witness_list *waiting, int64_t complete_us, witness_list *taken);
 
 #endif

@@ -64,8 +64,9 @@ static void spend_time(struct walk *walk, const struct sample *sample, double un
 
     if (seconds <= 0)
         return;
-    tally_add(&walk->cells, key_of_pair((int64_t)column, (int64_t)row),
-              (struct share){column * size, row * size, .seconds = seconds});
+    if (walk->match->facts->wants_occupancy)
+        tally_add(&walk->cells, key_of_pair((int64_t)column, (int64_t)row),
+                  (struct share){column * size, row * size, .seconds = seconds});
     while (walk->weapons_passed < player->weapons.count &&
            player->weapons.items[walk->weapons_passed].at.game_time <= sample->at.game_time)
         walk->weapons_passed++;

@@ -83,9 +83,11 @@ static void match_free(struct match *match)
     free(match->hits.items);
 }
 
-void matches_store(struct facts *facts, struct origin tape, const witness_list *witnesses)
+void matches_store(struct facts *facts, struct origin tape, witness_list *waiting,
+                   int64_t complete_us)
 {
-    const group_list groups = group_witnesses(witnesses);
+    witness_list taken = {0};
+    const group_list groups = group_witnesses(waiting, complete_us, &taken);
     struct stored_graphs graphs = {0};
 
     for (size_t i = 0; i < groups.count; i++) {
@@ -100,7 +102,11 @@ void matches_store(struct facts *facts, struct origin tape, const witness_list *
         analyze_match(&match, tape);
         match_free(&match);
     }
-    connections_store(facts, tape, witnesses);
+    ARRAY_SORT(&taken, witness_compare_connections);
+    connections_store(facts, tape, &taken);
     stored_graphs_free(&graphs);
+    for (size_t i = 0; i < taken.count; i++)
+        witness_free(taken.items[i]);
+    free(taken.items);
     free(groups.items);
 }

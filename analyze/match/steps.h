@@ -4,7 +4,8 @@
 
 #include "analyze/match/summary.h"
 
-/* Stores the facts of each match that the witnesses saw. It uses up much of what they hold. */
-void matches_store(struct facts *facts, struct origin tape, const witness_list *witnesses);
+/* Stores each match that no witness from `complete_us` on can join, and frees its witnesses. */
+void matches_store(struct facts *facts, struct origin tape, witness_list *waiting,
+                   int64_t complete_us);
 
 #endif

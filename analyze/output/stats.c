@@ -18,6 +18,7 @@ struct section {
     unsigned usually;
     bool is_overall; /* of all the matches together */
     bool needs_coaching;
+    bool needs_occupancy;
     const char *json_name;             /* if it is not the name */
     const struct matrix_style *matrix; /* in text: its 2nd column against its 4th, of its last */
 };
@@ -54,7 +55,7 @@ static const struct section sections[] = {
     {"findings", "Ignored commands and cheats (see gbtape lint)", .usually = IN_TEXT | IN_JSON},
     {"kills", "Deaths", .usually = IN_JSON},
     {"scores", "Score over time", .usually = IN_JSON, .json_name = "score_timeline"},
-    {"occupancy", "Occupancy", .usually = 0},
+    {"occupancy", "Occupancy", .needs_occupancy = true},
     {"standings", "Standings", .usually = IN_TEXT | IN_JSON, .is_overall = true},
     {"cross", "Cross-table (wins-draws-losses)", .usually = IN_TEXT | IN_JSON, .is_overall = true,
      .json_name = "cross_table", .matrix = &cross_table},
@@ -137,13 +138,16 @@ static bool choose_sections(const struct stats_request *request, bool *is_wanted
            FAIL(error, "a CSV file holds one table; name one section");
 }
 
-bool stats_check(const struct stats_request *request, bool *needs_coaching, struct error *error)
+bool stats_check(const struct stats_request *request, struct analysis_request *tapes,
+                 struct error *error)
 {
     bool is_wanted[SECTION_COUNT] = {0};
     const bool ok = choose_sections(request, is_wanted, error);
 
-    for (size_t i = 0; i < SECTION_COUNT; i++)
-        *needs_coaching |= is_wanted[i] && sections[i].needs_coaching;
+    for (size_t i = 0; i < SECTION_COUNT; i++) {
+        tapes->wants_coaching |= is_wanted[i] && sections[i].needs_coaching;
+        tapes->wants_occupancy |= is_wanted[i] && sections[i].needs_occupancy;
+    }
     return ok;
 }
 

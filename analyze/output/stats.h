@@ -2,6 +2,7 @@
 #ifndef GBTAPE_ANALYZE_OUTPUT_STATS_H
 #define GBTAPE_ANALYZE_OUTPUT_STATS_H
 
+#include "analyze/analysis.h"
 #include "analyze/output/rows.h"
 #include "lib/util/error.h"
 
@@ -14,7 +15,8 @@ struct stats_request {
 };
 
 /* Finds what is wrong with a request before any tape is read, and what its analysis needs. */
-bool stats_check(const struct stats_request *request, bool *needs_coaching, struct error *error);
+bool stats_check(const struct stats_request *request, struct analysis_request *tapes,
+                 struct error *error);
 
 bool stats_print(sqlite3 *db, const struct stats_request *request, FILE *out, struct error *error);
 

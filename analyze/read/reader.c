@@ -39,7 +39,8 @@ static void add_witness(struct reader *reader, struct witness start)
     *reader->witness = start;
     reader->witness->level = reader->level;
     reader->witness->start_us = reader->witness->end_us = reader->line.time_us;
-    reader->witness_count++;
+    reader->witness->number = reader->witness_count++;
+    reader->level->users++;
     ARRAY_PUSH(&reader->findings->witnesses, reader->witness);
 }
 
@@ -64,7 +65,6 @@ static void add_level(struct reader *reader)
 {
     reader->level = xcalloc(1, sizeof *reader->level);
     reader->linking_point = NO_INDEX;
-    ARRAY_PUSH(&reader->findings->levels, reader->level);
 }
 
 void reader_next_level(struct reader *reader)

@@ -41,14 +41,14 @@ struct reader {
 
     bool is_alive;
     bool is_driving;
+    bool is_shooting; /* as it last told the server */
+    bool has_state_in_life;
     bool has_gap; /* since the last sample */
     int64_t spawn_us;
     size_t batches_alive;
     double health;
     const char *weapon;
-    bool is_shooting; /* as it last told the server */
     struct silence_stretch silence;
-    bool has_state_in_life;
     ARRAY(struct owned_weapon) arsenal;
 
     ARRAY(struct known_player) known_players;

@@ -1,159 +1,265 @@
 /*
- * Decoding and parsing are most of an analysis, and a connection needs nothing from another. So the
- * connections are cut into runs, which threads take in turn. The runs, and so the results, are the
- * same however many threads there are.
+ * Decoding and parsing are most of an analysis, and a connection needs nothing from another. So
+ * threads take the connections in turn. The results are the same however many threads there are.
  */
 #include "analyze/read/tape_witnesses.h"
 
+#include <inttypes.h>
 #include <sched.h>
 #include <stdatomic.h>
 
 #include "analyze/read/dispatch.h"
+#include "lib/util/clock.h"
 #include "lib/util/log.h"
 
-/* Opening a line reader takes time for each connection on the tape, so there are only so many. */
-enum { MOST_RUNS = 64, MOST_THREADS = 8, BYTES_FOR_A_THREAD = 1 << 20 };
+enum { MOST_THREADS = 8, BYTES_FOR_A_THREAD = 1 << 20 };
 
-struct run {
-    size_t first; /* indexes of connections */
-    size_t end;
+/* Of traffic. Even a connection without any takes memory. */
+enum { BYTES_OF_A_STRETCH = 16 << 20, BYTES_OF_A_READING = 8 << 10 };
+
+/* Real traffic weighs less than 1 for each byte of its tape. */
+enum { WEIGHT_OF_ANY_TAPE = 2000000, WEIGHT_FOR_A_BYTE = 50, LINES_BETWEEN_WEIGHINGS = 4096 };
+
+struct reading {
+    const struct connection *connection;
+    struct line_reader *lines; /* NULL before it begins and once it has ended */
+    struct names names;
     struct findings findings;
-};
-
-struct job {
-    const struct tape *tape;
-    struct name_pool *names;
-    struct run runs[MOST_RUNS];
-    size_t run_count;
-    atomic_size_t next_run;
+    struct reader reader;
+    size_t weighed_witnesses; /* of the findings: these can grow no more */
+    size_t weight_so_far;     /* of the one after them */
 };
 
 struct worker {
-    struct job *job;
-    struct tape *tape; /* its own handle */
+    struct tape_witnesses *job;
+    struct tape *tape;
     pthread_t thread;
 };
 
-static bool is_among(const struct connection *connection, const void *ids)
+struct tape_witnesses {
+    struct tape *tape;
+    enum detail detail;
+    struct name_pool names;
+    ARRAY(const struct connection *) by_start;
+    size_t begun; /* of those */
+    ARRAY(struct reading *) under_way;
+    atomic_size_t next; /* among those */
+    int64_t until_us;
+    struct worker workers[MOST_THREADS];
+    size_t worker_count;
+    atomic_int_least64_t weight_left;
+};
+
+static void weigh(struct tape_witnesses *job, struct reading *reading)
 {
-    return lookup_find(ids, (uint64_t)connection->id) != NO_INDEX;
+    const witness_list *const witnesses = &reading->findings.witnesses;
+    size_t weight = 0;
+    size_t last = 0;
+
+    for (size_t i = reading->weighed_witnesses; i < witnesses->count; i++)
+        weight += last = witness_weight(witnesses->items[i]);
+    job->weight_left -= (int64_t)weight - (int64_t)reading->weight_so_far;
+    reading->weighed_witnesses = witnesses->count - 1;
+    reading->weight_so_far = last;
 }
 
-static void read_run(const struct worker *worker, struct run *run)
+static void end_reading(struct reading *reading)
 {
-    struct names names = {.pool = worker->job->names};
-    struct reader *const readers = xcalloc(run->end - run->first, sizeof *readers);
-    struct lookup ids = {0};
+    reader_end(&reading->reader);
+    line_reader_close(reading->lines);
+    reading->lines = NULL;
+    names_free(&reading->names);
+}
 
-    for (size_t i = run->first; i < run->end; i++) {
-        const struct connection *const connection = tape_connection_at(worker->job->tape, i);
+static void read_on(struct tape_witnesses *job, struct reading *reading)
+{
+    struct line line = {0};
 
-        lookup_add(&ids, (uint64_t)connection->id, i - run->first);
-        readers[i - run->first] = reader_begin(&run->findings, &names, connection);
+    for (size_t count = 1; line.time_us < job->until_us && job->weight_left >= 0; count++) {
+        if (!line_reader_next(reading->lines, &line)) {
+            end_reading(reading);
+            break;
+        }
+        dispatch_line(&reading->reader, &line);
+        if (count % LINES_BETWEEN_WEIGHINGS == 0)
+            weigh(job, reading);
     }
-    struct line_reader *const lines =
-        line_reader_open(worker->tape, &(struct selection){.wants = is_among, .context = &ids});
-    struct reader *reader = readers;
-    for (struct line line; line_reader_next(lines, &line);) {
-        if (line.connection != reader->witness->connection->id)
-            reader = &readers[lookup_find(&ids, (uint64_t)line.connection)];
-        dispatch_line(reader, &line);
-    }
-    line_reader_close(lines);
-    for (size_t i = 0; i < run->end - run->first; i++)
-        reader_end(&readers[i]);
-    free(readers);
-    lookup_free(&ids);
-    names_free(&names);
+    weigh(job, reading);
 }
 
 static void *work(void *argument)
 {
     const struct worker *const worker = argument;
-    struct job *const job = worker->job;
+    struct tape_witnesses *const job = worker->job;
 
-    for (size_t i; (i = atomic_fetch_add(&job->next_run, 1)) < job->run_count;) {
-        log_progress("reading %s: %zu%%", tape_path(job->tape), 100 * i / job->run_count);
-        read_run(worker, &job->runs[i]);
+    for (size_t i; (i = atomic_fetch_add(&job->next, 1)) < job->under_way.count;) {
+        struct reading *const reading = job->under_way.items[i];
+        const struct connection *const connection = reading->connection;
+
+        log_progress("reading %s: connection %" PRId64, tape_path(job->tape), connection->id);
+        if (reading->lines == NULL) {
+            reading->lines =
+                line_reader_open(worker->tape, &(struct selection){.connection = connection->id});
+            reading->reader = reader_begin(&reading->findings, &reading->names, connection);
+        }
+        line_reader_hand_over(reading->lines, worker->tape);
+        read_on(job, reading);
     }
     return NULL;
 }
 
-static size_t threads_worth_having(const struct job *job)
+/* A helper that cannot be started leaves its share to the others. */
+static void run_workers(struct tape_witnesses *job)
+{
+    size_t started = 1;
+
+    while (started < job->worker_count &&
+           pthread_create(&job->workers[started].thread, NULL, work, &job->workers[started]) == 0)
+        started++;
+    work(&job->workers[0]);
+    for (size_t i = 1; i < started; i++)
+        pthread_join(job->workers[i].thread, NULL);
+}
+
+static const struct connection *next_to_begin(const struct tape_witnesses *job)
+{
+    return job->begun < job->by_start.count ? job->by_start.items[job->begun] : NULL;
+}
+
+/* Of a connection in that time, if its bytes are spread evenly. */
+static double bytes_between(const struct connection *connection, int64_t from_us, int64_t to_us)
+{
+    const int64_t inside_us =
+        clock_earlier(to_us, connection->end_us) + 1 - clock_later(from_us, connection->start_us);
+
+    return fmax(0, (double)connection->bytes * (double)inside_us /
+                       (double)clock_later(connection->end_us + 1 - connection->start_us, 1));
+}
+
+static bool fits_in_stretch(const struct tape_witnesses *job, int64_t to_us)
+{
+    double bytes = 0;
+
+    for (size_t i = 0; i < job->under_way.count; i++)
+        bytes += bytes_between(job->under_way.items[i]->connection, job->until_us, to_us);
+    for (size_t i = job->begun; i < job->by_start.count && bytes <= BYTES_OF_A_STRETCH &&
+                                job->by_start.items[i]->start_us < to_us;
+         i++)
+        bytes += BYTES_OF_A_READING + bytes_between(job->by_start.items[i], 0, to_us);
+    return bytes <= BYTES_OF_A_STRETCH;
+}
+
+static void begin_stretch(struct tape_witnesses *job)
+{
+    int64_t fitting_us = job->until_us;
+    int64_t too_late_us = fits_in_stretch(job, TAPE_LATEST_US) ? NEVER : TAPE_LATEST_US;
+
+    while (too_late_us != NEVER && too_late_us - fitting_us > SECOND) {
+        const int64_t middle_us = fitting_us + (too_late_us - fitting_us) / 2;
+
+        *(fits_in_stretch(job, middle_us) ? &fitting_us : &too_late_us) = middle_us;
+    }
+    job->until_us = too_late_us > job->until_us ? too_late_us : NEVER;
+    job->next = 0;
+    for (; next_to_begin(job) && next_to_begin(job)->start_us < job->until_us; job->begun++) {
+        struct reading *const reading = xmalloc(sizeof *reading);
+
+        *reading = (struct reading){next_to_begin(job), .names.pool = &job->names,
+                                    .findings.detail = job->detail};
+        ARRAY_PUSH(&job->under_way, reading);
+    }
+}
+
+/* Returns the start of the earliest witness that it could not give. */
+static int64_t give_complete(struct tape_witnesses *job, witness_list *complete)
+{
+    int64_t complete_us = next_to_begin(job) ? next_to_begin(job)->start_us : NEVER;
+    size_t kept = 0;
+
+    for (size_t i = 0; i < job->under_way.count; i++) {
+        struct reading *const reading = job->under_way.items[i];
+        witness_list *const own = &reading->findings.witnesses;
+        const size_t count = own->count - (reading->lines != NULL);
+
+        for (size_t j = 0; j < count; j++)
+            ARRAY_PUSH(complete, own->items[j]);
+        ARRAY_REMOVE(own, 0, count);
+        reading->weighed_witnesses = 0;
+        if (reading->lines != NULL) {
+            complete_us = clock_earlier(complete_us, reading->reader.witness->start_us);
+            job->under_way.items[kept++] = reading;
+        } else {
+            free(own->items);
+            free(reading);
+        }
+    }
+    job->under_way.count = kept;
+    return complete_us;
+}
+
+bool tape_witnesses_read(struct tape_witnesses *job, witness_list *complete, int64_t *complete_us,
+                         struct error *error)
+{
+    begin_stretch(job);
+    run_workers(job);
+    for (size_t i = 0; job->weight_left < 0 && i < job->under_way.count; i++)
+        if (job->under_way.items[i]->lines != NULL)
+            end_reading(job->under_way.items[i]);
+    *complete_us = give_complete(job, complete);
+    name_pool_fix_spellings(&job->names);
+    return job->weight_left >= 0 ||
+           FAIL(error,
+                "%s holds far more events than any real recording of its size, and is not "
+                "analysed; the limit is %d facts and %d for each byte, with an event counted as 10",
+                tape_path(job->tape), WEIGHT_OF_ANY_TAPE, WEIGHT_FOR_A_BYTE);
+}
+
+static int compare_starts(const void *first, const void *second)
+{
+    const struct connection *const a = *(const struct connection *const *)first;
+    const struct connection *const b = *(const struct connection *const *)second;
+
+    return a->start_us != b->start_us ? (a->start_us > b->start_us) - (a->start_us < b->start_us)
+                                      : (a->id > b->id) - (a->id < b->id);
+}
+
+static size_t threads_worth_having(const struct tape *tape)
 {
     cpu_set_t cpus;
     double bytes = 0;
 
     if (sched_getaffinity(0, sizeof cpus, &cpus) != 0)
         return 1;
-    for (size_t i = 0; i < tape_connection_count(job->tape); i++)
-        bytes += (double)tape_connection_at(job->tape, i)->bytes;
-    const double most = fmin(fmin(CPU_COUNT(&cpus), MOST_THREADS), (double)job->run_count);
+    for (size_t i = 0; i < tape_connection_count(tape); i++)
+        bytes += (double)tape_connection_at(tape, i)->bytes;
+    const double most =
+        fmin(fmin(CPU_COUNT(&cpus), MOST_THREADS), (double)tape_connection_count(tape));
     return (size_t)fmax(1, fmin(bytes / BYTES_FOR_A_THREAD, most));
 }
 
-/* A helper that cannot be started leaves its share to the others. */
-static void do_job(struct job *job, struct tape *tape)
+struct tape_witnesses *tape_witnesses_open(struct tape *tape, enum detail detail)
 {
-    struct worker helpers[MOST_THREADS];
-    const size_t wanted = threads_worth_having(job) - 1;
-    size_t count = 0;
+    struct tape_witnesses *const job = xmalloc(sizeof *job);
+    const size_t wanted = threads_worth_having(tape);
 
-    for (; count < wanted; count++) {
-        helpers[count] = (struct worker){.job = job, .tape = tape_open_twin(tape)};
-        if (helpers[count].tape == NULL)
-            break;
-        if (pthread_create(&helpers[count].thread, NULL, work, &helpers[count]) != 0) {
-            tape_close_twin(tape, helpers[count].tape);
-            break;
-        }
-    }
-    work(&(struct worker){.job = job, .tape = tape});
-    for (size_t i = 0; i < count; i++)
-        pthread_join(helpers[i].thread, NULL);
-    for (size_t i = 0; i < count; i++)
-        tape_close_twin(tape, helpers[i].tape);
+    *job = (struct tape_witnesses){tape, detail, .names.lock = PTHREAD_MUTEX_INITIALIZER,
+                                   .weight_left = WEIGHT_OF_ANY_TAPE +
+                                                  WEIGHT_FOR_A_BYTE * tape_file_bytes(tape)};
+    for (size_t i = 0; i < tape_connection_count(tape); i++)
+        ARRAY_PUSH(&job->by_start, tape_connection_at(tape, i));
+    ARRAY_SORT(&job->by_start, compare_starts);
+    for (struct tape *handle = tape; handle != NULL;
+         handle = job->worker_count < wanted ? tape_open_twin(tape) : NULL)
+        job->workers[job->worker_count++] = (struct worker){.job = job, .tape = handle};
+    return job;
 }
 
-static void take_over(struct findings *all, struct findings *part)
+void tape_witnesses_close(struct tape_witnesses *job)
 {
-    for (size_t i = 0; i < part->witnesses.count; i++)
-        ARRAY_PUSH(&all->witnesses, part->witnesses.items[i]);
-    for (size_t i = 0; i < part->levels.count; i++)
-        ARRAY_PUSH(&all->levels, part->levels.items[i]);
-    free(part->witnesses.items);
-    free(part->levels.items);
-}
-
-void tape_witnesses_read(struct tape_witnesses *witnesses, struct tape *tape, enum detail detail)
-{
-    const size_t count = tape_connection_count(tape);
-    struct job job = {
-        .tape = tape,
-        .names = &witnesses->names,
-        .run_count = count < MOST_RUNS ? count : MOST_RUNS,
-    };
-
-    *witnesses = (struct tape_witnesses){.names.lock = PTHREAD_MUTEX_INITIALIZER};
-    for (size_t i = 0; i < job.run_count; i++)
-        job.runs[i] = (struct run){.first = count * i / job.run_count,
-                                   .end = count * (i + 1) / job.run_count,
-                                   .findings.detail = detail};
-    do_job(&job, tape);
-    for (size_t i = 0; i < job.run_count; i++)
-        take_over(&witnesses->findings, &job.runs[i].findings);
-    name_pool_fix_spellings(&witnesses->names);
-}
-
-void tape_witnesses_free(struct tape_witnesses *witnesses)
-{
-    const struct findings *const findings = &witnesses->findings;
-
-    for (size_t i = 0; i < findings->witnesses.count; i++)
-        witness_free(findings->witnesses.items[i]);
-    for (size_t i = 0; i < findings->levels.count; i++)
-        level_free(findings->levels.items[i]);
-    free(findings->witnesses.items);
-    free(findings->levels.items);
-    name_pool_free(&witnesses->names);
+    for (size_t i = 1; i < job->worker_count; i++)
+        tape_close_twin(job->tape, job->workers[i].tape);
+    name_pool_free(&job->names);
+    free(job->under_way.items);
+    free(job->by_start.items);
+    free(job);
 }

@@ -1,17 +1,22 @@
-/* Reads all of a tape's connections into witnesses. */
+/* Reads a tape's connections into witnesses, one stretch of time after another. */
 #ifndef GBTAPE_ANALYZE_READ_TAPE_WITNESSES_H
 #define GBTAPE_ANALYZE_READ_TAPE_WITNESSES_H
 
 #include "analyze/read/witness.h"
 #include "lib/tape/read/tape.h"
 
-/* It lasts no longer than the tape is open. */
-struct tape_witnesses {
-    struct findings findings;
-    struct name_pool names;
-};
+struct tape_witnesses;
 
-void tape_witnesses_read(struct tape_witnesses *witnesses, struct tape *tape, enum detail detail);
-void tape_witnesses_free(struct tape_witnesses *witnesses);
+struct tape_witnesses *tape_witnesses_open(struct tape *tape, enum detail detail);
+
+/*
+ * Reads on, and appends the witnesses that are complete, for the caller to free. All that begin
+ * before `*complete_us` have then been given; it is NEVER once the tape has been read.
+ */
+bool tape_witnesses_read(struct tape_witnesses *job, witness_list *complete, int64_t *complete_us,
+                         struct error *error);
+
+/* The witnesses' names last until this. */
+void tape_witnesses_close(struct tape_witnesses *job);
 
 #endif

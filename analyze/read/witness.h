@@ -203,7 +203,8 @@ struct skipped {
 
 struct witness {
     const struct connection *connection;
-    const struct level *level;
+    struct level *level;
+    size_t number; /* along its connection */
     enum witness_kind kind;
     const char *self; /* the player that it plays or watches, or NULL */
     int64_t start_us;
@@ -261,13 +262,19 @@ struct witness {
 
 typedef ARRAY(struct witness *) witness_list;
 
-/* What reading some connections has found. Zero it and set the first. */
+/* What reading a connection has found. Zero it and set the first. */
 struct findings {
     enum detail detail;
     witness_list witnesses;
-    ARRAY(struct level *) levels;
 };
 
+/* For sorting a witness_list: by connection, and then along it. */
+int witness_compare_connections(const void *first, const void *second);
+
+/* A measure of the memory and time that it takes: its facts, with each event counted as ten. */
+size_t witness_weight(const struct witness *witness);
+
+/* And its level, if no other has that. */
 void witness_free(struct witness *witness);
 
 #endif

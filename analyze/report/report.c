@@ -112,7 +112,7 @@ bool report_write(const struct report_request *request, size_t *flaw_count, stru
 {
     struct analysis_request tapes = request->tapes;
 
-    tapes.wants_positions = tapes.wants_coaching = true;
+    tapes.wants_positions = tapes.wants_occupancy = tapes.wants_coaching = true;
     return check_output(request, error) &&
            follow_run(&tapes,
                       (struct viewer){write_page, (void *)request->output_path, request->follows},

@@ -65,11 +65,12 @@ SELECT found.*, round(max(0, tape_time - 10), 1) AS tape_from,
 FROM found WINDOW alike AS (PARTITION BY kind = 'stuck')
 ORDER BY match_id, game_time, kill_id;
 CREATE INDEX temp.spots_by_match ON spots (match_id);
+CREATE INDEX matches_by_tape ON matches (tape_number);
 
 CREATE TEMP VIEW wanted_excerpts AS
 SELECT connection, round(tape_from * 1e6), round(tape_time * 1e6) AS at_us, lines_per_excerpt,
-       tape_id
-FROM page_matches CROSS JOIN spots USING (match_id), page_detail WHERE has_lines;
+       tape_number AS tape_id
+FROM matches CROSS JOIN spots USING (match_id), page_detail WHERE has_lines;
 
 CREATE TEMP VIEW page_spots AS
 SELECT match_id, kind, game_time, tape_time, tape_from, tape_to, connection, has_lines, player_id,

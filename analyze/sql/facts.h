@@ -20,7 +20,7 @@ struct value {
 
 /* NULL is spelled as NaN for numbers and as 0 for a row's id. */
 #define INTEGER(number) ((struct value){SQLITE_INTEGER, .integer = (int64_t)(number)})
-#define REAL(number) ((struct value){SQLITE_FLOAT, .real = round((number)*100) / 100})
+#define REAL(number) ((struct value){SQLITE_FLOAT, .real = round((double)(number)*100) / 100})
 #define TEXT(string) ((struct value){SQLITE_TEXT, .text = (string)})
 #define ROW_ID(id) ((struct value){(id) != 0 ? SQLITE_INTEGER : SQLITE_NULL, .integer = (id)})
 #define NEW_ROW_ID ROW_ID(0)
@@ -38,6 +38,7 @@ struct value {
 struct facts {
     sqlite3 *db;
     bool wants_positions;
+    bool wants_occupancy;
     bool wants_ticks;
     int64_t graph_count; /* graphs have no table of their own to count them */
     ARRAY(struct inserter) inserters;

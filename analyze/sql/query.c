@@ -30,6 +30,7 @@ static bool open_what_is_needed(struct analysis *analysis, const struct query_re
         .paths = request->paths,
         .path_count = request->path_count,
         .wants_positions = is_saved || mentions(request->sql, SPAN("positions")),
+        .wants_occupancy = is_saved || mentions(request->sql, SPAN("occupancy")),
         .wants_coaching = true,
         .wants_ticks = is_saved || mentions(request->sql, SPAN("ticks")) ||
                        mentions(request->sql, SPAN("sightings")) ||
@@ -64,7 +65,7 @@ static bool print_result(sqlite3_stmt *statement, enum format format, FILE *out)
     return status == SQLITE_DONE || status == SQLITE_ROW;
 }
 
-/* The database is in memory, and only ATTACH, which VACUUM INTO uses too, could open a file. */
+/* The database is a scratch one. Only ATTACH, which VACUUM INTO uses too, could open another. */
 static int authorize(void *context, int action, const char *first, const char *second,
                      const char *database, const char *trigger)
 {

@@ -46,6 +46,7 @@ struct level {
     double goal;         /* the score that ends the game; 0 for none, or if it was not told */
     double seconds_left; /* of a team game, at the tape time `told_us`; 0 likewise */
     int64_t told_us;
+    size_t users; /* for those who share it to count themselves */
 };
 
 /* Returns its index; NO_INDEX if the level has a point of that id already. */

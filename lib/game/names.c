@@ -9,6 +9,7 @@ struct name {
     /* In the pool. */
     char *text;
     struct game_class as_class; /* zeroed until it is used as one */
+    bool is_respelled;
 
     /* In a thread's table. */
     struct name *pooled;
@@ -93,8 +94,10 @@ static struct name *find_in_pool(struct name_pool *pool, struct span bytes)
     if (name->text == NULL)
         spell(name);
     else if (span_equal_nocase(bytes_of(name), bytes) &&
-             memcmp(bytes.data, name->bytes, bytes.size) < 0)
+             memcmp(bytes.data, name->bytes, bytes.size) < 0) {
         memcpy(name->bytes, bytes.data, bytes.size);
+        name->is_respelled = true;
+    }
     pthread_mutex_unlock(&pool->lock);
     return name;
 }
@@ -159,7 +162,8 @@ void names_free(struct names *names)
 void name_pool_fix_spellings(struct name_pool *pool)
 {
     for (size_t i = 0; i < pool->table.names.count; i++)
-        spell(pool->table.names.items[i]);
+        if (pool->table.names.items[i]->is_respelled)
+            spell(pool->table.names.items[i]);
 }
 
 void name_pool_free(struct name_pool *pool)

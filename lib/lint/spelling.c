@@ -138,7 +138,7 @@ static void check_attribute(const struct check *check, struct attribute attribut
 static void check_attributes(const struct check *check)
 {
     struct span rest = check->line->text;
-    struct known_attribute known;
+    const known_attribute_list *const all = vocabulary_attributes(check->entry);
     struct span value;
 
     for (struct attribute attribute; message_next_attribute(&rest, &attribute);)
@@ -149,11 +149,14 @@ static void check_attributes(const struct check *check)
         return;
     }
     /* A needed attribute of a chat message may well be empty. */
-    for (rest = span_of(check->entry->attributes); vocabulary_next_attribute(&rest, &known);)
+    for (size_t i = 0; i < all->count; i++) {
+        const struct known_attribute known = all->items[i];
+
         if (!known.is_optional && (!message_find(check->line->text, known.name, &value) ||
                                    (value.size == 0 && known.kind != VALUE_TEXT)))
             FIND(check, RULE_MISSING_VALUE, SEVERITY_ERROR, "%s does nothing without %.*s",
                  check->type, SPAN_ARGS(known.name));
+    }
 }
 
 bool spelling_check(const struct line *command, unsigned int connections,

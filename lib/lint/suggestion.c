@@ -85,10 +85,12 @@ struct suggestion suggest_attribute(struct span name, const struct vocabulary_en
 {
     struct search search = begin_search(name);
     struct span lacking = SPAN("");
-    struct known_attribute known;
+    const known_attribute_list *const all = vocabulary_attributes(entry);
     struct span value;
 
-    for (struct span rest = span_of(entry->attributes); vocabulary_next_attribute(&rest, &known);) {
+    for (size_t i = 0; i < all->count; i++) {
+        const struct known_attribute known = all->items[i];
+
         consider(&search, known.name);
         if (!known.is_optional && !message_find(command, known.name, &value))
             lacking = known.name;

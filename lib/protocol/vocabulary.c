@@ -355,7 +355,7 @@ static enum value_kind kind_named(struct span word)
     return (enum value_kind)kind;
 }
 
-bool vocabulary_next_attribute(struct span *rest, struct known_attribute *attribute)
+static bool take_attribute(struct span *rest, struct known_attribute *attribute)
 {
     struct span word;
 
@@ -368,13 +368,34 @@ bool vocabulary_next_attribute(struct span *rest, struct known_attribute *attrib
     return true;
 }
 
+static known_attribute_list parsed[COUNT_OF(entries)];
+
+__attribute__((constructor)) static void parse_attributes(void)
+{
+    for (size_t i = 0; i < COUNT_OF(entries); i++) {
+        struct span rest = span_of(entries[i].attributes);
+
+        for (struct known_attribute attribute; take_attribute(&rest, &attribute);)
+            ARRAY_PUSH(&parsed[i], attribute);
+    }
+}
+
+const known_attribute_list *vocabulary_attributes(const struct vocabulary_entry *entry)
+{
+    return &parsed[entry - entries];
+}
+
 bool vocabulary_find_attribute(const struct vocabulary_entry *entry, struct span name,
                                struct known_attribute *attribute)
 {
-    for (struct span rest = span_of(entry->attributes);
-         vocabulary_next_attribute(&rest, attribute);)
-        if (span_equal_nocase(attribute->name, name))
+    const known_attribute_list *const known = vocabulary_attributes(entry);
+
+    for (size_t i = 0; i < known->count; i++) {
+        if (span_equal_nocase(known->items[i].name, name)) {
+            *attribute = known->items[i];
             return true;
+        }
+    }
     return false;
 }
 

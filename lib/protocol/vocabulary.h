@@ -4,6 +4,7 @@
 
 #include "lib/protocol/side.h"
 #include "lib/protocol/types.h"
+#include "lib/util/array.h"
 
 /* Bits for the kinds of connection. */
 enum { ON_BOT = 1, ON_CONTROL = 2, ON_OBSERVER = 4, ON_ALL = 7 };
@@ -35,8 +36,9 @@ struct known_attribute {
 const struct vocabulary_entry *vocabulary_find(enum side side, enum message_type type,
                                                unsigned int connections);
 
-/* Takes the next one off `rest`, which starts as an entry's attributes. */
-bool vocabulary_next_attribute(struct span *rest, struct known_attribute *attribute);
+typedef ARRAY(struct known_attribute) known_attribute_list;
+
+const known_attribute_list *vocabulary_attributes(const struct vocabulary_entry *entry);
 
 /* Ignores case. */
 bool vocabulary_find_attribute(const struct vocabulary_entry *entry, struct span name,

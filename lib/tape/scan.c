@@ -42,8 +42,7 @@ static int64_t find_way_round(sqlite3_stmt *query, int64_t broken)
     return sound;
 }
 
-/* More steps than the file has room for rows means that the tree leads in circles. */
-static int64_t step_budget(sqlite3 *db)
+int64_t scan_file_bytes(sqlite3 *db)
 {
     const char *const path = sqlite3_db_filename(db, "main");
     const char *const parts[] = {path, sqlite3_filename_wal(path)};
@@ -55,6 +54,14 @@ static int64_t step_budget(sqlite3 *db)
         if (parts[i] != NULL && stat(parts[i], &status) == 0)
             bytes += status.st_size;
     }
+    return bytes;
+}
+
+/* More steps than the file has room for rows means that the tree leads in circles. */
+static int64_t step_budget(sqlite3 *db)
+{
+    const int64_t bytes = scan_file_bytes(db);
+
     /* The file can have been renamed since it was opened. */
     return bytes > 0 ? bytes / SMALLEST_ROW_BYTES : INT32_MAX;
 }

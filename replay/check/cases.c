@@ -18,13 +18,13 @@ struct verdict_head {
     size_t summary_size;
 };
 
-static bool is_worth_checking(const struct tape *tape, const struct connection *connection)
+static bool has_baseline(const struct tape *tape, const struct connection *connection)
 {
     char *const path = baseline_path(tape_path(tape), connection->id);
-    const bool has_baseline = file_exists(path);
+    const bool exists = file_exists(path);
 
     free(path);
-    return has_baseline || playlist_suits_a_bot(tape, connection);
+    return exists;
 }
 
 bool cases_add_tape(case_list *cases, const char *tape_path, const struct choice *choice,
@@ -34,7 +34,8 @@ bool cases_add_tape(case_list *cases, const char *tape_path, const struct choice
     playlist_list playlists = {0};
     const bool ok =
         tape != NULL &&
-        playlists_choose(tape, choice, (struct playlist_rules){.wants = is_worth_checking},
+        playlists_choose(tape, choice,
+                         (struct playlist_rules){.is_for_a_bot = true, .also_wants = has_baseline},
                          &playlists, error);
 
     for (size_t i = 0; i < playlists.count; i++)

@@ -3,6 +3,12 @@
 /* How many commands may be passed over to find two runs in step again. */
 enum { FARTHEST_RESYNC = 64, BATCHES_OF_SLIP = 1 };
 
+/*
+ * A traffic without batches is all one batch. Once so many commands have been looked for in all of
+ * it in vain, the verdict stands, and the rest are looked for only nearby.
+ */
+enum { MOST_FULL_SEARCHES = 16 };
+
 typedef ARRAY(size_t) index_list;
 
 /* A log's commands that are not ignored, and the stretch of them that is being looked at. */
@@ -12,6 +18,7 @@ struct side_view {
     size_t at;
     size_t end;
     index_list unmatched;
+    size_t paired; /* the first of `unmatched` are no longer that */
 };
 
 struct comparison {
@@ -19,6 +26,7 @@ struct comparison {
     struct side_view expected;
     struct side_view actual;
     int64_t batch;
+    size_t failed_searches;
     difference_list differences;
 };
 
@@ -63,11 +71,13 @@ static bool next_batch(struct comparison *comparison)
 
 static size_t take_same_type(struct side_view *view, struct span command)
 {
-    for (size_t i = 0; i < view->unmatched.count; i++) {
-        const size_t position = view->unmatched.items[i];
+    for (size_t i = 0; i < view->unmatched.count - view->paired && i < FARTHEST_RESYNC; i++) {
+        size_t *const rest = view->unmatched.items + view->paired;
+        const size_t position = rest[i];
 
         if (span_equal_nocase(message_word(command_at(view, position)), message_word(command))) {
-            ARRAY_REMOVE(&view->unmatched, i, 1);
+            memmove(rest + 1, rest, i * sizeof *rest);
+            view->paired++;
             return view->kept.items[position];
         }
     }
@@ -90,11 +100,11 @@ static void report_unmatched(struct comparison *comparison)
         ARRAY_PUSH(&comparison->differences,
                    (struct difference){expected->kept.items[position], partner, comparison->batch});
     }
-    for (size_t i = 0; i < actual->unmatched.count; i++)
+    for (size_t i = actual->paired; i < actual->unmatched.count; i++)
         ARRAY_PUSH(&comparison->differences,
                    (struct difference){NO_COMMAND, actual->kept.items[actual->unmatched.items[i]],
                                        comparison->batch});
-    expected->unmatched.count = actual->unmatched.count = 0;
+    expected->unmatched.count = actual->unmatched.count = actual->paired = 0;
 }
 
 static void pass_over(struct side_view *view, size_t count)
@@ -151,14 +161,16 @@ difference_list compare_exactly(const struct match_rules *rules, const struct co
     return conclude(&comparison);
 }
 
-/* Searches outwards from `near`, since a traffic without batches is all one batch. */
-static bool has_like_nearby(const struct comparison *comparison, const struct side_view *view,
+/* Searches outwards from `near`. */
+static bool has_like_nearby(struct comparison *comparison, const struct side_view *view,
                             size_t *near, struct span command)
 {
+    const size_t reach =
+        comparison->failed_searches < MOST_FULL_SEARCHES ? SIZE_MAX : FARTHEST_RESYNC / 2;
     bool can_go_up = true;
     bool can_go_down = true;
 
-    for (size_t step = 0; can_go_up || can_go_down; step++) {
+    for (size_t step = 0; step < reach && (can_go_up || can_go_down); step++) {
         const size_t up = *near + step;
         const size_t down = *near - step - 1;
 
@@ -173,10 +185,12 @@ static bool has_like_nearby(const struct comparison *comparison, const struct si
             return true;
         }
     }
+    comparison->failed_searches++;
+    *near += *near < view->end;
     return false;
 }
 
-static void find_unmatched(const struct comparison *comparison, struct side_view *view,
+static void find_unmatched(struct comparison *comparison, struct side_view *view,
                            const struct side_view *other)
 {
     size_t near = other->at;

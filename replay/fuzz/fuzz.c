@@ -55,7 +55,7 @@ static bool load_tape(struct fuzzer *fuzzer, const char *path, struct error *err
     ARRAY_PUSH(&fuzzer->tapes, tape);
     const bool ok =
         playlists_choose(tape, &fuzzer->options->choice,
-                         (struct playlist_rules){.wants = playlist_suits_a_bot}, &playlists, error);
+                         (struct playlist_rules){.is_for_a_bot = true}, &playlists, error);
     for (size_t i = 0; ok && i < playlists.count; i++)
         ARRAY_PUSH(&fuzzer->subjects,
                    subject_load(tape, &playlists.items[i], &fuzzer->options->bot));

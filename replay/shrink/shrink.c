@@ -276,7 +276,7 @@ static bool try_playlist(struct shrinker *shrinker, struct tape *tape,
 
 static bool find_failure(struct shrinker *shrinker, struct tape *tape)
 {
-    const struct playlist_rules rules = {.wants = playlist_suits_a_bot};
+    const struct playlist_rules rules = {.is_for_a_bot = true};
     playlist_list playlists = {0};
     bool is_found = false;
 

@@ -8,7 +8,7 @@
 
 #include "analyze/match/steps.h"
 #include "analyze/read/dispatch.h"
-#include "analyze/read/tape_witnesses.h"
+#include "lib/util/clock.h"
 
 enum { CONNECTIONS = 4 };
 
@@ -26,17 +26,17 @@ static sqlite3 *empty_tables(void)
     return analysis.db;
 }
 
-static void read_lines(struct tape_witnesses *witnesses, struct span input)
+static void read_lines(struct findings *findings, struct name_pool *pool, struct span input)
 {
     static const struct connection connections[CONNECTIONS] = {
         {.id = 1}, {.id = 2}, {.id = 3}, {.id = 4, .kind = KIND_OBSERVER}};
     static const int64_t delays_us[] = {0, 10 * MILLISECOND, SECOND / 4, 4 * SECOND};
-    struct names names = {.pool = &witnesses->names};
+    struct names names = {.pool = pool};
     struct reader readers[CONNECTIONS];
     struct line line = {0};
 
     for (size_t i = 0; i < CONNECTIONS; i++)
-        readers[i] = reader_begin(&witnesses->findings, &names, &connections[i]);
+        readers[i] = reader_begin(findings, &names, &connections[i]);
     while (input.size > 0) {
         const unsigned bits = (uint8_t)input.data[0];
 
@@ -55,14 +55,18 @@ static void read_lines(struct tape_witnesses *witnesses, struct span input)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    struct tape_witnesses witnesses = {.names.lock = PTHREAD_MUTEX_INITIALIZER,
-                                       .findings.detail = DETAIL_COMMANDS};
-    struct facts facts = {.db = empty_tables(), .wants_positions = true, .wants_ticks = true};
+    struct name_pool pool = {.lock = PTHREAD_MUTEX_INITIALIZER};
+    struct findings findings = {.detail = DETAIL_COMMANDS};
+    struct facts facts = {.db = empty_tables(),
+                          .wants_positions = true,
+                          .wants_occupancy = true,
+                          .wants_ticks = true};
     struct error error;
 
-    read_lines(&witnesses, (struct span){(const char *)data, size});
-    matches_store(&facts, (struct origin){"fuzz.tape", 1, 0}, &witnesses.findings.witnesses);
-    tape_witnesses_free(&witnesses);
+    read_lines(&findings, &pool, (struct span){(const char *)data, size});
+    matches_store(&facts, (struct origin){"fuzz.tape", 1, 0}, &findings.witnesses, NEVER);
+    free(findings.witnesses.items);
+    name_pool_free(&pool);
     if (!facts_finish(&facts, &error)) {
         fprintf(stderr, "%s\n", error.text);
         abort();

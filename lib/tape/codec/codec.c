@@ -6,7 +6,7 @@
 #include "lib/tape/codec/encoder.h"
 #include "lib/tape/codec/plain.h"
 
-enum { COMPRESSION_LEVEL = 3, SMALL_BLOCK_BYTES = 32 << 10 };
+enum { COMPRESSION_LEVEL = 3, HASTY_LEVEL = -1, SMALL_BLOCK_BYTES = 32 << 10 };
 
 /* Each half is made when it is first needed: most programs only read or only write. */
 struct codec {
@@ -37,7 +37,7 @@ void codec_free(struct codec *codec)
 }
 
 /* Appends one frame. It fails only for want of memory. */
-static bool compress(struct codec *codec, struct span bytes, struct buffer *stored)
+static bool compress(struct codec *codec, struct span bytes, int level, struct buffer *stored)
 {
     const size_t room = ZSTD_compressBound(bytes.size);
 
@@ -46,7 +46,7 @@ static bool compress(struct codec *codec, struct span bytes, struct buffer *stor
     if (codec->compressor == NULL)
         return false;
     const size_t size = ZSTD_compressCCtx(codec->compressor, buffer_reserve(stored, room), room,
-                                          bytes.data, bytes.size, COMPRESSION_LEVEL);
+                                          bytes.data, bytes.size, level);
     if (ZSTD_isError(size))
         return false;
     stored->size += size;
@@ -66,12 +66,12 @@ static bool decompress(struct codec *codec, struct span *bytes, size_t room)
     return !ZSTD_isError(size);
 }
 
-static enum codec_id encode_without_model(struct codec *codec, const struct block *block,
+static enum codec_id encode_without_model(struct codec *codec, const struct block *block, int level,
                                           struct buffer *stored)
 {
     plain_encode(block, &codec->plain);
     stored->size = 0;
-    if (compress(codec, buffer_span(&codec->plain), stored))
+    if (compress(codec, buffer_span(&codec->plain), level, stored))
         return CODEC_ZSTD;
     plain_encode(block, stored);
     return CODEC_PLAIN;
@@ -94,21 +94,28 @@ enum codec_id codec_encode(struct codec *codec, const struct block *block, struc
     if (codec->encoder == NULL)
         codec->encoder = encoder_new();
     if (!encoder_run(codec->encoder, block, stored, &encoding))
-        return encode_without_model(codec, block, stored);
+        return encode_without_model(codec, block, COMPRESSION_LEVEL, stored);
 
     const size_t coded_size = stored->size;
-    if (!compress(codec, encoding.text, stored))
-        return encode_without_model(codec, block, stored);
+    if (!compress(codec, encoding.text, COMPRESSION_LEVEL, stored))
+        return encode_without_model(codec, block, COMPRESSION_LEVEL, stored);
     if (block_bytes(block) > SMALL_BLOCK_BYTES &&
         !zstd_may_win(coded_size, stored->size - coded_size, encoding.novel_bytes))
         return CODEC_LINES;
 
-    const enum codec_id rival = encode_without_model(codec, block, &codec->rival);
+    const enum codec_id rival =
+        encode_without_model(codec, block, COMPRESSION_LEVEL, &codec->rival);
     if (stored->size < codec->rival.size)
         return CODEC_LINES;
     stored->size = 0;
     buffer_append(stored, buffer_span(&codec->rival));
     return rival;
+}
+
+enum codec_id codec_encode_in_haste(struct codec *codec, const struct block *block,
+                                    struct buffer *stored)
+{
+    return encode_without_model(codec, block, HASTY_LEVEL, stored);
 }
 
 static bool decode(struct codec *codec, enum codec_id id, struct span stored, size_t records,

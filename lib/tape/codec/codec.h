@@ -20,6 +20,10 @@ void codec_free(struct codec *codec);
 /* Replaces `stored` with the compressed block and returns the codec that suited it. */
 enum codec_id codec_encode(struct codec *codec, const struct block *block, struct buffer *stored);
 
+/* Likewise, but several times faster and larger. */
+enum codec_id codec_encode_in_haste(struct codec *codec, const struct block *block,
+                                    struct buffer *stored);
+
 /*
  * Replaces `block` with what `stored` holds, which must be exactly `records` records and `bytes`
  * bytes. The input is untrusted: false if it is anything but a consistent block of that size.

@@ -36,6 +36,11 @@ struct cursor *cursor_open(struct tape *tape, int64_t connection)
     return cursor;
 }
 
+void cursor_hand_over(struct cursor *cursor, struct tape *twin)
+{
+    cursor->tape = twin;
+}
+
 void cursor_close(struct cursor *cursor)
 {
     if (cursor == NULL)

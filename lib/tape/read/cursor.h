@@ -10,6 +10,7 @@ struct cursor;
 /* Damage reads as a gap on both sides. */
 struct cursor *cursor_open(struct tape *tape, int64_t connection);
 void cursor_close(struct cursor *cursor);
+void cursor_hand_over(struct cursor *cursor, struct tape *twin);
 
 /*
  * Skips whole blocks before `time_us`, unread. Some earlier records still follow: enough that

@@ -20,9 +20,11 @@ struct line_reader {
     struct tape *tape;
     struct merge *merge;
     int64_t from_us;
-    ARRAY(struct stream) streams; /* in step with the tape's connections */
-    struct merge_item item;       /* its bytes are what is left of the current read */
-    bool is_cut[SIDE_COUNT];      /* by the current record */
+    size_t first; /* the index of the connection that the first stream is of */
+    ARRAY(struct stream) streams;
+    struct stream *stream;   /* that of `item` */
+    struct merge_item item;  /* its bytes are what is left of the current read */
+    bool is_cut[SIDE_COUNT]; /* by the current record */
     size_t open_bytes;
     size_t swept; /* streams looked at for an open line after the tape's end */
 };
@@ -34,7 +36,14 @@ struct line_reader *line_reader_open(struct tape *tape, const struct selection *
     reader->tape = tape;
     reader->merge = merge_open(tape, selection);
     reader->from_us = selection->from_us;
+    reader->first = selection_first_index(selection, tape);
     return reader;
+}
+
+void line_reader_hand_over(struct line_reader *reader, struct tape *twin)
+{
+    reader->tape = twin;
+    merge_hand_over(reader->merge, twin);
 }
 
 static void free_stream(struct stream *stream)
@@ -57,7 +66,7 @@ void line_reader_close(struct line_reader *reader)
 static bool give(const struct line_reader *reader, enum side side, bool is_cut_off,
                  struct line *line)
 {
-    struct direction *const direction = &reader->streams.items[reader->item.index].directions[side];
+    struct direction *const direction = &reader->stream->directions[side];
 
     line->time_us = reader->item.record.time_us;
     line->connection = reader->item.connection;
@@ -80,7 +89,7 @@ static void count_open_bytes(struct line_reader *reader, struct direction *direc
 static bool next_in_record(struct line_reader *reader, struct line *line)
 {
     struct record *const record = &reader->item.record;
-    struct stream *const stream = &reader->streams.items[reader->item.index];
+    struct stream *const stream = reader->stream;
 
     if (splitter_next(&stream->directions[record->side].splitter, &record->bytes, &line->text))
         return give(reader, record->side, false, line);
@@ -104,7 +113,7 @@ static bool sweep_next(struct line_reader *reader)
 {
     if (tape_state(reader->tape) == TAPE_RECORDING || reader->swept >= reader->streams.count)
         return false;
-    reader->item.index = reader->swept++;
+    reader->item.index = reader->first + reader->swept++;
     reader->item.connection = tape_connection_at(reader->tape, reader->item.index)->id;
     reader->item.is_last = true;
     reader->item.record.kind = RECORD_CLOSE;
@@ -115,9 +124,10 @@ static bool next_record(struct line_reader *reader)
 {
     if (!merge_next(reader->merge, &reader->item) && !sweep_next(reader))
         return false;
-    while (reader->streams.count <= reader->item.index)
+    while (reader->streams.count <= reader->item.index - reader->first)
         ARRAY_PUSH(&reader->streams,
                    (struct stream){.directions[SIDE_CLIENT].splitter.side = SIDE_CLIENT});
+    reader->stream = &reader->streams.items[reader->item.index - reader->first];
     reader->is_cut[SIDE_SERVER] = reader->is_cut[SIDE_CLIENT] = reader->item.is_last;
     if (reader->item.record.kind != RECORD_DATA)
         reader->is_cut[reader->item.record.side] = true;
@@ -127,7 +137,7 @@ static bool next_record(struct line_reader *reader)
 bool line_reader_next(struct line_reader *reader, struct line *line)
 {
     do {
-        while (reader->streams.count > 0 && next_in_record(reader, line))
+        while (reader->stream != NULL && next_in_record(reader, line))
             if (line->time_us >= reader->from_us)
                 return true;
     } while (next_record(reader));

@@ -25,7 +25,8 @@ struct source {
 struct merge {
     struct tape *tape;
     struct selection selection;
-    ARRAY(struct source) sources; /* in step with the tape's connections */
+    size_t first; /* the index of the connection that the first source is of */
+    ARRAY(struct source) sources;
     ARRAY(size_t) heap;
     uint64_t refreshes;
     size_t memory;
@@ -75,9 +76,12 @@ static bool is_selected(const struct merge *merge, const struct connection *conn
 static void fill_heap(struct merge *merge)
 {
     merge->refreshes = merge->tape->refreshes;
-    for (size_t i = 0; i < merge->tape->connections.count; i++) {
-        const struct connection *const connection = tape_connection_at(merge->tape, i);
+    for (size_t i = 0; merge->first + i < merge->tape->connections.count; i++) {
+        const struct connection *const connection =
+            tape_connection_at(merge->tape, merge->first + i);
 
+        if (merge->selection.connection != 0 && connection->id > merge->selection.connection)
+            break;
         if (i == merge->sources.count)
             ARRAY_PUSH(&merge->sources, (struct source){.head.time_us = connection->start_us});
         if (!merge->sources.items[i].is_finished && is_selected(merge, connection))
@@ -87,14 +91,32 @@ static void fill_heap(struct merge *merge)
         sift_down(merge, i);
 }
 
+size_t selection_first_index(const struct selection *selection, const struct tape *tape)
+{
+    struct error ignored;
+    const struct connection *const only =
+        selection->connection != 0 ? tape_connection(tape, selection->connection, &ignored) : NULL;
+
+    return only != NULL ? (size_t)(only - tape->connections.items) : 0;
+}
+
 struct merge *merge_open(struct tape *tape, const struct selection *selection)
 {
     struct merge *const merge = xcalloc(1, sizeof *merge);
 
     merge->tape = tape;
     merge->selection = *selection;
+    merge->first = selection_first_index(selection, tape);
     fill_heap(merge);
     return merge;
+}
+
+void merge_hand_over(struct merge *merge, struct tape *twin)
+{
+    merge->tape = twin;
+    for (size_t i = 0; i < merge->sources.count; i++)
+        if (merge->sources.items[i].cursor != NULL)
+            cursor_hand_over(merge->sources.items[i].cursor, twin);
 }
 
 void merge_close(struct merge *merge)
@@ -120,7 +142,7 @@ static void advance_top(struct merge *merge)
 {
     struct source *const source = &merge->sources.items[merge->heap.items[0]];
     const struct connection *const connection =
-        tape_connection_at(merge->tape, merge->heap.items[0]);
+        tape_connection_at(merge->tape, merge->first + merge->heap.items[0]);
 
     if (source->cursor == NULL) {
         source->cursor = cursor_open(merge->tape, connection->id);
@@ -155,9 +177,9 @@ bool merge_next(struct merge *merge, struct merge_item *item)
     if (merge->heap.count == 0)
         return false;
 
-    const size_t index = merge->heap.items[0];
+    const size_t index = merge->first + merge->heap.items[0];
     const struct connection *const connection = tape_connection_at(merge->tape, index);
-    struct source *const source = &merge->sources.items[index];
+    struct source *const source = &merge->sources.items[merge->heap.items[0]];
     *item = (struct merge_item){
         .connection = connection->id,
         .index = index,

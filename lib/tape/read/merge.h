@@ -13,6 +13,9 @@ struct selection {
     int64_t from_us; /* as cursor_skip_to has it */
 };
 
+/* No connection before this one is selected. */
+size_t selection_first_index(const struct selection *selection, const struct tape *tape);
+
 struct merge_item {
     int64_t connection;
     size_t index; /* for tape_connection_at */
@@ -24,6 +27,7 @@ struct merge;
 
 struct merge *merge_open(struct tape *tape, const struct selection *selection);
 void merge_close(struct merge *merge);
+void merge_hand_over(struct merge *merge, struct tape *twin);
 
 /* The item's bytes last until the next call. After tape_refresh there may be more. */
 bool merge_next(struct merge *merge, struct merge_item *item);

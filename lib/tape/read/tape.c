@@ -325,6 +325,11 @@ const struct connection *tape_connection(const struct tape *tape, int64_t id, st
     return found;
 }
 
+int64_t tape_file_bytes(const struct tape *tape)
+{
+    return scan_file_bytes(tape->database.db);
+}
+
 int64_t tape_format_version(const struct tape *tape)
 {
     return tape->database.version;

@@ -48,6 +48,7 @@ const struct connection *tape_connection_at(const struct tape *tape, size_t inde
 /* By id; NULL, with an error that says which there are, if there is none. */
 const struct connection *tape_connection(const struct tape *tape, int64_t id, struct error *error);
 
+int64_t tape_file_bytes(const struct tape *tape);
 int64_t tape_format_version(const struct tape *tape);
 
 /* A tape shows what it held when it was opened. This waits a moment and takes in what is new. */

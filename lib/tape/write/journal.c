@@ -9,6 +9,7 @@ struct journal {
     struct buffer stored;
     struct block part;
     struct block whole;
+    bool is_in_haste;
 };
 
 struct journal *journal_new(struct row_inserter *inserter)
@@ -31,12 +32,18 @@ void journal_free(struct journal *journal)
     free(journal);
 }
 
+void journal_set_haste(struct journal *journal, bool is_in_haste)
+{
+    journal->is_in_haste = is_in_haste;
+}
+
 bool journal_write(struct journal *journal, struct block_row row, const struct block *block,
                    bool is_compressed)
 {
     row.codec = CODEC_PLAIN;
     if (is_compressed)
-        row.codec = codec_encode(journal->codec, block, &journal->stored);
+        row.codec = (journal->is_in_haste ? codec_encode_in_haste
+                                          : codec_encode)(journal->codec, block, &journal->stored);
     else
         plain_encode(block, &journal->stored);
     row.data_checksum = data_checksum(buffer_span(&journal->stored));

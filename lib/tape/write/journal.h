@@ -19,6 +19,8 @@ struct journal;
 struct journal *journal_new(struct row_inserter *inserter);
 void journal_free(struct journal *journal);
 
+void journal_set_haste(struct journal *journal, bool is_in_haste);
+
 bool journal_write(struct journal *journal, struct block_row row, const struct block *block,
                    bool is_compressed);
 

@@ -256,6 +256,11 @@ bool writer_is_healthy(const struct writer *writer, struct error *error)
     return !writer->has_failed;
 }
 
+void writer_set_haste(struct writer *writer, bool is_in_haste)
+{
+    journal_set_haste(writer->journal, is_in_haste);
+}
+
 bool writer_flush(struct writer *writer, struct error *error)
 {
     bool is_dirty = writer->is_header_dirty || writer->first_dirty_run < writer->runs.count;
