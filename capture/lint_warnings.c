@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "lib/game/names.h"
-#include "lib/protocol/message.h"
 #include "lib/util/log.h"
 
 enum { MOST_WARNINGS = 100 };
@@ -20,12 +19,12 @@ static void warn(struct lint_warnings *warnings, int64_t connection,
                     lint_rule_name(finding->rule));
 }
 
-static void hear(void *context, const struct line *line)
+static void hear(void *context, enum message_type type, const struct line *line)
 {
     struct live_linter *const live = context;
     const lint_finding_list *const findings = &live->linter.findings;
 
-    linter_note(&live->linter, message_type(line->text), line);
+    linter_note(&live->linter, type, line);
     for (; live->findings_seen < findings->count; live->findings_seen++)
         warn(live->warnings, line->connection, &findings->items[live->findings_seen]);
 }

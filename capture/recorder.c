@@ -12,8 +12,11 @@
 enum { WAKING_BYTES = 2 << 20, BEHIND_BYTES = 4 << 20, QUEUE_BYTES = 8 << 20 };
 
 static const int64_t COMMIT_INTERVAL_US = 100 * MILLISECOND;
-/* Once senders have had to pause, speed comes before size for this long. */
+/* After this many bytes with senders paused, speed comes before size, until none has for a while.
+ */
+enum { BYTES_BEFORE_HASTE = 12 << 20 };
 static const int64_t HASTE_US = SECOND / 2;
+
 static const int64_t STALL_AT_CLOSE_US = 10 * SECOND;
 
 struct recording {
@@ -107,7 +110,8 @@ static void apply(struct rotation *rotation, struct span events)
 struct disk_thread {
     struct buffer events;
     int64_t next_commit_us;
-    int64_t haste_until_us;
+    size_t bytes_behind;
+    int64_t last_behind_us;
     bool has_backlog;
 };
 
@@ -134,6 +138,17 @@ static bool take_events(struct recorder *recorder, struct disk_thread *disk_thre
     return is_last;
 }
 
+static bool needs_haste(struct disk_thread *disk_thread)
+{
+    if (disk_thread->events.size >= BEHIND_BYTES) {
+        disk_thread->bytes_behind += disk_thread->events.size;
+        disk_thread->last_behind_us = clock_monotonic_us();
+    } else if (clock_monotonic_us() - disk_thread->last_behind_us > HASTE_US) {
+        disk_thread->bytes_behind = 0;
+    }
+    return disk_thread->bytes_behind >= BYTES_BEFORE_HASTE;
+}
+
 static void note_progress(struct recorder *recorder)
 {
     const int64_t file_bytes = rotation_file_bytes(recorder->rotation);
@@ -158,9 +173,7 @@ static void *write_tapes(void *argument)
 
     for (bool is_last = false; !is_last;) {
         is_last = take_events(recorder, &disk_thread);
-        if (disk_thread.events.size >= BEHIND_BYTES)
-            disk_thread.haste_until_us = clock_monotonic_us() + HASTE_US;
-        rotation_set_haste(recorder->rotation, clock_monotonic_us() < disk_thread.haste_until_us);
+        rotation_set_haste(recorder->rotation, needs_haste(&disk_thread));
         apply(recorder->rotation, buffer_span(&disk_thread.events));
         if (is_last || clock_monotonic_us() >= disk_thread.next_commit_us ||
             (disk_thread.events.size > 0 && rotation_is_crowded(recorder->rotation)))
@@ -187,6 +200,7 @@ struct recorder *recorder_open(const struct rotation_options *options, struct er
 
     if (rotation == NULL)
         return NULL;
+    alloc_keep_freed_memory();
     struct recorder *const recorder = xcalloc(1, sizeof *recorder);
     recorder->rotation = rotation;
     pthread_mutex_init(&recorder->lock, NULL);

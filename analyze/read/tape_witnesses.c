@@ -5,14 +5,14 @@
 #include "analyze/read/tape_witnesses.h"
 
 #include <inttypes.h>
-#include <sched.h>
 #include <stdatomic.h>
 
 #include "analyze/read/dispatch.h"
 #include "lib/util/clock.h"
 #include "lib/util/log.h"
+#include "lib/util/parallel.h"
 
-enum { MOST_THREADS = 8, BYTES_FOR_A_THREAD = 1 << 20 };
+enum { BYTES_FOR_A_THREAD = 1 << 20 };
 
 /* Of traffic. Even a connection without any takes memory. */
 enum { BYTES_OF_A_STRETCH = 16 << 20, BYTES_OF_A_READING = 8 << 10 };
@@ -30,12 +30,6 @@ struct reading {
     size_t weight_so_far;     /* of the one after them */
 };
 
-struct worker {
-    struct tape_witnesses *job;
-    struct tape *tape;
-    pthread_t thread;
-};
-
 struct tape_witnesses {
     struct tape *tape;
     enum detail detail;
@@ -43,10 +37,9 @@ struct tape_witnesses {
     ARRAY(const struct connection *) by_start;
     size_t begun; /* of those */
     ARRAY(struct reading *) under_way;
-    atomic_size_t next; /* among those */
     int64_t until_us;
-    struct worker workers[MOST_THREADS];
-    size_t worker_count;
+    struct tape *handles[PARALLEL_MOST_THREADS]; /* one for each thread */
+    size_t handle_count;
     atomic_int_least64_t weight_left;
 };
 
@@ -87,38 +80,20 @@ static void read_on(struct tape_witnesses *job, struct reading *reading)
     weigh(job, reading);
 }
 
-static void *work(void *argument)
+static void take_turn(void *context, size_t thread, size_t index)
 {
-    const struct worker *const worker = argument;
-    struct tape_witnesses *const job = worker->job;
+    struct tape_witnesses *const job = context;
+    struct reading *const reading = job->under_way.items[index];
+    const struct connection *const connection = reading->connection;
 
-    for (size_t i; (i = atomic_fetch_add(&job->next, 1)) < job->under_way.count;) {
-        struct reading *const reading = job->under_way.items[i];
-        const struct connection *const connection = reading->connection;
-
-        log_progress("reading %s: connection %" PRId64, tape_path(job->tape), connection->id);
-        if (reading->lines == NULL) {
-            reading->lines =
-                line_reader_open(worker->tape, &(struct selection){.connection = connection->id});
-            reading->reader = reader_begin(&reading->findings, &reading->names, connection);
-        }
-        line_reader_hand_over(reading->lines, worker->tape);
-        read_on(job, reading);
+    log_progress("reading %s: connection %" PRId64, tape_path(job->tape), connection->id);
+    if (reading->lines == NULL) {
+        reading->lines = line_reader_open(job->handles[thread],
+                                          &(struct selection){.connection = connection->id});
+        reading->reader = reader_begin(&reading->findings, &reading->names, connection);
     }
-    return NULL;
-}
-
-/* A helper that cannot be started leaves its share to the others. */
-static void run_workers(struct tape_witnesses *job)
-{
-    size_t started = 1;
-
-    while (started < job->worker_count &&
-           pthread_create(&job->workers[started].thread, NULL, work, &job->workers[started]) == 0)
-        started++;
-    work(&job->workers[0]);
-    for (size_t i = 1; i < started; i++)
-        pthread_join(job->workers[i].thread, NULL);
+    line_reader_hand_over(reading->lines, job->handles[thread]);
+    read_on(job, reading);
 }
 
 static const struct connection *next_to_begin(const struct tape_witnesses *job)
@@ -160,7 +135,6 @@ static void begin_stretch(struct tape_witnesses *job)
         *(fits_in_stretch(job, middle_us) ? &fitting_us : &too_late_us) = middle_us;
     }
     job->until_us = too_late_us > job->until_us ? too_late_us : NEVER;
-    job->next = 0;
     for (; next_to_begin(job) && next_to_begin(job)->start_us < job->until_us; job->begun++) {
         struct reading *const reading = xmalloc(sizeof *reading);
 
@@ -201,7 +175,7 @@ bool tape_witnesses_read(struct tape_witnesses *job, witness_list *complete, int
                          struct error *error)
 {
     begin_stretch(job);
-    run_workers(job);
+    parallel_run(take_turn, job, job->under_way.count, job->handle_count);
     for (size_t i = 0; job->weight_left < 0 && i < job->under_way.count; i++)
         if (job->under_way.items[i]->lines != NULL)
             end_reading(job->under_way.items[i]);
@@ -225,16 +199,13 @@ static int compare_starts(const void *first, const void *second)
 
 static size_t threads_worth_having(const struct tape *tape)
 {
-    cpu_set_t cpus;
-    double bytes = 0;
+    const size_t count = tape_connection_count(tape);
+    size_t bytes = 0;
 
-    if (sched_getaffinity(0, sizeof cpus, &cpus) != 0)
-        return 1;
-    for (size_t i = 0; i < tape_connection_count(tape); i++)
-        bytes += (double)tape_connection_at(tape, i)->bytes;
-    const double most =
-        fmin(fmin(CPU_COUNT(&cpus), MOST_THREADS), (double)tape_connection_count(tape));
-    return (size_t)fmax(1, fmin(bytes / BYTES_FOR_A_THREAD, most));
+    for (size_t i = 0; i < count; i++)
+        bytes += (size_t)tape_connection_at(tape, i)->bytes;
+    return parallel_threads(bytes / BYTES_FOR_A_THREAD,
+                            count < PARALLEL_MOST_THREADS ? count : PARALLEL_MOST_THREADS);
 }
 
 struct tape_witnesses *tape_witnesses_open(struct tape *tape, enum detail detail)
@@ -249,15 +220,15 @@ struct tape_witnesses *tape_witnesses_open(struct tape *tape, enum detail detail
         ARRAY_PUSH(&job->by_start, tape_connection_at(tape, i));
     ARRAY_SORT(&job->by_start, compare_starts);
     for (struct tape *handle = tape; handle != NULL;
-         handle = job->worker_count < wanted ? tape_open_twin(tape) : NULL)
-        job->workers[job->worker_count++] = (struct worker){.job = job, .tape = handle};
+         handle = job->handle_count < wanted ? tape_open_twin(tape) : NULL)
+        job->handles[job->handle_count++] = handle;
     return job;
 }
 
 void tape_witnesses_close(struct tape_witnesses *job)
 {
-    for (size_t i = 1; i < job->worker_count; i++)
-        tape_close_twin(job->tape, job->workers[i].tape);
+    for (size_t i = 1; i < job->handle_count; i++)
+        tape_close_twin(job->tape, job->handles[i]);
     name_pool_free(&job->names);
     free(job->under_way.items);
     free(job->by_start.items);

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "lib/protocol/side.h"
+#include "lib/protocol/types.h"
 #include "lib/util/span.h"
 
 struct line {
@@ -18,7 +19,7 @@ struct line {
 };
 
 struct line_listener {
-    void (*hear)(void *context, const struct line *line); /* may be NULL */
+    void (*hear)(void *context, enum message_type type, const struct line *line); /* may be NULL */
     void *context;
 };
 

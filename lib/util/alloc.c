@@ -1,11 +1,18 @@
 #include "lib/util/alloc.h"
 
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 static void (*tidy_up)(void);
+
+void alloc_keep_freed_memory(void)
+{
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
+}
 
 void alloc_on_failure(void (*action)(void))
 {

@@ -16,6 +16,9 @@ char *xasprintf(const char *format, ...) __attribute__((format(printf, 1, 2), re
 /* Likewise, for what a library has allocated. */
 void *or_die(void *memory) __attribute__((returns_nonnull));
 
+/* Keeps freed memory for the next block, since fresh pages cost more than filling them does. */
+void alloc_keep_freed_memory(void);
+
 /* The action must not allocate. */
 void alloc_on_failure(void (*action)(void));
 

@@ -6,7 +6,7 @@
 #include "lib/tape/codec/encoder.h"
 #include "lib/tape/codec/plain.h"
 
-enum { COMPRESSION_LEVEL = 3, HASTY_LEVEL = -1, SMALL_BLOCK_BYTES = 32 << 10 };
+enum { COMPRESSION_LEVEL = 3, HASTY_LEVEL = 1, SMALL_BLOCK_BYTES = 32 << 10 };
 
 /* Each half is made when it is first needed: most programs only read or only write. */
 struct codec {
@@ -66,12 +66,12 @@ static bool decompress(struct codec *codec, struct span *bytes, size_t room)
     return !ZSTD_isError(size);
 }
 
-static enum codec_id encode_without_model(struct codec *codec, const struct block *block, int level,
+static enum codec_id encode_without_model(struct codec *codec, const struct block *block,
                                           struct buffer *stored)
 {
     plain_encode(block, &codec->plain);
     stored->size = 0;
-    if (compress(codec, buffer_span(&codec->plain), level, stored))
+    if (compress(codec, buffer_span(&codec->plain), COMPRESSION_LEVEL, stored))
         return CODEC_ZSTD;
     plain_encode(block, stored);
     return CODEC_PLAIN;
@@ -94,17 +94,16 @@ enum codec_id codec_encode(struct codec *codec, const struct block *block, struc
     if (codec->encoder == NULL)
         codec->encoder = encoder_new();
     if (!encoder_run(codec->encoder, block, stored, &encoding))
-        return encode_without_model(codec, block, COMPRESSION_LEVEL, stored);
+        return encode_without_model(codec, block, stored);
 
     const size_t coded_size = stored->size;
     if (!compress(codec, encoding.text, COMPRESSION_LEVEL, stored))
-        return encode_without_model(codec, block, COMPRESSION_LEVEL, stored);
+        return encode_without_model(codec, block, stored);
     if (block_bytes(block) > SMALL_BLOCK_BYTES &&
         !zstd_may_win(coded_size, stored->size - coded_size, encoding.novel_bytes))
         return CODEC_LINES;
 
-    const enum codec_id rival =
-        encode_without_model(codec, block, COMPRESSION_LEVEL, &codec->rival);
+    const enum codec_id rival = encode_without_model(codec, block, &codec->rival);
     if (stored->size < codec->rival.size)
         return CODEC_LINES;
     stored->size = 0;
@@ -115,7 +114,14 @@ enum codec_id codec_encode(struct codec *codec, const struct block *block, struc
 enum codec_id codec_encode_in_haste(struct codec *codec, const struct block *block,
                                     struct buffer *stored)
 {
-    return encode_without_model(codec, block, HASTY_LEVEL, stored);
+    plain_encode_entries(block, &codec->plain);
+    stored->size = 0;
+    /* A frame for each part saves copying them together. */
+    const bool ok =
+        compress(codec, buffer_span(&codec->plain), HASTY_LEVEL, stored) &&
+        compress(codec, buffer_span(&block->streams[SIDE_SERVER]), HASTY_LEVEL, stored) &&
+        compress(codec, buffer_span(&block->streams[SIDE_CLIENT]), HASTY_LEVEL, stored);
+    return ok ? CODEC_ZSTD : encode_without_model(codec, block, stored);
 }
 
 static bool decode(struct codec *codec, enum codec_id id, struct span stored, size_t records,

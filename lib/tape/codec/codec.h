@@ -7,7 +7,7 @@
 /* The values are stored on tapes. */
 enum codec_id {
     CODEC_PLAIN = 0, /* not compressed: the journal */
-    CODEC_ZSTD = 1,  /* the plain form in one zstd frame */
+    CODEC_ZSTD = 1,  /* the plain form in zstd frames */
     CODEC_LINES = 2, /* lines as templates and predicted numbers */
 };
 

@@ -2,7 +2,7 @@
 
 #include "lib/util/varint.h"
 
-void plain_encode(const struct block *block, struct buffer *stored)
+void plain_encode_entries(const struct block *block, struct buffer *stored)
 {
     int64_t previous_us = 0;
 
@@ -15,6 +15,11 @@ void plain_encode(const struct block *block, struct buffer *stored)
         varint_append(stored, entry->size);
         previous_us = entry->time_us;
     }
+}
+
+void plain_encode(const struct block *block, struct buffer *stored)
+{
+    plain_encode_entries(block, stored);
     buffer_append(stored, buffer_span(&block->streams[SIDE_SERVER]));
     buffer_append(stored, buffer_span(&block->streams[SIDE_CLIENT]));
 }

@@ -14,6 +14,9 @@ enum { PLAIN_MOST_BYTES_PER_RECORD = 30 };
 
 /* Each replaces its output. */
 void plain_encode(const struct block *block, struct buffer *stored);
+
+/* Only what comes before the two streams. */
+void plain_encode_entries(const struct block *block, struct buffer *stored);
 bool plain_decode(struct span stored, size_t records, struct block *block);
 
 #endif

@@ -57,20 +57,39 @@ static size_t count_ready_pieces(const struct writer *writer, const struct track
     return track->pieces.count - (can_wait ? 1 : 0);
 }
 
-static bool write_track(struct writer *writer, const struct track *track)
+static bool write_description(struct writer *writer, const struct connection *connection)
 {
-    for (size_t i = 0; i < count_ready_pieces(writer, track); i++) {
-        const struct piece *const piece = &track->pieces.items[i];
-
-        if (!journal_write(writer->journal, piece->row, &piece->block,
-                           !goes_to_journal(writer, track, piece)))
-            return false;
-    }
-    const struct connection *const connection = &track->connection;
     const struct run_connection_row member = {connection->id, connection->run, connection->route};
+
     return row_insert(&writer->inserter, TABLE_CONNECTION, connection, SPAN("")) &&
            (member.run == 0 ||
             row_insert(&writer->inserter, TABLE_RUN_CONNECTION, &member, SPAN("")));
+}
+
+/* It begins the transaction, once the encoding is done. */
+static bool write_tracks(struct writer *writer, struct track *const *tracks, size_t count)
+{
+    ARRAY(struct encoding_job) jobs = {0};
+
+    for (size_t i = 0; i < count; i++) {
+        for (size_t j = 0; j < count_ready_pieces(writer, tracks[i]); j++) {
+            const struct piece *const piece = &tracks[i]->pieces.items[j];
+
+            ARRAY_PUSH(&jobs, (struct encoding_job){
+                                  piece->row, &piece->block,
+                                  .is_compressed = !goes_to_journal(writer, tracks[i], piece)});
+        }
+    }
+    encoders_run(&writer->encoders, jobs.items, jobs.count);
+    bool ok = run_if_live(writer, "BEGIN IMMEDIATE");
+    for (size_t i = 0; i < jobs.count; i++) {
+        ok = ok && journal_insert(writer->journal, &jobs.items[i]);
+        buffer_free(&jobs.items[i].stored);
+    }
+    free(jobs.items);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = !tracks[i]->is_dirty || write_description(writer, &tracks[i]->connection);
+    return ok;
 }
 
 static bool write_runs(struct writer *writer)
@@ -98,7 +117,7 @@ static void end_run(struct writer *writer, struct journal_run *run)
     *run = (struct journal_run){.connection = run->connection};
 }
 
-/* Notes that write_track has been committed. */
+/* Notes that write_tracks has been committed. */
 static void settle_track(struct writer *writer, struct track *track)
 {
     const size_t count = count_ready_pieces(writer, track);
@@ -124,11 +143,9 @@ static void settle_track(struct writer *writer, struct track *track)
 
 bool commit_tracks(struct writer *writer, struct error *error)
 {
-    bool ok = run_if_live(writer, "BEGIN IMMEDIATE");
+    bool ok = write_tracks(writer, writer->tracks.items, writer->tracks.count);
     size_t kept = 0;
 
-    for (size_t i = 0; ok && i < writer->tracks.count; i++)
-        ok = !writer->tracks.items[i]->is_dirty || write_track(writer, writer->tracks.items[i]);
     if (ok && writer->is_header_dirty)
         ok = row_insert(&writer->inserter, TABLE_TAPE, &writer->header, SPAN(""));
     if (!ok || !write_runs(writer) || !run_if_live(writer, "COMMIT"))
@@ -162,7 +179,7 @@ void commit_ahead(struct writer *writer, struct track *track)
 {
     if (writer->options.is_live)
         return;
-    if (!writer->has_failed && !write_track(writer, track))
+    if (!writer->has_failed && !write_tracks(writer, &track, 1))
         writer->has_failed = !commit_roll_back(writer, &writer->failure);
     settle_track(writer, track);
     for (size_t i = writer->tracks.count; track->has_ended && i-- > 0;) {

@@ -12,6 +12,7 @@ struct writer {
     struct database database;
     struct live_file live;
     struct row_inserter inserter;
+    struct encoders encoders;
     struct journal *journal;
 
     struct header_row header;

@@ -1,22 +1,19 @@
 #include "lib/tape/write/journal.h"
 
-#include "lib/tape/codec/codec.h"
-#include "lib/tape/codec/plain.h"
-
 struct journal {
     struct row_inserter *inserter;
+    struct encoders *encoders;
     struct codec *codec;
-    struct buffer stored;
     struct block part;
     struct block whole;
-    bool is_in_haste;
 };
 
-struct journal *journal_new(struct row_inserter *inserter)
+struct journal *journal_new(struct row_inserter *inserter, struct encoders *encoders)
 {
     struct journal *const journal = xcalloc(1, sizeof *journal);
 
     journal->inserter = inserter;
+    journal->encoders = encoders;
     journal->codec = codec_new();
     return journal;
 }
@@ -26,28 +23,14 @@ void journal_free(struct journal *journal)
     if (journal == NULL)
         return;
     codec_free(journal->codec);
-    buffer_free(&journal->stored);
     block_free(&journal->part);
     block_free(&journal->whole);
     free(journal);
 }
 
-void journal_set_haste(struct journal *journal, bool is_in_haste)
+bool journal_insert(struct journal *journal, const struct encoding_job *encoded)
 {
-    journal->is_in_haste = is_in_haste;
-}
-
-bool journal_write(struct journal *journal, struct block_row row, const struct block *block,
-                   bool is_compressed)
-{
-    row.codec = CODEC_PLAIN;
-    if (is_compressed)
-        row.codec = (journal->is_in_haste ? codec_encode_in_haste
-                                          : codec_encode)(journal->codec, block, &journal->stored);
-    else
-        plain_encode(block, &journal->stored);
-    row.data_checksum = data_checksum(buffer_span(&journal->stored));
-    return row_insert(journal->inserter, TABLE_BLOCK, &row, buffer_span(&journal->stored));
+    return row_insert(journal->inserter, TABLE_BLOCK, &encoded->row, buffer_span(&encoded->stored));
 }
 
 static bool can_follow(const struct block_row *whole, const struct block_row *part)
@@ -130,6 +113,11 @@ bool journal_compact(struct journal *journal, const struct journal_run *run, int
         return false;
     *rest =
         whole.records > 0 && whole.first_record >= run->first ? block_row_end(&whole) : run->end;
-    return whole.records == 0 || (delete_parts(journal->inserter->db, &whole) &&
-                                  journal_write(journal, whole, &journal->whole, true));
+    if (whole.records == 0)
+        return true;
+    struct encoding_job job = {whole, &journal->whole, .is_compressed = true};
+    encoders_run(journal->encoders, &job, 1);
+    const bool ok = delete_parts(journal->inserter->db, &whole) && journal_insert(journal, &job);
+    buffer_free(&job.stored);
+    return ok;
 }

@@ -2,8 +2,7 @@
 #ifndef GBTAPE_TAPE_WRITE_JOURNAL_H
 #define GBTAPE_TAPE_WRITE_JOURNAL_H
 
-#include "lib/tape/block.h"
-#include "lib/tape/rows.h"
+#include "lib/tape/write/encoders.h"
 
 /* The records from `first` up to `end`. */
 struct journal_run {
@@ -16,13 +15,10 @@ struct journal_run {
 struct journal;
 
 /* Failures are those of `inserter->db`, for the caller to explain and roll back. */
-struct journal *journal_new(struct row_inserter *inserter);
+struct journal *journal_new(struct row_inserter *inserter, struct encoders *encoders);
 void journal_free(struct journal *journal);
 
-void journal_set_haste(struct journal *journal, bool is_in_haste);
-
-bool journal_write(struct journal *journal, struct block_row row, const struct block *block,
-                   bool is_compressed);
+bool journal_insert(struct journal *journal, const struct encoding_job *encoded);
 
 /* Compresses one block's worth from the start of the run, and says where the rest begins. */
 bool journal_compact(struct journal *journal, const struct journal_run *run, int64_t *rest);

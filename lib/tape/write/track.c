@@ -12,6 +12,7 @@
 enum {
     PIECE_MOST_RECORDS = BLOCK_MOST_RECORDS / 4,
     LINE_BYTES_OF_INTEREST = 4096,
+    HEAVY_READ_BYTES = 60 << 10,
 };
 
 static const double LATEST_GAME_SECONDS = 1e12;
@@ -79,11 +80,11 @@ static void learn_name(struct connection *connection, struct span line)
 }
 
 static void study_server_line(struct connection *connection, struct block_row *row,
-                              struct span line)
+                              enum message_type type, struct span line)
 {
     double seconds = 0;
 
-    switch (message_type(line)) {
+    switch (type) {
     case GB_HELLO_BOT:
     case GB_INITED:
         learn_kind(connection, SPAN(KIND_BOT));
@@ -116,7 +117,8 @@ static void study_server_line(struct connection *connection, struct block_row *r
     }
 }
 
-static void tell_listener(const struct track *track, const struct record *record, struct span text)
+static void tell_listener(const struct track *track, const struct record *record,
+                          enum message_type type, struct span text)
 {
     const struct line line = {
         .time_us = record->time_us,
@@ -128,19 +130,21 @@ static void tell_listener(const struct track *track, const struct record *record
         .has_bare_lf = track->splitters[record->side].has_bare_lf,
     };
 
-    track->listener.hear(track->listener.context, &line);
+    track->listener.hear(track->listener.context, type, &line);
 }
 
 static void study_line(struct track *track, struct block_row *row, const struct record *record,
                        struct span line)
 {
+    const enum message_type type = message_type(line);
+
     if (track->listener.hear != NULL)
-        tell_listener(track, record, line);
+        tell_listener(track, record, type, line);
     row->lines++;
     track->connection.lines++;
     if (record->side == SIDE_SERVER)
-        study_server_line(&track->connection, row, line);
-    else if (message_type(line) == GB_INIT)
+        study_server_line(&track->connection, row, type, line);
+    else if (type == GB_INIT)
         learn_name(&track->connection, line);
 }
 
@@ -206,6 +210,9 @@ void track_append(struct track *track, const struct record *record, size_t piece
     struct piece *const piece = piece_with_room(track, record->time_us, piece_bytes);
     struct record stored = *record;
 
+    /* A heavy sender will fill the piece, and growing it by steps would copy it again and again. */
+    if (piece->row.records == 0 && record->bytes.size >= HEAVY_READ_BYTES)
+        buffer_reserve(&piece->block.streams[record->side], piece_bytes + record->bytes.size);
     block_append(&piece->block, record);
     stored.bytes = SPAN("");
     if (record->kind == RECORD_DATA) {

@@ -16,6 +16,7 @@ static bool free_writer(struct writer *writer, struct error *error)
     for (size_t i = 0; i < writer->tracks.count; i++)
         track_free(writer->tracks.items[i]);
     journal_free(writer->journal);
+    encoders_free(&writer->encoders);
     row_inserter_free(&writer->inserter);
     live_release_reserve(&writer->live, &writer->database);
     const bool is_kept = error != NULL && database_finish(&writer->database, writer->path, error);
@@ -127,7 +128,7 @@ struct writer *writer_open(const char *path, struct writer_options options, stru
     writer->database = database;
     writer->live.reserve_fd = -1;
     writer->inserter.db = database.db;
-    writer->journal = journal_new(&writer->inserter);
+    writer->journal = journal_new(&writer->inserter, &writer->encoders);
     writer->end_us = writer->latest.time_us = -1;
     if ((take_over_tape(writer, error) || FAIL_WRAP(error, "cannot write to %s", path)) &&
         (!options.is_live || writer_flush(writer, error)))
@@ -258,7 +259,7 @@ bool writer_is_healthy(const struct writer *writer, struct error *error)
 
 void writer_set_haste(struct writer *writer, bool is_in_haste)
 {
-    journal_set_haste(writer->journal, is_in_haste);
+    writer->encoders.is_in_haste = is_in_haste;
 }
 
 bool writer_flush(struct writer *writer, struct error *error)
