@@ -12,9 +12,7 @@
 enum { WAKING_BYTES = 2 << 20, BEHIND_BYTES = 4 << 20, QUEUE_BYTES = 8 << 20 };
 
 static const int64_t COMMIT_INTERVAL_US = 100 * MILLISECOND;
-/* After this many bytes with senders paused, speed comes before size, until none has for a while.
- */
-enum { BYTES_BEFORE_HASTE = 12 << 20 };
+/* Once senders have had to pause, speed comes before size for this long. */
 static const int64_t HASTE_US = SECOND / 2;
 
 static const int64_t STALL_AT_CLOSE_US = 10 * SECOND;
@@ -110,8 +108,7 @@ static void apply(struct rotation *rotation, struct span events)
 struct disk_thread {
     struct buffer events;
     int64_t next_commit_us;
-    size_t bytes_behind;
-    int64_t last_behind_us;
+    int64_t haste_until_us;
     bool has_backlog;
 };
 
@@ -140,13 +137,9 @@ static bool take_events(struct recorder *recorder, struct disk_thread *disk_thre
 
 static bool needs_haste(struct disk_thread *disk_thread)
 {
-    if (disk_thread->events.size >= BEHIND_BYTES) {
-        disk_thread->bytes_behind += disk_thread->events.size;
-        disk_thread->last_behind_us = clock_monotonic_us();
-    } else if (clock_monotonic_us() - disk_thread->last_behind_us > HASTE_US) {
-        disk_thread->bytes_behind = 0;
-    }
-    return disk_thread->bytes_behind >= BYTES_BEFORE_HASTE;
+    if (disk_thread->events.size >= BEHIND_BYTES)
+        disk_thread->haste_until_us = clock_monotonic_us() + HASTE_US;
+    return clock_monotonic_us() < disk_thread->haste_until_us;
 }
 
 static void note_progress(struct recorder *recorder)

@@ -10,7 +10,7 @@
 #include "lib/util/log.h"
 #include "lib/util/text.h"
 
-enum { MOST_PENDING_BYTES = 12 << 20 };
+enum { MOST_PENDING_BYTES = 12 << 20, HEAVY_READ_BYTES = 60 << 10 };
 
 /* A stay of bots that is shorter than both is no match, and only a few in a row get a tape each. */
 enum { FEWEST_READS_OF_MATCH = 100, MOST_BRIEF_STAYS = 3 };
@@ -39,6 +39,7 @@ struct rotation {
     int64_t latest_us;
     int64_t next_rotation_us;
     size_t brief_stays;
+    bool is_in_haste;
     bool has_lost_data;
     struct open_tape *run_tape; /* NULL while no run is open */
     int64_t run_id;
@@ -199,6 +200,9 @@ void rotation_append(struct rotation *rotation, struct placement *placement,
     rotation->latest_us = record->time_us;
     rotation->has_lost_data |= record->kind == RECORD_GAP;
     placed.time_us += placement->tape->offset_us;
+    /* Warnings are not worth slowing a sender that is this far ahead of any game. */
+    if (rotation->is_in_haste && record->bytes.size >= HEAVY_READ_BYTES)
+        track_set_listener(placement->track, (struct line_listener){0});
     writer_append(placement->tape->writer, placement->track, &placed);
     if (!placement->is_bot && strcmp(connection->kind, KIND_BOT) == 0) {
         placement->is_bot = true;
@@ -322,6 +326,7 @@ bool rotation_commit(struct rotation *rotation)
 
 void rotation_set_haste(struct rotation *rotation, bool is_in_haste)
 {
+    rotation->is_in_haste = is_in_haste;
     for (size_t i = 0; i < rotation->tapes.count; i++)
         writer_set_haste(rotation->tapes.items[i]->writer, is_in_haste);
 }

@@ -6,7 +6,10 @@
 #include "lib/tape/codec/encoder.h"
 #include "lib/tape/codec/plain.h"
 
-enum { COMPRESSION_LEVEL = 3, HASTY_LEVEL = 1, SMALL_BLOCK_BYTES = 32 << 10 };
+enum { COMPRESSION_LEVEL = 3, SMALL_BLOCK_BYTES = 32 << 10 };
+
+/* A table that fits the first cache finds nearly all the matches in this traffic. */
+enum { HASTY_LEVEL = 1, HASTY_HASH_BITS = 12 };
 
 /* Each half is made when it is first needed: most programs only read or only write. */
 struct codec {
@@ -45,8 +48,12 @@ static bool compress(struct codec *codec, struct span bytes, int level, struct b
         codec->compressor = ZSTD_createCCtx();
     if (codec->compressor == NULL)
         return false;
-    const size_t size = ZSTD_compressCCtx(codec->compressor, buffer_reserve(stored, room), room,
-                                          bytes.data, bytes.size, level);
+    ZSTD_CCtx_reset(codec->compressor, ZSTD_reset_session_and_parameters);
+    ZSTD_CCtx_setParameter(codec->compressor, ZSTD_c_compressionLevel, level);
+    if (level == HASTY_LEVEL)
+        ZSTD_CCtx_setParameter(codec->compressor, ZSTD_c_hashLog, HASTY_HASH_BITS);
+    const size_t size = ZSTD_compress2(codec->compressor, buffer_reserve(stored, room), room,
+                                       bytes.data, bytes.size);
     if (ZSTD_isError(size))
         return false;
     stored->size += size;

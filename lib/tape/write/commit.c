@@ -66,6 +66,15 @@ static bool write_description(struct writer *writer, const struct connection *co
             row_insert(&writer->inserter, TABLE_RUN_CONNECTION, &member, SPAN("")));
 }
 
+/* Otherwise the log grows large, and everything waits while it is copied. */
+static void checkpoint_if_in_haste(void *context)
+{
+    struct writer *const writer = context;
+
+    if (writer->encoders.is_in_haste)
+        live_checkpoint(&writer->live, &writer->database, true);
+}
+
 /* It begins the transaction, once the encoding is done. */
 static bool write_tracks(struct writer *writer, struct track *const *tracks, size_t count)
 {
@@ -80,7 +89,8 @@ static bool write_tracks(struct writer *writer, struct track *const *tracks, siz
                                   .is_compressed = !goes_to_journal(writer, tracks[i], piece)});
         }
     }
-    encoders_run(&writer->encoders, jobs.items, jobs.count);
+    encoders_run(&writer->encoders, jobs.items, jobs.count,
+                 (struct side_job){checkpoint_if_in_haste, writer});
     bool ok = run_if_live(writer, "BEGIN IMMEDIATE");
     for (size_t i = 0; i < jobs.count; i++) {
         ok = ok && journal_insert(writer->journal, &jobs.items[i]);

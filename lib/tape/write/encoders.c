@@ -8,12 +8,11 @@ enum { BYTES_FOR_A_THREAD = 1 << 20 };
 struct work {
     struct encoders *encoders;
     struct encoding_job *jobs;
+    struct side_job side_job;
 };
 
-static void encode(void *context, size_t thread, size_t index)
+static void encode(const struct work *work, size_t thread, struct encoding_job *job)
 {
-    const struct work *const work = context;
-    struct encoding_job *const job = &work->jobs[index];
     struct codec **const codec = &work->encoders->codecs[thread];
 
     if (*codec == NULL)
@@ -28,13 +27,24 @@ static void encode(void *context, size_t thread, size_t index)
     job->row.data_checksum = data_checksum(buffer_span(&job->stored));
 }
 
-void encoders_run(struct encoders *encoders, struct encoding_job *jobs, size_t count)
+static void take_turn(void *context, size_t thread, size_t index)
+{
+    const struct work *const work = context;
+
+    if (index > 0)
+        encode(work, thread, &work->jobs[index - 1]);
+    else if (work->side_job.run != NULL)
+        work->side_job.run(work->side_job.context);
+}
+
+void encoders_run(struct encoders *encoders, struct encoding_job *jobs, size_t count,
+                  struct side_job side_job)
 {
     size_t bytes = 0;
 
     for (size_t i = 0; i < count; i++)
         bytes += jobs[i].is_compressed ? (size_t)jobs[i].row.bytes : 0;
-    parallel_run(encode, &(struct work){encoders, jobs}, count,
+    parallel_run(take_turn, &(struct work){encoders, jobs, side_job}, count + 1,
                  parallel_threads(bytes / BYTES_FOR_A_THREAD, MOST_ENCODERS));
 }
 

@@ -21,7 +21,14 @@ struct encoding_job {
     struct buffer stored;
 };
 
-void encoders_run(struct encoders *encoders, struct encoding_job *jobs, size_t count);
+/* Other work, which one thread does while the rest encode. */
+struct side_job {
+    void (*run)(void *context); /* may be NULL */
+    void *context;
+};
+
+void encoders_run(struct encoders *encoders, struct encoding_job *jobs, size_t count,
+                  struct side_job side_job);
 void encoders_free(struct encoders *encoders);
 
 #endif

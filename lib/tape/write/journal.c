@@ -116,7 +116,7 @@ bool journal_compact(struct journal *journal, const struct journal_run *run, int
     if (whole.records == 0)
         return true;
     struct encoding_job job = {whole, &journal->whole, .is_compressed = true};
-    encoders_run(journal->encoders, &job, 1);
+    encoders_run(journal->encoders, &job, 1, (struct side_job){0});
     const bool ok = delete_parts(journal->inserter->db, &whole) && journal_insert(journal, &job);
     buffer_free(&job.stored);
     return ok;
