@@ -127,6 +127,49 @@ TEST(a_flood_of_restarts_is_cut_off_and_mentioned)
     assert_answer("SELECT lines FROM skipped_lines", "10");
 }
 
+TEST(a_small_tape_of_endless_events_is_refused_with_the_limit)
+{
+    struct buffer script = {0};
+
+    for (int i = 0; i < 300000; i++)
+        buffer_append(&script, SPAN("0\t1\tS\tWAL\n"));
+    import_text(TAPE, keep(&script).data);
+    assert_contains(expect_status(GBTAPE("stats", TAPE), 2).err, "the limit is 2000000 facts");
+    GBTAPE_OK("verify", TAPE);
+}
+
+/* Three matches with 2, 3 and 4 kills. The observer of A stays through all of them. */
+static void play_three_matches(const char *tape, size_t chatter)
+{
+    struct buffer script = {0};
+
+    buffer_printf(&script, "0 1 + A\n0 2 + B\n0 3 S HELLO_OBSERVER\n");
+    for (int second = 0; second < 90; second++) {
+        for (int connection = 1; connection <= 3; connection++) {
+            buffer_printf(&script, "%d %d @ %c %d,0,0\n%d %d S VMS {Text %*s}\n", second,
+                          connection, "ABA"[connection - 1], second * 10, second, connection,
+                          (int)chatter, "");
+            if (second % 30 == 29)
+                buffer_printf(&script, "%d.5 %d S GAMERESTART {Finished True}\n", second,
+                              connection);
+        }
+        if (second % 30 % 5 == 4 && second % 30 / 5 < 2 + second / 30)
+            buffer_printf(&script, "%d.1 1 S KIL {Id B} {Killer A}\n%d.1 2 S DIE {Killer A}\n",
+                          second, second);
+    }
+    play_to(tape, keep(&script).data);
+}
+
+TEST(a_tape_that_is_read_in_several_stretches_gives_the_figures_of_a_small_one)
+{
+    play_three_matches(TAPE, 0);
+    const char *const small = GBTAPE_OK("stats", TAPE, "--format", "csv");
+    ck_assert_int_eq(remove(TAPE), 0);
+    play_three_matches(TAPE, 150000);
+    ck_assert_str_eq(GBTAPE_OK("stats", TAPE, "--format", "csv"), small);
+    assert_answer("SELECT count(*) FROM kills GROUP BY match_id", "2; 3; 4");
+}
+
 TEST(a_reaction_is_the_first_command_after_a_batch)
 {
     play("0 1 + A\n0 1 @ A 0,0,0\n0.002 1 C STOP\n0.1 1 C STOP\n0.25 1 @ A 0,0,0\n"

@@ -75,6 +75,18 @@ TEST_EACH(a_kill_at_any_moment_leaves_a_prefix_of_each_stream, round, 10)
     }
 }
 
+TEST(a_flood_on_a_sound_disk_is_recorded_whole)
+{
+    struct rig rig = rig_start();
+    const struct pair pair = rig_connect(&rig);
+    const struct span sent = random_bytes(1, FLOOD_BYTES);
+
+    pass_through(pair.server, pair.bot, sent);
+    rig_stop(&rig, 0);
+    ck_assert_uint_eq(count_lost_bytes(sent), 0);
+    GBTAPE_OK("verify", "t.db");
+}
+
 /* Returns whether the run had as many calls as that. */
 static bool record_with_failing_call(int call)
 {

@@ -70,6 +70,26 @@ TEST(a_match_takes_under_half_of_what_zstd_needs)
     ck_assert_uint_lt(stored.bytes.size, rival / 2);
 }
 
+TEST(a_block_written_in_haste_is_plain_zstd_and_comes_back_exactly)
+{
+    struct codec *const codec = codec_new();
+    struct rng rng = {1};
+    struct block block = {0};
+    struct block back = {0};
+    struct buffer stored = {0};
+
+    add_match(&block, 1, 600);
+    add_oddities(&block, &rng, 150);
+    ck_assert_int_eq(codec_encode_in_haste(codec, &block, &stored), CODEC_ZSTD);
+    ck_assert_uint_lt(stored.size, block_bytes(&block) / 2);
+    ck_assert(codec_decode(codec, CODEC_ZSTD, keep(&stored), block.entries.count,
+                           block_bytes(&block), &back));
+    assert_same_bytes(plain_form(&back), plain_form(&block));
+    block_free(&back);
+    block_free(&block);
+    codec_free(codec);
+}
+
 /* The match makes sure that it is the line codec which meets the rest. */
 TEST_EACH(odd_numbers_reads_and_events_come_back_exactly, seed, 20)
 {
