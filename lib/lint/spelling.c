@@ -138,7 +138,7 @@ static void check_attribute(const struct check *check, struct attribute attribut
 static void check_attributes(const struct check *check)
 {
     struct span rest = check->line->text;
-    const known_attribute_list *const all = vocabulary_attributes(check->entry);
+    const struct known_attributes *const all = vocabulary_attributes(check->entry);
     struct span value;
 
     for (struct attribute attribute; message_next_attribute(&rest, &attribute);)

@@ -85,7 +85,7 @@ struct suggestion suggest_attribute(struct span name, const struct vocabulary_en
 {
     struct search search = begin_search(name);
     struct span lacking = SPAN("");
-    const known_attribute_list *const all = vocabulary_attributes(entry);
+    const struct known_attributes *const all = vocabulary_attributes(entry);
     struct span value;
 
     for (size_t i = 0; i < all->count; i++) {

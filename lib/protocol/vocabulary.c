@@ -368,19 +368,25 @@ static bool take_attribute(struct span *rest, struct known_attribute *attribute)
     return true;
 }
 
-static known_attribute_list parsed[COUNT_OF(entries)];
+/* Not on the heap, which the SQL extension would leak each time it is unloaded. */
+static struct known_attribute all_attributes[1024];
+static struct known_attributes parsed[COUNT_OF(entries)];
 
 __attribute__((constructor)) static void parse_attributes(void)
 {
+    size_t count = 0;
+
     for (size_t i = 0; i < COUNT_OF(entries); i++) {
         struct span rest = span_of(entries[i].attributes);
 
-        for (struct known_attribute attribute; take_attribute(&rest, &attribute);)
-            ARRAY_PUSH(&parsed[i], attribute);
+        parsed[i].items = &all_attributes[count];
+        for (; take_attribute(&rest, &all_attributes[count]); parsed[i].count++)
+            if (++count == COUNT_OF(all_attributes))
+                abort();
     }
 }
 
-const known_attribute_list *vocabulary_attributes(const struct vocabulary_entry *entry)
+const struct known_attributes *vocabulary_attributes(const struct vocabulary_entry *entry)
 {
     return &parsed[entry - entries];
 }
@@ -388,7 +394,7 @@ const known_attribute_list *vocabulary_attributes(const struct vocabulary_entry 
 bool vocabulary_find_attribute(const struct vocabulary_entry *entry, struct span name,
                                struct known_attribute *attribute)
 {
-    const known_attribute_list *const known = vocabulary_attributes(entry);
+    const struct known_attributes *const known = vocabulary_attributes(entry);
 
     for (size_t i = 0; i < known->count; i++) {
         if (span_equal_nocase(known->items[i].name, name)) {

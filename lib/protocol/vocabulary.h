@@ -4,7 +4,6 @@
 
 #include "lib/protocol/side.h"
 #include "lib/protocol/types.h"
-#include "lib/util/array.h"
 
 /* Bits for the kinds of connection. */
 enum { ON_BOT = 1, ON_CONTROL = 2, ON_OBSERVER = 4, ON_ALL = 7 };
@@ -36,9 +35,12 @@ struct known_attribute {
 const struct vocabulary_entry *vocabulary_find(enum side side, enum message_type type,
                                                unsigned int connections);
 
-typedef ARRAY(struct known_attribute) known_attribute_list;
+struct known_attributes {
+    const struct known_attribute *items;
+    size_t count;
+};
 
-const known_attribute_list *vocabulary_attributes(const struct vocabulary_entry *entry);
+const struct known_attributes *vocabulary_attributes(const struct vocabulary_entry *entry);
 
 /* Ignores case. */
 bool vocabulary_find_attribute(const struct vocabulary_entry *entry, struct span name,
