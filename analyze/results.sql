@@ -7,10 +7,6 @@ WHERE has_kills AND match_id NOT IN (SELECT match_id FROM objectives)
   AND match_id NOT IN (SELECT match_id FROM goal_scores)
   AND (game_type IS NULL OR game_type LIKE '%DeathMatch%' OR game_type LIKE '%TeamGame%');
 
-CREATE TEMP TABLE score_changes AS
-SELECT match_id, player_id, game_time AS time, points, died FROM score_timeline;
-CREATE INDEX temp.score_changes_by_player ON score_changes (player_id);
-
 -- The server's last figures beside those counted up to then. Its figures can be 1.5 s stale, so a
 -- kill that close to them may or may not be in them. It starts again at 0 for a bot that reconnects.
 CREATE TABLE score_checks AS
@@ -23,11 +19,11 @@ WITH served AS (
 counted AS (
     SELECT s.*, s.match_id IN frag_matches AS is_frags,
            total(points) AS points, total(died) AS died,
-           total(points) FILTER (WHERE t.time >= s.game_time - 1.5 AND points > 0) AS late_gains,
-           total(points) FILTER (WHERE t.time >= s.game_time - 1.5 AND points < 0) AS late_losses,
-           total(died) FILTER (WHERE t.time >= s.game_time - 1.5) AS late_deaths
+           total(points) FILTER (WHERE t.game_time >= s.game_time - 1.5 AND points > 0) AS late_gains,
+           total(points) FILTER (WHERE t.game_time >= s.game_time - 1.5 AND points < 0) AS late_losses,
+           total(died) FILTER (WHERE t.game_time >= s.game_time - 1.5) AS late_deaths
     FROM served AS s
-    LEFT JOIN score_changes AS t ON t.player_id = s.player_id AND t.time <= s.game_time + 0.25
+    LEFT JOIN score_timeline AS t ON t.player_id = s.player_id AND t.game_time <= s.game_time + 0.25
     GROUP BY s.player_id
 )
 SELECT match_id, player_id, game_time,
@@ -44,8 +40,8 @@ WITH entries AS (
     SELECT s.match_id, s.player_id, label, s.deaths,
            CASE WHEN s.match_id NOT IN frag_matches THEN coalesce(s.server_score, s.score)
                 WHEN coalesce(agrees, 1) THEN s.score
-                ELSE c.server_score + (SELECT coalesce(sum(points), 0) FROM score_changes AS t
-                                       WHERE t.player_id = s.player_id AND time > c.game_time)
+                ELSE c.server_score + (SELECT coalesce(sum(points), 0) FROM score_timeline AS t
+                                       WHERE t.player_id = s.player_id AND t.game_time > c.game_time)
            END AS points
     FROM player_stats AS s JOIN player_labels USING (player_id)
     LEFT JOIN score_checks AS c USING (player_id)
@@ -64,8 +60,8 @@ SELECT t.match_id, t.team,
             WHEN t.server_score IS NULL THEN t.score
             ELSE t.server_score + (
                 SELECT coalesce(sum(points), 0)
-                FROM players AS p JOIN score_changes AS c USING (player_id)
-                WHERE p.match_id = t.match_id AND p.team = t.team AND time > served.game_time)
+                FROM players AS p JOIN score_timeline AS c USING (player_id)
+                WHERE p.match_id = t.match_id AND p.team = t.team AND c.game_time > served.game_time)
        END AS points,
        coalesce(g.is_inferred, 0) AS is_inferred
 FROM team_stats AS t LEFT JOIN goal_scores AS g USING (match_id, team)
@@ -255,7 +251,6 @@ SELECT t.name, matches, wins, draws, kills, deaths,
 FROM totals AS t LEFT JOIN ratings ON ratings.name = t.name LEFT JOIN hosts ON hosts.name = t.name
 ORDER BY is_out, ratings.rating DESC, t.name;
 
-DROP TABLE score_changes;
 DROP TABLE entries;
 DROP TABLE recordings;
 DROP TABLE copies;

@@ -15,7 +15,7 @@ WHERE dialect = 'ut2004' AND game_type LIKE '%TeamGame%'
       WHERE a.team = v.team AND attacker_id <> victim_id AND NOT is_world);
 
 -- A row for each change of a player's counted score or deaths, with the totals so far.
-CREATE VIEW score_timeline AS
+CREATE TABLE score_timeline AS
 WITH changes AS (
     SELECT match_id, killer_id AS player_id, kill_id, game_time,
            iif(kind = 'kill', 1, -1) AS points, 0 AS died
@@ -28,6 +28,7 @@ SELECT match_id, player_id, kill_id, game_time, points, died,
        sum(points) OVER so_far AS score, sum(died) OVER so_far AS deaths
 FROM changes
 WINDOW so_far AS (PARTITION BY match_id, player_id ORDER BY kill_id);
+CREATE INDEX score_timeline_by_player ON score_timeline (player_id);
 
 -- Kills of opponents within one life.
 CREATE VIEW streaks AS
@@ -54,7 +55,7 @@ SELECT k.match_id, k.kill_id, h.attacker_id AS player_id, h.attacker_id = k.kill
        sum(h.damage) AS damage, max(0.0, k.game_time - min(h.game_time)) AS seconds
 FROM hits AS h JOIN kills AS k USING (kill_id)
 WHERE k.kind = 'kill' AND h.attacker_id <> h.victim_id AND h.game_time >= k.game_time - 10
-GROUP BY k.kill_id, h.attacker_id;
+GROUP BY k.kill_id << 32 | h.attacker_id; -- one integer sorts several times as fast as two
 
 -- The hits summed up. A table, because most figures on damage start from it.
 CREATE TABLE damage AS
@@ -106,11 +107,11 @@ dealt AS (
 ),
 -- No HIT goes to an attacker who is dead, or for the blow that kills a native bot or a human.
 unreported AS (
-    SELECT player_id, count(*) AS count FROM (
-        SELECT attacker_id AS player_id FROM hits
+    SELECT player_id, sum(hits) AS count FROM (
+        SELECT attacker_id AS player_id, hits FROM damage
         WHERE NOT told_attacker AND NOT is_world AND attacker_id <> victim_id
         UNION ALL
-        SELECT killer_id FROM kills JOIN players AS v ON v.player_id = victim_id
+        SELECT killer_id, 1 FROM kills JOIN players AS v ON v.player_id = victim_id
         WHERE kind <> 'suicide' AND weapon IS NOT 'World'
           AND (kill_id NOT IN (SELECT kill_id FROM hits WHERE is_fatal AND kill_id IS NOT NULL)
                OR (v.source = 'others' AND (v.id LIKE '%.GBxBot%' OR v.id LIKE '%.%Player%')))

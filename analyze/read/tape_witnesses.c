@@ -15,7 +15,7 @@
 enum { BYTES_FOR_A_THREAD = 1 << 20 };
 
 /* Of traffic. Even a connection without any takes memory. */
-enum { BYTES_OF_A_STRETCH = 16 << 20, BYTES_OF_A_READING = 8 << 10 };
+enum { BYTES_OF_A_STRETCH = 64 << 20, BYTES_OF_A_READING = 8 << 10 };
 
 /* Real traffic weighs less than 1 for each byte of its tape. */
 enum { WEIGHT_OF_ANY_TAPE = 2000000, WEIGHT_FOR_A_BYTE = 50, LINES_BETWEEN_WEIGHINGS = 4096 };

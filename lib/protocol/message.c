@@ -5,7 +5,7 @@
 /* Old clients pad with NULs. */
 static bool is_blank(char c)
 {
-    return c == ' ' || c == '\t' || c == '\0' || c == '\r';
+    return c <= ' ' && (c == ' ' || c == '\t' || c == '\0' || c == '\r');
 }
 
 struct span message_word(struct span line)
@@ -33,7 +33,8 @@ bool message_is_heard_by_server(struct span command)
            (start + word.size == command.size || word.data[word.size] == ' ');
 }
 
-bool message_next_attribute(struct span *rest, struct attribute *attribute)
+/* Takes what is between the next pair of braces. */
+static inline bool take_inside(struct span *rest, struct span *inside)
 {
     size_t at = 0;
 
@@ -45,22 +46,42 @@ bool message_next_attribute(struct span *rest, struct attribute *attribute)
     const char *const close = memchr(after.data, '}', after.size);
     if (close == NULL)
         return false;
+    *inside = (struct span){after.data, (size_t)(close - after.data)};
+    *rest = (struct span){close + 1, after.size - inside->size - 1};
+    return true;
+}
 
-    const struct span inside = span_head(after, (size_t)(close - after.data));
+static inline struct span value_after_name(struct span inside, size_t name_size)
+{
+    return span_skip(inside, name_size + (name_size < inside.size));
+}
+
+/* Where the name must end rules most out, with no search for where it does. */
+static inline bool has_name(struct span inside, struct span name)
+{
+    return (inside.size > name.size ? inside.data[name.size] == ' ' : inside.size == name.size) &&
+           span_equal_nocase((struct span){inside.data, name.size}, name);
+}
+
+bool message_next_attribute(struct span *rest, struct attribute *attribute)
+{
+    struct span inside;
     size_t name_size = 0;
+
+    if (!take_inside(rest, &inside))
+        return false;
     while (name_size < inside.size && inside.data[name_size] != ' ')
         name_size++;
-    attribute->name = span_head(inside, name_size);
-    attribute->value = span_skip(inside, name_size < inside.size ? name_size + 1 : name_size);
-    *rest = span_skip(after, inside.size + 1);
+    *attribute =
+        (struct attribute){span_head(inside, name_size), value_after_name(inside, name_size)};
     return true;
 }
 
 bool message_find(struct span line, struct span name, struct span *value)
 {
-    for (struct attribute attribute; message_next_attribute(&line, &attribute);) {
-        if (span_equal_nocase(attribute.name, name)) {
-            *value = attribute.value;
+    for (struct span inside; take_inside(&line, &inside);) {
+        if (has_name(inside, name)) {
+            *value = value_after_name(inside, name.size);
             return true;
         }
     }
@@ -77,17 +98,19 @@ bool message_find_number(struct span line, struct span name, double *number)
 void message_find_each(struct span line, const struct span *names, size_t count,
                        struct span *values)
 {
-    size_t missing = count;
+    size_t first_missing = 0;
 
-    memset(values, 0, count * sizeof *values);
-    for (struct attribute attribute; missing > 0 && message_next_attribute(&line, &attribute);) {
-        for (size_t i = 0; i < count; i++) {
-            if (values[i].data == NULL && span_equal_nocase(attribute.name, names[i])) {
-                values[i] = attribute.value;
-                missing--;
-                break;
-            }
-        }
+    for (size_t i = 0; i < count; i++)
+        values[i] = (struct span){0};
+    for (struct span inside; first_missing < count && take_inside(&line, &inside);) {
+        size_t i = first_missing;
+
+        while (i < count && !(has_name(inside, names[i]) && values[i].data == NULL))
+            i++;
+        if (i < count)
+            values[i] = value_after_name(inside, names[i].size);
+        while (first_missing < count && values[first_missing].data != NULL)
+            first_missing++;
     }
 }
 
@@ -124,11 +147,21 @@ struct span value_take_part(struct span *rest)
     return part;
 }
 
+/* As parse_number on the next part, but the usual number is gone over only once. */
+static bool take_number(struct span *rest, double *number)
+{
+    const size_t size = parse_leading_decimal(*rest, number);
+
+    if (size == 0 || (size < rest->size && !is_separator(rest->data[size])))
+        return parse_number(value_take_part(rest), number);
+    *rest = span_skip(*rest, size + (size < rest->size));
+    return true;
+}
+
 bool value_vector(struct span value, struct vector *vector)
 {
-    return parse_number(value_take_part(&value), &vector->x) &&
-           parse_number(value_take_part(&value), &vector->y) &&
-           parse_number(value_take_part(&value), &vector->z) && value_take_part(&value).size == 0;
+    return take_number(&value, &vector->x) && take_number(&value, &vector->y) &&
+           take_number(&value, &vector->z) && value_take_part(&value).size == 0;
 }
 
 bool value_is_true(struct span value)

@@ -25,7 +25,8 @@ static void skip_lf_after_cr(struct splitter *splitter, struct span *input)
         *input = span_skip(*input, 1);
 }
 
-bool splitter_next(struct splitter *splitter, struct span *input, struct span *line)
+__attribute__((noinline)) static bool take_any_line(struct splitter *splitter, struct span *input,
+                                                    struct span *line)
 {
     if (splitter->is_partial_spent) {
         splitter->partial.size = 0;
@@ -55,6 +56,22 @@ bool splitter_next(struct splitter *splitter, struct span *input, struct span *l
     if (line->size > 0 && line->data[line->size - 1] == '\r')
         line->size--;
     skip_lf_after_cr(splitter, input);
+    return true;
+}
+
+bool splitter_next(struct splitter *splitter, struct span *input, struct span *line)
+{
+    /* Nearly every line is the server's, and whole within a read. */
+    const char *const lf = splitter->side == SIDE_SERVER && splitter->partial.size == 0 &&
+                                   !splitter->is_partial_spent && input->size > 0
+                               ? memchr(input->data, '\n', input->size)
+                               : NULL;
+
+    if (lf == NULL)
+        return take_any_line(splitter, input, line);
+    const size_t size = (size_t)(lf - input->data);
+    *line = (struct span){input->data, size - (size > 0 && lf[-1] == '\r')};
+    *input = (struct span){lf + 1, input->size - size - 1};
     return true;
 }
 

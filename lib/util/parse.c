@@ -54,29 +54,42 @@ static bool parse_with_strtod(struct span text, double *value)
     return true;
 }
 
-/* Up to 15 digits fit a double exactly, so one division gives strtod's result, many times faster.
- */
-bool parse_number(struct span text, double *value)
+static const char *add_digits(const char *at, const char *end, uint64_t *total)
+{
+    for (; at < end && is_digit(*at); at++)
+        *total = *total * 10 + (uint64_t)(*at - '0');
+    return at;
+}
+
+/* Up to 15 digits fit a double exactly, so one division gives what strtod would, far faster. */
+size_t parse_leading_decimal(struct span text, double *value)
 {
     static const double powers_of_ten[] = {1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                            1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
-    struct span digits = text;
-    const bool is_negative = take_sign(&digits);
-    int64_t total = 0;
-    size_t decimals = 0;
+    if (text.size == 0)
+        return 0;
+    const char *const end = text.data + text.size;
+    const bool is_negative = text.data[0] == '-';
+    const char *const first = text.data + is_negative;
+    uint64_t total = 0;
+    const char *const point = add_digits(first, end, &total);
+    const bool has_point = point < end && *point == '.';
+    const char *const after = has_point ? add_digits(point + 1, end, &total) : point;
 
-    if (digits.size == 0 || digits.size >= COUNT_OF(powers_of_ten))
+    if (point == first || (size_t)(after - first) >= COUNT_OF(powers_of_ten))
+        return 0;
+    *value =
+        (double)(int64_t)total / powers_of_ten[after - point - has_point] * (1 - 2 * is_negative);
+    return (size_t)(after - text.data);
+}
+
+bool parse_number(struct span text, double *value)
+{
+    double number = 0;
+
+    if (text.size == 0 || parse_leading_decimal(text, &number) != text.size)
         return parse_with_strtod(text, value);
-    for (size_t i = 0; i < digits.size; i++) {
-        if (is_digit(digits.data[i]))
-            total = total * 10 + (digits.data[i] - '0');
-        else if (digits.data[i] == '.' && decimals == 0 && i + 1 < digits.size)
-            decimals = digits.size - i - 1;
-        else
-            return parse_with_strtod(text, value);
-    }
-    const double magnitude = (double)total / powers_of_ten[decimals];
-    *value = is_negative ? -magnitude : magnitude;
+    *value = number;
     return true;
 }
 

@@ -11,6 +11,9 @@ bool parse_integer(struct span text, int64_t *value);
 /* A finite decimal number, such as -1.50 or 1.0E-4. */
 bool parse_number(struct span text, double *value);
 
+/* The size of a short plain number, such as -1.50, that the text starts with; otherwise 0. */
+size_t parse_leading_decimal(struct span text, double *value);
+
 /* A duration that is not negative: 90, 1.5s, 20ms, 2m, 1h, 1:30 or 1:02:03.5. */
 bool parse_duration(struct span text, int64_t *duration_us);
 

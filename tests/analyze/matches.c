@@ -165,7 +165,7 @@ TEST(a_tape_that_is_read_in_several_stretches_gives_the_figures_of_a_small_one)
     play_three_matches(TAPE, 0);
     const char *const small = GBTAPE_OK("stats", TAPE, "--format", "csv");
     ck_assert_int_eq(remove(TAPE), 0);
-    play_three_matches(TAPE, 150000);
+    play_three_matches(TAPE, 400000);
     ck_assert_str_eq(GBTAPE_OK("stats", TAPE, "--format", "csv"), small);
     assert_answer("SELECT count(*) FROM kills GROUP BY match_id", "2; 3; 4");
 }
