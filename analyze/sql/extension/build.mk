@@ -3,8 +3,9 @@ EXTENSION_SOURCES := analyze/sql/extension/gbtape.c analyze/sql/lines.c analyze/
 
 all: $(BUILD)/gbtape.so
 
+# It is never unloaded, since it may hold descriptors that it cannot close yet (lib/tape/descriptor.h).
 $(BUILD)/gbtape.so: $(patsubst %.c,$(BUILD)/obj/loadable/%.o,$(EXTENSION_SOURCES)) $(LIBRARY)
-	$(call link,-shared)
+	$(call link,-shared -z nodelete)
 
 $(BUILD)/obj/loadable/%.o: %.c Makefile | $(AFTER_DEPS)
 	@echo "  CC    $< (loadable)"
