@@ -81,7 +81,9 @@ static void complete(const struct tape *tape, struct playlist *playlist)
 static struct playlist playlist_around(struct tape *tape, const struct connection *lead,
                                        bool splits_runs)
 {
-    struct playlist playlist = {.lead = lead->id};
+    /* Most have one connection, and spare room in thousands of them would slow each fork. */
+    struct playlist playlist = {.lead = lead->id,
+                                .connections = {xmalloc(sizeof *lead), .capacity = 1}};
 
     ARRAY_PUSH(&playlist.connections, *lead);
     if (splits_runs)

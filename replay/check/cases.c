@@ -9,6 +9,10 @@
 struct case_work {
     const case_list *cases;
     const struct examination *examination;
+    /* The tape of the case that starts next, listed once for all its cases; NULL after `error`. */
+    const char *tape_path;
+    struct tape *tape;
+    struct error error;
 };
 
 /* What a worker writes; the two texts follow. */
@@ -63,9 +67,12 @@ static void examine_case(void *context, size_t job, struct buffer *result)
 {
     const struct case_work *const work = context;
     const struct check_case *const task = &work->cases->items[job];
-    struct verdict verdict;
+    struct verdict verdict = {0};
 
-    examine_playlist(task->tape_path, &task->playlist, work->examination, &verdict);
+    if (work->tape != NULL)
+        examine_playlist(work->tape, &task->playlist, work->examination, &verdict);
+    else
+        verdict_set_error(&verdict, &work->error);
     const struct verdict_head head = {verdict.grade, verdict.duration_us, verdict.summary.size};
     buffer_append(result, (struct span){(const char *)&head, sizeof head});
     buffer_append(result, buffer_span(&verdict.summary));
@@ -80,8 +87,7 @@ static void take_verdict(struct check_case *task, struct span result)
 
     task->is_done = true;
     if (result.size < sizeof head) {
-        verdict->grade = GRADE_ERROR;
-        buffer_printf(&verdict->summary, "the process that was checking it failed");
+        verdict_set_error(verdict, &(struct error){"the process that was checking it failed"});
         return;
     }
     memcpy(&head, result.data, sizeof head);
@@ -92,16 +98,31 @@ static void take_verdict(struct check_case *task, struct span result)
     buffer_append(&verdict->details, span_skip(result, head.summary_size));
 }
 
+static void start_case(struct workers *workers, struct case_work *work, size_t job)
+{
+    const char *const path = work->cases->items[job].tape_path;
+
+    if (path != work->tape_path) {
+        tape_close(work->tape);
+        work->tape_path = path;
+        work->tape = tape_open(path, &work->error);
+        if (work->tape != NULL)
+            tape_close_file(work->tape);
+    }
+    workers_start(workers, job);
+}
+
 void cases_run(case_list *cases, const struct examination *examination, size_t jobs,
                void (*report)(const struct check_case *done))
 {
-    struct workers workers = {examine_case, .context = &(struct case_work){cases, examination}};
+    struct case_work work = {.cases = cases, .examination = examination};
+    struct workers workers = {examine_case, .context = &work};
     struct buffer result = {0};
     size_t started = 0;
 
     for (size_t reported = 0; reported < cases->count && !interrupt_requested();) {
         while (workers.running.count < jobs && started < cases->count)
-            workers_start(&workers, started++);
+            start_case(&workers, &work, started++);
         log_progress("checking: %zu of %zu done, %zu running", started - workers.running.count,
                      cases->count, workers.running.count);
         const size_t job = workers_collect(&workers, &result);
@@ -110,6 +131,7 @@ void cases_run(case_list *cases, const struct examination *examination, size_t j
             report(&cases->items[reported++]);
     }
     workers_cancel(&workers);
+    tape_close(work.tape);
     log_clear_status();
     buffer_free(&result);
 }

@@ -307,7 +307,7 @@ static bool examine(struct subject *subject, struct error *error)
     return true;
 }
 
-void examine_playlist(const char *tape_path, const struct playlist *playlist,
+void examine_playlist(struct tape *tape, const struct playlist *playlist,
                       const struct examination *examination, struct verdict *verdict)
 {
     const int64_t start_us = clock_monotonic_us();
@@ -316,22 +316,26 @@ void examine_playlist(const char *tape_path, const struct playlist *playlist,
         .examination = examination,
         .bot = examination->bot,
         .verdict = verdict,
-        .tape = tape_open(tape_path, &error),
+        .tape = tape,
         .playlist = playlist,
     };
 
     *verdict = (struct verdict){0};
-    if (subject.tape == NULL || !examine(&subject, &error)) {
-        verdict->grade = GRADE_ERROR;
-        verdict->summary.size = 0;
-        text_append_printable(&verdict->summary, span_of(error.text));
-    }
+    if (!tape_open_file(tape, &error) || !examine(&subject, &error))
+        verdict_set_error(verdict, &error);
     buffer_append(&verdict->details, buffer_span(&subject.notes));
     verdict->duration_us = clock_monotonic_us() - start_us;
     buffer_free(&subject.notes);
     trial_free(&subject.first);
     reference_free(&subject.reference);
-    tape_close(subject.tape);
+    tape_close_file(tape);
+}
+
+void verdict_set_error(struct verdict *verdict, const struct error *error)
+{
+    verdict->grade = GRADE_ERROR;
+    verdict->summary.size = 0;
+    text_append_printable(&verdict->summary, span_of(error->text));
 }
 
 void verdict_free(struct verdict *verdict)

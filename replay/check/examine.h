@@ -25,9 +25,11 @@ struct verdict {
     struct buffer details; /* indented lines */
 };
 
-void examine_playlist(const char *tape_path, const struct playlist *playlist,
+/* The tape's file is closed, before and after. */
+void examine_playlist(struct tape *tape, const struct playlist *playlist,
                       const struct examination *examination, struct verdict *verdict);
 
+void verdict_set_error(struct verdict *verdict, const struct error *error);
 void verdict_free(struct verdict *verdict);
 
 #endif

@@ -182,11 +182,18 @@ static void read_rows(struct tape *tape)
             had_writer || database_has_writer(&tape->database) ? TAPE_RECORDING : TAPE_UNCLOSED;
 }
 
-static bool attach(struct tape *tape, struct error *error)
+bool tape_open_file(struct tape *tape, struct error *error)
 {
     if (!database_open_to_read(&tape->database, tape->path, error))
         return false;
     tape->store = store_new(tape->database.db);
+    return true;
+}
+
+static bool attach(struct tape *tape, struct error *error)
+{
+    if (!tape_open_file(tape, error))
+        return false;
     read_rows(tape);
     if (tape->state == TAPE_UNCLOSED && !tape->is_quiet)
         log_warning("%s was not closed: its recorder was killed, or it was copied too early; keep "
@@ -195,7 +202,7 @@ static bool attach(struct tape *tape, struct error *error)
     return true;
 }
 
-static void detach(struct tape *tape)
+void tape_close_file(struct tape *tape)
 {
     store_free(tape->store);
     tape->store = NULL;
@@ -246,7 +253,7 @@ void tape_close_twin(struct tape *tape, struct tape *twin)
 
 bool tape_refresh(struct tape *tape, struct error *error)
 {
-    detach(tape);
+    tape_close_file(tape);
     clock_sleep(REFRESH_PAUSE_US);
     tape->refreshes++;
     return attach(tape, error);
@@ -256,7 +263,7 @@ void tape_close(struct tape *tape)
 {
     if (tape == NULL)
         return;
-    detach(tape);
+    tape_close_file(tape);
     for (size_t i = 0; i < tape->flaws.count; i++)
         free(tape->flaws.items[i]);
     free(tape->flaws.items);

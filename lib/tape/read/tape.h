@@ -29,6 +29,13 @@ struct tape *tape_open_quietly(const char *path, struct error *error);
 struct tape *tape_open_twin(const struct tape *tape);
 void tape_close_twin(struct tape *tape, struct tape *twin);
 
+/*
+ * SQLite's handle must not cross a fork. With these, a child has the tape's lists of connections
+ * and runs without reading them again. Nothing but tape_close may be called in between.
+ */
+void tape_close_file(struct tape *tape);
+bool tape_open_file(struct tape *tape, struct error *error);
+
 /* Whether the file starts as a tape of any version does. */
 bool tape_is_tape(const char *path);
 
