@@ -98,20 +98,25 @@ row_rate() {
 }
 
 row_footprint() {
-    local share megabytes
+    local names name
 
-    heading "The recorder at game rate, start and close included, nothing dropped"
-    for crowd in 32:90 1000:30; do
-        record_crowd match.db "${crowd%:*}" 1 "${crowd#*:}"
-        read -r _ share megabytes <usage
-        figure "${crowd%:*} connections, ${crowd#*:} s" "$megabytes MB, $share% of a core"
+    heading "32 bots at game rate for 60 s, start and close included (median of 3 interleaved runs)"
+    # Most of the time is the kernel's work for each read, which any relay has.
+    names=$(installed haproxy)
+    for _ in 1 2 3; do
+        record_crowd match.db 32 1 60
+        cat usage >>usage.gbtape
+        for name in $names; do
+            start_relay "$name"
+            bench-driver crowd "$back" "$front" match.db 32 1 60 >/dev/null
+            stop_relay "$name"
+            cat usage >>"usage.$name"
+        done
     done
-    # Most of that is the kernel's work for each read, which any relay has.
-    for name in $(installed haproxy); do
-        start_relay "$name"
-        bench-driver crowd "$back" "$front" match.db 32 1 30 >/dev/null
-        stop_relay "$name"
-        read -r _ share megabytes <usage
-        figure "$name, 32, not recording" "$megabytes MB, $share% of a core"
+    for name in gbtape $names; do
+        figure "$name" "$(median 3 "usage.$name") MB, $(median 2 "usage.$name")% of a core (gbtape: $(
+            ratio "$(median 2 usage.gbtape)" "$(median 2 "usage.$name")"))"
     done
+    record_crowd match.db 1000 1 30
+    figure "gbtape, 1,000 bots for 30 s" "$(median 3 usage) MB, $(median 2 usage)% of a core"
 }
