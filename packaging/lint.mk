@@ -18,7 +18,7 @@ $(BUILD)/ruff/bin/ruff:
 	@command -v micromamba >/dev/null || { echo "lint: install ruff or micromamba" >&2; exit 1; }
 	micromamba create --quiet --yes --prefix $(abspath $(BUILD))/ruff --channel conda-forge ruff
 
-lint-bots: $(RUFF)
+lint-bots: $(RUFF) | $(AFTER_DEPS)
 	@$(RUFF) check --quiet --no-cache --select E,F,W,B,I --line-length 100 tests/bots
 	@NODE_PATH=/usr/share/nodejs eslint --format unix tests/bots
 	@clang-tidy --quiet $(wildcard tests/bots/*.cc) -- -std=c++17 >$(BUILD)/bots.log 2>&1 \

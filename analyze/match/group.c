@@ -170,6 +170,12 @@ static bool is_settled(const struct group *group, const struct group *newest, in
              (saw_play(&newest->witnesses) || !saw_play(&group->witnesses))));
 }
 
+static void add_all(witness_list *list, const witness_list *more)
+{
+    for (size_t i = 0; i < more->count; i++)
+        ARRAY_PUSH(list, more->items[i]);
+}
+
 group_list group_witnesses(witness_list *waiting, int64_t complete_us, witness_list *taken)
 {
     ARRAY(struct group) groups = {0};
@@ -195,8 +201,7 @@ group_list group_witnesses(witness_list *waiting, int64_t complete_us, witness_l
     for (size_t i = 0; i < groups.count; i++) {
         const witness_list *const members = &groups.items[i].witnesses;
 
-        for (size_t j = 0; j < members->count; j++)
-            ARRAY_PUSH(i < settled ? taken : waiting, members->items[j]);
+        add_all(i < settled ? taken : waiting, members);
         if (i < settled && saw_play(members))
             ARRAY_PUSH(&matches, *members);
         else

@@ -13,13 +13,13 @@
 struct packets {
     bool is_pcapng;
     bool is_ipv6;
+    bool has_other_interface; /* in pcapng: one of another link type comes first */
+    bool loses_last_fragment;
     uint16_t link_type; /* as files have it: LINKTYPE_ETHERNET is 1 */
     uint32_t count;
     struct span link_header;
-    size_t snap_length;       /* 0 for none */
-    bool has_other_interface; /* in pcapng: one of another link type comes first */
-    size_t fragment_size;     /* of IPv4, whose fragments come last first; 0 for none */
-    bool loses_last_fragment;
+    size_t snap_length;   /* 0 for none */
+    size_t fragment_size; /* of IPv4, whose fragments come last first; 0 for none */
     struct buffer file;
 };
 
