@@ -7,6 +7,7 @@
 #include <linux/rtnetlink.h>
 #include <linux/sock_diag.h>
 #include <linux/tcp.h>
+#include <unistd.h>
 
 struct request {
     struct nlmsghdr header;
@@ -66,17 +67,28 @@ static bool find_tcp_info(struct span attributes, struct tcp_info *info)
     return false;
 }
 
+/* Kept open, because it is asked thousands of times a second. */
+static int kernel_socket(void)
+{
+    static _Thread_local int fd = -1;
+    static _Thread_local pid_t owner;
+
+    /* Processes that shared one would take each other's replies. */
+    if (fd < 0 || owner != getpid()) {
+        fd = socket(AF_NETLINK, SOCK_DGRAM | SOCK_CLOEXEC, NETLINK_SOCK_DIAG);
+        owner = getpid();
+    }
+    return fd;
+}
+
 bool far_end_look_up(int fd, struct far_end *far_end)
 {
-    /* Kept open, because this is asked thousands of times a second. */
-    static _Thread_local int kernel = -1;
+    const int kernel = kernel_socket();
     const size_t fixed_size = offsetof(struct reply, attributes);
     const struct request request = make_request(fd);
     struct tcp_info info = {0};
     struct reply reply;
 
-    if (kernel < 0)
-        kernel = socket(AF_NETLINK, SOCK_DGRAM | SOCK_CLOEXEC, NETLINK_SOCK_DIAG);
     if (send(kernel, &request, sizeof request, 0) < 0)
         return false;
     const ssize_t size = recv(kernel, &reply, sizeof reply, MSG_DONTWAIT);
