@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "lib/bot/process_tree.h"
 #include "lib/protocol/message.h"
 #include "lib/protocol/roles.h"
 #include "lib/protocol/transcript.h"
@@ -46,8 +47,9 @@ void console_close(struct console *console)
         tcsetattr(console->fd, TCSANOW, &console->saved);
 }
 
-void console_pause(struct console *console, const struct dialogue *dialogue)
+void console_pause(struct console *console, const struct dialogue *dialogue, pid_t bot_root)
 {
+    const pid_t foreground = tcgetpgrp(STDIN_FILENO);
     const bool waits_for_enter = console->fd < 0 && is_at_terminal();
     struct buffer place = {0};
     char key = 0;
@@ -57,6 +59,9 @@ void console_pause(struct console *console, const struct dialogue *dialogue)
              waits_for_enter ? "; set your breakpoints, and press Enter" : "");
     buffer_free(&place);
     console->is_paused = console->fd >= 0;
+    /* gdb hands the terminal to the bot, and gives its prompt back as it would at Ctrl-C. */
+    if (foreground != getpgrp() && process_tree_is_traced(bot_root, foreground))
+        kill(foreground, SIGINT);
     while (waits_for_enter && key != '\n' && !interrupt_requested()) {
         struct pollfd keyboard = {STDIN_FILENO, POLLIN, 0};
 

@@ -24,8 +24,11 @@ struct console {
 void console_open(struct console *console, bool may_take_keyboard);
 void console_close(struct console *console);
 
-/* Pauses or, where the keyboard is the bot's, waits for Enter. Without a terminal it goes on. */
-void console_pause(struct console *console, const struct dialogue *dialogue);
+/*
+ * Pauses, waits for Enter where the keyboard is the bot's, or stops the bot in a debugger that has
+ * the terminal. Without a terminal it goes on.
+ */
+void console_pause(struct console *console, const struct dialogue *dialogue, pid_t bot_root);
 
 void console_read_keys(struct console *console);
 

@@ -186,7 +186,8 @@ static bool follow_console(struct session *session, const struct player *next)
     console->wants_to_skip = false;
     if (session->options->pause_at_us > 0 && !session->has_reached_pause &&
         session->last_played != NULL && next->next.time_us >= session->options->pause_at_us) {
-        console_pause(console, &shown->client.connection.dialogue);
+        console_pause(console, &shown->client.connection.dialogue,
+                      bot_root(session->supervisor->bot));
         session->has_reached_pause = session->was_paused = true;
     }
     if (console_speed(console) != session->pace.speed)

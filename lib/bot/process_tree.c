@@ -102,6 +102,21 @@ bool process_tree_holds_socket(pid_t root, uint32_t inode)
     return is_held;
 }
 
+bool process_tree_is_traced(pid_t root, pid_t process)
+{
+    thread_list threads = {0};
+    char status[1024];
+    bool is_traced = false;
+
+    process_tree_list_threads(root, &threads);
+    for (size_t i = 0; i < threads.count && !is_traced; i++)
+        is_traced = threads.items[i].thread == process &&
+                    process_tree_read_once(threads.items[i], "status", status, sizeof status) &&
+                    strstr(status, "\nTracerPid:\t0\n") == NULL;
+    free(threads.items);
+    return is_traced;
+}
+
 void process_tree_signal(pid_t root, int signal_number)
 {
     thread_list threads = {0};

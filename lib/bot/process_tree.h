@@ -27,6 +27,9 @@ bool process_tree_read_once(struct thread_id id, const char *name, char *text, s
 
 bool process_tree_holds_socket(pid_t root, uint32_t inode);
 
+/* Whether the process is in the tree, and a debugger traces it. */
+bool process_tree_is_traced(pid_t root, pid_t process);
+
 /* Sends the signal to `root` and each descendant, except the caller. */
 void process_tree_signal(pid_t root, int signal_number);
 

@@ -3,6 +3,7 @@
 #include <pty.h>
 #include <sys/wait.h>
 
+#include "tests/support/arena.h"
 #include "tests/support/rig.h"
 #include "tests/support/story.h"
 
@@ -67,6 +68,23 @@ TEST(keys_step_run_to_an_event_change_speed_and_quit)
     type(&terminal, "+", "speed 2x");
     type(&terminal, "t ", "BEG {Time 131.00}");
     type(&terminal, "q", "");
+    expect_clean_exit(&terminal);
+}
+
+TEST(debugging_from_a_moment_gives_the_prompt_of_gdb_there)
+{
+    import_story("t.db", 50, NO_EVENTS);
+    struct terminal terminal = start_at_terminal(
+        WORDS(build_path("gbtape"), "replay", "t.db", "--debug", "--from", "batch:30", "--traffic",
+              "--", "gdb", "-nx", "-q", "-ex", "set pagination off", "-ex", "run", "--args",
+              CPP_BOT, "random_device"));
+
+    assert_lacks(type(&terminal, "", "received signal SIGINT"), "BEG {Time 131.00}");
+    type(&terminal, "", "(gdb) ");
+    type(&terminal, "break think\n", "Breakpoint 1 at");
+    assert_lacks(type(&terminal, "continue\n", "Breakpoint 1, "), "BEG {Time 131.00}");
+    type(&terminal, "delete 1\ncontinue\n", "exited normally");
+    type(&terminal, "quit\n", "");
     expect_clean_exit(&terminal);
 }
 
