@@ -51,7 +51,7 @@ static void print_options(const struct option_spec *spec)
 void help_print_command(const struct command *command)
 {
     printf("usage: gbtape %s %s\n\n%s\n", command->name, command->usage, command->description);
-    if (command->options != NULL) {
+    if (command->options != NULL && command->options[0].name != NULL) {
         puts("\nOptions:");
         print_options(command->options);
         print_options(command->shared_options);

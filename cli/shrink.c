@@ -33,8 +33,8 @@ const struct command shrink_command = {
     .summary = "find a small tape on which a bot still fails",
     .description =
         "Takes batches, events and handshake lines away for as long as the bot fails in\n"
-        "the same way: with the same exit status, by hanging, or with output that matches\n"
-        "the pattern. Ctrl-C saves the best so far. OUT must not exist.\n\n" BOT_HELP,
+        "the same way: with the same exception or exit status, by hanging, or with output\n"
+        "that matches the pattern. Ctrl-C saves the best so far. OUT must not exist.\n\n" BOT_HELP,
     .examples = "gbtape shrink crash.db small.db -- ./bot {host} {port}\n"
                 "gbtape shrink crash.db small.db --pattern NullPointer -- java -jar hunter.jar",
     .options = options,

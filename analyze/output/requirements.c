@@ -137,6 +137,11 @@ static bool test_rule(struct tester *tester, const char *rule, const char *playe
     sqlite3_free(sql);
     for (; players != NULL && sqlite3_step(players) == SQLITE_ROW; count++)
         report_player(tester, players, rule);
+    if (players == NULL &&
+        span_starts_with(span_of(sqlite3_errmsg(tester->db)), SPAN("no such column")))
+        return FAIL(error,
+                    "the rule '%s': %s; 'gbtape stats TAPE --section players' shows the figures",
+                    rule, sqlite3_errmsg(tester->db));
     if (players == NULL || sqlite3_finalize(players) != SQLITE_OK)
         return FAIL(error, "the rule '%s': %s", rule, sqlite3_errmsg(tester->db));
     if (count == 0)
