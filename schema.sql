@@ -4,7 +4,6 @@
 -- connection, and does not follow the wall clock's jumps. Unknown text is ''.
 -- Every `checksum` is the CRC-32 of the columns before it in its row.
 
-PRAGMA page_size = 1024; -- small, so that a short recording is a small file
 PRAGMA auto_vacuum = INCREMENTAL; -- the journal's pages are given back on close
 PRAGMA application_id = 1195529296; -- "GBTP"
 PRAGMA user_version = 2;

@@ -187,7 +187,8 @@ static bool check_signature(int fd, struct error *error)
 
 static bool check_connection(struct database *database, int status, struct error *error)
 {
-    if (status == SQLITE_OK)
+    if (status == SQLITE_OK &&
+        query_integer(database->db, "PRAGMA page_size", &database->page_size))
         return schema_check(database->db, &database->version, error);
     database_explain(database, error);
     return false;
@@ -271,7 +272,8 @@ bool database_open_to_write(struct database *database, const char *path,
 
     *database = (struct database){.fd = -1};
     bool ok =
-        schema_empty_tape(&image, error) && begin_draft_if_new(database, path, options, error);
+        schema_empty_tape(options.is_live ? LIVE_PAGE_SIZE : SMALL_PAGE_SIZE, &image, error) &&
+        begin_draft_if_new(database, path, options, error);
     const char *const file = database->draft.path ? database->draft.path : path;
     ok = ok && claim_file(database, file, options.must_be_new, buffer_span(&image), error) &&
          check_connection(database, connect_to(database, file, SQLITE_OPEN_READWRITE, "", NULL),

@@ -12,6 +12,7 @@ struct database {
     sqlite3 *db;
     int fd;          /* holds the writer's lock, or asks about it */
     int64_t version; /* of the format */
+    int64_t page_size;
     enum { FILE_EXISTED, FILE_WAS_EMPTY, FILE_WAS_ABSENT } origin;
     struct draft draft; /* of a new tape that is not live */
     bool may_replace;

@@ -26,7 +26,7 @@ static void append_bare_sql(struct buffer *bare, struct span sql)
     }
 }
 
-bool schema_empty_tape(struct buffer *image, struct error *error)
+bool schema_empty_tape(enum page_size page_size, struct buffer *image, struct error *error)
 {
     const struct header_row header = {.id = 1, .written_by = TAPE_WRITTEN_BY};
     struct buffer sql = {0};
@@ -34,6 +34,7 @@ bool schema_empty_tape(struct buffer *image, struct error *error)
     sqlite3_int64 size = 0;
     unsigned char *bytes = NULL;
 
+    buffer_printf(&sql, "PRAGMA page_size = %d;", (int)page_size);
     append_bare_sql(&sql, EMBEDDED(schema_sql));
     if (sqlite3_open(":memory:", &inserter.db) == SQLITE_OK &&
         sqlite3_exec(inserter.db, buffer_text(&sql), NULL, NULL, NULL) == SQLITE_OK &&
@@ -67,7 +68,10 @@ static struct span definitions_added_by_version_2(void)
     return span_of(strstr(schema_sql, "CREATE TABLE run "));
 }
 
-/* The statements that made the tape's tables, and all that is attached to those. */
+/*
+ * The statements that made the tape's tables, and all that is attached to those. Those of
+ * version 1 come first, even after VACUUM has moved its index to the end.
+ */
 static bool read_definitions(sqlite3 *db, int64_t version, struct buffer *definitions,
                              struct error *error)
 {
@@ -76,7 +80,7 @@ static bool read_definitions(sqlite3 *db, int64_t version, struct buffer *defini
         db,
         "SELECT sql FROM sqlite_schema WHERE lower(tbl_name) IN ('tape', 'connection', 'block') "
         "OR (? > 1 AND lower(tbl_name) IN ('run', 'run_connection', 'run_event')) "
-        "ORDER BY rowid LIMIT 16",
+        "ORDER BY tbl_name LIKE 'run%', rowid LIMIT 16",
         -1, &query, NULL);
 
     sqlite3_bind_int64(query, 1, version);

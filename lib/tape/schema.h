@@ -9,10 +9,13 @@
 #include "lib/util/error.h"
 
 /* As in schema.sql. */
-enum { TAPE_APPLICATION_ID = 0x47425450, TAPE_FORMAT_VERSION = 2, TAPE_PAGE_SIZE = 1024 };
+enum { TAPE_APPLICATION_ID = 0x47425450, TAPE_FORMAT_VERSION = 2 };
+
+/* Small pages make a short tape a small file. Larger ones take the recorder fewer writes. */
+enum page_size { SMALL_PAGE_SIZE = 1024, LIVE_PAGE_SIZE = 4096 };
 
 /* The bytes of a tape that holds nothing yet. */
-bool schema_empty_tape(struct buffer *image, struct error *error);
+bool schema_empty_tape(enum page_size page_size, struct buffer *image, struct error *error);
 
 /*
  * Whether the tape's tables are exactly ours, with nothing attached to them. A view, trigger,

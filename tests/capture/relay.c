@@ -1,6 +1,7 @@
 /* The recorder must be invisible to both sides. */
 #include <netinet/tcp.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 
 #include "lib/net/socket.h"
 #include "tests/support/rig.h"
@@ -33,6 +34,21 @@ TEST(any_bytes_pass_and_are_recorded)
     assert_same_bytes(server, bytes);
     assert_same_bytes(client, bytes);
     assert_ending(1, "gbtape", "stopped");
+}
+
+TEST(a_short_recording_is_as_small_as_its_imported_copy)
+{
+    struct rig rig = rig_start();
+    struct stat live;
+    struct stat imported;
+
+    const struct pair pair = rig_connect(&rig);
+    pass_through(pair.server, pair.bot, SPAN("HELLO_BOT\r\n"));
+    rig_stop(&rig, 0);
+    GBTAPE_OK("import", "copy.db", "t.db");
+    GBTAPE_OK("verify", "t.db");
+    ck_assert(stat("t.db", &live) == 0 && stat("copy.db", &imported) == 0);
+    ck_assert_int_le(live.st_size, imported.st_size);
 }
 
 TEST(the_row_tells_who_played_where)

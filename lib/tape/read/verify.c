@@ -35,7 +35,7 @@ static void check_file(struct tape *tape)
         return;
     if (tape->state == TAPE_UNCLOSED)
         tape_add_flaw(tape, "it was not closed, so its end may be missing");
-    else if (fstat(tape->database.fd, &status) == 0 && status.st_size % TAPE_PAGE_SIZE != 0)
+    else if (fstat(tape->database.fd, &status) == 0 && status.st_size % SMALL_PAGE_SIZE != 0)
         tape_add_flaw(tape, "the file is cut short, or has bytes added");
     check_structure(tape, "tape");
     check_structure(tape, "connection");

@@ -8,11 +8,12 @@
 #include <unistd.h>
 
 #include "lib/tape/rows.h"
+#include "lib/tape/scan.h"
 #include "lib/tape/schema.h"
 #include "lib/util/alloc.h"
 #include "lib/util/clock.h"
 
-enum { RESERVE_BYTES = 512 << 10, ATTEMPTS_TO_END = 50 };
+enum { RESERVE_BYTES = 512 << 10, LARGEST_REPACKED_BYTES = 4 << 20, ATTEMPTS_TO_END = 50 };
 
 /* The most that a power cut can cost, and that a copy made without the log can lack. */
 static const int64_t CHECKPOINT_INTERVAL_US = SECOND;
@@ -41,7 +42,7 @@ static void respect_size_limit(const struct database *database, double share)
     if (getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
         return;
     snprintf(pragma, sizeof pragma, "PRAGMA max_page_count = %" PRId64,
-             (int64_t)((double)limit.rlim_cur * share) / TAPE_PAGE_SIZE);
+             (int64_t)((double)limit.rlim_cur * share) / database->page_size);
     sqlite3_exec(database->db, pragma, NULL, NULL, NULL);
 }
 
@@ -85,6 +86,19 @@ void live_give_back_pages(const struct database *database)
     sqlite3_exec(database->db, "PRAGMA auto_vacuum = INCREMENTAL", NULL, NULL, NULL);
 }
 
+/* Large pages waste little of a large file, and copying one would hold up the next commit. */
+static void repack_if_small(const struct database *database)
+{
+    char sql[80];
+
+    if (database->page_size == SMALL_PAGE_SIZE ||
+        scan_file_bytes(database->db) > LARGEST_REPACKED_BYTES)
+        return;
+    snprintf(sql, sizeof sql, "PRAGMA temp_store = MEMORY; PRAGMA page_size = %d; VACUUM",
+             SMALL_PAGE_SIZE);
+    sqlite3_exec(database->db, sql, NULL, NULL, NULL);
+}
+
 bool live_end(const struct database *database, struct error *error)
 {
     sqlite3_busy_timeout(database->db, 0);
@@ -98,5 +112,6 @@ bool live_end(const struct database *database, struct error *error)
         }
         clock_sleep(END_RETRY_US);
     }
+    repack_if_small(database);
     return true;
 }

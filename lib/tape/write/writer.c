@@ -318,7 +318,7 @@ int64_t writer_file_bytes(struct writer *writer)
 
     query_integer(writer->database.db, "PRAGMA page_count", &pages);
     query_integer(writer->database.db, "PRAGMA freelist_count", &free_pages);
-    return (pages - free_pages) * TAPE_PAGE_SIZE;
+    return (pages - free_pages) * writer->database.page_size;
 }
 
 static void mark_closed(struct writer *writer)
