@@ -131,6 +131,15 @@ enum codec_id codec_encode_in_haste(struct codec *codec, const struct block *blo
     return ok ? CODEC_ZSTD : encode_without_model(codec, block, stored);
 }
 
+bool codec_templates(struct codec *codec, struct span stored, size_t bytes, struct span *text)
+{
+    if (codec->decoder == NULL)
+        codec->decoder = decoder_new();
+    *text = stored;
+    return bytes <= BLOCK_MOST_BYTES && decoder_start(codec->decoder, text) &&
+           decompress(codec, text, bytes);
+}
+
 static bool decode(struct codec *codec, enum codec_id id, struct span stored, size_t records,
                    size_t bytes, struct block *block)
 {
@@ -141,9 +150,7 @@ static bool decode(struct codec *codec, enum codec_id id, struct span stored, si
         return decompress(codec, &stored, bytes + records * PLAIN_MOST_BYTES_PER_RECORD) &&
                plain_decode(stored, records, block);
     case CODEC_LINES:
-        if (codec->decoder == NULL)
-            codec->decoder = decoder_new();
-        return decoder_start(codec->decoder, &stored) && decompress(codec, &stored, bytes) &&
+        return codec_templates(codec, stored, bytes, &stored) &&
                decoder_run(codec->decoder, stored, records, bytes, block);
     }
     return false;

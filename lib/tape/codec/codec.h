@@ -31,4 +31,10 @@ enum codec_id codec_encode_in_haste(struct codec *codec, const struct block *blo
 bool codec_decode(struct codec *codec, enum codec_id id, struct span stored, size_t records,
                   size_t bytes, struct block *block);
 
+/*
+ * Of a CODEC_LINES block, far faster than decoding it: each of its lines at least once, with or
+ * without its numbers. The text lasts until the codec's next use.
+ */
+bool codec_templates(struct codec *codec, struct span stored, size_t bytes, struct span *text);
+
 #endif

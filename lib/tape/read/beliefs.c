@@ -25,6 +25,11 @@ static void replace_setting(struct beliefs *beliefs, enum message_type type, str
     beliefs->settings.items[kind] = beliefs->lines.count;
 }
 
+bool beliefs_outlive_death(enum message_type type)
+{
+    return role_is_lasting(type) || role_is_setting(type);
+}
+
 void beliefs_note(struct beliefs *beliefs, int64_t time_us, struct span line)
 {
     const enum message_type type = message_type(line);

@@ -20,6 +20,9 @@ struct beliefs {
     struct lookup setting_kinds;
 };
 
+/* Whether a line of this type can still count after the bot's next death. */
+bool beliefs_outlive_death(enum message_type type);
+
 void beliefs_note(struct beliefs *beliefs, int64_t time_us, struct span line);
 void beliefs_free(struct beliefs *beliefs);
 

@@ -70,6 +70,27 @@ void cursor_skip_to(struct cursor *cursor, int64_t time_us)
         cursor->next = row.resume_record;
 }
 
+static bool starts_between_lines(const struct block_row *row)
+{
+    return row->resume_record == row->first_record;
+}
+
+bool cursor_skip_block(struct cursor *cursor, int64_t end, bool (*is_wanted)(enum message_type))
+{
+    struct store *const store = cursor->tape->store;
+    struct block_row row;
+    struct block_row following;
+
+    if (cursor->next >= end || cursor->position.entry < cursor->block.entries.count ||
+        !store_surely_lacks(store, cursor->connection, cursor->next, is_wanted, &row) ||
+        row.first_record != cursor->next || block_row_end(&row) > end ||
+        !store_find(store, cursor->connection, block_row_end(&row), &following) ||
+        !starts_between_lines(&row) || !starts_between_lines(&following))
+        return false;
+    cursor->next = following.first_record;
+    return true;
+}
+
 static void skip_damage(struct cursor *cursor, int64_t next_sound, int64_t until_us)
 {
     tape_add_flaw(cursor->tape,

@@ -2,6 +2,7 @@
 #ifndef GBTAPE_TAPE_READ_CURSOR_H
 #define GBTAPE_TAPE_READ_CURSOR_H
 
+#include "lib/protocol/types.h"
 #include "lib/tape/read/tape.h"
 #include "lib/tape/record.h"
 
@@ -17,6 +18,12 @@ void cursor_hand_over(struct cursor *cursor, struct tape *twin);
  * every line which ends at or after that time is whole. Call it before the first cursor_next.
  */
 void cursor_skip_to(struct cursor *cursor, int64_t time_us);
+
+/*
+ * If it stands before a block that ends by record `end`, shares no line with another and has none
+ * of a wanted type, it may skip that block, and then returns true.
+ */
+bool cursor_skip_block(struct cursor *cursor, int64_t end, bool (*is_wanted)(enum message_type));
 
 /* The record's bytes last until the next call. After tape_refresh there may be more. */
 bool cursor_next(struct cursor *cursor, struct record *record);

@@ -102,6 +102,13 @@ static bool read_handshake(struct excerpt *excerpt, struct record *record, struc
 static bool read_up_to_window(struct excerpt *excerpt, struct record *record,
                               struct beliefs *beliefs)
 {
+    const struct connection *const connection = &excerpt->source.connection;
+    /* Every gap must be told of, since it may hide a belief. */
+    const int64_t skippable_records =
+        connection->gaps > 0
+            ? 0
+            : moment_record_before_death(excerpt->tape, connection, excerpt->window.from_us);
+
     do {
         const bool is_due = record->time_us >= excerpt->window.from_us;
         struct span line;
@@ -110,6 +117,8 @@ static bool read_up_to_window(struct excerpt *excerpt, struct record *record,
             note_belief(beliefs, record, line);
         if (is_due && excerpt->conversation.depth == 0)
             return true;
+        while (cursor_skip_block(excerpt->cursor, skippable_records, beliefs_outlive_death))
+            conversation_note_gap(&excerpt->conversation);
     } while (cursor_next(excerpt->cursor, record));
     return false;
 }

@@ -148,6 +148,17 @@ static int64_t skip_deaths(struct tape *tape, const struct connection *connectio
     return skipped;
 }
 
+int64_t moment_record_before_death(struct tape *tape, const struct connection *connection,
+                                   int64_t time_us)
+{
+    int64_t record = 0;
+
+    for (struct block_row row = {0}; next_block(tape, connection, &row) && row.last_us < time_us;)
+        if (row.deaths > 0)
+            record = row.first_record;
+    return record;
+}
+
 /* Every bot is told of every kill; "kill" means this bot's own. */
 static bool is_own_kill(struct span line, struct buffer *own_id)
 {

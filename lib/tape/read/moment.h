@@ -36,4 +36,8 @@ bool moment_resolve(struct tape *tape, const struct selection *scope, const char
 /* The first batch at or after that game time, from the scope's tape time on; or INT64_MAX. */
 int64_t moment_of_game_time(struct tape *tape, const struct selection *scope, int64_t game_us);
 
+/* The first record of the last block that has a death and ends before that time; or 0. */
+int64_t moment_record_before_death(struct tape *tape, const struct connection *connection,
+                                   int64_t time_us);
+
 #endif

@@ -1,5 +1,6 @@
 #include "lib/tape/read/store.h"
 
+#include "lib/protocol/message.h"
 #include "lib/tape/codec/codec.h"
 #include "lib/tape/scan.h"
 
@@ -94,6 +95,22 @@ static bool fetch(struct store *store, sqlite3_stmt *query, int64_t connection, 
 bool store_check(struct store *store, int64_t connection, int64_t record, struct block_row *row)
 {
     return fetch(store, store->block_by_record, connection, record, row);
+}
+
+bool store_surely_lacks(struct store *store, int64_t connection, int64_t record,
+                        bool (*is_wanted)(enum message_type), struct block_row *row)
+{
+    struct span text;
+
+    if (!store_check(store, connection, record, row) || row->codec != CODEC_LINES ||
+        !codec_templates(store->codec, buffer_span(&store->stored), (size_t)row->bytes, &text))
+        return false;
+    for (struct span line; text.size > 0;) {
+        span_cut(&text, '\n', &line);
+        if (is_wanted(message_type(line)))
+            return false;
+    }
+    return true;
 }
 
 static bool load(struct store *store, sqlite3_stmt *query, int64_t connection, int64_t record,

@@ -6,6 +6,7 @@
 #ifndef GBTAPE_TAPE_READ_STORE_H
 #define GBTAPE_TAPE_READ_STORE_H
 
+#include "lib/protocol/types.h"
 #include "lib/tape/block.h"
 #include "lib/tape/rows.h"
 
@@ -19,6 +20,10 @@ bool store_find(struct store *store, int64_t connection, int64_t record, struct 
 
 /* As store_find, and its data must have the right checksum too. */
 bool store_check(struct store *store, int64_t connection, int64_t record, struct block_row *row);
+
+/* As store_check, and it can be told without decoding that it has no line of a wanted type. */
+bool store_surely_lacks(struct store *store, int64_t connection, int64_t record,
+                        bool (*is_wanted)(enum message_type), struct block_row *row);
 
 /* Decodes the block that holds this record or, if that is damaged, the next sound one. */
 bool store_load(struct store *store, int64_t connection, int64_t record, struct block_row *row,
