@@ -175,6 +175,14 @@ static struct player *choose_player(struct session *session)
     return next;
 }
 
+/* The pause is for a debugger, so it needs a bot that is supervised. */
+static bool reaches_pause(const struct session *session, const struct player *next)
+{
+    return session->supervisor != NULL && session->options->pause_at_us > 0 &&
+           !session->has_reached_pause && session->last_played != NULL &&
+           next->next.time_us >= session->options->pause_at_us;
+}
+
 /* Returns whether the console has paused the session. */
 static bool follow_console(struct session *session, const struct player *next)
 {
@@ -184,8 +192,7 @@ static bool follow_console(struct session *session, const struct player *next)
     if (console == NULL)
         return false;
     console->wants_to_skip = false;
-    if (session->options->pause_at_us > 0 && !session->has_reached_pause &&
-        session->last_played != NULL && next->next.time_us >= session->options->pause_at_us) {
+    if (reaches_pause(session, next)) {
         console_pause(console, &shown->client.connection.dialogue,
                       bot_root(session->supervisor->bot));
         session->has_reached_pause = session->was_paused = true;
