@@ -52,8 +52,10 @@ TEST(the_tape_stands_while_one_thread_is_in_pdb)
     process_await_out(&replay, "-> if number");
     type(keys, "p 'waiting', batches.qsize()\n");
     process_await_out(&replay, "waiting', ");
-    type(keys, "p 'still', batches.qsize()\ncontinue\n");
+    type(keys, "p 'still', batches.qsize()\n");
     ck_assert_str_eq(process_await_out(&replay, "still', "), "0)");
+    /* Any sooner, and a row of traffic could be printed inside that answer. */
+    type(keys, "continue\n");
     ck_assert_str_eq(
         commands_in(expect_status(process_wait(&replay), 0).out),
         commands_in(GBTAPE_OK("replay", "t.db", "--traffic", "--", PYTHON_BOT, "worker")));
