@@ -73,7 +73,7 @@ $(BUILD)/preload.so: $(PRELOAD_SOURCES) lib/net/address.c $(wildcard lib/bot/pre
 		$(filter %.c,$^) -ldl -pthread -Wl,--no-as-needed -lrt
 
 $(BUILD)/attach.so: lib/bot/attach/attach.c lib/bot/attach_protocol.h lib/bot/debuggers.h \
-		lib/bot/shared_page.h | $(AFTER_DEPS)
+		lib/bot/shared_page.h lib/net/address.h lib/util/clock.h | $(AFTER_DEPS)
 	@echo "  LINK  $@"
 	@mkdir -p $(@D)
 	$(QUIET)$(COMPILE) -shared -s -o $@ $< -ldl

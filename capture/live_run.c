@@ -119,9 +119,8 @@ static bool lags_behind_peer(struct live_run *run)
     const struct shared_page *const page = bot_page(run->supervisor->bot);
     const int64_t known_us = run->peer_contact_us;
 
-    run->peer_contact_us = clock_later(known_us, page->peer_connected_at_us);
-    for (size_t i = 0; page->peer_count > 0 && i < MOST_PEERS; i++)
-        run->peer_contact_us = clock_later(run->peer_contact_us, page->peer_asked_at_us[i]);
+    run->peer_contact_us = clock_later(
+        known_us, clock_later(page->peer_connected_at_us, shared_page_peer_asked_at_us(page)));
     return run->peer_contact_us > known_us &&
            run->peer_contact_us - bot_clock_now_us(&run->supervisor->clock) >
                LONGEST_LAG_BEHIND_PEERS_US;

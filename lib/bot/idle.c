@@ -52,6 +52,7 @@ struct idle_watch {
     bool is_stale;
     bool has_lost_process; /* whose parent may be reaping it still */
     size_t last_busy;      /* the rank at which the next sweep starts */
+    int64_t peer_asked_at_us;
 };
 
 enum sighting { SIGHTING_QUIET, SIGHTING_HAS_RUN, SIGHTING_RUNNABLE, SIGHTING_STOPPED };
@@ -336,17 +337,24 @@ static void await_reaping(struct idle_watch *watch)
 
 enum activity idle_watch_probe(struct idle_watch *watch)
 {
-    /* Asked first, since it may be resumed just after the last sweep. */
-    const bool was_suspended = watch->page->java_suspensions > 0;
     /* A first sweep can miss a thread that is woken just after it was looked at. */
     enum sighting sighting = sweep(watch);
 
     for (int again = 0; sighting < SIGHTING_RUNNABLE && again < 2; again++) {
+        /* Only between two sweeps is the page known to be as the sleeping threads left it. */
+        const bool is_suspended = watch->page->java_suspensions > 0;
+
+        watch->peer_asked_at_us = shared_page_peer_asked_at_us(watch->page);
         sighting = sweep(watch);
         if (sighting == SIGHTING_QUIET && watch->has_lost_process)
             await_reaping(watch);
         else if (sighting == SIGHTING_QUIET)
-            return was_suspended ? ACTIVITY_AT_BREAKPOINT : judge_sleepers(watch);
+            return is_suspended ? ACTIVITY_AT_BREAKPOINT : judge_sleepers(watch);
     }
     return sighting == SIGHTING_STOPPED ? ACTIVITY_STOPPED : ACTIVITY_RUNNING;
+}
+
+int64_t idle_watch_peer_asked_at_us(const struct idle_watch *watch)
+{
+    return watch->peer_asked_at_us;
 }

@@ -35,6 +35,9 @@ void idle_watch_list_threads(struct idle_watch *watch);
 /* Never waits. */
 enum activity idle_watch_probe(struct idle_watch *watch);
 
+/* What the page said while the last probe found the bot idle. It may have woken since. */
+int64_t idle_watch_peer_asked_at_us(const struct idle_watch *watch);
+
 /*
  * Finds a thread among those that the last probe knew of. Ranks are the same in every run: by
  * process, then by age.

@@ -52,17 +52,12 @@ static bool may_read_later(const struct lockstep *lockstep)
 
 static bool awaits_peer(const struct lockstep *lockstep)
 {
-    const struct shared_page *const page = bot_page(lockstep->clock->bot);
+    const int64_t asked_at_us = idle_watch_peer_asked_at_us(bot_watch(lockstep->clock->bot));
+    const int64_t patience_us =
+        lockstep->is_live ? PATIENCE_WITH_PEER_LIVE_US : PATIENCE_WITH_PEER_US;
 
-    if (!lockstep->is_virtual || page->peer_count == 0)
-        return false;
-    const int64_t earliest_us =
-        clock_monotonic_us() -
-        (lockstep->is_live ? PATIENCE_WITH_PEER_LIVE_US : PATIENCE_WITH_PEER_US);
-    for (size_t i = 0; i < MOST_PEERS; i++)
-        if (page->peer_asked_at_us[i] > earliest_us)
-            return true;
-    return false;
+    return lockstep->is_virtual && asked_at_us != 0 &&
+           asked_at_us > clock_monotonic_us() - patience_us;
 }
 
 static bool is_idle(struct lockstep *lockstep)

@@ -17,6 +17,7 @@
 #include <stdint.h>
 
 #include "lib/net/address.h"
+#include "lib/util/clock.h"
 
 /* The environment variable that holds its path. */
 #define SHARED_PAGE_VARIABLE "GBTAPE_PAGE"
@@ -101,6 +102,16 @@ struct shared_page {
     _Atomic size_t slots_used;                             /* none beyond these ever was */
     struct wait_slot slots[MOST_WAITS];
 };
+
+/* The latest of its questions that a peer has yet to answer; 0 for none. */
+static inline int64_t shared_page_peer_asked_at_us(const struct shared_page *page)
+{
+    int64_t latest_us = 0;
+
+    for (size_t i = 0; page->peer_count > 0 && i < MOST_PEERS; i++)
+        latest_us = clock_later(latest_us, page->peer_asked_at_us[i]);
+    return latest_us;
+}
 
 static inline enum wait_state ticket_state(uint64_t ticket)
 {
