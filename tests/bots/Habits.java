@@ -56,53 +56,54 @@ public final class Habits
         turn(garbage.length);
     }
 
+    private synchronized void holdForEver()
+    {
+        held.complete(null);
+        new CompletableFuture<Void>().join();
+    }
+
     private void waitForEver()
     {
-        new Thread(() -> {
-            synchronized (this) {
-                held.complete(null);
-                new CompletableFuture<Void>().join();
-    }
-}).start();
-held.join();
-synchronized (this) {
-    turn(0);
-}
-}
-
-private void think(String habit, int batch)
-{
-    if (habit.equals("random"))
-        executor.execute(this::turnAtRandom);
-    if (habit.equals("scheduled") && batch == 1)
-        executor.scheduleAtFixedRate(this::turnAtRandom, 0, 20, TimeUnit.MILLISECONDS);
-    if (habit.equals("budget"))
-        search();
-    if (habit.equals("throw") && batch == 3)
-        new Thread(this::aim).start();
-    if (habit.equals("deadlock"))
-        executor.execute(batch < 6 ? this::turnAtRandom : this::waitForEver);
-}
-
-public static void main(String[] arguments) throws IOException
-{
-    final int port = Integer.parseInt(System.getenv("GBTAPE_PORT"));
-
-    try (Socket socket = new Socket(System.getenv("GBTAPE_HOST"), port)) {
-        final Habits bot = new Habits(new PrintStream(socket.getOutputStream(), true));
-        final BufferedReader lines =
-            new BufferedReader(new InputStreamReader(socket.getInputStream()));
-        int batches = 0;
-
-        for (String line; (line = lines.readLine()) != null;) {
-            final String type = line.split(" ")[0];
-
-            if (ANSWERS.containsKey(type))
-                bot.game.print(ANSWERS.get(type) + "\r\n");
-            if (type.equals("END"))
-                bot.think(arguments[0], ++batches);
+        new Thread(this::holdForEver).start();
+        held.join();
+        synchronized (this) {
+            turn(0);
         }
     }
-    System.exit(0);
-}
+
+    private void think(String habit, int batch)
+    {
+        if (habit.equals("random"))
+            executor.execute(this::turnAtRandom);
+        if (habit.equals("scheduled") && batch == 1)
+            executor.scheduleAtFixedRate(this::turnAtRandom, 0, 20, TimeUnit.MILLISECONDS);
+        if (habit.equals("budget"))
+            search();
+        if (habit.equals("throw") && batch == 3)
+            new Thread(this::aim).start();
+        if (habit.equals("deadlock"))
+            executor.execute(batch < 6 ? this::turnAtRandom : this::waitForEver);
+    }
+
+    public static void main(String[] arguments) throws IOException
+    {
+        final int port = Integer.parseInt(System.getenv("GBTAPE_PORT"));
+
+        try (Socket socket = new Socket(System.getenv("GBTAPE_HOST"), port)) {
+            final Habits bot = new Habits(new PrintStream(socket.getOutputStream(), true));
+            final BufferedReader lines =
+                new BufferedReader(new InputStreamReader(socket.getInputStream()));
+            int batches = 0;
+
+            for (String line; (line = lines.readLine()) != null;) {
+                final String type = line.split(" ")[0];
+
+                if (ANSWERS.containsKey(type))
+                    bot.game.print(ANSWERS.get(type) + "\r\n");
+                if (type.equals("END"))
+                    bot.think(arguments[0], ++batches);
+            }
+        }
+        System.exit(0);
+    }
 }
