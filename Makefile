@@ -62,18 +62,18 @@ $(BUILD)/obj/%.o: %.c $$(call embedded_in,$$*.c) Makefile | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	$(QUIET)$(COMPILE) $(SANITIZE) -MMD -MP -c -o $@ $<
 
+# These two libraries have no objects, and so no .d files to name the headers that they include.
+PRELOAD_HEADERS := $(wildcard $(addsuffix /*.h,lib/bot lib/bot/preload lib/net lib/util))
+
 # It is loaded into other people's programs, so it is never built with a sanitizer. It needs tail
 # calls, and glibc's plain declarations of what it wraps.
-$(BUILD)/preload.so: $(PRELOAD_SOURCES) lib/net/address.c $(wildcard lib/bot/preload/*.h) \
-		lib/bot/shared_page.h lib/bot/debuggers.h lib/net/address.h lib/util/clock.h \
-		lib/util/rng.h | $(AFTER_DEPS)
+$(BUILD)/preload.so: $(PRELOAD_SOURCES) lib/net/address.c $(PRELOAD_HEADERS) | $(AFTER_DEPS)
 	@echo "  LINK  $@"
 	@mkdir -p $(@D)
 	$(QUIET)$(COMPILE) -O2 -U_FORTIFY_SOURCE -shared -s -Wl,-Bsymbolic-functions -o $@ \
 		$(filter %.c,$^) -ldl -pthread -Wl,--no-as-needed -lrt
 
-$(BUILD)/attach.so: lib/bot/attach/attach.c lib/bot/attach_protocol.h lib/bot/debuggers.h \
-		lib/bot/shared_page.h lib/net/address.h lib/util/clock.h | $(AFTER_DEPS)
+$(BUILD)/attach.so: lib/bot/attach/attach.c $(PRELOAD_HEADERS) | $(AFTER_DEPS)
 	@echo "  LINK  $@"
 	@mkdir -p $(@D)
 	$(QUIET)$(COMPILE) -shared -s -o $@ $< -ldl
