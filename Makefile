@@ -23,8 +23,8 @@ QUIET := $(if $(V),,@)
 sources_in = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
-PRELOAD_SOURCES := $(call sources_in,lib/bot/preload)
-LIBRARY_SOURCES := $(filter-out $(PRELOAD_SOURCES) lib/bot/attach/% analyze/sql/extension/%, \
+PRELOAD_SOURCES := $(wildcard lib/preload/*.c)
+LIBRARY_SOURCES := $(filter-out lib/preload/% analyze/sql/extension/%, \
 	$(call sources_in,lib capture replay analyze))
 LIBRARY := $(BUILD)/libgbtape.a
 
@@ -63,7 +63,7 @@ $(BUILD)/obj/%.o: %.c $$(call embedded_in,$$*.c) Makefile | $(AFTER_DEPS)
 	$(QUIET)$(COMPILE) $(SANITIZE) -MMD -MP -c -o $@ $<
 
 # These two libraries have no objects, and so no .d files to name the headers that they include.
-PRELOAD_HEADERS := $(wildcard $(addsuffix /*.h,lib/bot lib/bot/preload lib/net lib/util))
+PRELOAD_HEADERS := $(wildcard $(addsuffix /*.h,lib/preload lib/preload/attach lib/net lib/util))
 
 # It is loaded into other people's programs, so it is never built with a sanitizer. It needs tail
 # calls, and glibc's plain declarations of what it wraps.
@@ -73,7 +73,7 @@ $(BUILD)/preload.so: $(PRELOAD_SOURCES) lib/net/address.c $(PRELOAD_HEADERS) | $
 	$(QUIET)$(COMPILE) -O2 -U_FORTIFY_SOURCE -shared -s -Wl,-Bsymbolic-functions -o $@ \
 		$(filter %.c,$^) -ldl -pthread -Wl,--no-as-needed -lrt
 
-$(BUILD)/attach.so: lib/bot/attach/attach.c $(PRELOAD_HEADERS) | $(AFTER_DEPS)
+$(BUILD)/attach.so: lib/preload/attach/attach.c $(PRELOAD_HEADERS) | $(AFTER_DEPS)
 	@echo "  LINK  $@"
 	@mkdir -p $(@D)
 	$(QUIET)$(COMPILE) -shared -s -o $@ $< -ldl

@@ -1,19 +1,19 @@
 #include "analyze/analysis.h"
 
 #include "analyze/match/steps.h"
-#include "analyze/ratings.h"
 #include "analyze/read/tape_witnesses.h"
-#include "analyze/roster.h"
+#include "analyze/tournament/ratings.h"
+#include "analyze/tournament/roster.h"
 #include "lib/util/clock.h"
 #include "lib/util/embed.h"
 #include "lib/util/log.h"
 
-EMBED(facts_sql, "analyze/facts.sql");
-EMBED(batches_sql, "analyze/batches.sql");
-EMBED(roster_sql, "analyze/roster.sql");
-EMBED(statistics_sql, "analyze/statistics.sql");
-EMBED(results_sql, "analyze/results.sql");
-EMBED(coaching_sql, "analyze/coaching.sql");
+EMBED(facts_sql, "analyze/figures/facts.sql");
+EMBED(batches_sql, "analyze/figures/batches.sql");
+EMBED(roster_sql, "analyze/tournament/roster.sql");
+EMBED(statistics_sql, "analyze/figures/statistics.sql");
+EMBED(results_sql, "analyze/tournament/results.sql");
+EMBED(coaching_sql, "analyze/figures/coaching.sql");
 
 static bool run(sqlite3 *db, const char *sql, struct error *error)
 {

@@ -4,7 +4,7 @@
 
 #include "capture/log_thread.h"
 #include "capture/relay.h"
-#include "lib/bot/attachment.h"
+#include "lib/bot/process/attachment.h"
 #include "lib/util/clock.h"
 #include "lib/util/file.h"
 #include "lib/util/interrupt.h"

@@ -4,7 +4,7 @@
 
 #include "capture/rotation.h"
 #include "capture/route.h"
-#include "lib/bot/bot.h"
+#include "lib/bot/process/bot.h"
 
 struct capture_options {
     struct rotation_options tapes;

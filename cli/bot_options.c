@@ -1,6 +1,6 @@
 #include "cli/bot_options.h"
 
-#include "lib/bot/attachment.h"
+#include "lib/bot/process/attachment.h"
 #include "lib/util/clock.h"
 
 static const int64_t STEP_TIMEOUT_US = 10 * SECOND;

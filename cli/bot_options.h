@@ -3,7 +3,7 @@
 #define GBTAPE_CLI_BOT_OPTIONS_H
 
 #include "cli/command.h"
-#include "lib/bot/bot.h"
+#include "lib/bot/process/bot.h"
 
 #define BOT_HELP                                                                                   \
     "BOT... is the command that starts the bot. It gets the address as {host} and\n"               \

@@ -3,8 +3,8 @@
 #include "cli/speed.h"
 #include "lib/util/interrupt.h"
 #include "lib/util/parse.h"
+#include "lib/util/workers.h"
 #include "replay/check/results.h"
-#include "replay/workers.h"
 
 static struct examination examination = {.runs = 1, .rules.tolerance = USUAL_TOLERANCE};
 static struct choice choice;

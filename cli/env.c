@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "lib/bot/attachment.h"
+#include "lib/bot/process/attachment.h"
 
 static const struct option_spec options[] = {{0}};
 

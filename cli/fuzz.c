@@ -1,8 +1,8 @@
 #include "cli/bot_options.h"
 
 #include "lib/util/clock.h"
+#include "lib/util/workers.h"
 #include "replay/fuzz/fuzz.h"
-#include "replay/workers.h"
 
 enum { USUAL_RUNS = 500 };
 

@@ -1,8 +1,8 @@
 #include "cli/bot_options.h"
 
 #include "lib/util/clock.h"
+#include "lib/util/workers.h"
 #include "replay/shrink/shrink.h"
-#include "replay/workers.h"
 
 static struct shrink_options shrink = {.deadline_us = NEVER};
 static int64_t jobs;

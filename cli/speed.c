@@ -1,7 +1,7 @@
 #include "cli/speed.h"
 
 #include "lib/util/parse.h"
-#include "replay/pace.h"
+#include "replay/server/pace.h"
 
 bool speed_parse(const char *text, const struct bot_options *bot, double *speed,
                  struct error *error)

@@ -6,8 +6,8 @@
 #include "lib/util/clock.h"
 #include "lib/util/interrupt.h"
 #include "lib/util/log.h"
-#include "replay/fake_server.h"
-#include "replay/trial.h"
+#include "replay/server/bot_run.h"
+#include "replay/server/fake_server.h"
 
 static const int64_t TIME_TO_EXIT_US = 3 * SECOND;
 

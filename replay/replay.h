@@ -3,8 +3,8 @@
 #define GBTAPE_REPLAY_REPLAY_H
 
 #include "lib/net/endpoint.h"
-#include "replay/play.h"
-#include "replay/playlist.h"
+#include "replay/server/play.h"
+#include "replay/source/connection_group.h"
 
 struct replay_options {
     struct choice choice; /* without one, all in turn or, with a bot, the first that suits it */

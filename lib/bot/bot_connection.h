@@ -2,7 +2,7 @@
 #ifndef GBTAPE_BOT_BOT_CONNECTION_H
 #define GBTAPE_BOT_BOT_CONNECTION_H
 
-#include "lib/bot/dialogue.h"
+#include "lib/bot/traffic_summary.h"
 #include "lib/util/array.h"
 
 /* Zero it and set the first two. */

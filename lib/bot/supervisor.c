@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "lib/bot/stacks.h"
+#include "lib/bot/failure/stacks.h"
 #include "lib/util/interrupt.h"
 #include "lib/util/log.h"
 

@@ -6,8 +6,8 @@
 #ifndef GBTAPE_BOT_SUPERVISOR_H
 #define GBTAPE_BOT_SUPERVISOR_H
 
-#include "lib/bot/judge.h"
-#include "lib/bot/lockstep.h"
+#include "lib/bot/failure/detector.h"
+#include "lib/bot/schedule/lockstep.h"
 
 /* Callers use its parts, and write none of its fields. */
 struct supervisor {

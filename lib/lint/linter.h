@@ -2,7 +2,7 @@
 #ifndef GBTAPE_LINT_LINTER_H
 #define GBTAPE_LINT_LINTER_H
 
-#include "lib/lint/conduct.h"
+#include "lib/lint/cheat_rules.h"
 #include "lib/lint/named_ids.h"
 #include "lib/lint/requests.h"
 

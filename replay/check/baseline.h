@@ -14,7 +14,7 @@
 
 #include "lib/tape/connection.h"
 #include "lib/util/error.h"
-#include "replay/command_log.h"
+#include "replay/server/command_log.h"
 
 struct baseline {
     int64_t seed;

@@ -3,8 +3,8 @@
 #include "lib/util/file.h"
 #include "lib/util/interrupt.h"
 #include "lib/util/log.h"
+#include "lib/util/workers.h"
 #include "replay/check/baseline.h"
-#include "replay/workers.h"
 
 struct case_work {
     const case_list *cases;

@@ -2,7 +2,7 @@
 #ifndef GBTAPE_REPLAY_CHECK_CASES_H
 #define GBTAPE_REPLAY_CHECK_CASES_H
 
-#include "replay/check/examine.h"
+#include "replay/check/group_check.h"
 
 struct check_case {
     const char *tape_path;

@@ -2,8 +2,8 @@
 #ifndef GBTAPE_REPLAY_CHECK_COMPARE_H
 #define GBTAPE_REPLAY_CHECK_COMPARE_H
 
-#include "replay/command_log.h"
-#include "replay/command_match.h"
+#include "lib/protocol/command_match.h"
+#include "replay/server/command_log.h"
 
 #define NO_COMMAND SIZE_MAX
 

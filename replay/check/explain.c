@@ -4,7 +4,7 @@
 
 #include "lib/util/clock.h"
 #include "lib/util/text.h"
-#include "replay/check/told.h"
+#include "replay/check/context_lines.h"
 
 enum { LONGEST_COMMAND = 400, MOST_EPISODES = 5, BATCHES_BETWEEN_EPISODES = 4 };
 

@@ -2,9 +2,9 @@
 #ifndef GBTAPE_REPLAY_CHECK_EXPLAIN_H
 #define GBTAPE_REPLAY_CHECK_EXPLAIN_H
 
-#include "lib/bot/launch.h"
+#include "lib/bot/process/launch.h"
 #include "replay/check/compare.h"
-#include "replay/playlist.h"
+#include "replay/source/connection_group.h"
 
 struct finding {
     struct tape *tape;

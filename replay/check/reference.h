@@ -4,7 +4,7 @@
 
 #include "replay/check/baseline.h"
 #include "replay/check/compare.h"
-#include "replay/trial.h"
+#include "replay/server/bot_run.h"
 
 struct reference {
     const struct tape *tape;

@@ -2,7 +2,7 @@
 #ifndef GBTAPE_REPLAY_FUZZ_EVENTS_H
 #define GBTAPE_REPLAY_FUZZ_EVENTS_H
 
-#include "replay/fuzz/scene.h"
+#include "replay/fuzz/insertion_point.h"
 
 void event_hurt(struct scene *scene);
 void event_kill_bot(struct scene *scene);

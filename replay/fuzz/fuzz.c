@@ -8,8 +8,8 @@
 #include "lib/util/interrupt.h"
 #include "lib/util/log.h"
 #include "lib/util/text.h"
-#include "replay/fuzz/discoveries.h"
-#include "replay/workers.h"
+#include "lib/util/workers.h"
+#include "replay/fuzz/found_failures.h"
 
 /*
  * A run is planned from the results of all but this many before it, and results are taken in

@@ -2,8 +2,8 @@
 #ifndef GBTAPE_REPLAY_FUZZ_FUZZ_H
 #define GBTAPE_REPLAY_FUZZ_FUZZ_H
 
-#include "lib/bot/launch.h"
-#include "replay/playlist.h"
+#include "lib/bot/process/launch.h"
+#include "replay/source/connection_group.h"
 
 struct fuzz_options {
     char *const *paths;

@@ -3,8 +3,8 @@
 #define GBTAPE_REPLAY_FUZZ_MUTATIONS_H
 
 #include "lib/util/clock.h"
-#include "replay/faults.h"
-#include "replay/fuzz/script.h"
+#include "replay/server/faults.h"
+#include "replay/source/editable_tape.h"
 
 enum { MOST_MUTATIONS = 6, MUTATION_OF_SEED = 0 };
 

@@ -5,9 +5,9 @@
 #ifndef GBTAPE_REPLAY_FUZZ_RESPONDER_H
 #define GBTAPE_REPLAY_FUZZ_RESPONDER_H
 
-#include "lib/protocol/conversation.h"
-#include "replay/path_finder.h"
-#include "replay/reply_ids.h"
+#include "lib/protocol/frame_position.h"
+#include "replay/server/path_finder.h"
+#include "replay/server/reply_ids.h"
 
 /* Zero it and set the first. */
 struct responder {

@@ -4,7 +4,7 @@
 
 #include "replay/fuzz/behaviour.h"
 #include "replay/fuzz/mutations.h"
-#include "replay/trial.h"
+#include "replay/server/bot_run.h"
 
 /* A playlist of the user's, ready to be varied. */
 struct subject {

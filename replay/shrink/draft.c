@@ -1,6 +1,6 @@
 #include "replay/shrink/draft.h"
 
-#include "lib/protocol/conversation.h"
+#include "lib/protocol/frame_position.h"
 #include "lib/protocol/message.h"
 #include "lib/protocol/roles.h"
 #include "lib/protocol/splitter.h"

@@ -6,9 +6,9 @@
 #include "lib/util/clock.h"
 #include "lib/util/interrupt.h"
 #include "lib/util/log.h"
+#include "lib/util/workers.h"
+#include "replay/server/bot_run.h"
 #include "replay/shrink/draft.h"
-#include "replay/trial.h"
-#include "replay/workers.h"
 
 /* A bot's buffered output appears only when it exits. */
 static const int64_t TIME_TO_FLUSH_US = SECOND / 4;

@@ -2,8 +2,8 @@
 #ifndef GBTAPE_REPLAY_SHRINK_SHRINK_H
 #define GBTAPE_REPLAY_SHRINK_SHRINK_H
 
-#include "lib/bot/launch.h"
-#include "replay/playlist.h"
+#include "lib/bot/process/launch.h"
+#include "replay/source/connection_group.h"
 
 struct shrink_options {
     const char *path;

@@ -1,5 +1,5 @@
 /* How each runtime prints an exception. The samples are made up, in those runtimes' forms. */
-#include "lib/bot/output.h"
+#include "lib/bot/failure/output.h"
 #include "tests/support/test.h"
 
 static const struct {

@@ -1,5 +1,5 @@
 /* What a probe says of a process that changes the page and goes to sleep while it is looked at. */
-#include "lib/bot/idle.h"
+#include "lib/bot/schedule/idle.h"
 
 #include <sys/mman.h>
 #include <sys/wait.h>

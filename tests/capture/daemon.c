@@ -3,7 +3,7 @@
 #include <regex.h>
 #include <sys/mman.h>
 
-#include "lib/bot/shared_page.h"
+#include "lib/preload/shared_page.h"
 #include "lib/util/clock.h"
 #include "lib/util/file.h"
 #include "tests/support/rig.h"

@@ -4,7 +4,7 @@
  */
 #include <unistd.h>
 
-#include "lib/protocol/conversation.h"
+#include "lib/protocol/frame_position.h"
 #include "lib/protocol/message.h"
 #include "lib/protocol/splitter.h"
 #include "lib/protocol/vocabulary.h"

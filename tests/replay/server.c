@@ -2,7 +2,7 @@
 #include <sys/socket.h>
 
 #include "lib/net/socket.h"
-#include "replay/pace.h"
+#include "replay/server/pace.h"
 #include "tests/support/rig.h"
 #include "tests/support/story.h"
 

@@ -1,6 +1,6 @@
 /* A piece from late in a long connection skips blocks, and must miss nothing by it. */
-#include "lib/tape/read/beliefs.h"
 #include "lib/tape/read/cursor.h"
+#include "lib/tape/read/lasting_lines.h"
 #include "lib/tape/write/writer.h"
 #include "lib/util/clock.h"
 #include "lib/util/rng.h"

@@ -2,13 +2,13 @@
 
 #include <inttypes.h>
 
-#include "lib/protocol/conversation.h"
+#include "lib/protocol/frame_position.h"
 #include "lib/protocol/message.h"
 #include "lib/protocol/roles.h"
 #include "lib/protocol/splitter.h"
 #include "lib/tape/block.h"
-#include "lib/tape/read/beliefs.h"
 #include "lib/tape/read/cursor.h"
+#include "lib/tape/read/lasting_lines.h"
 #include "lib/tape/write/copy.h"
 #include "lib/util/clock.h"
 

@@ -1,0 +1,9 @@
+#ifndef GBTAPE_ANALYZE_TOURNAMENT_RATINGS_H
+#define GBTAPE_ANALYZE_TOURNAMENT_RATINGS_H
+
+#include "analyze/sql/facts.h"
+
+/* Fills the table `ratings` from `results`. */
+bool ratings_store(struct facts *facts, struct error *error);
+
+#endif

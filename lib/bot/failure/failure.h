@@ -1,0 +1,49 @@
+/* The ways in which a bot can fail to play a tape or a match through, and how they are told. */
+#ifndef GBTAPE_BOT_FAILURE_FAILURE_H
+#define GBTAPE_BOT_FAILURE_FAILURE_H
+
+#include "lib/bot/failure/output.h"
+
+/* On one connection, within a second and with no read in between. */
+enum { FLOOD_COMMANDS = 100000, FLOOD_BYTES = 16 << 20 };
+
+enum failure_kind {
+    FAILURE_NONE,
+    FAILURE_NEVER_CONNECTED,
+    FAILURE_TOO_FEW_CONNECTIONS,
+    FAILURE_TOO_MANY_CONNECTIONS,
+    FAILURE_CRASHED,
+    FAILURE_LEFT, /* it closed a connection early, but did not crash */
+    FAILURE_HUNG,
+    FAILURE_SPUN,
+    FAILURE_SILENT,
+    FAILURE_FLOODED,
+    FAILURE_THREW,
+    FAILURE_MATCHED, /* it printed a line that matches the pattern */
+};
+
+struct failure {
+    enum failure_kind kind;
+    bool has_exited;
+    int wait_status;
+    int64_t waited_us;   /* before it was given up on */
+    const char *awaited; /* the command that never came, or NULL */
+    int64_t silent_batches;
+    char cause[160];   /* the exception's title or the matching line, made printable */
+    uint32_t identity; /* of the exception */
+};
+
+/* As in "exit status 3". */
+void failure_append_exit(int status, struct buffer *out);
+
+/* A sentence's predicate: "crashed (exit status 3)". */
+void failure_append_summary(const struct failure *failure, struct buffer *out);
+
+/* Whether the bot is in no state to go on, so that how it ends says nothing. */
+bool failure_is_stuck(enum failure_kind kind);
+
+/* Lines with the cause and the summary, which `scene` ends; then the threads and the output. */
+void failure_append_report(const struct failure *failure, struct span scene, struct span stacks,
+                           const struct output *output, struct buffer *out);
+
+#endif

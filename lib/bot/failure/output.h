@@ -1,0 +1,44 @@
+/* What a bot has printed, as far as a verdict or a report needs it. */
+#ifndef GBTAPE_BOT_FAILURE_OUTPUT_H
+#define GBTAPE_BOT_FAILURE_OUTPUT_H
+
+#include <regex.h>
+
+#include "lib/bot/failure/exception_reader.h"
+
+enum { OUTPUT_LINES = 20, OUTPUT_STREAMS = 2 };
+
+/* Zero it and set the first. */
+struct output {
+    const regex_t *pattern; /* may be NULL */
+    bool has_matched;
+    struct buffer match;
+    size_t count;
+    struct buffer recent[OUTPUT_LINES];
+
+    struct exception_reader readers[OUTPUT_STREAMS];
+    struct exception uncaught; /* the first, once it has been printed in full */
+    struct exception last_caught;
+    struct buffer first_caught; /* its title */
+    size_t caught_count;
+    size_t last_caught_at; /* the count of lines then */
+};
+
+/* Where an exception would mean nothing, as after the server has closed, none is looked for. */
+void output_add(struct output *output, int stream, struct span line, bool is_judged);
+
+/* Call it when no more can come. */
+void output_finish(struct output *output);
+
+/* The first; NULL if there is none. More of it may still come. */
+const struct exception *output_uncaught(const struct output *output);
+
+/* One that was caught and logged within the last lines; NULL if there is none. */
+const struct exception *output_caught_lately(const struct output *output);
+
+/* Lines for a report. */
+void output_append_end(const struct output *output, struct buffer *out);
+
+void output_free(struct output *output);
+
+#endif

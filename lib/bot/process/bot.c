@@ -1,0 +1,252 @@
+#include "lib/bot/process/bot.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "lib/bot/process/attachment.h"
+#include "lib/bot/process/environment.h"
+#include "lib/bot/process/process_tree.h"
+#include "lib/bot/process/reaper.h"
+#include "lib/net/far_end.h"
+#include "lib/net/socket.h"
+#include "lib/protocol/splitter.h"
+#include "lib/util/clock.h"
+#include "lib/util/file.h"
+#include "lib/util/rng.h"
+
+enum { STREAMS = 2, MESSAGES_AT_ONCE = 64 };
+
+static const int64_t EARLIEST_MONOTONIC_ORIGIN_US = 1000 * SECOND;
+static const uint64_t MONOTONIC_ORIGINS_MS = UINT64_C(1000000000);
+
+struct bot {
+    pid_t keeper;
+    pid_t root;
+    int control_fd;
+    struct shared_files files;
+    struct idle_watch *watch;
+    struct output_handler handler;
+    struct splitter lines[STREAMS];
+    bool is_held_up;
+    bool has_ended;
+    int wait_status;
+};
+
+static enum clock_mode clock_mode_for(int64_t controls)
+{
+    if (controls & CONTROL_VIRTUAL_TIME)
+        return CLOCK_MODE_VIRTUAL;
+    return controls & CONTROL_CLOCK ? CLOCK_MODE_STEPPING : CLOCK_MODE_REAL;
+}
+
+static void fill_page(struct shared_page *page, const struct bot_options *options,
+                      const struct bot_launch *launch)
+{
+    struct rng rng = {~(uint64_t)launch->seed};
+    struct stat namespace = {0};
+
+    stat("/proc/self/ns/pid", &namespace);
+    page->clock_mode = clock_mode_for(bot_controls(options));
+    page->sets_random = options->controls & CONTROL_RANDOM;
+    page->is_release_1 = options->is_release_1;
+    page->seed = launch->seed;
+    page->wall_origin_us = launch->clock_origin_us;
+    /* Java seeds its generators from this clock, so it goes by the seed. */
+    page->monotonic_origin_us =
+        EARLIEST_MONOTONIC_ORIGIN_US + (int64_t)rng_below(&rng, MONOTONIC_ORIGINS_MS) * MILLISECOND;
+    page->real_origin_us = launch->is_live ? launch->start_us : 0;
+    page->attached_process = options->attachment ? options->attachment->process : 0;
+    page->attached_wait_status = STATUS_OF_UNKNOWN_SIGNAL;
+    page->owner = geteuid();
+    page->pid_namespace = namespace.st_ino;
+    page->redirect_count = launch->redirect_count;
+    memcpy(page->redirects, launch->redirects, sizeof page->redirects);
+}
+
+static bool start_keeper(struct bot *bot, const struct bot_options *options,
+                         const struct bot_launch *launch)
+{
+    struct keeper_message started = {.value = EPIPE};
+    int ends[2];
+
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
+        return false;
+    const struct attachment *const attachment = options->attachment;
+    string_list words = environment_words(
+        attachment ? attachment->lists[ATTACHMENT_WORDS].items : options->command, launch);
+    string_list variables =
+        environment_variables(attachment ? attachment->lists[ATTACHMENT_VARIABLES].items : environ,
+                              bot_controls(options), launch, &bot->files);
+    bot->control_fd = ends[0];
+    bot->keeper = fork();
+    if (bot->keeper == 0)
+        keeper_run(&(struct keeper_job){
+            .words = words.items,
+            .variables = variables.items,
+            .shows_output = options->shows_output,
+            .fixes_addresses = (options->controls & CONTROL_HASHES) && !options->is_release_1,
+            .shares_terminal = options->is_debugged,
+            .attachment = attachment,
+            .files = &bot->files,
+            .control_fd = ends[1],
+        });
+    close(ends[1]);
+    bot->root = attachment ? attachment->process : bot->keeper;
+    string_list_free(&words);
+    string_list_free(&variables);
+    if (bot->keeper < 0 || recv(bot->control_fd, &started, sizeof started, 0) < 0)
+        return false;
+    errno = started.value;
+    return errno == 0;
+}
+
+struct bot *bot_start(const struct bot_options *options, const struct bot_launch *launch,
+                      struct output_handler handler, struct error *error)
+{
+    struct bot *const bot = xmalloc(sizeof *bot);
+
+    *bot = (struct bot){.control_fd = -1, .handler = handler};
+    if (shared_files_create(&bot->files, error)) {
+        fill_page(bot->files.page, options, launch);
+        if (start_keeper(bot, options, launch)) {
+            /* Watching takes two descriptors for each of its threads. */
+            file_raise_descriptor_limit();
+            bot->watch = idle_watch_new(bot->keeper, bot->files.page, options->is_debugged);
+            return bot;
+        }
+        error_set(error, "%s", strerror(errno));
+    }
+    error_wrap(error, "cannot start the bot '%s'", options->command[0]);
+    bot_free(bot);
+    return NULL;
+}
+
+struct shared_page *bot_page(const struct bot *bot)
+{
+    return bot->files.page;
+}
+
+struct idle_watch *bot_watch(const struct bot *bot)
+{
+    return bot->watch;
+}
+
+pid_t bot_root(const struct bot *bot)
+{
+    return bot->root;
+}
+
+int bot_fd(const struct bot *bot)
+{
+    return bot->control_fd;
+}
+
+static void take_output(struct bot *bot, int stream, struct span bytes)
+{
+    const bool is_at_end = bytes.size == 0;
+    struct span line;
+
+    while (splitter_next(&bot->lines[stream], &bytes, &line))
+        bot->handler.take(bot->handler.context, stream, line);
+    if (is_at_end && splitter_finish(&bot->lines[stream], &line))
+        bot->handler.take(bot->handler.context, stream, line);
+}
+
+static bool take_message(struct bot *bot)
+{
+    const size_t head_size = offsetof(struct keeper_message, bytes);
+    struct keeper_message message;
+    const ssize_t size = recv(bot->control_fd, &message, sizeof message, MSG_DONTWAIT);
+
+    if (size < 0 && errno == EAGAIN)
+        return false;
+    if (size < (ssize_t)head_size) {
+        close(bot->control_fd);
+        bot->control_fd = -1;
+        bot->has_ended = true;
+    } else if (message.kind == KEEPER_OUTPUT) {
+        take_output(bot, message.value, (struct span){message.bytes, (size_t)size - head_size});
+    } else if (message.kind == KEEPER_ENDED) {
+        bot->has_ended = true;
+        bot->wait_status = message.value;
+    } else {
+        bot->is_held_up = message.value;
+    }
+    return true;
+}
+
+bool bot_listen(struct bot *bot)
+{
+    int count = 0;
+
+    while (count < MESSAGES_AT_ONCE && bot->control_fd >= 0 && take_message(bot))
+        count++;
+    return count > 0;
+}
+
+bool bot_is_held_up(const struct bot *bot)
+{
+    return bot->is_held_up;
+}
+
+bool bot_has_ended(const struct bot *bot)
+{
+    return bot->has_ended;
+}
+
+int bot_wait_status(const struct bot *bot)
+{
+    return bot->wait_status;
+}
+
+/* 0 if the kernel will not say, or the socket was closed at once. */
+static uint32_t far_inode(int fd)
+{
+    struct far_end far_end;
+
+    return far_end_look_up(fd, &far_end) ? far_end.inode : 0;
+}
+
+bool bot_owns_connection(const struct bot *bot, int fd)
+{
+    const struct address near = socket_local_address(fd);
+    const struct address far = socket_peer_address(fd);
+    const uint32_t inode = far_inode(fd);
+
+    if (inode != 0)
+        return process_tree_holds_socket(bot->root, inode);
+    return strcmp(address_local_host(&near).text, address_local_host(&far).text) == 0;
+}
+
+bool bot_controls_connection(const struct bot *bot, int fd)
+{
+    const struct shared_page *const page = bot->files.page;
+    const uint32_t inode = far_inode(fd);
+
+    for (size_t i = 0; inode != 0 && i < RECENT_SOCKETS; i++)
+        if ((uint32_t)page->game_sockets[i] == inode)
+            return true;
+    return inode == 0;
+}
+
+void bot_begin_stopping(struct bot *bot)
+{
+    shutdown(bot->control_fd, SHUT_WR);
+}
+
+void bot_free(struct bot *bot)
+{
+    if (bot == NULL)
+        return;
+    if (bot->control_fd >= 0)
+        close(bot->control_fd);
+    if (bot->keeper > 0)
+        waitpid(bot->keeper, NULL, 0);
+    idle_watch_free(bot->watch);
+    shared_files_free(&bot->files);
+    splitter_free(&bot->lines[0]);
+    splitter_free(&bot->lines[1]);
+    free(bot);
+}

@@ -1,0 +1,41 @@
+#include "lib/bot/process/launch.h"
+
+#include "lib/util/clock.h"
+#include "lib/util/rng.h"
+
+static const uint64_t RANGE_OF_ORIGINS_US = UINT64_C(365) * 24 * 3600 * SECOND;
+
+void bot_choose_clock(struct bot_options *options, bool was_saved_by_release_1)
+{
+    options->is_release_1 = options->clock == CLOCK_CHOICE_AS_SAVED
+                                ? was_saved_by_release_1
+                                : options->clock == CLOCK_CHOICE_RELEASE_1;
+}
+
+int64_t bot_controls(const struct bot_options *options)
+{
+    const bool can_be_virtual = (options->controls & CONTROL_LOCKSTEP) &&
+                                (options->controls & CONTROL_CLOCK) && !options->is_release_1;
+
+    return can_be_virtual ? options->controls : options->controls & ~CONTROL_VIRTUAL_TIME;
+}
+
+void bot_apply_seed(const struct bot_options *options, int64_t *seed, int64_t *clock_origin_us)
+{
+    if (options->seed == BOT_UNSET || options->seed == *seed)
+        return;
+    *seed = options->seed;
+    *clock_origin_us = DEFAULT_CLOCK_ORIGIN_US +
+                       (int64_t)rng_below(&(struct rng){(uint64_t)*seed}, RANGE_OF_ORIGINS_US);
+}
+
+void bot_launch_redirect(struct bot_launch *launch, const struct address *from,
+                         const struct address *listening)
+{
+    for (size_t i = 0; i < launch->redirect_count; i++)
+        if (address_equal(&launch->redirects[i].from, from))
+            return;
+    if (launch->redirect_count < MOST_REDIRECTS)
+        launch->redirects[launch->redirect_count++] =
+            (struct redirect){*from, address_local(listening)};
+}

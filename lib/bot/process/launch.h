@@ -1,0 +1,60 @@
+/* What a bot is started with. */
+#ifndef GBTAPE_BOT_PROCESS_LAUNCH_H
+#define GBTAPE_BOT_PROCESS_LAUNCH_H
+
+#include <regex.h>
+
+#include "lib/preload/shared_page.h"
+#include "lib/tape/connection.h"
+#include "lib/tape/run.h"
+
+enum { BOT_UNSET = -1 };
+
+struct attachment;
+
+enum clock_choice { CLOCK_CHOICE_VIRTUAL, CLOCK_CHOICE_RELEASE_1, CLOCK_CHOICE_AS_SAVED };
+
+/* What the user asked for. */
+struct bot_options {
+    char *const *command; /* NULL if gbtape is not in charge of a bot */
+    int64_t controls;     /* CONTROL_ bits */
+    enum clock_choice clock;
+    bool is_release_1;          /* it is to get the clock and random bytes of that release */
+    int64_t seed;               /* or BOT_UNSET */
+    int64_t settle_us;          /* or BOT_UNSET */
+    int64_t timeout_us;         /* for one step */
+    int64_t connect_timeout_us; /* for starting up */
+    bool shows_output;
+    bool skips_stacks;             /* nobody reads the report */
+    bool is_debugged;              /* it shares the terminal, and may stand at breakpoints */
+    struct attachment *attachment; /* to wait for a program with, in place of `command`; or NULL */
+    const regex_t *pattern;        /* to look for in its output; may be NULL */
+};
+
+enum role { ROLE_BOT, ROLE_CONTROL, ROLE_OBSERVER, ROLE_COUNT };
+
+struct bot_launch {
+    const struct address *addresses[ROLE_COUNT]; /* the first is needed; others may be NULL */
+    size_t redirect_count;                       /* the first that fits is taken */
+    struct redirect redirects[MOST_REDIRECTS];
+    int64_t start_us; /* in tape time */
+    int64_t clock_origin_us;
+    int64_t seed;
+    bool is_live;
+    const slip_list *slips; /* that were recorded; may be NULL */
+};
+
+/* Sets `is_release_1`: as the user chose, or else as the tape or baseline was saved. */
+void bot_choose_clock(struct bot_options *options, bool was_saved_by_release_1);
+
+/* The controls that apply: virtual time needs the lockstep and the clock. */
+int64_t bot_controls(const struct bot_options *options);
+
+/* Gives it the seed that the user chose, if that is another, and a clock to go with it. */
+void bot_apply_seed(const struct bot_options *options, int64_t *seed, int64_t *clock_origin_us);
+
+/* Has connections to `from` reach a port that gbtape listens on. */
+void bot_launch_redirect(struct bot_launch *launch, const struct address *from,
+                         const struct address *listening);
+
+#endif

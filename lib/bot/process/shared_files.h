@@ -1,0 +1,26 @@
+/*
+ * The preloaded library and its page, as files that a bot can open even as another user or after
+ * closing every descriptor. The page's name is a secret, in a folder that nobody else can list.
+ */
+#ifndef GBTAPE_BOT_PROCESS_SHARED_FILES_H
+#define GBTAPE_BOT_PROCESS_SHARED_FILES_H
+
+#include "lib/preload/shared_page.h"
+#include "lib/util/error.h"
+
+/* Zeroed, there are none. */
+struct shared_files {
+    char *folder;
+    char *library_path;
+    char *page_path;
+    struct shared_page *page;
+};
+
+bool shared_files_create(struct shared_files *files, struct error *error);
+
+/* Removes them from the disk. Processes that have them keep them. */
+void shared_files_unlink(const struct shared_files *files);
+
+void shared_files_free(struct shared_files *files);
+
+#endif

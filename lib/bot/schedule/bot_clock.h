@@ -1,0 +1,41 @@
+/*
+ * gbtape's side of the bot's clock and of its timed waits. Times here are tape time, which live is
+ * the real monotonic time. The clock never goes back.
+ */
+#ifndef GBTAPE_BOT_SCHEDULE_BOT_CLOCK_H
+#define GBTAPE_BOT_SCHEDULE_BOT_CLOCK_H
+
+#include "lib/bot/process/bot.h"
+#include "lib/tape/run.h"
+
+/* Zero it and set the first three. */
+struct bot_clock {
+    struct bot *bot;
+    int64_t offset_us;      /* from the page's run time to tape time */
+    const slip_list *slips; /* that were recorded; may be NULL */
+    size_t next_slip;
+};
+
+int64_t bot_clock_now_us(const struct bot_clock *clock);
+
+/* How much time the bot has seen pass, which slips and skips are no part of. */
+int64_t bot_clock_elapsed_us(const struct bot_clock *clock);
+
+/* NEVER if no thread waits for a time. */
+int64_t bot_clock_next_timer_us(const struct bot_clock *clock);
+
+/*
+ * Moves up to the first wait that is over by then, and ends it. Of equal ones, that which began
+ * first; then by their threads' ranks. False if there is none.
+ */
+bool bot_clock_fire_timer(struct bot_clock *clock, int64_t by_us);
+
+void bot_clock_set(struct bot_clock *clock, int64_t time_us);
+
+/* Lets tape time pass while the bot's clocks stand. */
+void bot_clock_slip(struct bot_clock *clock, int64_t amount_us);
+
+/* As if the machine slept until `lead_us` before that time: only the wall clock moves. */
+void bot_clock_skip(struct bot_clock *clock, int64_t time_us, int64_t lead_us);
+
+#endif

@@ -1,0 +1,100 @@
+#include "lib/bot/schedule/real_sleeps.h"
+
+#include <sys/syscall.h>
+
+#include "lib/util/clock.h"
+
+enum { SLEEPS_OF_A_POLLING_LOOP = 3 };
+
+static const int64_t LONGEST_SLEEP_BESIDE_A_READER_US = SECOND;
+
+/* What /proc shows of a blocked thread: a system call's number and first arguments. */
+struct call {
+    long number;
+    unsigned long arguments[4];
+};
+
+static bool is_poll(const struct call *call)
+{
+#ifdef SYS_poll
+    if (call->number == SYS_poll)
+        return true;
+#endif
+    return call->number == SYS_ppoll;
+}
+
+static bool is_select(const struct call *call)
+{
+#ifdef SYS_select
+    if (call->number == SYS_select)
+        return true;
+#endif
+    return call->number == SYS_pselect6;
+}
+
+static enum blockage classify(const struct call *call, const struct sleeper *sleeper)
+{
+    const long number = call->number;
+
+    if (number == SYS_wait4 || number == SYS_waitid)
+        return BLOCKED_ON_NOTHING_OF_NOTE;
+    if (number == SYS_nanosleep || number == SYS_clock_nanosleep ||
+        (is_select(call) && call->arguments[0] == 0) || (is_poll(call) && call->arguments[1] == 0))
+        return BLOCKED_ON_TIME;
+    /* A JVM sleeps this way. So do idle pools, but those never block in a read. */
+    if (number == SYS_futex && call->arguments[3] != 0 && sleeper->reads)
+        return BLOCKED_ON_TIME;
+    if (number == SYS_read || number == SYS_recvfrom || number == SYS_recvmsg || is_poll(call))
+        return BLOCKED_IN_READ;
+    return BLOCKED_ON_INPUT;
+}
+
+bool sleeper_study(struct sleeper *sleeper, struct thread_id id)
+{
+    char text[256];
+    char *rest = NULL;
+
+    process_tree_read_once(id, "syscall", text, sizeof text);
+    if (strncmp(text, "running", strlen("running")) == 0)
+        return false;
+    struct call call = {.number = strtol(text, &rest, 10)};
+    const bool is_known = rest != text;
+    for (size_t i = 0; i < COUNT_OF(call.arguments); i++)
+        call.arguments[i] = strtoul(rest, &rest, 16);
+    sleeper->reads_standard_input =
+        is_known && ((call.number == SYS_read && call.arguments[0] == 0) ||
+                     (is_select(&call) && call.arguments[0] == 1));
+    /* Where the kernel will not say, the thread counts as waiting for input. */
+    sleeper->blockage = is_known ? classify(&call, sleeper) : BLOCKED_ON_INPUT;
+    if (sleeper->blockage == BLOCKED_ON_TIME && sleeper->sleeps++ == 0)
+        sleeper->first_sleep_us = clock_monotonic_us();
+    return true;
+}
+
+bool sleeper_waits_for_input(const struct sleeper *sleeper)
+{
+    return sleeper->blockage == BLOCKED_IN_READ || sleeper->blockage == BLOCKED_ON_INPUT;
+}
+
+bool sleeper_is_in_slow_tick(struct sleeper *sleeper, bool has_reader)
+{
+    if (sleeper->blockage != BLOCKED_ON_TIME || (has_reader && !sleeper->waits_for_input))
+        return false;
+    if (has_reader)
+        sleeper->is_ticker |=
+            clock_monotonic_us() - sleeper->first_sleep_us > LONGEST_SLEEP_BESIDE_A_READER_US;
+    else
+        sleeper->is_ticker |=
+            !sleeper->waits_for_input && sleeper->sleeps > SLEEPS_OF_A_POLLING_LOOP;
+    return !sleeper->is_ticker;
+}
+
+void sleeper_note_idle(struct sleeper *sleeper)
+{
+    sleeper->sleeps = 0;
+    sleeper->reads |= sleeper->blockage == BLOCKED_IN_READ;
+    if (sleeper_waits_for_input(sleeper)) {
+        sleeper->waits_for_input = true;
+        sleeper->is_ticker = false;
+    }
+}

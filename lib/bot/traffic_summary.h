@@ -1,0 +1,52 @@
+/* Follows a conversation with a bot, so as to say later where it stood and what had been said. */
+#ifndef GBTAPE_BOT_TRAFFIC_SUMMARY_H
+#define GBTAPE_BOT_TRAFFIC_SUMMARY_H
+
+#include <stdint.h>
+
+#include "lib/bot/failure/silence.h"
+#include "lib/protocol/splitter.h"
+
+enum { DIALOGUE_LINES = 16, DIALOGUE_NAME_CAPACITY = 64 };
+
+/* Zeroed at the start of a connection. */
+struct dialogue {
+    struct conversation conversation;
+    uint64_t bytes_sent;
+    uint64_t bytes_heard;
+    uint64_t commands_heard;
+    uint64_t actions_heard; /* commands other than those that keep the connection alive */
+    struct silence silence;
+    bool is_pogamut;
+    bool is_mid_match; /* so its batch numbers are not the tape's, and are not shown */
+    bool has_heard_init;
+    char name[DIALOGUE_NAME_CAPACITY]; /* that it joined with */
+
+    struct splitter sent;
+    struct splitter heard;
+    struct {
+        struct buffer printed; /* quotes of what the bot printed just before */
+        struct buffer line;
+    } recent[DIALOGUE_LINES];
+    size_t lines_sent;
+    struct buffer printed; /* since the last line */
+    size_t lines_printed;
+};
+
+void dialogue_sent(struct dialogue *dialogue, struct span bytes);
+
+void dialogue_heard(struct dialogue *dialogue, struct span bytes);
+
+/* A line of the bot's output. */
+void dialogue_printed(struct dialogue *dialogue, struct span line);
+
+/* As in "at game time 12.50 (batch 7)" or "before the first batch". */
+void dialogue_append_place(const struct dialogue *dialogue, struct buffer *out);
+
+/* One line of wire text or bot output for a report: indented, printable and not too long. */
+void dialogue_append_quote(struct buffer *out, struct span line);
+void dialogue_append_recent(const struct dialogue *dialogue, struct buffer *out);
+
+void dialogue_free(struct dialogue *dialogue);
+
+#endif

@@ -1,0 +1,21 @@
+/*
+ * Random bytes come from a stream that follows from the tape's seed. The Nth process to ask gets
+ * the Nth stream, so a script around the bot changes nothing unless it draws too.
+ */
+#ifndef GBTAPE_PRELOAD_RANDOM_H
+#define GBTAPE_PRELOAD_RANDOM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Whether sources other than getrandom and getentropy are seeded too. */
+bool random_seeds_all_sources(void);
+
+/* False if the bot is to have real ones. */
+bool random_fill(void *bytes, size_t size);
+
+/* The number of this process's stream, from 0. */
+uint64_t random_stream(void);
+
+#endif

@@ -1,0 +1,107 @@
+#include "lib/preload/random_devices.h"
+
+#include <stdio.h>
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
+#include <unistd.h>
+
+#include "lib/preload/preload.h"
+#include "lib/preload/random.h"
+
+static bool is_seeded_device(int fd)
+{
+    struct stat status;
+
+    return random_seeds_all_sources() && fstat(fd, &status) == 0 && S_ISCHR(status.st_mode) &&
+           (status.st_rdev == makedev(1, 8) || status.st_rdev == makedev(1, 9));
+}
+
+ssize_t random_devices_replace(int fd, const struct iovec *parts, int count, ssize_t result)
+{
+    size_t asked = 0;
+
+    for (int i = 0; result > 0 && i < count; i++)
+        asked += parts[i].iov_len;
+    /* A device gives all that is asked for, which spares most other reads the look. */
+    if (result > 0 && (size_t)result == asked && is_seeded_device(fd))
+        for (int i = 0; i < count; i++)
+            random_fill(parts[i].iov_base, parts[i].iov_len);
+    return result;
+}
+
+static ssize_t read_stream(void *original, char *bytes, size_t size)
+{
+    return read(fileno(original), bytes, size);
+}
+
+static ssize_t write_stream(void *original, const char *bytes, size_t size)
+{
+    return write(fileno(original), bytes, size);
+}
+
+static int close_stream(void *original)
+{
+    return fclose(original);
+}
+
+/* glibc's own streams read past this library, so one of ours stands in front. */
+static FILE *seed_stream(FILE *original, const char *mode)
+{
+    static const cookie_io_functions_t functions = {
+        .read = read_stream, .write = write_stream, .close = close_stream};
+
+    if (original == NULL || !is_seeded_device(fileno(original)))
+        return original;
+    FILE *const stream = fopencookie(original, mode, functions);
+    if (stream == NULL)
+        return original;
+    /* std::ifstream reads from the stream's descriptor. */
+    stream->_fileno = fileno(original);
+    return stream;
+}
+
+EXPORT FILE *fopen(const char *restrict path, const char *restrict mode)
+{
+    FIND_REAL(fopen);
+
+    return seed_stream(real(path, mode), mode);
+}
+
+EXPORT FILE *fopen64(const char *restrict path, const char *restrict mode)
+{
+    FIND_REAL(fopen64);
+
+    return seed_stream(real(path, mode), mode);
+}
+
+EXPORT FILE *fdopen(int fd, const char *mode)
+{
+    FIND_REAL(fdopen);
+
+    return seed_stream(real(fd, mode), mode);
+}
+
+static FILE *seed_reopened(FILE *stream)
+{
+    return stream == stdin ? stdin = seed_stream(stream, "r") : seed_stream(stream, "r");
+}
+
+EXPORT FILE *freopen(const char *restrict path, const char *restrict mode, FILE *restrict stream)
+{
+    FIND_REAL(freopen);
+
+    return seed_reopened(real(path, mode, stream));
+}
+
+EXPORT FILE *freopen64(const char *restrict path, const char *restrict mode, FILE *restrict stream)
+{
+    FIND_REAL(freopen64);
+
+    return seed_reopened(real(path, mode, stream));
+}
+
+/* For `bot </dev/urandom`. */
+__attribute__((constructor)) static void seed_standard_input(void)
+{
+    seed_reopened(stdin);
+}

@@ -1,0 +1,10 @@
+/* /dev/urandom and /dev/random, known by what they are, so by any name and however opened. */
+#ifndef GBTAPE_PRELOAD_RANDOM_DEVICES_H
+#define GBTAPE_PRELOAD_RANDOM_DEVICES_H
+
+#include <sys/uio.h>
+
+/* Call it after a read, with its result, which it returns. It overwrites what a device gave. */
+ssize_t random_devices_replace(int fd, const struct iovec *parts, int count, ssize_t result);
+
+#endif

@@ -1,0 +1,345 @@
+#include "replay/check/group_check.h"
+
+#include <inttypes.h>
+
+#include "lib/util/clock.h"
+#include "lib/util/interrupt.h"
+#include "lib/util/text.h"
+#include "replay/check/difference_counts.h"
+#include "replay/check/explain.h"
+#include "replay/check/reference.h"
+
+/* Enough for a quick bot to write its coverage data, and no great loss with a slow one. */
+static const int64_t TIME_TO_EXIT_US = 100 * MILLISECOND;
+
+struct subject {
+    const struct examination *examination;
+    struct bot_options bot; /* with the baselines' seed and clock, unless the user chose */
+    struct verdict *verdict;
+    struct tape *tape;
+    const struct playlist *playlist;
+    struct reference reference;
+    struct trial first;
+    struct buffer notes;
+};
+
+static int64_t seed_in_use(const struct subject *subject)
+{
+    return subject->bot.seed != BOT_UNSET ? subject->bot.seed : subject->playlist->run.seed;
+}
+
+static void fail_with(const struct subject *subject, const char *summary)
+{
+    subject->verdict->grade = GRADE_FAILED;
+    buffer_printf(&subject->verdict->summary, "%s", summary);
+}
+
+static void report_failure(const struct subject *subject, const struct trial *trial)
+{
+    struct verdict *const verdict = subject->verdict;
+
+    fail_with(subject, "the bot ");
+    failure_append_summary(&trial->failure, &verdict->summary);
+    buffer_append(&verdict->summary, buffer_span(&trial->blamed_name));
+    buffer_append(&verdict->details, buffer_span(&trial->failure_report));
+    if (trial->blamed != 0)
+        explain_replay_command(subject->tape, subject->playlist, &subject->bot,
+                               subject->examination->computes_paths, trial->failed_at_us,
+                               &verdict->details);
+}
+
+static void note_limits_of_run(struct subject *subject, const struct trial *trial)
+{
+    const struct buffer *first = NULL;
+    const struct buffer *ignored = NULL;
+    size_t computed = 0;
+    size_t count = 0;
+
+    for (size_t i = 0; i < trial->results.count; i++) {
+        if (ignored == NULL && trial->results.items[i].first_ignored.size > 0)
+            ignored = &trial->results.items[i].first_ignored;
+        computed += trial->results.items[i].computed_paths;
+        if (count == 0)
+            first = &trial->results.items[i].first_unanswered;
+        count += trial->results.items[i].unanswered_requests;
+    }
+    if (count > 0) {
+        buffer_printf(&subject->notes,
+                      "  The tape had no answer to %zu request%s, the first being:\n", count,
+                      text_plural(count));
+        dialogue_append_quote(&subject->notes, buffer_span(first));
+    }
+    if (computed > 0)
+        buffer_printf(&subject->notes,
+                      "  Note: %zu path%s computed from the map, and not recorded.\n", computed,
+                      computed == 1 ? " was" : "s were");
+    if (ignored != NULL) {
+        buffer_printf(&subject->notes, "  The game ignores this, since " TYPE_RULE ":\n");
+        dialogue_append_quote(&subject->notes, buffer_span(ignored));
+    }
+    buffer_append(&subject->notes, buffer_span(&trial->notes));
+}
+
+/* False if the run could not be held. A bot that fails is in the verdict. */
+static bool run_bot(struct subject *subject, struct trial *trial, struct error *error)
+{
+    const struct play_options options = {
+        .speed = subject->examination->speed,
+        .is_quiet = true,
+        .logs_commands = true,
+        .computes_paths = subject->examination->computes_paths,
+        .faults = NO_FAULTS,
+        .bot = subject->bot,
+    };
+    struct playback playback = playback_open(subject->tape, subject->playlist, WHOLE_WINDOW);
+    const bool ok = trial_run(&playback, NULL, TIME_TO_EXIT_US, &options, trial, error) &&
+                    (!interrupt_requested() || FAIL(error, "interrupted"));
+
+    playback_close(&playback);
+    /* A bot that passed a baseline of release 1 must still pass it. */
+    for (size_t i = 0; i < trial->results.count && subject->reference.baselines.count > 0 &&
+                       subject->reference.is_of_release_1;
+         i++)
+        command_log_drop_leading_blanks(&trial->results.items[i].live);
+    if (ok && trial->failure.kind != FAILURE_NONE)
+        report_failure(subject, trial);
+    for (size_t i = 0; i < trial->results.count && subject->verdict->grade == GRADE_PASSED; i++)
+        if (trial->results.items[i].is_unheard)
+            fail_with(subject,
+                      "the bot ends its commands with a bare LF, which the game does not hear");
+    return ok;
+}
+
+static int64_t time_of_first_difference(const struct finding *finding,
+                                        const struct play_result *result)
+{
+    const size_t batch = (size_t)finding->differences.items[0].batch;
+
+    return batch < result->batch_times_us.count ? result->batch_times_us.items[batch] : NEVER;
+}
+
+/* With no later trial, it compares the first with the reference. */
+static struct finding compare_connection(struct subject *subject, size_t index,
+                                         const struct trial *later)
+{
+    const struct play_result *const first = &subject->first.results.items[index];
+    struct finding finding = {
+        .tape = subject->tape,
+        .playlist = subject->playlist,
+        .connection = &subject->playlist->connections.items[index],
+        .computes_paths = subject->examination->computes_paths,
+        .bot = &subject->bot,
+        .rules = &subject->examination->rules,
+        .expected = later ? &first->live : reference_commands(&subject->reference, index, first),
+        .actual = later ? &later->results.items[index].live : &first->live,
+        .labels = {later ? "first run:" : "expected:", later ? "later run:" : "actual:  "},
+    };
+
+    finding.differences =
+        later ? compare_exactly(finding.rules, finding.expected, finding.actual)
+              : reference_compare(&subject->reference, index, &subject->bot, finding.rules, first);
+    return finding;
+}
+
+/* Leads with the connection on which it differs first. Returns whether it differs at all. */
+static bool report_differences(struct subject *subject, const struct trial *later)
+{
+    struct verdict *const verdict = subject->verdict;
+    struct finding earliest = {0};
+    int64_t earliest_us = NEVER;
+    tally types = {0};
+    size_t count = 0;
+
+    for (size_t i = 0; i < subject->first.results.count; i++) {
+        const struct finding finding = compare_connection(subject, i, later);
+        const bool differs = finding.differences.count > 0;
+        const int64_t time_us =
+            differs ? time_of_first_difference(&finding, &subject->first.results.items[i]) : NEVER;
+        const bool is_earliest = differs && (count == 0 || time_us < earliest_us);
+
+        count += finding.differences.count;
+        tally_add(&types, &finding.differences, finding.expected, finding.actual);
+        free(is_earliest ? earliest.differences.items : finding.differences.items);
+        if (is_earliest) {
+            earliest = finding;
+            earliest_us = time_us;
+        }
+    }
+    if (count > 0) {
+        verdict->grade = GRADE_FAILED;
+        buffer_printf(&verdict->summary, "%zu difference%s from %s, the first ", count,
+                      text_plural(count), later ? "itself" : reference_name(&subject->reference));
+        explain_place(&earliest, &verdict->summary);
+        explain_differences(&earliest, &verdict->details);
+        tally_append(&types, &verdict->details);
+    }
+    free(types.items);
+    free(earliest.differences.items);
+    return count > 0;
+}
+
+static bool repeat_runs(struct subject *subject, struct error *error)
+{
+    bool ok = true;
+
+    for (int64_t run = 2;
+         ok && run <= subject->examination->runs && subject->verdict->grade == GRADE_PASSED;
+         run++) {
+        struct trial again;
+
+        ok = run_bot(subject, &again, error);
+        if (ok && subject->verdict->grade == GRADE_PASSED)
+            report_differences(subject, &again);
+        if (subject->verdict->grade == GRADE_FAILED)
+            buffer_printf(&subject->notes,
+                          "  The bot is not deterministic: run %" PRId64
+                          " differs from run 1. Look for racing threads,\n"
+                          "  a process id, or a file or a server whose contents change.\n",
+                          run);
+        trial_free(&again);
+    }
+    return ok;
+}
+
+static void note_reasons_to_differ(struct subject *subject)
+{
+    const char *const unfairness = reference_unfairness(&subject->reference);
+    struct buffer *const notes = &subject->notes;
+
+    if (seed_in_use(subject) != subject->reference.seed)
+        buffer_printf(notes, "  The expected commands are for seed %" PRId64 ", not %" PRId64 ".\n",
+                      subject->reference.seed, seed_in_use(subject));
+    if (unfairness != NULL)
+        buffer_printf(notes,
+                      "  %s\n  It may differ without having changed. Run check with --update to "
+                      "save what it does now.\n",
+                      unfairness);
+    else if (subject->examination->runs > 1)
+        buffer_printf(notes,
+                      "  It did the same in all %" PRId64 " runs, so it has changed. If that is "
+                      "intended, run check with --update.\n",
+                      subject->examination->runs);
+    else
+        buffer_printf(notes, "  If the change is intended, run check with --update. If nothing was "
+                             "changed, try --repeat 3.\n");
+}
+
+static size_t count_answered_batches(const struct command_log *log)
+{
+    size_t count = 0;
+
+    for (size_t i = 0; i < log->entries.count; i++)
+        count += log->entries.items[i].batch != (i > 0 ? log->entries.items[i - 1].batch : 0);
+    return count;
+}
+
+/* Such a baseline passes nearly anything that does as little. */
+static void warn_if_idle(struct subject *subject)
+{
+    enum { FEWEST_BATCHES = 8, TIMES_AS_MANY = 5 };
+
+    for (size_t i = 0; i < subject->first.results.count; i++) {
+        const struct play_result *const result = &subject->first.results.items[i];
+        const size_t live = count_answered_batches(&result->live);
+        const size_t recorded = count_answered_batches(&result->recorded);
+
+        if (recorded < FEWEST_BATCHES || live * TIMES_AS_MANY > recorded)
+            continue;
+        buffer_printf(&subject->verdict->summary, "; WARNING: the bot does almost nothing");
+        buffer_printf(
+            &subject->notes,
+            "  WARNING: on connection %" PRId64 " it sent commands in %zu of %" PRId64
+            " batches, and the recorded bot in %zu.\n  This baseline tests almost nothing. "
+            "See why with 'gbtape replay --traffic'.\n",
+            result->connection, live, result->batches, recorded);
+        return;
+    }
+}
+
+static bool conclude(struct subject *subject, struct error *error)
+{
+    struct verdict *const verdict = subject->verdict;
+    size_t commands = 0;
+    int64_t batches = 0;
+
+    for (size_t i = 0; i < subject->first.results.count; i++) {
+        commands += subject->first.results.items[i].live.entries.count;
+        batches += subject->first.results.items[i].batches;
+    }
+    if (subject->examination->updates) {
+        verdict->grade = GRADE_UPDATED;
+        buffer_printf(&verdict->summary, "%zu command%s saved to ", commands,
+                      text_plural(commands));
+        return reference_save(&subject->reference, &subject->first, seed_in_use(subject),
+                              subject->bot.is_release_1, &verdict->summary, error);
+    }
+    if (report_differences(subject, NULL))
+        note_reasons_to_differ(subject);
+    else
+        buffer_printf(&verdict->summary, "%zu command%s in %" PRId64 " batches match %s", commands,
+                      text_plural(commands), batches, reference_name(&subject->reference));
+    return true;
+}
+
+static bool examine(struct subject *subject, struct error *error)
+{
+    struct verdict *const verdict = subject->verdict;
+    const bool updates = subject->examination->updates;
+
+    reference_open(&subject->reference, subject->tape, subject->playlist);
+    if (!updates && !reference_load_baselines(&subject->reference, error))
+        return false;
+    if (subject->bot.seed == BOT_UNSET && subject->reference.seed != subject->playlist->run.seed)
+        subject->bot.seed = subject->reference.seed;
+    bot_choose_clock(&subject->bot, !updates && subject->reference.is_of_release_1);
+    if (!run_bot(subject, &subject->first, error))
+        return false;
+    note_limits_of_run(subject, &subject->first);
+    if (!repeat_runs(subject, error))
+        return false;
+    if (verdict->grade == GRADE_PASSED && tape_flaw_count(subject->tape) > 0)
+        fail_with(subject, "the tape is damaged or has a gap; see 'gbtape verify'");
+    if (verdict->grade == GRADE_PASSED && !conclude(subject, error))
+        return false;
+    if (verdict->grade == GRADE_UPDATED ||
+        (verdict->grade == GRADE_PASSED && subject->reference.baselines.count > 0))
+        warn_if_idle(subject);
+    return true;
+}
+
+void examine_playlist(struct tape *tape, const struct playlist *playlist,
+                      const struct examination *examination, struct verdict *verdict)
+{
+    const int64_t start_us = clock_monotonic_us();
+    struct error error;
+    struct subject subject = {
+        .examination = examination,
+        .bot = examination->bot,
+        .verdict = verdict,
+        .tape = tape,
+        .playlist = playlist,
+    };
+
+    *verdict = (struct verdict){0};
+    if (!tape_open_file(tape, &error) || !examine(&subject, &error))
+        verdict_set_error(verdict, &error);
+    buffer_append(&verdict->details, buffer_span(&subject.notes));
+    verdict->duration_us = clock_monotonic_us() - start_us;
+    buffer_free(&subject.notes);
+    trial_free(&subject.first);
+    reference_free(&subject.reference);
+    tape_close_file(tape);
+}
+
+void verdict_set_error(struct verdict *verdict, const struct error *error)
+{
+    verdict->grade = GRADE_ERROR;
+    verdict->summary.size = 0;
+    text_append_printable(&verdict->summary, span_of(error->text));
+}
+
+void verdict_free(struct verdict *verdict)
+{
+    buffer_free(&verdict->summary);
+    buffer_free(&verdict->details);
+}

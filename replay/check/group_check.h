@@ -1,0 +1,35 @@
+/* Checks the bot against one playlist of one tape. */
+#ifndef GBTAPE_REPLAY_CHECK_GROUP_CHECK_H
+#define GBTAPE_REPLAY_CHECK_GROUP_CHECK_H
+
+#include "lib/bot/process/launch.h"
+#include "lib/protocol/command_match.h"
+#include "replay/source/connection_group.h"
+
+struct examination {
+    bool updates;
+    bool computes_paths;
+    int64_t runs;
+    double speed;
+    struct match_rules rules;
+    struct bot_options bot;
+};
+
+/* In rising order of gravity. */
+enum grade { GRADE_PASSED, GRADE_UPDATED, GRADE_FAILED, GRADE_ERROR };
+
+struct verdict {
+    enum grade grade;
+    int64_t duration_us;
+    struct buffer summary; /* one line, without its end */
+    struct buffer details; /* indented lines */
+};
+
+/* The tape's file is closed, before and after. */
+void examine_playlist(struct tape *tape, const struct playlist *playlist,
+                      const struct examination *examination, struct verdict *verdict);
+
+void verdict_set_error(struct verdict *verdict, const struct error *error);
+void verdict_free(struct verdict *verdict);
+
+#endif

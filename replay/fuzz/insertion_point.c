@@ -1,0 +1,190 @@
+#include "replay/fuzz/insertion_point.h"
+
+#include <stdarg.h>
+
+#include "lib/protocol/message.h"
+
+enum { BATCHES_ON_A_PATH = 4, LONGEST_LINE = 2048 };
+
+static bool is_of_own_bot(const struct script *script, const struct entry *player)
+{
+    for (size_t i = 0; i < script->connections.count; i++)
+        if (span_equal(script->connections.items[i].self, entry_value(player, "Id")))
+            return true;
+    return false;
+}
+
+struct search {
+    struct scene now;
+    bool is_stopped; /* by a pause, a restart or the end */
+    int64_t path_batches_left;
+};
+
+static void note_entry(struct search *search, size_t index)
+{
+    struct scene *const now = &search->now;
+    const struct entry *const entry = &now->own->entries.items[index];
+
+    switch (entry->type) {
+    case GB_BEG:
+    case GB_DIE:
+    case GB_SPW:
+    case GB_KIL:
+    case GB_LEFT:
+        now->self = now->enemy = now->item = (struct entry){0};
+        search->path_batches_left--;
+        if (entry->type == GB_SPW || now->spawn == 0)
+            now->spawn = index;
+        break;
+    case GB_SLF:
+        now->self = *entry;
+        break;
+    case GB_PLR:
+        if (!is_of_own_bot(now->script, entry))
+            now->enemy = *entry;
+        break;
+    case GB_INV:
+        now->item = *entry;
+        break;
+    case GB_IPTH:
+        search->path_batches_left = BATCHES_ON_A_PATH;
+        break;
+    case GB_NFO:
+        now->info = index;
+        break;
+    case GB_PAUSED:
+    case GB_RESUMED:
+    case GB_FIN:
+        search->is_stopped = entry->type != GB_RESUMED;
+        break;
+    default:
+        break;
+    }
+}
+
+static bool has_what_is_needed(const struct search *search, enum scene_need need)
+{
+    const struct scene *const now = &search->now;
+
+    return now->self.type == GB_SLF && !search->is_stopped &&
+           (need != NEEDS_ENEMY || now->enemy.type == GB_PLR) &&
+           (need != NEEDS_ITEM || now->item.type == GB_INV) &&
+           (need != NEEDS_PATH || search->path_batches_left > 0);
+}
+
+static bool find_on(struct scene *scene, struct script_connection *connection, enum scene_need need,
+                    int64_t time_us)
+{
+    struct search search = {.now = {scene->script, connection, .rng = scene->rng}};
+    bool is_found = false;
+
+    for (size_t i = 0; i < connection->entries.count; i++) {
+        const struct entry *const entry = &connection->entries.items[i];
+
+        if (entry->type == GB_BEG && !entry->lacks_line_end && has_what_is_needed(&search, need)) {
+            *scene = search.now;
+            scene->at = i;
+            is_found = true;
+            if (entry->time_us >= time_us)
+                break;
+        }
+        note_entry(&search, i);
+    }
+    return is_found;
+}
+
+bool scene_find(struct scene *scene, enum scene_need need, int64_t time_us)
+{
+    const size_t count = scene->script->connections.count;
+    const size_t first = rng_below(&scene->rng, count);
+
+    for (size_t i = 0; i < count; i++) {
+        struct script_connection *const connection =
+            &scene->script->connections.items[(first + i) % count];
+
+        if (connection->self.size > 0 && find_on(scene, connection, need, time_us))
+            return true;
+    }
+    return false;
+}
+
+int64_t scene_time_us(const struct scene *scene)
+{
+    return scene->own->entries.items[scene->at - 1].time_us;
+}
+
+void scene_tell(struct scene *scene, const char *format, ...)
+{
+    char text[LONGEST_LINE];
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    script_insert(scene->script, scene->own, scene->at, span_of(text));
+    if (scene->wait_us > 0)
+        script_delay(scene->script, scene->own, scene->at, scene->wait_us);
+    scene->wait_us = 0;
+    scene->at++;
+}
+
+/* The first batch after the scene, of a bot that is playing by then; or the count of entries. */
+static size_t next_batch_on(const struct scene *scene, const struct script_connection *connection)
+{
+    bool is_playing = false;
+    size_t index = 0;
+
+    if (connection == scene->own)
+        return scene->at;
+    for (; index < connection->entries.count; index++) {
+        const struct entry *const entry = &connection->entries.items[index];
+
+        if (entry->type == GB_BEG && entry->time_us > scene_time_us(scene))
+            break;
+        is_playing |= entry->type == GB_INITED;
+    }
+    return is_playing ? index : connection->entries.count;
+}
+
+void scene_tell_others(struct scene *scene, const char *format, ...)
+{
+    char text[LONGEST_LINE];
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    for (size_t i = 0; i < scene->script->connections.count; i++) {
+        struct script_connection *const other = &scene->script->connections.items[i];
+        const size_t index = next_batch_on(scene, other);
+
+        if (other != scene->own && index < other->entries.count)
+            script_insert(scene->script, other, index, span_of(text));
+    }
+}
+
+struct entry *later_lines_next(struct later_lines *lines)
+{
+    const struct scene *const scene = lines->scene;
+
+    for (; lines->connection < scene->script->connections.count; lines->connection++) {
+        struct script_connection *const each = &scene->script->connections.items[lines->connection];
+
+        if (lines->is_own_only && each != scene->own)
+            continue;
+        if (lines->index == 0)
+            lines->index = next_batch_on(scene, each);
+        while (lines->index < each->entries.count) {
+            struct entry *const entry = &each->entries.items[lines->index++];
+
+            lines->batches += entry->type == GB_BEG;
+            if (lines->batches > lines->most_batches)
+                break;
+            if (entry->type != GB_UNKNOWN)
+                return entry;
+        }
+        lines->index = 0;
+        lines->batches = 0;
+    }
+    return NULL;
+}

@@ -1,0 +1,58 @@
+/* A place between two batches of a living bot, at which a script's game can take another turn. */
+#ifndef GBTAPE_REPLAY_FUZZ_INSERTION_POINT_H
+#define GBTAPE_REPLAY_FUZZ_INSERTION_POINT_H
+
+#include "lib/util/rng.h"
+#include "replay/source/editable_tape.h"
+
+enum scene_need {
+    NEEDS_BATCH,
+    NEEDS_ENEMY, /* in view, and none of the run's own bots */
+    NEEDS_ITEM,  /* in view */
+    NEEDS_PATH,  /* that was sent lately */
+};
+
+struct scene {
+    struct script *script;
+    struct script_connection *own;
+    size_t at;         /* the index of the next batch's first line */
+    size_t spawn;      /* of the SPW that began this life, or else of the first batch */
+    size_t info;       /* of the latest NFO */
+    struct entry self; /* lines of the batch before; zeroed if it had none */
+    struct entry enemy;
+    struct entry item;
+    int64_t wait_us; /* to let pass before the next line that the bot is told */
+    struct rng rng;
+};
+
+/*
+ * The first from that time on, or else the last before it. Connections are tried in turn, from
+ * the one that `scene->rng` picks. Set that and the script. False if there is none.
+ */
+bool scene_find(struct scene *scene, enum scene_need need, int64_t time_us);
+
+int64_t scene_time_us(const struct scene *scene);
+
+/* These add a line here: for the bot, or for the run's other bots. */
+void scene_tell(struct scene *scene, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void scene_tell_others(struct scene *scene, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* Goes through the server's lines from a scene on. */
+struct later_lines {
+    const struct scene *scene;
+    bool is_own_only;
+    int64_t most_batches; /* on each connection */
+    size_t connection;
+    size_t index;
+    int64_t batches;
+};
+
+#define ALL_LATER(scene, batches) ((struct later_lines){(scene), .most_batches = (batches)})
+#define OWN_LATER(scene, batches) ((struct later_lines){(scene), true, .most_batches = (batches)})
+#define TO_THE_END INT64_MAX
+
+/* NULL after the last. */
+struct entry *later_lines_next(struct later_lines *lines);
+
+#endif

@@ -1,0 +1,59 @@
+/*
+ * Which of the live bot's commands the fake server must wait for before it goes on.
+ *
+ * It always waits where the recorded server was answering READY, PASSWORD or INIT. It can also
+ * wait, before each batch, for the commands that the tape has since the last, which holds the
+ * game for a bot at a breakpoint.
+ */
+#ifndef GBTAPE_REPLAY_SERVER_AWAITED_COMMANDS_H
+#define GBTAPE_REPLAY_SERVER_AWAITED_COMMANDS_H
+
+#include <stdint.h>
+
+#include "lib/protocol/frame_position.h"
+#include "lib/protocol/splitter.h"
+
+struct cue_counts {
+    int64_t recorded;
+    int64_t live;
+    int64_t answered; /* for a handshake command: how many the server has answered */
+};
+
+/* Zero it and set the first three. */
+struct cues {
+    bool awaits_commands;
+    bool starts_mid_match;
+    bool has_all_commands; /* the tape has, so none is inferred */
+    struct cue_counts counts[GB_TYPE_COUNT];
+    struct splitter lines;
+    struct conversation conversation;
+    bool has_batches;
+    bool is_at_checkpoint; /* the read starts a batch, or the traffic has none */
+    bool has_heard; /* any command since the last checkpoint: the bot is not at a breakpoint */
+    bool has_greeted;
+    bool is_control;         /* which is sent the CONFCH of others, and never joins */
+    bool awaits_description; /* the server has begun to answer READY, and has not finished */
+};
+
+struct cue {
+    enum message_type command; /* GB_UNKNOWN can be one too */
+    bool is_handshake;
+    /* The tape lacks the command, and only its answer shows it. The bot may never send it. */
+    bool is_inferred;
+};
+
+void cues_note_recorded(struct cues *cues, enum message_type command);
+void cues_note_live(struct cues *cues, enum message_type command);
+
+/* Call it with each of the server's reads, before asking what that read has to wait for. */
+void cues_note_read(struct cues *cues, struct span bytes);
+
+/* False if the read can go. */
+bool cues_pending(struct cues *cues, struct cue *cue);
+
+/* Stops waiting for what cues_pending gave. */
+void cues_waive(struct cues *cues, const struct cue *cue);
+
+void cues_free(struct cues *cues);
+
+#endif

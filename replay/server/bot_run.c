@@ -1,0 +1,164 @@
+#include "replay/server/bot_run.h"
+
+#include "lib/bot/process/attachment.h"
+#include "lib/util/clock.h"
+#include "lib/util/interrupt.h"
+#include "lib/util/log.h"
+#include "lib/util/parse.h"
+#include "replay/server/fake_server.h"
+
+enum { GAME_PORT = 3000 };
+
+/* Nothing listens there. */
+static const struct address PORT_0 = {.v4.sin_family = AF_INET};
+
+/* Whatever the host. */
+static void redirect_port(struct bot_launch *launch, int64_t port, const struct address *target)
+{
+    const struct address from = address_with_port(PORT_0, (uint16_t)port);
+
+    if (port > 0 && port <= UINT16_MAX)
+        bot_launch_redirect(launch, &from, target);
+}
+
+static int64_t port_of(const char *address)
+{
+    const char *const colon = strrchr(address, ':');
+    int64_t port = 0;
+
+    return colon != NULL && parse_integer(span_of(colon + 1), &port) ? port : 0;
+}
+
+/* Left to its own settings, a bot would take some of its connections to the real game. */
+static struct bot_launch plan_launch(const struct playback *playback,
+                                     const struct fake_server *server)
+{
+    const struct listener *const listeners = server->listeners.items;
+    const char *const lone_kind =
+        playback->sources.count == 1 ? playback->sources.items[0]->connection.kind : "";
+    struct bot_launch launch = {
+        .start_us = playback->run.start_us,
+        .clock_origin_us = playback->run.clock_origin_us,
+        .seed = playback->run.seed,
+        .slips = &playback->slips,
+    };
+
+    for (size_t role = 0; role < ROLE_COUNT; role++)
+        launch.addresses[role] =
+            role < server->listeners.count ? &listeners[role].address : &PORT_0;
+    if (strcmp(lone_kind, KIND_CONTROL) == 0)
+        launch.addresses[ROLE_CONTROL] = &listeners[0].address;
+    if (strcmp(lone_kind, KIND_OBSERVER) == 0)
+        launch.addresses[ROLE_OBSERVER] = &listeners[0].address;
+    for (size_t route = 0; route < server->listeners.count; route++)
+        bot_launch_redirect(&launch, &listeners[route].address, &listeners[route].address);
+    for (size_t i = 0; i < playback->sources.count; i++) {
+        const struct connection *const recorded = &playback->sources.items[i]->connection;
+
+        redirect_port(&launch, port_of(recorded->server_address),
+                      &listeners[recorded->route].address);
+        redirect_port(&launch, port_of(recorded->listen_address),
+                      &listeners[recorded->route].address);
+    }
+    for (size_t role = 0; role < ROLE_COUNT; role++)
+        redirect_port(&launch, GAME_PORT + (int64_t)role, launch.addresses[role]);
+    return launch;
+}
+
+static bool listen_for_bot(struct fake_server *server, const struct playback *playback,
+                           const struct endpoint *endpoint, const struct bot_options *bot,
+                           struct error *error)
+{
+    static const struct endpoint any_port = {LOOPBACK_HOST, 0};
+    const size_t used = playback->route_count;
+    /* Release 1 refused a control connection, and a bot may have played on without. */
+    const size_t routes = used > ROLE_COUNT || bot->is_release_1 ? used : ROLE_COUNT;
+
+    if (!fake_server_listen(server, endpoint ? endpoint : &any_port, routes, error))
+        return false;
+    for (size_t route = 0; endpoint != NULL && route < used; route++)
+        log_announce("listening on %s",
+                     address_format(&server->listeners.items[route].address).text);
+    return true;
+}
+
+static void collect(const struct session *session, struct trial *trial)
+{
+    const struct judge *const judge = &session->supervisor->judge;
+
+    trial->has_matched = judge->output.has_matched;
+    buffer_append(&trial->notes, buffer_span(&judge->notes));
+    if (session->supervisor->has_overrun)
+        buffer_printf(&trial->notes, "  Note: it stayed busy until its timers were run in real "
+                                     "time, so its runs may differ.\n");
+    for (size_t i = 0; i < session->players.count; i++) {
+        const struct play_result result = player_take_result(session->players.items[i]);
+
+        ARRAY_PUSH(&trial->results, result);
+    }
+    if (interrupt_requested())
+        return;
+    trial->failure = judge->failure;
+    trial->failed_at_us = judge->failed_at_us;
+    judge_append_report(judge, &trial->failure_report);
+    if (judge->blamed != NULL && trial->failure.kind != FAILURE_TOO_FEW_CONNECTIONS) {
+        bot_connection_append_name(judge->blamed, &trial->blamed_name);
+        trial->blamed = judge->blamed->number;
+    }
+}
+
+static struct output_handler listener_of(const struct play_tap *tap)
+{
+    return tap != NULL ? (struct output_handler){tap->note_output, tap->context}
+                       : (struct output_handler){0};
+}
+
+static bool ends_in_drop(const struct playback *playback)
+{
+    for (size_t i = 0; i < playback->sources.count; i++)
+        if (strcmp(playback->sources.items[i]->connection.ending, ENDING_DROPPED) == 0)
+            return true;
+    return false;
+}
+
+bool trial_run(struct playback *playback, const struct endpoint *endpoint, int64_t grace_us,
+               const struct play_options *options, struct trial *trial, struct error *error)
+{
+    struct fake_server server = {.console = options->console};
+    struct supervisor *supervisor = NULL;
+
+    *trial = (struct trial){0};
+    bot_apply_seed(&options->bot, &playback->run.seed, &playback->run.clock_origin_us);
+    if (listen_for_bot(&server, playback, endpoint, &options->bot, error) &&
+        (options->bot.attachment == NULL || attachment_await(options->bot.attachment, error))) {
+        const struct bot_launch launch = plan_launch(playback, &server);
+
+        supervisor = supervisor_start(&options->bot, &launch, listener_of(options->tap), error);
+    }
+    const bool has_run = supervisor != NULL;
+    if (has_run) {
+        struct session *const session = session_new(playback, options, supervisor);
+
+        ARRAY_PUSH(&server.sessions, session);
+        while (!session_is_over(session) && !interrupt_requested())
+            fake_server_turn(&server);
+        if (ends_in_drop(playback))
+            supervisor_judge_drop(supervisor);
+        supervisor_stop(supervisor, grace_us);
+        collect(session, trial);
+        supervisor_free(supervisor);
+        session_free(session);
+    }
+    fake_server_free(&server);
+    return has_run;
+}
+
+void trial_free(struct trial *trial)
+{
+    for (size_t i = 0; i < trial->results.count; i++)
+        play_result_free(&trial->results.items[i]);
+    free(trial->results.items);
+    buffer_free(&trial->failure_report);
+    buffer_free(&trial->blamed_name);
+    buffer_free(&trial->notes);
+}

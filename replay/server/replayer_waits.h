@@ -1,0 +1,25 @@
+/*
+ * A player whose next step lacks something when its time has come. It stands aside while the others
+ * go on, and the bot's timers run. Under virtual time, patience is measured on the bot's clock.
+ */
+#ifndef GBTAPE_REPLAY_SERVER_REPLAYER_WAITS_H
+#define GBTAPE_REPLAY_SERVER_REPLAYER_WAITS_H
+
+#include "replay/server/replayer.h"
+
+/* Returns whether it has to wait. */
+bool player_begin_wait(struct player *player, int64_t time_us);
+
+/* Ends the wait if it is over, and returns whether it was. `time_us` is the tape time now. */
+bool player_end_wait(struct player *player, int64_t time_us);
+
+/*
+ * For when no player can go on: gives the bot a timer, or gives up on it. Returns the real time at
+ * which to look again.
+ */
+int64_t player_wait_on(struct player *player);
+
+/* Whether it goes on by itself if what it waits for does not come. */
+bool player_can_do_without(const struct player *player);
+
+#endif

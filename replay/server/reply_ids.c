@@ -1,0 +1,211 @@
+#include "replay/server/reply_ids.h"
+
+#include "lib/protocol/command_match.h"
+#include "lib/protocol/roles.h"
+
+enum { MOST_PENDING = 256, LONGEST_HELD_LINE = 64 << 10 };
+
+static const size_t NOT_FOUND = SIZE_MAX;
+
+static void forget(request_list *requests, size_t index)
+{
+    buffer_free(&requests->items[index].line);
+    ARRAY_REMOVE(requests, index, 1);
+}
+
+static void remember(request_list *requests, struct span command, int64_t batch)
+{
+    struct request request = {.type = message_type(command), .batch = batch};
+
+    if (!role_is_request(request.type))
+        return;
+    if (requests->count == MOST_PENDING)
+        forget(requests, 0);
+    buffer_append(&request.line, command);
+    ARRAY_PUSH(requests, request);
+}
+
+void reply_ids_note_recorded(struct reply_ids *ids, struct span command)
+{
+    remember(&ids->recorded, command, 0);
+}
+
+void reply_ids_note_live(struct reply_ids *ids, struct span command, int64_t batch)
+{
+    remember(&ids->live, command, batch);
+}
+
+static struct span id_of(const struct request *request)
+{
+    struct span id = SPAN("");
+
+    message_find(buffer_span(&request->line), role_id_attribute(request->type), &id);
+    return id;
+}
+
+/* The oldest request of that type that has this id and asks this; either can be NULL for any. */
+static size_t find(const request_list *requests, enum message_type type, const struct span *id,
+                   const struct request *question)
+{
+    static const struct match_rules rules = {.tolerance = USUAL_TOLERANCE};
+
+    for (size_t i = 0; i < requests->count; i++) {
+        const struct request *const request = &requests->items[i];
+
+        if (request->type == type && (id == NULL || span_equal(id_of(request), *id)) &&
+            (question == NULL ||
+             commands_match(&rules, buffer_span(&request->line), buffer_span(&question->line))))
+            return i;
+    }
+    return NOT_FOUND;
+}
+
+/* The live request that the reply with this recorded id answers. */
+static size_t find_asker(struct reply_ids *ids, enum message_type type, struct span id)
+{
+    const size_t recorded = find(&ids->recorded, type, &id, NULL);
+    const struct request *const question =
+        recorded != NOT_FOUND ? &ids->recorded.items[recorded] : NULL;
+    size_t asker = find(&ids->live, type, &id, question);
+
+    /* A tape of the server's side alone does not tell what was asked: then order decides. */
+    if (asker == NOT_FOUND &&
+        (question != NULL || find(&ids->recorded, type, NULL, NULL) == NOT_FOUND))
+        asker = find(&ids->live, type, NULL, question);
+    if (question != NULL)
+        forget(&ids->recorded, recorded);
+    return asker;
+}
+
+static void append_line(struct reply_ids *ids, struct span line)
+{
+    const enum message_type type = message_type(line);
+    struct span id;
+
+    const size_t asker =
+        role_request_of(type) != GB_UNKNOWN && message_find(line, role_id_attribute(type), &id)
+            ? find_asker(ids, role_request_of(type), id)
+            : NOT_FOUND;
+    if (asker != NOT_FOUND) {
+        const size_t before_id = (size_t)(id.data - line.data);
+
+        buffer_append(&ids->out, span_head(line, before_id));
+        buffer_append(&ids->out, id_of(&ids->live.items[asker]));
+        line = span_skip(line, before_id + id.size);
+        forget(&ids->live, asker);
+    }
+    buffer_append(&ids->out, line);
+}
+
+static bool has_foreign_id(const struct reply_ids *ids)
+{
+    for (size_t i = 0; i < ids->live.count; i++) {
+        const struct span id = id_of(&ids->live.items[i]);
+
+        if (find(&ids->recorded, ids->live.items[i].type, &id, NULL) == NOT_FOUND)
+            return true;
+    }
+    return false;
+}
+
+static bool may_start_reply(struct span start)
+{
+    const struct span word = message_word(start);
+
+    for (enum message_type type = GB_UNKNOWN; type < GB_TYPE_COUNT; type++)
+        if (role_request_of(type) != GB_UNKNOWN &&
+            span_equal_nocase(span_head(span_of(message_type_name(type)), word.size), word))
+            return true;
+    return false;
+}
+
+/*
+ * A read can end inside a reply. Its start is held back only if it may need a new id; otherwise the
+ * recorded boundary stays, and the line is followed just to see which request it settles.
+ */
+static void take_piece(struct reply_ids *ids, struct span piece, bool ends_line)
+{
+    const bool is_being_sent = ids->is_inside_line;
+
+    if (ids->held.size < LONGEST_HELD_LINE || !is_being_sent)
+        buffer_append(&ids->held, piece);
+    const struct span line = buffer_span(&ids->held);
+    if (is_being_sent) {
+        const size_t size = ids->out.size;
+
+        if (ends_line)
+            append_line(ids, line);
+        ids->out.size = size;
+        buffer_append(&ids->out, piece);
+    } else if (ends_line) {
+        append_line(ids, line);
+    } else if (line.size >= LONGEST_HELD_LINE || !has_foreign_id(ids) || !may_start_reply(line)) {
+        buffer_append(&ids->out, line);
+        ids->is_inside_line = true;
+    }
+    if (ends_line) {
+        ids->held.size = 0;
+        ids->is_inside_line = false;
+    }
+}
+
+struct span reply_ids_rewrite(struct reply_ids *ids, struct span bytes)
+{
+    ids->out.size = 0;
+    while (bytes.size > 0) {
+        struct span piece;
+        const bool ends_line = span_cut(&bytes, '\n', &piece);
+
+        piece.size += ends_line;
+        take_piece(ids, piece, ends_line);
+    }
+    return buffer_span(&ids->out);
+}
+
+struct span reply_ids_take_held(struct reply_ids *ids)
+{
+    const struct span held = ids->is_inside_line ? SPAN("") : buffer_span(&ids->held);
+
+    ids->held.size = 0;
+    return held;
+}
+
+const struct request *reply_ids_find_unrecorded(const struct reply_ids *ids, enum message_type type)
+{
+    for (size_t i = 0; i < ids->live.count; i++)
+        if (ids->live.items[i].type == type &&
+            find(&ids->recorded, type, NULL, &ids->live.items[i]) == NOT_FOUND)
+            return &ids->live.items[i];
+    return NULL;
+}
+
+void reply_ids_forget(struct reply_ids *ids, const struct request *request)
+{
+    forget(&ids->live, (size_t)(request - ids->live.items));
+}
+
+const struct request *reply_ids_next_overdue(struct reply_ids *ids, int64_t batch)
+{
+    for (size_t i = 0; i < ids->live.count; i++) {
+        struct request *const request = &ids->live.items[i];
+
+        if (!request->is_reported && request->batch <= batch) {
+            request->is_reported = true;
+            return request;
+        }
+    }
+    return NULL;
+}
+
+void reply_ids_free(struct reply_ids *ids)
+{
+    request_list *const lists[] = {&ids->recorded, &ids->live};
+
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        while (lists[i]->count > 0)
+            forget(lists[i], lists[i]->count - 1);
+        free(lists[i]->items);
+    }
+    buffer_free(&ids->held);
+    buffer_free(&ids->out);
+}

@@ -1,0 +1,276 @@
+#include "replay/server/session.h"
+
+#include <errno.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "lib/net/far_end.h"
+#include "lib/util/clock.h"
+#include "replay/server/replayer_waits.h"
+
+/* Where a cut or a shrink has left a longer silence, no more of it is played. */
+static const int64_t LONGEST_SILENCE_US = 5 * SECOND;
+
+struct session *session_new(const struct playback *playback, const struct play_options *options,
+                            struct supervisor *supervisor)
+{
+    struct session *const session = xmalloc(sizeof *session);
+    const struct connection *const first = &playback->sources.items[0]->connection;
+    int64_t paced_from_us = supervisor != NULL ? playback->run.start_us : first->start_us;
+
+    *session = (struct session){
+        .options = options,
+        .supervisor = supervisor,
+        .takes_any_route = playback->sources.count == 1 && strcmp(first->kind, KIND_BOT) != 0,
+        /* Release 1 left them waiting, and a bot that it passed must still pass. */
+        .tolerates_extras = options->bot.is_release_1 && !playback->is_together,
+        .time_us = playback->run.start_us,
+    };
+    for (size_t i = 0; i < playback->sources.count; i++) {
+        struct record_source *const source = playback->sources.items[i];
+
+        ARRAY_PUSH(&session->players, player_new(source, options, supervisor));
+        if (source->connection.paced_from_us > source->connection.start_us)
+            paced_from_us = clock_later(paced_from_us, source->connection.paced_from_us);
+    }
+    session->pace = (struct pace){options->speed, clock_later(paced_from_us, options->pause_at_us),
+                                  clock_monotonic_us()};
+    return session;
+}
+
+bool session_take_client(struct session *session, size_t route, int fd)
+{
+    session->wake_us = 0;
+    for (size_t i = 0; i < session->players.count; i++) {
+        struct player *const player = session->players.items[i];
+
+        /* It is free again if it was only probed. */
+        if (player->client.connection.dialogue.bytes_sent == 0)
+            player_listen(player, 0);
+        if (player->client.connection.fd < 0 && player->state != PLAYER_DONE &&
+            (session->takes_any_route || (size_t)player->source->connection.route == route)) {
+            player_connect(player, fd);
+            return true;
+        }
+    }
+    if (session->supervisor != NULL)
+        ARRAY_PUSH(&session->extras, fd);
+    return session->supervisor != NULL;
+}
+
+int64_t session_look(struct session *session)
+{
+    int64_t retry_us = 0;
+
+    session->is_ready = false;
+    if (session->wake_us != 0 && clock_monotonic_us() < session->wake_us)
+        return session->wake_us;
+    session->is_ready = session->supervisor == NULL || bot_has_ended(session->supervisor->bot) ||
+                        supervisor_is_ready(session->supervisor, &retry_us);
+    return session->is_ready || session_is_over(session) ? 0 : retry_us;
+}
+
+void session_add_poll_entries(const struct session *session, poll_list *entries)
+{
+    for (size_t i = 0; i < session->players.count; i++)
+        ARRAY_PUSH(entries, client_poll_entry(&session->players.items[i]->client));
+    ARRAY_PUSH(entries, (struct pollfd){session->supervisor ? bot_fd(session->supervisor->bot) : -1,
+                                        POLLIN, 0});
+}
+
+size_t session_listen(struct session *session, const struct pollfd *entries)
+{
+    const size_t count = session->players.count;
+
+    for (size_t i = 0; i <= count; i++) {
+        if (entries[i].revents == 0)
+            continue;
+        session->wake_us = 0;
+        if (i < count)
+            player_listen(session->players.items[i], entries[i].revents);
+        else
+            bot_listen(session->supervisor->bot);
+    }
+    return count + 1;
+}
+
+static bool has_reads_left(const struct session *session)
+{
+    for (size_t i = 0; i < session->players.count; i++)
+        if (session->players.items[i]->state == PLAYER_SENDING)
+            return true;
+    return false;
+}
+
+static bool was_probe(int fd)
+{
+    char first = 0;
+    const ssize_t size = recv(fd, &first, 1, MSG_PEEK);
+
+    return (size == 0 || (size < 0 && errno != EAGAIN)) && !far_end_is_held(fd);
+}
+
+/* A bot may well try to connect again once the tape has ended. */
+static void judge_extras(struct session *session)
+{
+    while (session->extras.count > 0 && !session->tolerates_extras && has_reads_left(session)) {
+        if (!was_probe(ARRAY_LAST(&session->extras))) {
+            judge_fail(&session->supervisor->judge,
+                       (struct failure){.kind = FAILURE_TOO_MANY_CONNECTIONS}, NULL);
+            return;
+        }
+        close(session->extras.items[--session->extras.count]);
+    }
+}
+
+static void end_with_bot(struct session *session)
+{
+    struct supervisor *const supervisor = session->supervisor;
+
+    for (size_t i = 0; i < session->players.count; i++)
+        player_listen(session->players.items[i], POLLHUP);
+    for (size_t i = 0; i < session->players.count; i++) {
+        struct player *const player = session->players.items[i];
+
+        if (player->state == PLAYER_SENDING && supervisor->connections.count > 0)
+            judge_fail(&supervisor->judge, (struct failure){.kind = FAILURE_TOO_FEW_CONNECTIONS},
+                       &player->client.connection);
+        player_stop(player);
+    }
+}
+
+static int64_t time_now_us(const struct session *session)
+{
+    return session->supervisor != NULL && session->supervisor->lockstep.is_virtual
+               ? bot_clock_now_us(&session->supervisor->clock)
+               : session->time_us;
+}
+
+static bool goes_before(const struct player *a, const struct player *b)
+{
+    const bool a_waits = a->wait.need != NEEDS_NOTHING;
+
+    if (b == NULL)
+        return true;
+    if (a_waits != (b->wait.need != NEEDS_NOTHING))
+        return !a_waits;
+    if (a_waits && player_can_do_without(a) != player_can_do_without(b))
+        return player_can_do_without(a);
+    return a->due_us != b->due_us ? a->due_us < b->due_us : a->next.tie < b->next.tie;
+}
+
+/* One that waits only if all do. NULL if all are done. */
+static struct player *choose_player(struct session *session)
+{
+    struct player *next = NULL;
+
+    for (size_t i = 0; i < session->players.count; i++) {
+        struct player *const player = session->players.items[i];
+
+        if (player->wait.need != NEEDS_NOTHING && player_end_wait(player, time_now_us(session)))
+            pace_resume(&session->pace, player->due_us, clock_monotonic_us());
+        if (player->state != PLAYER_DONE && goes_before(player, next))
+            next = player;
+    }
+    return next;
+}
+
+/* The pause is for a debugger, so it needs a bot that is supervised. */
+static bool reaches_pause(const struct session *session, const struct player *next)
+{
+    return session->supervisor != NULL && session->options->pause_at_us > 0 &&
+           !session->has_reached_pause && session->last_played != NULL &&
+           next->next.time_us >= session->options->pause_at_us;
+}
+
+/* Returns whether the console has paused the session. */
+static bool follow_console(struct session *session, const struct player *next)
+{
+    struct console *const console = session->options->console;
+    const struct player *const shown = session->last_played ? session->last_played : next;
+
+    if (console == NULL)
+        return false;
+    console->wants_to_skip = false;
+    if (reaches_pause(session, next)) {
+        console_pause(console, &shown->client.connection.dialogue,
+                      bot_root(session->supervisor->bot));
+        session->has_reached_pause = session->was_paused = true;
+    }
+    if (console_speed(console) != session->pace.speed)
+        pace_change_speed(&session->pace, console_speed(console), session->time_us,
+                          clock_monotonic_us());
+    if (session->was_paused)
+        pace_resume(&session->pace, next->due_us, clock_monotonic_us());
+    session->was_paused = console->is_paused;
+    if (console->is_paused)
+        console->shown_us = 0;
+    console_show_status(console, &shown->client.connection.dialogue, shown->result.last_time_us);
+    return console->is_paused;
+}
+
+static bool follows_left_out_lines(const struct session *session, const struct player *player)
+{
+    return session->last_played != NULL &&
+           (player->next.time_us <= player->source->connection.paced_from_us ||
+            (player->is_next_made_up && player->cues.starts_mid_match));
+}
+
+static int64_t take_step(struct session *session, struct player *player)
+{
+    struct supervisor *const supervisor = session->supervisor;
+    const int64_t due_real_us = pace_due_us(&session->pace, player->due_us);
+
+    if (!player->is_next_made_up && clock_monotonic_us() < due_real_us)
+        return due_real_us;
+    if (supervisor != NULL && supervisor->lockstep.is_virtual &&
+        follows_left_out_lines(session, player))
+        bot_clock_skip(&supervisor->clock, player->due_us, LONGEST_SILENCE_US);
+    if (supervisor != NULL && bot_clock_fire_timer(&supervisor->clock, player->due_us))
+        return 0;
+    const int64_t time_us = clock_later(player->due_us, time_now_us(session));
+    if (player_begin_wait(player, time_us))
+        return 0;
+    session->time_us = time_us;
+    session->last_played = player;
+    return player_step(player, time_us);
+}
+
+void session_act(struct session *session)
+{
+    if (!session->is_ready)
+        return;
+    if (session->supervisor != NULL && bot_has_ended(session->supervisor->bot))
+        end_with_bot(session);
+    judge_extras(session);
+    struct player *const player = choose_player(session);
+    if (session_is_over(session))
+        return;
+    if (follow_console(session, player))
+        session->wake_us = NEVER;
+    else if (player->wait.need != NEEDS_NOTHING)
+        session->wake_us = player_wait_on(player);
+    else
+        session->wake_us = take_step(session, player);
+}
+
+bool session_is_over(const struct session *session)
+{
+    if (session->supervisor != NULL && session->supervisor->judge.failure.kind != FAILURE_NONE)
+        return true;
+    for (size_t i = 0; i < session->players.count; i++)
+        if (session->players.items[i]->state != PLAYER_DONE)
+            return false;
+    return true;
+}
+
+void session_free(struct session *session)
+{
+    for (size_t i = 0; i < session->players.count; i++)
+        player_free(session->players.items[i]);
+    for (size_t i = 0; i < session->extras.count; i++)
+        close(session->extras.items[i]);
+    free(session->players.items);
+    free(session->extras.items);
+    free(session);
+}

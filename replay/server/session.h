@@ -1,0 +1,46 @@
+/* Plays the connections of one playback together, in the tape's order. It never waits. */
+#ifndef GBTAPE_REPLAY_SERVER_SESSION_H
+#define GBTAPE_REPLAY_SERVER_SESSION_H
+
+#include "replay/server/replayer.h"
+#include "replay/source/connection_group.h"
+
+struct session {
+    const struct play_options *options;
+    struct supervisor *supervisor; /* NULL for clients that were started elsewhere */
+    ARRAY(struct player *) players;
+    bool takes_any_route;
+    bool tolerates_extras;
+    ARRAY(int) extras; /* sockets of the bot's for which there is no player */
+    struct pace pace;
+    const struct player *last_played; /* may be NULL */
+    int64_t time_us;                  /* of the last step */
+    int64_t wake_us;                  /* real */
+    bool is_ready;
+    bool was_paused;
+    bool has_reached_pause;
+};
+
+/* What it is given must outlast it. */
+struct session *session_new(const struct playback *playback, const struct play_options *options,
+                            struct supervisor *supervisor);
+
+/* False if it has no use for a client on that route. Otherwise it takes over the socket. */
+bool session_take_client(struct session *session, size_t route, int fd);
+
+/* A turn is session_look, a poll until the time that it returns, session_listen and session_act. */
+int64_t session_look(struct session *session);
+
+typedef ARRAY(struct pollfd) poll_list;
+
+void session_add_poll_entries(const struct session *session, poll_list *entries);
+
+/* Returns how many of the entries were its own. */
+size_t session_listen(struct session *session, const struct pollfd *entries);
+
+void session_act(struct session *session);
+
+bool session_is_over(const struct session *session);
+void session_free(struct session *session);
+
+#endif

@@ -1,0 +1,269 @@
+#include "replay/source/connection_group.h"
+
+#include <inttypes.h>
+
+#include "lib/tape/read/cursor.h"
+#include "lib/tape/read/excerpt.h"
+#include "lib/tape/read/runs.h"
+#include "lib/tape/write/run_copier.h"
+#include "lib/util/clock.h"
+#include "lib/util/lookup.h"
+#include "lib/util/parse.h"
+#include "lib/util/text.h"
+
+static int suitability(const struct connection *connection)
+{
+    if (connection->bytes == 0)
+        return 0;
+    if (strcmp(connection->kind, KIND_BOT) != 0)
+        return 1;
+    /* One without a name never joined the game. */
+    return 2 + (connection->bot_name[0] != '\0' ? 2 : 0) +
+           (connection->controls != 0 || connection->run != 0 ? 1 : 0);
+}
+
+static int least_suitability(const struct tape *tape, struct playlist_rules rules)
+{
+    int least = 1;
+
+    for (size_t i = 0; rules.is_for_a_bot && i < tape_connection_count(tape); i++)
+        if (suitability(tape_connection_at(tape, i)) > least)
+            least = suitability(tape_connection_at(tape, i));
+    return least;
+}
+
+/* A script that tests whether the port is open, as `nc -z` does, closes before anything is said. */
+static bool is_probe(struct tape *tape, const struct connection *connection)
+{
+    struct cursor *const cursor = cursor_open(tape, connection->id);
+    struct record first;
+    const bool has_left = cursor_next(cursor, &first) && first.side == SIDE_CLIENT &&
+                          (first.kind == RECORD_CLOSE || first.kind == RECORD_RESET);
+
+    cursor_close(cursor);
+    return has_left;
+}
+
+static int64_t route_by_kind(const struct connection *connection)
+{
+    if (strcmp(connection->kind, KIND_CONTROL) == 0)
+        return ROLE_CONTROL;
+    return strcmp(connection->kind, KIND_OBSERVER) == 0 ? ROLE_OBSERVER : ROLE_BOT;
+}
+
+static void complete(const struct tape *tape, struct playlist *playlist)
+{
+    struct connection *const connections = playlist->connections.items;
+    const struct connection *earliest = &connections[0];
+    bool is_of_one_run = earliest->run != 0;
+
+    for (size_t i = 0; i < playlist->connections.count; i++) {
+        is_of_one_run &= connections[i].run == connections[0].run;
+        if (connections[i].start_us < earliest->start_us)
+            earliest = &connections[i];
+    }
+    playlist->run = is_of_one_run ? *tape_run(tape, earliest->run)
+                                  : (struct run){.start_us = earliest->start_us,
+                                                 .clock_origin_us = earliest->clock_origin_us,
+                                                 .seed = earliest->seed,
+                                                 .controls = earliest->controls,
+                                                 .ending = ENDING_UNKNOWN};
+    for (size_t i = 0; i < playlist->connections.count; i++) {
+        if (!is_of_one_run)
+            connections[i].route =
+                playlist->connections.count > 1 ? route_by_kind(&connections[i]) : 0;
+        if ((size_t)connections[i].route >= playlist->route_count)
+            playlist->route_count = (size_t)connections[i].route + 1;
+        playlist->run.end_us = clock_later(playlist->run.end_us, connections[i].end_us);
+    }
+}
+
+static struct playlist playlist_around(struct tape *tape, const struct connection *lead,
+                                       bool splits_runs)
+{
+    /* Most have one connection, and spare room in thousands of them would slow each fork. */
+    struct playlist playlist = {.lead = lead->id,
+                                .connections = {xmalloc(sizeof *lead), .capacity = 1}};
+
+    ARRAY_PUSH(&playlist.connections, *lead);
+    if (splits_runs)
+        playlist.connections.items[0].run = 0;
+    for (size_t i = 0; lead->run != 0 && !splits_runs && i < tape_connection_count(tape); i++) {
+        const struct connection *const other = tape_connection_at(tape, i);
+        const size_t place = playlist.connections.count - (other->id < lead->id);
+
+        if (other->run == lead->run && other != lead && !is_probe(tape, other))
+            ARRAY_INSERT(&playlist.connections, place, *other);
+    }
+    complete(tape, &playlist);
+    return playlist;
+}
+
+static bool parse_numbers(const struct tape *tape, const char *text, struct lookup *ids,
+                          struct error *error)
+{
+    struct span rest = span_of(text);
+
+    for (bool has_more = true; has_more;) {
+        struct span number;
+        int64_t id = 0;
+
+        has_more = span_cut(&rest, ',', &number);
+        if (!parse_integer(span_trim(number), &id) || id < 1)
+            return FAIL(error, "--connection takes numbers from 1, as in 2 or 1,3, not '%s'", text);
+        if (!tape_connection(tape, id, error))
+            return false;
+        lookup_add(ids, (uint64_t)id, 0);
+    }
+    return true;
+}
+
+static bool is_chosen(struct tape *tape, const struct connection *connection,
+                      const struct choice *choice, const struct lookup *ids,
+                      struct playlist_rules rules, int least)
+{
+    if (choice->connections != NULL)
+        return lookup_find(ids, (uint64_t)connection->id) != NO_INDEX;
+    return choice->is_together
+               ? connection->bytes > 0 && !is_probe(tape, connection)
+               : suitability(connection) >= least ||
+                     (rules.also_wants != NULL && rules.also_wants(tape, connection));
+}
+
+bool playlists_choose(struct tape *tape, const struct choice *choice, struct playlist_rules rules,
+                      playlist_list *playlists, struct error *error)
+{
+    const size_t count_before = playlists->count;
+    const int least = least_suitability(tape, rules);
+    struct playlist together = {.is_together = true};
+    struct lookup ids = {0};
+    struct lookup runs = {0};
+    const bool ok =
+        choice->connections == NULL || parse_numbers(tape, choice->connections, &ids, error);
+
+    for (size_t i = 0; ok && i < tape_connection_count(tape); i++) {
+        const struct connection *const connection = tape_connection_at(tape, i);
+
+        if (!is_chosen(tape, connection, choice, &ids, rules, least))
+            continue;
+        if (choice->is_together)
+            ARRAY_PUSH(&together.connections, *connection);
+        else if (connection->run == 0 || rules.splits_runs ||
+                 lookup_add(&runs, (uint64_t)connection->run, i) == i)
+            ARRAY_PUSH(playlists, playlist_around(tape, connection, rules.splits_runs));
+    }
+    if (together.connections.count > 0) {
+        complete(tape, &together);
+        ARRAY_PUSH(playlists, together);
+    }
+    lookup_free(&ids);
+    lookup_free(&runs);
+    return ok && (playlists->count > count_before ||
+                  FAIL(error, "%s has no traffic to replay", tape_path(tape)));
+}
+
+void playlists_free(playlist_list *playlists)
+{
+    for (size_t i = 0; i < playlists->count; i++)
+        free(playlists->items[i].connections.items);
+    free(playlists->items);
+}
+
+bool playlist_has(const struct connection *connection, const void *playlist)
+{
+    const struct playlist *const own = playlist;
+
+    for (size_t i = 0; i < own->connections.count; i++)
+        if (own->connections.items[i].id == connection->id)
+            return true;
+    return false;
+}
+
+bool playlist_is_of_release_1(const struct playlist *playlist)
+{
+    return playlist->connections.items[0].run == 0 && playlist->run.controls != 0 &&
+           !(playlist->run.controls & CONTROL_VIRTUAL_TIME);
+}
+
+void playlist_append_name(const struct playlist *playlist, struct buffer *out)
+{
+    const struct connection *const connections = playlist->connections.items;
+    const size_t count = playlist->connections.count;
+
+    buffer_printf(out, "connection%s ", text_plural(count));
+    for (size_t first = 0, last = 0; first < count; first = ++last) {
+        while (last + 1 < count && connections[last + 1].id == connections[last].id + 1)
+            last++;
+        buffer_printf(out, "%s%" PRId64, first > 0 ? "," : "", connections[first].id);
+        if (last > first)
+            buffer_printf(out, "-%" PRId64, connections[last].id);
+    }
+    if (count == 1 && connections[0].bot_name[0] != '\0') {
+        buffer_printf(out, " (");
+        text_append_printable(out, span_of(connections[0].bot_name));
+        buffer_push(out, ')');
+    }
+}
+
+void playlist_append_options(const struct playlist *playlist, struct buffer *out)
+{
+    buffer_printf(out, "%s --connection ", playlist->is_together ? " --together" : "");
+    for (size_t i = 0; playlist->is_together && i < playlist->connections.count; i++)
+        buffer_printf(out, "%s%" PRId64, i > 0 ? "," : "", playlist->connections.items[i].id);
+    if (!playlist->is_together)
+        buffer_printf(out, "%" PRId64, playlist->lead);
+}
+
+struct playback playback_without_sources(struct tape *tape, const struct playlist *playlist)
+{
+    return (struct playback){
+        .run = playlist->run,
+        .slips = run_read_slips(tape, &playlist->run),
+        .route_count = playlist->route_count,
+        .is_together = playlist->is_together,
+    };
+}
+
+struct playback playback_open(struct tape *tape, const struct playlist *playlist,
+                              struct window window)
+{
+    struct playback playback = playback_without_sources(tape, playlist);
+
+    for (size_t i = 0; i < playlist->connections.count; i++)
+        if (playlist->connections.items[i].start_us <= window.to_us)
+            ARRAY_PUSH(&playback.sources,
+                       excerpt_open(tape, &playlist->connections.items[i], window));
+    return playback;
+}
+
+void playback_close(struct playback *playback)
+{
+    for (size_t i = 0; i < playback->sources.count; i++)
+        excerpt_close(playback->sources.items[i]);
+    free(playback->sources.items);
+    free(playback->slips.items);
+}
+
+void playback_save(struct playback *playback, struct tape *tape, const struct bot_options *bot,
+                   struct writer *writer)
+{
+    const struct run *const run = &playback->run;
+    /* What the bot printed live is not what it prints on this. */
+    struct run_copier copier = {tape, writer, .window = {NEVER, NEVER}};
+    const int64_t run_id =
+        !bot->is_release_1 && (run->id != 0 || run->controls != 0 || playback->sources.count > 1)
+            ? run_copier_copy(&copier, run)
+            : 0;
+
+    for (size_t i = 0; i < playback->sources.count; i++) {
+        struct connection *const connection = &playback->sources.items[i]->connection;
+
+        connection->run = run_id;
+        connection->seed = run->seed;
+        connection->clock_origin_us = run->clock_origin_us + connection->start_us - run->start_us;
+        if (bot->is_release_1)
+            connection->controls = bot_controls(bot);
+        record_source_save(playback->sources.items[i], writer);
+    }
+    run_copier_free(&copier);
+}

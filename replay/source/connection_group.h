@@ -1,0 +1,73 @@
+/* Which connections of a tape are played together, to one start of a bot. */
+#ifndef GBTAPE_REPLAY_SOURCE_CONNECTION_GROUP_H
+#define GBTAPE_REPLAY_SOURCE_CONNECTION_GROUP_H
+
+#include "lib/bot/process/launch.h"
+#include "lib/tape/read/moment.h"
+#include "lib/tape/record_source.h"
+#include "lib/tape/run.h"
+#include "lib/util/buffer.h"
+
+/* What --connection and --together say. Zeroed, they were not given. */
+struct choice {
+    const char *connections; /* numbers, with commas between them */
+    bool is_together;
+};
+
+struct playlist {
+    struct run run; /* with id 0 it is made up, for connections that belong to none */
+    ARRAY(struct connection) connections; /* in the order of their ids, each with its route */
+    int64_t lead;                         /* the id of the one that moments are taken from */
+    size_t route_count;
+    bool is_together; /* by the user's choice */
+};
+
+typedef ARRAY(struct playlist) playlist_list;
+
+/* What the choice leaves open is up to these. */
+struct playlist_rules {
+    /* Those that gbtape started a bot for or, failing any, those of bots. Otherwise all. */
+    bool is_for_a_bot;
+    bool (*also_wants)(const struct tape *tape, const struct connection *connection);
+    bool splits_runs;
+};
+
+/* Adds at least one playlist, or fails. A connection brings its whole run with it. */
+bool playlists_choose(struct tape *tape, const struct choice *choice, struct playlist_rules rules,
+                      playlist_list *playlists, struct error *error);
+void playlists_free(playlist_list *playlists);
+
+/* `playlist` is a struct playlist: this fits a selection's `wants`. */
+bool playlist_has(const struct connection *connection, const void *playlist);
+
+/* Whether release 1 recorded it with a bot that it had started. */
+bool playlist_is_of_release_1(const struct playlist *playlist);
+
+/* As in "connection 2 (Hunter)" or "connections 1-6", made printable. */
+void playlist_append_name(const struct playlist *playlist, struct buffer *out);
+
+/* The options that choose it again, each after a space. */
+void playlist_append_options(const struct playlist *playlist, struct buffer *out);
+
+/* A playlist's records, ready to be played once. */
+struct playback {
+    struct run run;
+    slip_list slips;
+    ARRAY(struct record_source *) sources;
+    size_t route_count;
+    bool is_together;
+};
+
+/* For a caller that brings its own, and frees the two arrays. */
+struct playback playback_without_sources(struct tape *tape, const struct playlist *playlist);
+
+/* Leaves out the connections that begin after the window. */
+struct playback playback_open(struct tape *tape, const struct playlist *playlist,
+                              struct window window);
+void playback_close(struct playback *playback);
+
+/* With the seed and clock that it was played with, so that a plain replay does the same. */
+void playback_save(struct playback *playback, struct tape *tape, const struct bot_options *bot,
+                   struct writer *writer);
+
+#endif
