@@ -210,10 +210,10 @@ static bool relay_one_read(struct half *half, size_t wanted, int64_t time_us)
     }
     const struct span read = {read_bytes, (size_t)size};
     if (bot_connection != NULL && half->side == SIDE_CLIENT) {
-        dialogue_heard(&bot_connection->dialogue, read);
+        traffic_summary_heard(&bot_connection->traffic, read);
         supervisor_note_commands(live_run_supervisor(half->link->context->run), bot_connection);
     } else if (bot_connection != NULL && !bot_connection->is_closed_by_bot) {
-        dialogue_sent(&bot_connection->dialogue, read);
+        traffic_summary_sent(&bot_connection->traffic, read);
     }
     buffer_append(&half->unsent, span_skip(read, send_to(other_half(half), read)));
     socket_acknowledge(half->fd);

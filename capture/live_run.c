@@ -38,7 +38,7 @@ static struct bot_launch plan_launch(const struct live_run_options *options)
     launch.seed = getrandom(&seed, sizeof seed, 0) > 0 ? seed : launch.clock_origin_us;
     bot_apply_seed(options->bot, &launch.seed, &launch.clock_origin_us);
     for (size_t i = 0; i < options->route_count; i++) {
-        if (i < ROLE_COUNT)
+        if (i < ROUTE_KIND_COUNT)
             launch.addresses[i] = &options->routes[i].bound;
         bot_launch_redirect(&launch, &options->routes[i].bound, &options->routes[i].bound);
     }
@@ -182,7 +182,7 @@ bool live_run_is_over(struct live_run *run)
         return !is_relaying || now_us - run->ended_at_us >= TIME_TO_DRAIN_US;
     }
     if (supervisor->connections.count > 0)
-        return supervisor->judge.is_stuck ||
+        return supervisor->detector.is_stuck ||
                (!is_playing && now_us - run->last_close_us >= supervisor->options.timeout_us);
     if (now_us - run->row.start_us < supervisor->options.connect_timeout_us)
         return false;
@@ -192,7 +192,7 @@ bool live_run_is_over(struct live_run *run)
 
 void live_run_stop(struct live_run *run)
 {
-    const struct failure *const failure = &run->supervisor->judge.failure;
+    const struct failure *const failure = &run->supervisor->detector.failure;
     struct buffer summary = {0};
     const char *ending = ENDING_STOPPED;
 
@@ -218,12 +218,13 @@ void live_run_stop(struct live_run *run)
 bool live_run_finish(struct live_run *run)
 {
     const bot_connection_list *const connections = &run->supervisor->connections;
-    const bool is_fine = run->supervisor->judge.failure.kind == FAILURE_NONE && !run->was_refused;
+    const bool is_fine =
+        run->supervisor->detector.failure.kind == FAILURE_NONE && !run->was_refused;
     struct buffer report = {0};
 
     log_clear_status();
-    judge_append_report(&run->supervisor->judge, &report);
-    buffer_append(&report, buffer_span(&run->supervisor->judge.notes));
+    detector_append_report(&run->supervisor->detector, &report);
+    buffer_append(&report, buffer_span(&run->supervisor->detector.notes));
     buffer_flush(&report, stderr);
     buffer_free(&report);
     for (size_t i = 0; i < connections->count; i++) {

@@ -208,7 +208,7 @@ static bool run_with_bot(struct relay *relay, int64_t deadline_us)
         bot_listen(bot);
     if (clock_monotonic_us() >= relay->next_look_us)
         relay->next_look_us = serve_bot(relay);
-    return !live_run_supervisor(relay->options.run)->judge.is_stuck;
+    return !live_run_supervisor(relay->options.run)->detector.is_stuck;
 }
 
 void relay_run(struct relay *relay, int64_t deadline_us)

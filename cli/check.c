@@ -6,7 +6,7 @@
 #include "lib/util/workers.h"
 #include "replay/check/results.h"
 
-static struct examination examination = {.runs = 1, .rules.tolerance = USUAL_TOLERANCE};
+static struct check_options check = {.runs = 1, .rules.tolerance = USUAL_TOLERANCE};
 static struct choice choice;
 static int64_t jobs;
 static word_list ignored;
@@ -18,13 +18,12 @@ static const struct option_spec options[] = {
     {"connection", "N,...", "only these, each with its run (default: each run or bot)",
      .text = &choice.connections},
     TOGETHER_OPTION(choice),
-    {"update", NULL, "save what the bot does now as the baseline", .flag = &examination.updates},
-    {"repeat", "N", "run it N times, to tell a bot that differs from itself",
-     .count = &examination.runs},
+    {"update", NULL, "save what the bot does now as the baseline", .flag = &check.updates},
+    {"repeat", "N", "run it N times, to tell a bot that differs from itself", .count = &check.runs},
     {"tolerance", "X", "how far numbers may differ (default: 0.01)",
-     .number = &examination.rules.tolerance},
+     .number = &check.rules.tolerance},
     {"ignore", "WHAT,...", "leave out a TYPE, an Attribute or a TYPE.Attribute", .list = &ignored},
-    COMPUTE_PATHS_OPTION(examination.computes_paths),
+    COMPUTE_PATHS_OPTION(check.computes_paths),
     {"junit", "FILE", "also write the results as JUnit XML", .text = &junit_path},
     {"jobs", "N", "bots to run at once (default: one for each core)", 'j', .count = &jobs},
     {"shard", "K/N", "check only the Kth of N shares of the runs and connections", .text = &shard},
@@ -56,8 +55,7 @@ static enum exit_status run_cases(case_list *cases)
     struct error error = {"interrupted"};
 
     interrupt_catch();
-    cases_run(cases, &examination, jobs > 0 ? (size_t)jobs : workers_count_cores(),
-              results_print_case);
+    cases_run(cases, &check, jobs > 0 ? (size_t)jobs : workers_count_cores(), results_print_case);
     if (interrupt_requested())
         return command_fail(&error);
     results_print_totals(cases);
@@ -73,10 +71,10 @@ static enum exit_status run(const struct arguments *arguments)
     case_list cases = {0};
     struct error error;
 
-    examination.rules.ignored = ignored.items;
-    examination.rules.ignored_count = ignored.count;
-    const bool is_ready = bot_options_given(arguments, &examination.bot, &error) &&
-                          speed_parse(speed, &examination.bot, &examination.speed, &error) &&
+    check.rules.ignored = ignored.items;
+    check.rules.ignored_count = ignored.count;
+    const bool is_ready = bot_options_given(arguments, &check.bot, &error) &&
+                          speed_parse(speed, &check.bot, &check.speed, &error) &&
                           list_cases(arguments, &cases, &error);
     const enum exit_status status = is_ready ? run_cases(&cases) : command_fail(&error);
     cases_free(&cases);

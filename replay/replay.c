@@ -12,13 +12,13 @@
 static const int64_t TIME_TO_EXIT_US = 3 * SECOND;
 
 struct plan {
-    const struct playlist *playlist;
+    const struct connection_group *group;
     struct window window;
     struct play_options play;
 };
 
 /* What is being played to clients that were started elsewhere. */
-struct showing {
+struct served_group {
     const struct plan *plan;
     struct playback playback;
     struct session *session;
@@ -28,23 +28,24 @@ struct replay {
     struct tape *tape;
     const struct replay_options *options;
     struct console console;
-    playlist_list playlists;
+    connection_group_list groups;
     ARRAY(struct plan) plans;
-    ARRAY(struct showing) showings; /* in the order of the fake server's sessions */
+    ARRAY(struct served_group) served_groups; /* in the order of the fake server's sessions */
     size_t served;
 };
 
-static bool add_plan(struct replay *replay, const struct playlist *playlist, struct error *error)
+static bool add_plan(struct replay *replay, const struct connection_group *group,
+                     struct error *error)
 {
     const struct replay_options *const options = replay->options;
-    struct plan plan = {.playlist = playlist, .play = options->play};
-    const struct selection scope = {playlist->lead, playlist_has, .context = playlist};
+    struct plan plan = {.group = group, .play = options->play};
+    const struct selection scope = {group->lead, connection_group_has, .context = group};
     bool is_possible = false;
 
     plan.play.console = &replay->console;
     plan.play.faults.drop_at_us = NEVER;
     plan.play.bot.shows_output = true;
-    bot_choose_clock(&plan.play.bot, playlist_is_of_release_1(playlist));
+    bot_choose_clock(&plan.play.bot, connection_group_is_of_release_1(group));
     if (!window_resolve(replay->tape, &scope, options->from, options->to, &plan.window, error))
         return false;
     /* A bug that depends on the seed needs all that came before it. */
@@ -52,8 +53,8 @@ static bool add_plan(struct replay *replay, const struct playlist *playlist, str
         plan.play.pause_at_us = plan.window.from_us;
         plan.window.from_us = 0;
     }
-    for (size_t i = playlist->connections.count; i-- > 0;)
-        is_possible |= excerpt_is_possible(&playlist->connections.items[i], plan.window, error);
+    for (size_t i = group->connections.count; i-- > 0;)
+        is_possible |= excerpt_is_possible(&group->connections.items[i], plan.window, error);
     if (!is_possible ||
         (options->drop_at != NULL && !moment_resolve(replay->tape, &scope, options->drop_at,
                                                      &plan.play.faults.drop_at_us, error)))
@@ -68,25 +69,25 @@ static bool make_plans(struct replay *replay, struct error *error)
     const struct replay_options *const options = replay->options;
     const bool has_bot = options->play.bot.command != NULL;
     /* One client that was started elsewhere is one connection. */
-    const struct playlist_rules rules = {
+    const struct connection_group_rules rules = {
         .is_for_a_bot = has_bot,
         .splits_runs = !has_bot && (options->serves_once || options->choice.connections != NULL),
     };
     struct error later;
 
-    if (!playlists_choose(replay->tape, &options->choice, rules, &replay->playlists, error))
+    if (!connection_groups_choose(replay->tape, &options->choice, rules, &replay->groups, error))
         return false;
-    if (has_bot && options->choice.connections != NULL && replay->playlists.count > 1)
+    if (has_bot && options->choice.connections != NULL && replay->groups.count > 1)
         return FAIL(error,
                     "those connections are not of one run; --together plays them to one bot");
-    for (size_t i = 0; i < (has_bot || options->serves_once ? 1 : replay->playlists.count); i++)
-        add_plan(replay, &replay->playlists.items[i], i == 0 ? error : &later);
+    for (size_t i = 0; i < (has_bot || options->serves_once ? 1 : replay->groups.count); i++)
+        add_plan(replay, &replay->groups.items[i], i == 0 ? error : &later);
     return replay->plans.count > 0;
 }
 
 static struct playback begin(const struct replay *replay, const struct plan *plan)
 {
-    const struct playback playback = playback_open(replay->tape, plan->playlist, plan->window);
+    const struct playback playback = playback_open(replay->tape, plan->group, plan->window);
 
     for (size_t i = 0; i < playback.sources.count; i++) {
         const struct connection *const connection = &playback.sources.items[i]->connection;
@@ -124,70 +125,71 @@ static bool play_to_own_bot(const struct replay *replay, bool *is_fine, struct e
 {
     const struct plan *const plan = &replay->plans.items[0];
     struct playback playback = begin(replay, plan);
-    struct trial trial;
+    struct bot_run outcome;
 
-    const bool ok = trial_run(&playback, &replay->options->endpoint, TIME_TO_EXIT_US, &plan->play,
-                              &trial, error);
+    const bool ok = bot_run_play(&playback, &replay->options->endpoint, TIME_TO_EXIT_US,
+                                 &plan->play, &outcome, error);
     log_clear_status();
-    *is_fine = trial.failure.kind == FAILURE_NONE;
-    for (size_t i = 0; *is_fine && i < trial.results.count; i++)
-        conclude(plan, &trial.results.items[i], &trial.failure);
-    buffer_flush(&trial.failure_report, stderr);
-    buffer_flush(&trial.notes, stderr);
-    trial_free(&trial);
+    *is_fine = outcome.failure.kind == FAILURE_NONE;
+    for (size_t i = 0; *is_fine && i < outcome.results.count; i++)
+        conclude(plan, &outcome.results.items[i], &outcome.failure);
+    buffer_flush(&outcome.failure_report, stderr);
+    buffer_flush(&outcome.notes, stderr);
+    bot_run_free(&outcome);
     playback_close(&playback);
     return ok || interrupt_requested();
 }
 
-static void end_showing(struct showing *showing)
+static void end_serving(struct served_group *served)
 {
-    for (size_t i = 0; i < showing->session->players.count; i++) {
-        struct play_result result = player_take_result(showing->session->players.items[i]);
+    for (size_t i = 0; i < served->session->replayers.count; i++) {
+        struct play_result result = replayer_take_result(served->session->replayers.items[i]);
 
-        conclude(showing->plan, &result, &(struct failure){0});
+        conclude(served->plan, &result, &(struct failure){0});
         play_result_free(&result);
     }
-    session_free(showing->session);
-    playback_close(&showing->playback);
+    session_free(served->session);
+    playback_close(&served->playback);
 }
 
-static struct session *start_showing(void *context, size_t route, int fd)
+static struct session *start_serving(void *context, size_t route, int fd)
 {
     struct replay *const replay = context;
-    struct showing showing = {.plan = &replay->plans.items[replay->served % replay->plans.count]};
+    struct served_group served = {.plan =
+                                      &replay->plans.items[replay->served % replay->plans.count]};
 
     if (replay->options->serves_once && replay->served > 0)
         return NULL;
-    showing.playback = begin(replay, showing.plan);
-    showing.session = session_new(&showing.playback, &showing.plan->play, NULL);
-    if (!session_take_client(showing.session, route, fd)) {
-        end_showing(&showing);
+    served.playback = begin(replay, served.plan);
+    served.session = session_new(&served.playback, &served.plan->play, NULL);
+    if (!session_take_client(served.session, route, fd)) {
+        end_serving(&served);
         return NULL;
     }
     replay->served++;
-    ARRAY_PUSH(&replay->showings, showing);
-    return showing.session;
+    ARRAY_PUSH(&replay->served_groups, served);
+    return served.session;
 }
 
 static bool serve(struct replay *replay, struct error *error)
 {
-    struct fake_server server = {&replay->console, start_showing, .context = replay};
+    struct fake_server server = {&replay->console, start_serving, .context = replay};
     size_t routes = 1;
 
     for (size_t i = 0; i < replay->plans.count; i++)
-        if (replay->plans.items[i].playlist->route_count > routes)
-            routes = replay->plans.items[i].playlist->route_count;
+        if (replay->plans.items[i].group->route_count > routes)
+            routes = replay->plans.items[i].group->route_count;
     const bool ok = fake_server_listen(&server, &replay->options->endpoint, routes, error);
     for (size_t i = 0; ok && i < routes; i++)
         log_announce("listening on %s", address_format(&server.listeners.items[i].address).text);
     for (bool goes_on = ok; goes_on;) {
         fake_server_turn(&server);
         goes_on = !interrupt_requested();
-        for (size_t i = replay->showings.count; i-- > 0;) {
-            if (goes_on && !session_is_over(replay->showings.items[i].session))
+        for (size_t i = replay->served_groups.count; i-- > 0;) {
+            if (goes_on && !session_is_over(replay->served_groups.items[i].session))
                 continue;
-            end_showing(&replay->showings.items[i]);
-            ARRAY_REMOVE(&replay->showings, i, 1);
+            end_serving(&replay->served_groups.items[i]);
+            ARRAY_REMOVE(&replay->served_groups, i, 1);
             ARRAY_REMOVE(&server.sessions, i, 1);
             goes_on &= !replay->options->serves_once;
         }
@@ -217,8 +219,8 @@ bool replay_run(struct tape *tape, const struct replay_options *options, bool *i
                                        : serve(&replay, error);
         console_close(&replay.console);
     }
-    free(replay.showings.items);
+    free(replay.served_groups.items);
     free(replay.plans.items);
-    playlists_free(&replay.playlists);
+    connection_groups_free(&replay.groups);
     return ok;
 }

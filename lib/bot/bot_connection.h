@@ -10,7 +10,7 @@ struct bot_connection {
     int fd;         /* gbtape's end; -1 while there is none */
     int64_t number; /* on the tape or, live, among the bot's own */
 
-    struct dialogue dialogue;
+    struct traffic_summary traffic;
     bool has_siblings; /* so reports name it */
     bool is_closed_by_bot;
     bool is_closed_by_server;
@@ -27,7 +27,7 @@ struct bot_connection {
     uint64_t bytes_read;
     bool is_behind; /* input waits for it, and it has read none since `behind_since_us` */
     int64_t behind_since_us;
-    struct buffer scene; /* as it was then */
+    struct buffer context; /* as it was then */
 
     int64_t settled_batches;
     int64_t next_batch_end_us; /* real: no batch may end before */
@@ -56,7 +56,7 @@ void bot_connection_append_last_command_place(const struct bot_connection *conne
                                               struct buffer *out);
 
 /* Ends a report's sentence with where the bot stood, and adds the last lines that it was sent. */
-void bot_connection_append_scene(const struct bot_connection *connection, struct buffer *out);
+void bot_connection_append_context(const struct bot_connection *connection, struct buffer *out);
 
 void bot_connection_free(struct bot_connection *connection);
 

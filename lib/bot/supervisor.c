@@ -18,10 +18,10 @@ static void take_output(void *context, int stream, struct span line)
 {
     struct supervisor *const supervisor = context;
 
-    judge_note_output(&supervisor->judge, stream, line);
+    detector_note_output(&supervisor->detector, stream, line);
     for (size_t i = 0; i < supervisor->connections.count; i++)
-        if (supervisor->connections.items[i] == supervisor->judge.last_sent)
-            dialogue_printed(&supervisor->connections.items[i]->dialogue, line);
+        if (supervisor->connections.items[i] == supervisor->detector.last_sent)
+            traffic_summary_printed(&supervisor->connections.items[i]->traffic, line);
     if (supervisor->listener.take != NULL)
         supervisor->listener.take(supervisor->listener.context, stream, line);
 }
@@ -47,7 +47,8 @@ struct supervisor *supervisor_start(const struct bot_options *options,
                      .clock = &supervisor->clock,
                      .is_live = launch->is_live,
                      .is_virtual = bot_controls(options) & CONTROL_VIRTUAL_TIME},
-        .judge = {&supervisor->connections, &supervisor->clock, .output.pattern = options->pattern},
+        .detector = {&supervisor->connections, &supervisor->clock,
+                     .output.pattern = options->pattern},
         .listener = listener,
         .controls = bot_controls(options),
         .ready_at_us = launch->start_us,
@@ -110,7 +111,7 @@ static void let_run(struct supervisor *supervisor, int64_t until_us, int64_t pat
 
     bot_listen(supervisor->bot);
     while (!bot_has_ended(supervisor->bot) && clock_monotonic_us() < deadline_us &&
-           (!interrupt_requested() || supervisor->judge.takes_stacks) &&
+           (!interrupt_requested() || supervisor->detector.takes_stacks) &&
            run_timers(supervisor, until_us, deadline_us))
         continue;
 }
@@ -118,17 +119,17 @@ static void let_run(struct supervisor *supervisor, int64_t until_us, int64_t pat
 static void fail_with_stacks(struct supervisor *supervisor, struct failure failure,
                              const struct bot_connection *connection)
 {
-    struct judge *const judge = &supervisor->judge;
+    struct failure_detector *const detector = &supervisor->detector;
 
     bot_listen(supervisor->bot);
-    const bool is_first = judge->failure.kind == FAILURE_NONE;
-    judge_fail(judge, failure, connection);
+    const bool is_first = detector->failure.kind == FAILURE_NONE;
+    detector_fail(detector, failure, connection);
     if (!is_first || supervisor->options.skips_stacks || failure.kind == FAILURE_NEVER_CONNECTED ||
         !stacks_request(bot_root(supervisor->bot)))
         return;
-    judge->takes_stacks = true;
+    detector->takes_stacks = true;
     let_run(supervisor, 0, TIME_TO_PRINT_US * 2);
-    judge->takes_stacks = false;
+    detector->takes_stacks = false;
 }
 
 void supervisor_fail_as_stuck(struct supervisor *supervisor, int64_t waited_us, const char *awaited,
@@ -148,7 +149,7 @@ static int64_t patience_us(const struct supervisor *supervisor)
     if (supervisor->connections.count == 0)
         return options->connect_timeout_us;
     for (size_t i = 0; i < supervisor->connections.count; i++)
-        if (supervisor->connections.items[i]->dialogue.conversation.batch > 0)
+        if (supervisor->connections.items[i]->traffic.frames.batch > 0)
             return options->timeout_us;
     return clock_later(options->connect_timeout_us, options->timeout_us);
 }
@@ -198,12 +199,12 @@ static void count_rounds(struct supervisor *supervisor)
 
     history->round = 0;
     for (size_t i = 0; i < supervisor->connections.count; i++) {
-        const int64_t batch = supervisor->connections.items[i]->dialogue.conversation.batch;
+        const int64_t batch = supervisor->connections.items[i]->traffic.frames.batch;
 
         history->round += batch;
         is_joining |= batch > 0 && batch <= BATCHES_TO_JOIN &&
                       !supervisor->connections.items[i]->is_closed_by_bot &&
-                      supervisor->connections.items[i]->dialogue.has_heard_init;
+                      supervisor->connections.items[i]->traffic.has_heard_init;
     }
     if (is_joining)
         supervisor->joined_round = history->round + 1;
@@ -235,8 +236,8 @@ bool supervisor_is_ready(struct supervisor *supervisor, int64_t *retry_us)
 static void begin_burst(const struct supervisor *supervisor, struct bot_connection *connection)
 {
     connection->burst_start.time_us = bot_clock_elapsed_us(&supervisor->clock);
-    connection->burst_start.commands = connection->dialogue.commands_heard;
-    connection->burst_start.bytes = connection->dialogue.bytes_heard;
+    connection->burst_start.commands = connection->traffic.commands_heard;
+    connection->burst_start.bytes = connection->traffic.bytes_heard;
 }
 
 void supervisor_note_delivery(struct supervisor *supervisor, struct bot_connection *connection,
@@ -244,8 +245,8 @@ void supervisor_note_delivery(struct supervisor *supervisor, struct bot_connecti
 {
     bot_clock_set(&supervisor->clock, time_us);
     bot_page(supervisor->bot)->is_playing =
-        connection->dialogue.has_heard_init || connection->dialogue.conversation.batch > 0;
-    judge_note_delivery(&supervisor->judge, connection, time_us);
+        connection->traffic.has_heard_init || connection->traffic.frames.batch > 0;
+    detector_note_delivery(&supervisor->detector, connection, time_us);
     idle_watch_history(bot_watch(supervisor->bot))->timer_thread = 0;
     connection->last_sent_us = time_us;
     begin_burst(supervisor, connection);
@@ -253,28 +254,29 @@ void supervisor_note_delivery(struct supervisor *supervisor, struct bot_connecti
 
 void supervisor_note_commands(struct supervisor *supervisor, struct bot_connection *connection)
 {
-    struct dialogue *const dialogue = &connection->dialogue;
+    struct traffic_summary *const traffic = &connection->traffic;
 
-    if (dialogue->commands_heard - connection->burst_start.commands > FLOOD_COMMANDS ||
-        dialogue->bytes_heard - connection->burst_start.bytes > FLOOD_BYTES)
-        judge_fail(&supervisor->judge, (struct failure){.kind = FAILURE_FLOODED}, connection);
+    if (traffic->commands_heard - connection->burst_start.commands > FLOOD_COMMANDS ||
+        traffic->bytes_heard - connection->burst_start.bytes > FLOOD_BYTES)
+        detector_fail(&supervisor->detector, (struct failure){.kind = FAILURE_FLOODED}, connection);
     if (bot_clock_elapsed_us(&supervisor->clock) - connection->burst_start.time_us >= SECOND)
         begin_burst(supervisor, connection);
-    if (dialogue->actions_heard == connection->actions_noted)
+    if (traffic->actions_heard == connection->actions_noted)
         return;
-    connection->actions_noted = dialogue->actions_heard;
+    connection->actions_noted = traffic->actions_heard;
     count_rounds(supervisor);
-    silence_note_command(&dialogue->silence, &dialogue->conversation,
+    silence_note_command(&traffic->silence, &traffic->frames,
                          idle_watch_history(bot_watch(supervisor->bot))->round);
 }
 
-static void judge_silence(struct supervisor *supervisor, const struct bot_connection *connection)
+static void check_for_silence(struct supervisor *supervisor,
+                              const struct bot_connection *connection)
 {
-    const struct silence *const silence = &connection->dialogue.silence;
-    struct buffer *const notes = &supervisor->judge.notes;
+    const struct silence *const silence = &connection->traffic.silence;
+    struct buffer *const notes = &supervisor->detector.notes;
 
-    if (!connection->dialogue.has_heard_init || !silence_is_unusual(silence) ||
-        supervisor->judge.is_stuck || supervisor->options.is_debugged)
+    if (!connection->traffic.has_heard_init || !silence_is_unusual(silence) ||
+        supervisor->detector.is_stuck || supervisor->options.is_debugged)
         return;
     if (silence_has_cause(silence, idle_watch_history(bot_watch(supervisor->bot)),
                           supervisor->joined_round, supervisor->connections.count)) {
@@ -302,9 +304,9 @@ void supervisor_note_close(struct supervisor *supervisor, struct bot_connection 
     /* What it printed before is judged as things stood before. */
     bot_listen(supervisor->bot);
     /* A reader may leave at the end of the match, before the server closes. */
-    if (side == SIDE_SERVER || connection->dialogue.silence.is_paused)
-        judge_silence(supervisor, connection);
-    judge_note_close(&supervisor->judge, connection, side);
+    if (side == SIDE_SERVER || connection->traffic.silence.is_paused)
+        check_for_silence(supervisor, connection);
+    detector_note_close(&supervisor->detector, connection, side);
 }
 
 bool supervisor_has_peers(const struct supervisor *supervisor)
@@ -312,14 +314,14 @@ bool supervisor_has_peers(const struct supervisor *supervisor)
     return bot_page(supervisor->bot)->peer_connected_at_us != 0;
 }
 
-void supervisor_judge_drop(struct supervisor *supervisor)
+void supervisor_watch_after_drop(struct supervisor *supervisor)
 {
     const int64_t timeout_us = supervisor->options.timeout_us;
     const int64_t deadline_us = clock_monotonic_us() + timeout_us;
 
-    if (supervisor->judge.failure.kind != FAILURE_NONE || !supervisor->lockstep.is_virtual)
+    if (supervisor->detector.failure.kind != FAILURE_NONE || !supervisor->lockstep.is_virtual)
         return;
-    supervisor->judge.was_dropped = true;
+    supervisor->detector.was_dropped = true;
     let_run(supervisor, bot_clock_now_us(&supervisor->clock), timeout_us);
     if (clock_monotonic_us() >= deadline_us && !supervisor->options.is_debugged)
         fail_with_stacks(supervisor, (struct failure){FAILURE_SPUN, .waited_us = timeout_us}, NULL);
@@ -327,18 +329,18 @@ void supervisor_judge_drop(struct supervisor *supervisor)
 
 static void await_exit(struct supervisor *supervisor, int64_t grace_us)
 {
-    const struct judge *const judge = &supervisor->judge;
+    const struct failure_detector *const detector = &supervisor->detector;
     const bool is_virtual = supervisor->lockstep.is_virtual;
     const int64_t now_us = bot_clock_now_us(&supervisor->clock);
     const int64_t long_us = is_virtual ? supervisor->options.timeout_us : 0;
 
-    if (judge->is_stuck || supervisor->lockstep.is_live)
+    if (detector->is_stuck || supervisor->lockstep.is_live)
         let_run(supervisor, now_us, 0);
-    else if (judge->failure.kind == FAILURE_THREW || judge->failure.kind == FAILURE_MATCHED)
+    else if (detector->failure.kind == FAILURE_THREW || detector->failure.kind == FAILURE_MATCHED)
         let_run(supervisor, now_us, clock_later(long_us, TIME_TO_PRINT_US));
-    else if (judge_has_player_left(judge))
+    else if (detector_has_player_left(detector))
         let_run(supervisor, now_us + VIRTUAL_TIME_TO_DIE_US, clock_later(long_us, TIME_TO_DIE_US));
-    else if (judge->failure.kind == FAILURE_NONE)
+    else if (detector->failure.kind == FAILURE_NONE)
         let_run(supervisor, now_us + VIRTUAL_TIME_TO_DIE_US,
                 supervisor->options.is_debugged ? clock_later(long_us, grace_us) : grace_us);
     /* Its user ends a debugger. */
@@ -351,14 +353,14 @@ void supervisor_stop(struct supervisor *supervisor, int64_t grace_us)
 {
     await_exit(supervisor, grace_us);
     if (bot_has_ended(supervisor->bot) && !interrupt_requested())
-        judge_note_exit(&supervisor->judge, bot_wait_status(supervisor->bot));
-    supervisor->judge.is_being_stopped = true;
+        detector_note_exit(&supervisor->detector, bot_wait_status(supervisor->bot));
+    supervisor->detector.is_being_stopped = true;
     bot_begin_stopping(supervisor->bot);
     /* What it does at SIGTERM may take timers too. */
     const int64_t until_us = bot_clock_now_us(&supervisor->clock) + VIRTUAL_TIME_TO_DIE_US;
     while (bot_fd(supervisor->bot) >= 0)
         run_timers(supervisor, until_us, NEVER);
-    judge_conclude(&supervisor->judge);
+    detector_conclude(&supervisor->detector);
 }
 
 void supervisor_free(struct supervisor *supervisor)
@@ -366,7 +368,7 @@ void supervisor_free(struct supervisor *supervisor)
     if (supervisor == NULL)
         return;
     bot_free(supervisor->bot);
-    judge_free(&supervisor->judge);
+    detector_free(&supervisor->detector);
     free(supervisor->connections.items);
     free(supervisor);
 }

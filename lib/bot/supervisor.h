@@ -15,7 +15,7 @@ struct supervisor {
     struct bot *bot;
     struct bot_clock clock;
     struct lockstep lockstep;
-    struct judge judge;
+    struct failure_detector detector;
     struct output_handler listener;
     bot_connection_list connections;
 
@@ -58,7 +58,7 @@ void supervisor_fail_as_stuck(struct supervisor *supervisor, int64_t waited_us, 
                               const struct bot_connection *connection);
 
 /* The network has failed it. It may end as it likes, short of spinning or a fatal signal. */
-void supervisor_judge_drop(struct supervisor *supervisor);
+void supervisor_watch_after_drop(struct supervisor *supervisor);
 
 /* Gives the bot that long to exit by itself, or longer if it may be crashing; then ends it. */
 void supervisor_stop(struct supervisor *supervisor, int64_t grace_us);

@@ -7,11 +7,11 @@
 #include "lib/bot/failure/silence.h"
 #include "lib/protocol/splitter.h"
 
-enum { DIALOGUE_LINES = 16, DIALOGUE_NAME_CAPACITY = 64 };
+enum { TRAFFIC_SUMMARY_LINES = 16, TRAFFIC_SUMMARY_NAME_CAPACITY = 64 };
 
 /* Zeroed at the start of a connection. */
-struct dialogue {
-    struct conversation conversation;
+struct traffic_summary {
+    struct frame_position frames;
     uint64_t bytes_sent;
     uint64_t bytes_heard;
     uint64_t commands_heard;
@@ -20,33 +20,33 @@ struct dialogue {
     bool is_pogamut;
     bool is_mid_match; /* so its batch numbers are not the tape's, and are not shown */
     bool has_heard_init;
-    char name[DIALOGUE_NAME_CAPACITY]; /* that it joined with */
+    char name[TRAFFIC_SUMMARY_NAME_CAPACITY]; /* that it joined with */
 
     struct splitter sent;
     struct splitter heard;
     struct {
         struct buffer printed; /* quotes of what the bot printed just before */
         struct buffer line;
-    } recent[DIALOGUE_LINES];
+    } recent[TRAFFIC_SUMMARY_LINES];
     size_t lines_sent;
     struct buffer printed; /* since the last line */
     size_t lines_printed;
 };
 
-void dialogue_sent(struct dialogue *dialogue, struct span bytes);
+void traffic_summary_sent(struct traffic_summary *traffic, struct span bytes);
 
-void dialogue_heard(struct dialogue *dialogue, struct span bytes);
+void traffic_summary_heard(struct traffic_summary *traffic, struct span bytes);
 
 /* A line of the bot's output. */
-void dialogue_printed(struct dialogue *dialogue, struct span line);
+void traffic_summary_printed(struct traffic_summary *traffic, struct span line);
 
 /* As in "at game time 12.50 (batch 7)" or "before the first batch". */
-void dialogue_append_place(const struct dialogue *dialogue, struct buffer *out);
+void traffic_summary_append_place(const struct traffic_summary *traffic, struct buffer *out);
 
 /* One line of wire text or bot output for a report: indented, printable and not too long. */
-void dialogue_append_quote(struct buffer *out, struct span line);
-void dialogue_append_recent(const struct dialogue *dialogue, struct buffer *out);
+void traffic_summary_append_quote(struct buffer *out, struct span line);
+void traffic_summary_append_recent(const struct traffic_summary *traffic, struct buffer *out);
 
-void dialogue_free(struct dialogue *dialogue);
+void traffic_summary_free(struct traffic_summary *traffic);
 
 #endif

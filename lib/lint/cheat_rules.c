@@ -7,20 +7,21 @@
 /* The server wants a second between two dodges. The time of each is known to within a batch. */
 static const double SURELY_TOO_SOON = 0.7;
 
-void conduct_note_message(struct conduct *conduct, enum message_type type, struct span text)
+void cheat_rules_note_message(struct cheat_rules *cheat_rules, enum message_type type,
+                              struct span text)
 {
     if (type == GB_SLF || type == GB_IPK || type == GB_CWP || type == GB_DIE)
-        conduct->self.size = 0;
+        cheat_rules->self.size = 0;
     if (type == GB_SLF)
-        buffer_append(&conduct->self, text);
+        buffer_append(&cheat_rules->self, text);
     if (type == GB_BEG)
-        message_find_number(text, SPAN("Time"), &conduct->game_time);
+        message_find_number(text, SPAN("Time"), &cheat_rules->game_time);
 }
 
-static void check_ammo(const struct conduct *conduct, const struct line *command,
+static void check_ammo(const struct cheat_rules *cheat_rules, const struct line *command,
                        lint_finding_list *findings)
 {
-    const struct span self = buffer_span(&conduct->self);
+    const struct span self = buffer_span(&cheat_rules->self);
     struct span value = SPAN("");
     double primary = 1;
     double secondary = 0;
@@ -38,19 +39,19 @@ static void check_ammo(const struct conduct *conduct, const struct line *command
                           "SHOOT while the weapon in hand has no ammo");
 }
 
-static void check_dodge(struct conduct *conduct, const struct line *command,
+static void check_dodge(struct cheat_rules *cheat_rules, const struct line *command,
                         lint_finding_list *findings)
 {
-    const double seconds = conduct->game_time - conduct->dodge_time;
+    const double seconds = cheat_rules->game_time - cheat_rules->dodge_time;
 
-    if (conduct->has_dodged && conduct->game_time > 0 && seconds >= 0 &&
+    if (cheat_rules->has_dodged && cheat_rules->game_time > 0 && seconds >= 0 &&
         seconds < SURELY_TOO_SOON) {
         lint_findings_add(findings, command, RULE_DODGE_TOO_SOON, SEVERITY_NOTE,
                           "DODGE is ignored within a second of the last");
         return;
     }
-    conduct->has_dodged = true;
-    conduct->dodge_time = conduct->game_time;
+    cheat_rules->has_dodged = true;
+    cheat_rules->dodge_time = cheat_rules->game_time;
 }
 
 /* As the server reads it: any number but 0 is true too. */
@@ -78,17 +79,18 @@ static void check_settings(const struct line *command, enum severity severity,
     }
 }
 
-void conduct_check(struct conduct *conduct, enum message_type type, const struct line *command,
-                   unsigned int connections, lint_finding_list *findings)
+void cheat_rules_check(struct cheat_rules *cheat_rules, enum message_type type,
+                       const struct line *command, unsigned int connections,
+                       lint_finding_list *findings)
 {
     /* An organiser may set a game up with these. */
     const enum severity severity = connections == ON_CONTROL ? SEVERITY_NOTE : SEVERITY_ERROR;
     struct span value;
 
     if (type == GB_SHOOT)
-        check_ammo(conduct, command, findings);
+        check_ammo(cheat_rules, command, findings);
     else if (type == GB_DODGE)
-        check_dodge(conduct, command, findings);
+        check_dodge(cheat_rules, command, findings);
     else if (type == GB_CONF && connections != ON_OBSERVER)
         check_settings(command, severity, findings);
     else if (type == GB_ADDINV)
@@ -102,7 +104,7 @@ void conduct_check(struct conduct *conduct, enum message_type type, const struct
                           "RESPAWN with a StartLocation chooses where the bot appears");
 }
 
-void conduct_free(struct conduct *conduct)
+void cheat_rules_free(struct cheat_rules *cheat_rules)
 {
-    buffer_free(&conduct->self);
+    buffer_free(&cheat_rules->self);
 }

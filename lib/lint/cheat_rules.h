@@ -7,18 +7,20 @@
 #include "lib/util/buffer.h"
 
 /* Zeroed at the start of a connection. */
-struct conduct {
+struct cheat_rules {
     struct buffer self; /* the last SLF, unless something since may have changed its ammo */
     double game_time;
     bool has_dodged;
     double dodge_time;
 };
 
-void conduct_note_message(struct conduct *conduct, enum message_type type, struct span text);
+void cheat_rules_note_message(struct cheat_rules *cheat_rules, enum message_type type,
+                              struct span text);
 
-void conduct_check(struct conduct *conduct, enum message_type type, const struct line *command,
-                   unsigned int connections, lint_finding_list *findings);
+void cheat_rules_check(struct cheat_rules *cheat_rules, enum message_type type,
+                       const struct line *command, unsigned int connections,
+                       lint_finding_list *findings);
 
-void conduct_free(struct conduct *conduct);
+void cheat_rules_free(struct cheat_rules *cheat_rules);
 
 #endif

@@ -87,7 +87,7 @@ static void note_message(struct linter *linter, enum message_type type, const st
     note_dialect(linter, type, line->text);
     learn_ids(linter, type, line->text);
     requests_note_message(&linter->requests, type, line, &linter->findings);
-    conduct_note_message(&linter->conduct, type, line->text);
+    cheat_rules_note_message(&linter->cheat_rules, type, line->text);
 }
 
 static void note_command(struct linter *linter, enum message_type type, const struct line *line)
@@ -101,20 +101,20 @@ static void note_command(struct linter *linter, enum message_type type, const st
                           "with CR LF");
     }
     if (type == GB_CHANGEWEAPON &&
-        message_find(buffer_span(&linter->conduct.self), SPAN("Weapon"), &weapon))
+        message_find(buffer_span(&linter->cheat_rules.self), SPAN("Weapon"), &weapon))
         named_ids_add(&linter->ids, weapon);
     linter->ids.is_incomplete |= !linter->has_heard_server;
     if (!spelling_check(line, connections, &linter->ids, &linter->findings) || line->has_bare_lf)
         return;
     requests_note_command(&linter->requests, type, line);
-    conduct_check(&linter->conduct, type, line, connections, &linter->findings);
+    cheat_rules_check(&linter->cheat_rules, type, line, connections, &linter->findings);
 }
 
 void linter_note(struct linter *linter, enum message_type type, const struct line *line)
 {
     if (line->follows_gap) {
         linter->ids.is_incomplete = true;
-        linter->conduct.self.size = 0;
+        linter->cheat_rules.self.size = 0;
         requests_free(&linter->requests);
     } else if (line->side == SIDE_SERVER) {
         note_message(linter, type, line);
@@ -149,5 +149,5 @@ void linter_free(struct linter *linter)
     lint_findings_free(&linter->findings);
     named_ids_free(&linter->ids);
     requests_free(&linter->requests);
-    conduct_free(&linter->conduct);
+    cheat_rules_free(&linter->cheat_rules);
 }

@@ -17,7 +17,7 @@ struct linter {
     bool has_listed_points;
     struct named_ids ids;
     struct requests requests;
-    struct conduct conduct;
+    struct cheat_rules cheat_rules;
 };
 
 void linter_note(struct linter *linter, enum message_type type, const struct line *line);

@@ -8,7 +8,7 @@
 
 struct case_work {
     const case_list *cases;
-    const struct examination *examination;
+    const struct check_options *check;
     /* The tape of the case that starts next, listed once for all its cases; NULL after `error`. */
     const char *tape_path;
     struct tape *tape;
@@ -35,17 +35,16 @@ bool cases_add_tape(case_list *cases, const char *tape_path, const struct choice
                     struct error *error)
 {
     struct tape *const tape = tape_open(tape_path, error);
-    playlist_list playlists = {0};
-    const bool ok =
-        tape != NULL &&
-        playlists_choose(tape, choice,
-                         (struct playlist_rules){.is_for_a_bot = true, .also_wants = has_baseline},
-                         &playlists, error);
+    connection_group_list groups = {0};
+    const bool ok = tape != NULL &&
+                    connection_groups_choose(tape, choice,
+                                             (struct connection_group_rules){
+                                                 .is_for_a_bot = true, .also_wants = has_baseline},
+                                             &groups, error);
 
-    for (size_t i = 0; i < playlists.count; i++)
-        ARRAY_PUSH(cases,
-                   (struct check_case){.tape_path = tape_path, .playlist = playlists.items[i]});
-    free(playlists.items);
+    for (size_t i = 0; i < groups.count; i++)
+        ARRAY_PUSH(cases, (struct check_case){.tape_path = tape_path, .group = groups.items[i]});
+    free(groups.items);
     tape_close(tape);
     return ok;
 }
@@ -58,7 +57,7 @@ void cases_keep_shard(case_list *cases, int64_t number, int64_t count)
         if (i % (size_t)count == (size_t)number - 1)
             cases->items[kept++] = cases->items[i];
         else
-            free(cases->items[i].playlist.connections.items);
+            free(cases->items[i].group.connections.items);
     }
     cases->count = kept;
 }
@@ -70,7 +69,7 @@ static void examine_case(void *context, size_t job, struct buffer *result)
     struct verdict verdict = {0};
 
     if (work->tape != NULL)
-        examine_playlist(work->tape, &task->playlist, work->examination, &verdict);
+        group_check_run(work->tape, &task->group, work->check, &verdict);
     else
         verdict_set_error(&verdict, &work->error);
     const struct verdict_head head = {verdict.grade, verdict.duration_us, verdict.summary.size};
@@ -112,10 +111,10 @@ static void start_case(struct workers *workers, struct case_work *work, size_t j
     workers_start(workers, job);
 }
 
-void cases_run(case_list *cases, const struct examination *examination, size_t jobs,
+void cases_run(case_list *cases, const struct check_options *check, size_t jobs,
                void (*report)(const struct check_case *done))
 {
-    struct case_work work = {.cases = cases, .examination = examination};
+    struct case_work work = {.cases = cases, .check = check};
     struct workers workers = {examine_case, .context = &work};
     struct buffer result = {0};
     size_t started = 0;
@@ -140,7 +139,7 @@ void cases_free(case_list *cases)
 {
     for (size_t i = 0; i < cases->count; i++) {
         verdict_free(&cases->items[i].verdict);
-        free(cases->items[i].playlist.connections.items);
+        free(cases->items[i].group.connections.items);
     }
     free(cases->items);
 }

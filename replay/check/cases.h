@@ -6,7 +6,7 @@
 
 struct check_case {
     const char *tape_path;
-    struct playlist playlist;
+    struct connection_group group;
     struct verdict verdict;
     bool is_done;
 };
@@ -21,7 +21,7 @@ bool cases_add_tape(case_list *cases, const char *tape_path, const struct choice
 void cases_keep_shard(case_list *cases, int64_t number, int64_t count);
 
 /* Calls `report` with each case, in order, as soon as it and those before it are done. */
-void cases_run(case_list *cases, const struct examination *examination, size_t jobs,
+void cases_run(case_list *cases, const struct check_options *check, size_t jobs,
                void (*report)(const struct check_case *done));
 
 void cases_free(case_list *cases);

@@ -38,20 +38,19 @@ struct told told_collect(struct tape *tape, int64_t connection, int64_t batch)
 {
     struct line_reader *const reader =
         line_reader_open(tape, &(struct selection){.connection = connection});
-    struct conversation conversation = {0};
+    struct frame_position frames = {0};
     struct told told = {0};
 
     for (struct line line; line_reader_next(reader, &line);) {
-        const bool was_in_batch = conversation.is_in_batch;
+        const bool was_in_batch = frames.is_in_batch;
 
         if (line.side != SIDE_SERVER)
             continue;
-        const enum message_type type = conversation_note(&conversation, line.text);
-        if (conversation.batch > batch)
+        const enum message_type type = frame_position_note(&frames, line.text);
+        if (frames.batch > batch)
             break;
         told.last_us = line.time_us;
-        if (conversation.batch == batch ||
-            (conversation.batch == batch - 1 && !was_in_batch && type != GB_UPD))
+        if (frames.batch == batch || (frames.batch == batch - 1 && !was_in_batch && type != GB_UPD))
             add_told_line(&told, line.text);
     }
     line_reader_close(reader);

@@ -18,11 +18,11 @@ static const struct logged_command *entry_of(const struct finding *finding,
 
 static void append_place(const struct logged_command *entry, struct buffer *out)
 {
-    struct dialogue place = {.conversation.batch = entry->batch};
+    struct traffic_summary place = {.frames.batch = entry->batch};
     struct buffer text = {0};
 
-    memcpy(place.conversation.game_time, entry->game_time, sizeof entry->game_time);
-    dialogue_append_place(&place, &text);
+    memcpy(place.frames.game_time, entry->game_time, sizeof entry->game_time);
+    traffic_summary_append_place(&place, &text);
     text_append_printable(out, buffer_span(&text));
     buffer_free(&text);
 }
@@ -30,7 +30,7 @@ static void append_place(const struct logged_command *entry, struct buffer *out)
 void explain_place(const struct finding *finding, struct buffer *out)
 {
     append_place(entry_of(finding, &finding->differences.items[0]), out);
-    if (finding->playlist->connections.count == 1)
+    if (finding->group->connections.count == 1)
         return;
     buffer_printf(out, finding->connection->bot_name[0] != '\0' ? ", as " : ",");
     text_append_printable(out, span_of(finding->connection->bot_name));
@@ -48,7 +48,7 @@ static int64_t append_told(const struct finding *finding, int64_t batch, struct 
                       text_plural(told.left_out));
     buffer_printf(out, ":\n");
     for (size_t i = 0; i < told.count; i++)
-        dialogue_append_quote(out, buffer_span(&told.lines[i]));
+        traffic_summary_append_quote(out, buffer_span(&told.lines[i]));
     told_free(&told);
     return told.last_us;
 }
@@ -128,15 +128,15 @@ static void append_bot_options(const struct bot_options *bot, struct buffer *out
             buffer_printf(out, " %s", switches[i].option);
 }
 
-void explain_replay_command(const struct tape *tape, const struct playlist *playlist,
+void explain_replay_command(const struct tape *tape, const struct connection_group *group,
                             const struct bot_options *bot, bool computes_paths, int64_t time_us,
                             struct buffer *out)
 {
     buffer_printf(out, "  To go there:\n    gbtape replay ");
     text_append_shell(out, span_of(tape_path(tape)));
-    playlist_append_options(playlist, out);
+    connection_group_append_options(group, out);
     buffer_printf(out, " --to %.6f", clock_seconds(time_us));
-    if (bot->is_release_1 != playlist_is_of_release_1(playlist))
+    if (bot->is_release_1 != connection_group_is_of_release_1(group))
         buffer_printf(out, " --clock %s", bot->is_release_1 ? "release-1" : "virtual");
     append_bot_options(bot, out);
     buffer_printf(out, "%s --", computes_paths ? " --compute-paths" : "");
@@ -191,7 +191,7 @@ static void append_episode(const struct finding *finding, size_t first, size_t e
     buffer_push(out, '\n');
     if (told_main_line(&told).size > 0) {
         buffer_printf(out, "      told:");
-        dialogue_append_quote(out, told_main_line(&told));
+        traffic_summary_append_quote(out, told_main_line(&told));
     }
     told_free(&told);
 }
@@ -222,7 +222,7 @@ void explain_differences(const struct finding *finding, struct buffer *out)
     buffer_printf(out, ":\n");
     append_difference(finding, first, out);
     const int64_t time_us = append_told(finding, first->batch, out);
-    explain_replay_command(finding->tape, finding->playlist, finding->bot, finding->computes_paths,
+    explain_replay_command(finding->tape, finding->group, finding->bot, finding->computes_paths,
                            time_us, out);
     append_episodes(finding, out);
 }

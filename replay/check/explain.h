@@ -8,7 +8,7 @@
 
 struct finding {
     struct tape *tape;
-    const struct playlist *playlist;
+    const struct connection_group *group;
     const struct connection *connection;
     bool computes_paths;
     const struct bot_options *bot;
@@ -24,7 +24,7 @@ void explain_place(const struct finding *finding, struct buffer *out);
 void explain_differences(const struct finding *finding, struct buffer *out);
 
 /* Lines with the replay command that runs the bot up to that tape time. */
-void explain_replay_command(const struct tape *tape, const struct playlist *playlist,
+void explain_replay_command(const struct tape *tape, const struct connection_group *group,
                             const struct bot_options *bot, bool computes_paths, int64_t time_us,
                             struct buffer *out);
 

@@ -13,19 +13,19 @@
 static const int64_t TIME_TO_EXIT_US = 100 * MILLISECOND;
 
 struct subject {
-    const struct examination *examination;
+    const struct check_options *check;
     struct bot_options bot; /* with the baselines' seed and clock, unless the user chose */
     struct verdict *verdict;
     struct tape *tape;
-    const struct playlist *playlist;
+    const struct connection_group *group;
     struct reference reference;
-    struct trial first;
+    struct bot_run first;
     struct buffer notes;
 };
 
 static int64_t seed_in_use(const struct subject *subject)
 {
-    return subject->bot.seed != BOT_UNSET ? subject->bot.seed : subject->playlist->run.seed;
+    return subject->bot.seed != BOT_UNSET ? subject->bot.seed : subject->group->run.seed;
 }
 
 static void fail_with(const struct subject *subject, const char *summary)
@@ -34,40 +34,40 @@ static void fail_with(const struct subject *subject, const char *summary)
     buffer_printf(&subject->verdict->summary, "%s", summary);
 }
 
-static void report_failure(const struct subject *subject, const struct trial *trial)
+static void report_failure(const struct subject *subject, const struct bot_run *outcome)
 {
     struct verdict *const verdict = subject->verdict;
 
     fail_with(subject, "the bot ");
-    failure_append_summary(&trial->failure, &verdict->summary);
-    buffer_append(&verdict->summary, buffer_span(&trial->blamed_name));
-    buffer_append(&verdict->details, buffer_span(&trial->failure_report));
-    if (trial->blamed != 0)
-        explain_replay_command(subject->tape, subject->playlist, &subject->bot,
-                               subject->examination->computes_paths, trial->failed_at_us,
+    failure_append_summary(&outcome->failure, &verdict->summary);
+    buffer_append(&verdict->summary, buffer_span(&outcome->blamed_name));
+    buffer_append(&verdict->details, buffer_span(&outcome->failure_report));
+    if (outcome->blamed != 0)
+        explain_replay_command(subject->tape, subject->group, &subject->bot,
+                               subject->check->computes_paths, outcome->failed_at_us,
                                &verdict->details);
 }
 
-static void note_limits_of_run(struct subject *subject, const struct trial *trial)
+static void note_limits_of_run(struct subject *subject, const struct bot_run *outcome)
 {
     const struct buffer *first = NULL;
     const struct buffer *ignored = NULL;
     size_t computed = 0;
     size_t count = 0;
 
-    for (size_t i = 0; i < trial->results.count; i++) {
-        if (ignored == NULL && trial->results.items[i].first_ignored.size > 0)
-            ignored = &trial->results.items[i].first_ignored;
-        computed += trial->results.items[i].computed_paths;
+    for (size_t i = 0; i < outcome->results.count; i++) {
+        if (ignored == NULL && outcome->results.items[i].first_ignored.size > 0)
+            ignored = &outcome->results.items[i].first_ignored;
+        computed += outcome->results.items[i].computed_paths;
         if (count == 0)
-            first = &trial->results.items[i].first_unanswered;
-        count += trial->results.items[i].unanswered_requests;
+            first = &outcome->results.items[i].first_unanswered;
+        count += outcome->results.items[i].unanswered_requests;
     }
     if (count > 0) {
         buffer_printf(&subject->notes,
                       "  The tape had no answer to %zu request%s, the first being:\n", count,
                       text_plural(count));
-        dialogue_append_quote(&subject->notes, buffer_span(first));
+        traffic_summary_append_quote(&subject->notes, buffer_span(first));
     }
     if (computed > 0)
         buffer_printf(&subject->notes,
@@ -75,36 +75,36 @@ static void note_limits_of_run(struct subject *subject, const struct trial *tria
                       computed == 1 ? " was" : "s were");
     if (ignored != NULL) {
         buffer_printf(&subject->notes, "  The game ignores this, since " TYPE_RULE ":\n");
-        dialogue_append_quote(&subject->notes, buffer_span(ignored));
+        traffic_summary_append_quote(&subject->notes, buffer_span(ignored));
     }
-    buffer_append(&subject->notes, buffer_span(&trial->notes));
+    buffer_append(&subject->notes, buffer_span(&outcome->notes));
 }
 
 /* False if the run could not be held. A bot that fails is in the verdict. */
-static bool run_bot(struct subject *subject, struct trial *trial, struct error *error)
+static bool run_bot(struct subject *subject, struct bot_run *outcome, struct error *error)
 {
     const struct play_options options = {
-        .speed = subject->examination->speed,
+        .speed = subject->check->speed,
         .is_quiet = true,
         .logs_commands = true,
-        .computes_paths = subject->examination->computes_paths,
+        .computes_paths = subject->check->computes_paths,
         .faults = NO_FAULTS,
         .bot = subject->bot,
     };
-    struct playback playback = playback_open(subject->tape, subject->playlist, WHOLE_WINDOW);
-    const bool ok = trial_run(&playback, NULL, TIME_TO_EXIT_US, &options, trial, error) &&
+    struct playback playback = playback_open(subject->tape, subject->group, WHOLE_WINDOW);
+    const bool ok = bot_run_play(&playback, NULL, TIME_TO_EXIT_US, &options, outcome, error) &&
                     (!interrupt_requested() || FAIL(error, "interrupted"));
 
     playback_close(&playback);
     /* A bot that passed a baseline of release 1 must still pass it. */
-    for (size_t i = 0; i < trial->results.count && subject->reference.baselines.count > 0 &&
+    for (size_t i = 0; i < outcome->results.count && subject->reference.baselines.count > 0 &&
                        subject->reference.is_of_release_1;
          i++)
-        command_log_drop_leading_blanks(&trial->results.items[i].live);
-    if (ok && trial->failure.kind != FAILURE_NONE)
-        report_failure(subject, trial);
-    for (size_t i = 0; i < trial->results.count && subject->verdict->grade == GRADE_PASSED; i++)
-        if (trial->results.items[i].is_unheard)
+        command_log_drop_leading_blanks(&outcome->results.items[i].live);
+    if (ok && outcome->failure.kind != FAILURE_NONE)
+        report_failure(subject, outcome);
+    for (size_t i = 0; i < outcome->results.count && subject->verdict->grade == GRADE_PASSED; i++)
+        if (outcome->results.items[i].is_unheard)
             fail_with(subject,
                       "the bot ends its commands with a bare LF, which the game does not hear");
     return ok;
@@ -120,16 +120,16 @@ static int64_t time_of_first_difference(const struct finding *finding,
 
 /* With no later trial, it compares the first with the reference. */
 static struct finding compare_connection(struct subject *subject, size_t index,
-                                         const struct trial *later)
+                                         const struct bot_run *later)
 {
     const struct play_result *const first = &subject->first.results.items[index];
     struct finding finding = {
         .tape = subject->tape,
-        .playlist = subject->playlist,
-        .connection = &subject->playlist->connections.items[index],
-        .computes_paths = subject->examination->computes_paths,
+        .group = subject->group,
+        .connection = &subject->group->connections.items[index],
+        .computes_paths = subject->check->computes_paths,
         .bot = &subject->bot,
-        .rules = &subject->examination->rules,
+        .rules = &subject->check->rules,
         .expected = later ? &first->live : reference_commands(&subject->reference, index, first),
         .actual = later ? &later->results.items[index].live : &first->live,
         .labels = {later ? "first run:" : "expected:", later ? "later run:" : "actual:  "},
@@ -142,7 +142,7 @@ static struct finding compare_connection(struct subject *subject, size_t index,
 }
 
 /* Leads with the connection on which it differs first. Returns whether it differs at all. */
-static bool report_differences(struct subject *subject, const struct trial *later)
+static bool report_differences(struct subject *subject, const struct bot_run *later)
 {
     struct verdict *const verdict = subject->verdict;
     struct finding earliest = {0};
@@ -183,9 +183,8 @@ static bool repeat_runs(struct subject *subject, struct error *error)
     bool ok = true;
 
     for (int64_t run = 2;
-         ok && run <= subject->examination->runs && subject->verdict->grade == GRADE_PASSED;
-         run++) {
-        struct trial again;
+         ok && run <= subject->check->runs && subject->verdict->grade == GRADE_PASSED; run++) {
+        struct bot_run again;
 
         ok = run_bot(subject, &again, error);
         if (ok && subject->verdict->grade == GRADE_PASSED)
@@ -196,7 +195,7 @@ static bool repeat_runs(struct subject *subject, struct error *error)
                           " differs from run 1. Look for racing threads,\n"
                           "  a process id, or a file or a server whose contents change.\n",
                           run);
-        trial_free(&again);
+        bot_run_free(&again);
     }
     return ok;
 }
@@ -214,11 +213,11 @@ static void note_reasons_to_differ(struct subject *subject)
                       "  %s\n  It may differ without having changed. Run check with --update to "
                       "save what it does now.\n",
                       unfairness);
-    else if (subject->examination->runs > 1)
+    else if (subject->check->runs > 1)
         buffer_printf(notes,
                       "  It did the same in all %" PRId64 " runs, so it has changed. If that is "
                       "intended, run check with --update.\n",
-                      subject->examination->runs);
+                      subject->check->runs);
     else
         buffer_printf(notes, "  If the change is intended, run check with --update. If nothing was "
                              "changed, try --repeat 3.\n");
@@ -266,7 +265,7 @@ static bool conclude(struct subject *subject, struct error *error)
         commands += subject->first.results.items[i].live.entries.count;
         batches += subject->first.results.items[i].batches;
     }
-    if (subject->examination->updates) {
+    if (subject->check->updates) {
         verdict->grade = GRADE_UPDATED;
         buffer_printf(&verdict->summary, "%zu command%s saved to ", commands,
                       text_plural(commands));
@@ -284,12 +283,12 @@ static bool conclude(struct subject *subject, struct error *error)
 static bool examine(struct subject *subject, struct error *error)
 {
     struct verdict *const verdict = subject->verdict;
-    const bool updates = subject->examination->updates;
+    const bool updates = subject->check->updates;
 
-    reference_open(&subject->reference, subject->tape, subject->playlist);
+    reference_open(&subject->reference, subject->tape, subject->group);
     if (!updates && !reference_load_baselines(&subject->reference, error))
         return false;
-    if (subject->bot.seed == BOT_UNSET && subject->reference.seed != subject->playlist->run.seed)
+    if (subject->bot.seed == BOT_UNSET && subject->reference.seed != subject->group->run.seed)
         subject->bot.seed = subject->reference.seed;
     bot_choose_clock(&subject->bot, !updates && subject->reference.is_of_release_1);
     if (!run_bot(subject, &subject->first, error))
@@ -307,17 +306,17 @@ static bool examine(struct subject *subject, struct error *error)
     return true;
 }
 
-void examine_playlist(struct tape *tape, const struct playlist *playlist,
-                      const struct examination *examination, struct verdict *verdict)
+void group_check_run(struct tape *tape, const struct connection_group *group,
+                     const struct check_options *check, struct verdict *verdict)
 {
     const int64_t start_us = clock_monotonic_us();
     struct error error;
     struct subject subject = {
-        .examination = examination,
-        .bot = examination->bot,
+        .check = check,
+        .bot = check->bot,
         .verdict = verdict,
         .tape = tape,
-        .playlist = playlist,
+        .group = group,
     };
 
     *verdict = (struct verdict){0};
@@ -326,7 +325,7 @@ void examine_playlist(struct tape *tape, const struct playlist *playlist,
     buffer_append(&verdict->details, buffer_span(&subject.notes));
     verdict->duration_us = clock_monotonic_us() - start_us;
     buffer_free(&subject.notes);
-    trial_free(&subject.first);
+    bot_run_free(&subject.first);
     reference_free(&subject.reference);
     tape_close_file(tape);
 }

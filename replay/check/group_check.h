@@ -6,7 +6,7 @@
 #include "lib/protocol/command_match.h"
 #include "replay/source/connection_group.h"
 
-struct examination {
+struct check_options {
     bool updates;
     bool computes_paths;
     int64_t runs;
@@ -26,8 +26,8 @@ struct verdict {
 };
 
 /* The tape's file is closed, before and after. */
-void examine_playlist(struct tape *tape, const struct playlist *playlist,
-                      const struct examination *examination, struct verdict *verdict);
+void group_check_run(struct tape *tape, const struct connection_group *group,
+                     const struct check_options *check, struct verdict *verdict);
 
 void verdict_set_error(struct verdict *verdict, const struct error *error);
 void verdict_free(struct verdict *verdict);

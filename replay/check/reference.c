@@ -4,20 +4,19 @@
 #include "lib/util/text.h"
 
 void reference_open(struct reference *reference, const struct tape *tape,
-                    const struct playlist *playlist)
+                    const struct connection_group *group)
 {
     *reference = (struct reference){
         .tape = tape,
-        .playlist = playlist,
-        .seed = playlist->run.seed,
-        .is_of_release_1 = playlist_is_of_release_1(playlist),
+        .group = group,
+        .seed = group->run.seed,
+        .is_of_release_1 = connection_group_is_of_release_1(group),
     };
 }
 
 static char *path_of(const struct reference *reference, size_t index)
 {
-    return baseline_path(tape_path(reference->tape),
-                         reference->playlist->connections.items[index].id);
+    return baseline_path(tape_path(reference->tape), reference->group->connections.items[index].id);
 }
 
 static bool add_baseline(struct reference *reference, size_t index, struct error *error)
@@ -28,7 +27,7 @@ static bool add_baseline(struct reference *reference, size_t index, struct error
                                          "%s is missing, though other connections that are "
                                          "played with it have baselines",
                                          path)) &&
-              baseline_load(path, &reference->playlist->connections.items[index], &baseline, error);
+              baseline_load(path, &reference->group->connections.items[index], &baseline, error);
 
     if (index == 0) {
         reference->seed = baseline.seed;
@@ -45,7 +44,7 @@ static bool add_baseline(struct reference *reference, size_t index, struct error
 
 bool reference_load_baselines(struct reference *reference, struct error *error)
 {
-    const size_t count = reference->playlist->connections.count;
+    const size_t count = reference->group->connections.count;
     bool has_any = false;
     bool ok = true;
 
@@ -60,18 +59,18 @@ bool reference_load_baselines(struct reference *reference, struct error *error)
     return ok;
 }
 
-bool reference_save(const struct reference *reference, const struct trial *trial, int64_t seed,
+bool reference_save(const struct reference *reference, const struct bot_run *outcome, int64_t seed,
                     bool is_of_release_1, struct buffer *names, struct error *error)
 {
-    const size_t count = trial->results.count;
+    const size_t count = outcome->results.count;
     bool ok = true;
 
     for (size_t i = 0; ok && i < count; i++) {
         char *const path = path_of(reference, i);
 
-        ok = baseline_save(path, &reference->playlist->connections.items[i],
-                           &(struct baseline){seed, is_of_release_1, trial->results.items[i].live},
-                           error);
+        ok = baseline_save(
+            path, &reference->group->connections.items[i],
+            &(struct baseline){seed, is_of_release_1, outcome->results.items[i].live}, error);
         if (i == 0)
             text_append_printable(names, span_of(path));
         free(path);
@@ -96,7 +95,7 @@ const struct command_log *reference_commands(const struct reference *reference, 
 /* Under release 1, the connections of one process had one clock. */
 static bool has_shared_process(const struct reference *reference)
 {
-    const struct connection *const own = &reference->playlist->connections.items[0];
+    const struct connection *const own = &reference->group->connections.items[0];
 
     for (size_t i = 0; i < tape_connection_count(reference->tape); i++) {
         const struct connection *const other = tape_connection_at(reference->tape, i);
@@ -110,18 +109,18 @@ static bool has_shared_process(const struct reference *reference)
 
 const char *reference_unfairness(const struct reference *reference)
 {
-    const struct playlist *const playlist = reference->playlist;
+    const struct connection_group *const group = reference->group;
     const int64_t virtual_time = reference->is_of_release_1 ? CONTROL_VIRTUAL_TIME : 0;
 
     if (reference->baselines.count > 0)
         return NULL;
-    if (playlist->run.id == 0 && playlist->run.controls == 0)
+    if (group->run.id == 0 && group->run.controls == 0)
         return "This connection was not recorded with 'gbtape capture -- BOT', so the bot then "
                "had\n  another clock, other random numbers and other timing.";
-    if ((playlist->run.controls | virtual_time) != CONTROL_ALL)
+    if ((group->run.controls | virtual_time) != CONTROL_ALL)
         return "It was recorded without the lockstep, the clock, the seed or the hashes in force.";
-    for (size_t i = 0; i < playlist->connections.count; i++)
-        if (playlist->connections.items[i].paced_from_us > playlist->connections.items[i].start_us)
+    for (size_t i = 0; i < group->connections.count; i++)
+        if (group->connections.items[i].paced_from_us > group->connections.items[i].start_us)
             return "This tape was cut or shrunk, so the bot has missed part of what it saw live.";
     if (reference->is_of_release_1 && has_shared_process(reference))
         return "Live, this bot shared its process, and so its random numbers, with other bots.";
@@ -133,8 +132,8 @@ difference_list reference_compare(const struct reference *reference, size_t inde
                                   const struct play_result *result)
 {
     const struct command_log *const expected = reference_commands(reference, index, result);
-    const char *const ending = reference->playlist->connections.items[index].ending;
-    const bool has_timing_of_tape = reference->playlist->run.id != 0 &&
+    const char *const ending = reference->group->connections.items[index].ending;
+    const bool has_timing_of_tape = reference->group->run.id != 0 &&
                                     bot_controls(bot) == CONTROL_ALL &&
                                     reference_unfairness(reference) == NULL;
 

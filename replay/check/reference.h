@@ -8,7 +8,7 @@
 
 struct reference {
     const struct tape *tape;
-    const struct playlist *playlist;
+    const struct connection_group *group;
     ARRAY(struct baseline) baselines; /* one for each connection, or none */
     int64_t seed;
     bool is_of_release_1;
@@ -16,13 +16,13 @@ struct reference {
 
 /* It is the tape until baselines are loaded. */
 void reference_open(struct reference *reference, const struct tape *tape,
-                    const struct playlist *playlist);
+                    const struct connection_group *group);
 
 /* Having none is no error; having some of them is. */
 bool reference_load_baselines(struct reference *reference, struct error *error);
 
 /* Saves the trial's commands as the baselines, and names the files. */
-bool reference_save(const struct reference *reference, const struct trial *trial, int64_t seed,
+bool reference_save(const struct reference *reference, const struct bot_run *outcome, int64_t seed,
                     bool is_of_release_1, struct buffer *names, struct error *error);
 
 /* "the tape" or "the baseline". */

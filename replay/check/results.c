@@ -19,7 +19,7 @@ void results_print_case(const struct check_case *done)
     buffer_printf(&out, "%s: ", labels[verdict->grade]);
     text_append_printable(&out, span_of(done->tape_path));
     buffer_push(&out, ' ');
-    playlist_append_name(&done->playlist, &out);
+    connection_group_append_name(&done->group, &out);
     buffer_printf(&out, ": %.*s (%.1f s)\n", SPAN_ARGS(buffer_span(&verdict->summary)),
                   clock_seconds(verdict->duration_us));
     buffer_append(&out, buffer_span(&verdict->details));
@@ -45,7 +45,7 @@ static size_t count_connections(const case_list *cases, enum grade lowest, enum 
 
     for (size_t i = 0; i < cases->count; i++)
         if (cases->items[i].verdict.grade >= lowest && cases->items[i].verdict.grade <= highest)
-            count += cases->items[i].playlist.connections.count;
+            count += cases->items[i].group.connections.count;
     return count;
 }
 
@@ -77,7 +77,7 @@ static void add_test_case(const struct check_case *done, struct junit *junit)
     const struct verdict *const verdict = &done->verdict;
     struct buffer name = {0};
 
-    playlist_append_name(&done->playlist, &name);
+    connection_group_append_name(&done->group, &name);
     junit_add(junit, (struct junit_case){span_of(done->tape_path), buffer_span(&name),
                                          results[verdict->grade], buffer_span(&verdict->summary),
                                          buffer_span(&verdict->details), verdict->duration_us});

@@ -4,20 +4,20 @@
 
 #include "replay/fuzz/insertion_point.h"
 
-void event_hurt(struct scene *scene);
-void event_kill_bot(struct scene *scene);
-void event_remove_enemy(struct scene *scene);
-void event_kill_enemy(struct scene *scene);
-void event_destroy_vehicle(struct scene *scene);
-void event_add_stranger(struct scene *scene);
-void event_add_spectator(struct scene *scene);
-void event_send_chat(struct scene *scene);
-void event_take_item(struct scene *scene);
-void event_drop_item(struct scene *scene);
-void event_empty_weapon(struct scene *scene);
-void event_pause(struct scene *scene);
-void event_restart(struct scene *scene);
-void event_finish(struct scene *scene);
-void event_change_map(struct scene *scene);
+void event_hurt(struct insertion_point *point);
+void event_kill_bot(struct insertion_point *point);
+void event_remove_enemy(struct insertion_point *point);
+void event_kill_enemy(struct insertion_point *point);
+void event_destroy_vehicle(struct insertion_point *point);
+void event_add_stranger(struct insertion_point *point);
+void event_add_spectator(struct insertion_point *point);
+void event_send_chat(struct insertion_point *point);
+void event_take_item(struct insertion_point *point);
+void event_drop_item(struct insertion_point *point);
+void event_empty_weapon(struct insertion_point *point);
+void event_pause(struct insertion_point *point);
+void event_restart(struct insertion_point *point);
+void event_finish(struct insertion_point *point);
+void event_change_map(struct insertion_point *point);
 
 #endif

@@ -8,10 +8,10 @@
 #include "lib/util/text.h"
 #include "replay/shrink/shrink.h"
 
-static void describe(struct discovery *discovery, const struct failure *failure)
+static void describe(struct found_failure *known, const struct failure *failure)
 {
-    const struct variant *const variant = &discovery->variant;
-    struct buffer *const out = &discovery->summary;
+    const struct variant *const variant = &known->variant;
+    struct buffer *const out = &known->summary;
 
     out->size = 0;
     buffer_printf(out, variant->count > 0 ? "fails when " : "fails on the tape as it is");
@@ -24,66 +24,65 @@ static void describe(struct discovery *discovery, const struct failure *failure)
 }
 
 /* If the bot fails on it in the same way, the variant becomes the discovery's, and so its tape. */
-static bool try_variant(struct discovery *discovery, struct variant variant, const char *path,
+static bool try_variant(struct found_failure *known, struct variant variant, const char *path,
                         struct error *error)
 {
     struct variant_result result;
-    const bool ok =
-        variant_run(&variant, (struct saving){path, discovery->signature}, &result, error);
+    const bool ok = variant_run(&variant, (struct saving){path, known->signature}, &result, error);
 
-    if (ok && result.signature == discovery->signature) {
-        discovery->variant = variant;
-        discovery->variant.until_us = result.until_us;
-        discovery->path = discovery->path ? discovery->path : xstrdup(path);
-        discovery->report.size = 0;
-        buffer_append(&discovery->report, buffer_span(&result.trial.failure_report));
-        describe(discovery, &result.trial.failure);
+    if (ok && result.signature == known->signature) {
+        known->variant = variant;
+        known->variant.until_us = result.until_us;
+        known->path = known->path ? known->path : xstrdup(path);
+        known->report.size = 0;
+        buffer_append(&known->report, buffer_span(&result.outcome.failure_report));
+        describe(known, &result.outcome.failure);
     }
     variant_result_free(&result);
     return ok;
 }
 
-static bool find_cause(struct discovery *discovery, const char *path, struct error *error)
+static bool find_cause(struct found_failure *known, const char *path, struct error *error)
 {
-    bool ok = try_variant(discovery, discovery->variant, path, error);
+    bool ok = try_variant(known, known->variant, path, error);
 
-    for (size_t i = discovery->variant.count;
-         ok && discovery->path != NULL && i-- > 0 && !interrupt_requested();) {
-        struct variant without = discovery->variant;
+    for (size_t i = known->variant.count;
+         ok && known->path != NULL && i-- > 0 && !interrupt_requested();) {
+        struct variant without = known->variant;
 
         array_close_up(without.mutations, &without.count, i, 1, sizeof *without.mutations);
-        ok = try_variant(discovery, without, path, error);
+        ok = try_variant(known, without, path, error);
     }
     return ok;
 }
 
-bool discoveries_add(struct discoveries *discoveries, const struct variant *variant,
-                     uint32_t signature, const struct failure *failure, struct error *error)
+bool found_failures_add(struct found_failures *found, const struct variant *variant,
+                        uint32_t signature, const struct failure *failure, struct error *error)
 {
     size_t index = 0;
 
-    while (index < discoveries->list.count && discoveries->list.items[index].signature != signature)
+    while (index < found->list.count && found->list.items[index].signature != signature)
         index++;
-    if (index == discoveries->list.count)
-        ARRAY_PUSH(&discoveries->list, (struct discovery){.signature = signature});
-    struct discovery *const discovery = &discoveries->list.items[index];
-    discovery->runs++;
-    if (discovery->path != NULL)
+    if (index == found->list.count)
+        ARRAY_PUSH(&found->list, (struct found_failure){.signature = signature});
+    struct found_failure *const known = &found->list.items[index];
+    known->runs++;
+    if (known->path != NULL)
         return true;
-    char *const path = xasprintf("%s/failure-%08" PRIx32 ".db", discoveries->folder, signature);
-    discovery->variant = *variant;
-    describe(discovery, failure);
-    const bool ok = find_cause(discovery, path, error);
-    if (ok && discovery->path != NULL)
-        log_note("found %s: %s", path, buffer_text(&discovery->summary));
+    char *const path = xasprintf("%s/failure-%08" PRIx32 ".db", found->folder, signature);
+    known->variant = *variant;
+    describe(known, failure);
+    const bool ok = find_cause(known, path, error);
+    if (ok && known->path != NULL)
+        log_note("found %s: %s", path, buffer_text(&known->summary));
     free(path);
     return ok;
 }
 
-bool discoveries_blame(const struct discoveries *discoveries, size_t kind)
+bool found_failures_blame(const struct found_failures *found, size_t kind)
 {
-    for (size_t i = 0; i < discoveries->list.count; i++) {
-        const struct variant *const variant = &discoveries->list.items[i].variant;
+    for (size_t i = 0; i < found->list.count; i++) {
+        const struct variant *const variant = &found->list.items[i].variant;
 
         if (variant->count == 1 && variant->mutations[0].kind == kind)
             return true;
@@ -92,89 +91,87 @@ bool discoveries_blame(const struct discoveries *discoveries, size_t kind)
 }
 
 /* If it cannot be shrunk, it stays as it is. */
-static void shrink_tape(const struct discovery *discovery, size_t jobs, int64_t time_us)
+static void shrink_tape(const struct found_failure *known, size_t jobs, int64_t time_us)
 {
     struct shrink_options options = {
-        discovery->path,  .replaces = true,
+        known->path,      .replaces = true,
         .jobs = jobs,     .deadline_us = clock_monotonic_us() + time_us,
-        .is_quiet = true, .bot = discovery->variant.subject->bot};
+        .is_quiet = true, .bot = known->variant.subject->bot};
     struct error error;
-    struct tape *const tape = tape_open(discovery->path, &error);
+    struct tape *const tape = tape_open(known->path, &error);
 
     options.bot.seed = BOT_UNSET;
     if ((tape == NULL || !shrink_run(tape, &options, &error)) && !interrupt_requested())
-        log_warning("%s stays as it is: %s", discovery->path, error.text);
+        log_warning("%s stays as it is: %s", known->path, error.text);
     tape_close(tape);
 }
 
-void discoveries_shrink(const struct discoveries *discoveries, size_t jobs, int64_t time_each_us)
+void found_failures_shrink(const struct found_failures *found, size_t jobs, int64_t time_each_us)
 {
-    for (size_t i = 0; i < discoveries->list.count && time_each_us > 0; i++)
-        if (discoveries->list.items[i].path != NULL && !interrupt_requested())
-            shrink_tape(&discoveries->list.items[i], jobs, time_each_us);
+    for (size_t i = 0; i < found->list.count && time_each_us > 0; i++)
+        if (found->list.items[i].path != NULL && !interrupt_requested())
+            shrink_tape(&found->list.items[i], jobs, time_each_us);
 }
 
-static void append_details(const struct discovery *discovery, struct buffer *out)
+static void append_details(const struct found_failure *known, struct buffer *out)
 {
-    buffer_append(out, buffer_span(&discovery->report));
-    buffer_printf(out, "  It failed so in %zu run%s", discovery->runs,
-                  text_plural(discovery->runs));
-    if (discovery->path == NULL) {
+    buffer_append(out, buffer_span(&known->report));
+    buffer_printf(out, "  It failed so in %zu run%s", known->runs, text_plural(known->runs));
+    if (known->path == NULL) {
         buffer_printf(out, ", but not when that was repeated, so there is no tape.\n");
         return;
     }
     buffer_printf(out, ". To see it again:\n    gbtape replay ");
-    text_append_shell(out, span_of(discovery->path));
+    text_append_shell(out, span_of(known->path));
     buffer_printf(out, " --");
-    for (char *const *word = discovery->variant.subject->bot.command; *word != NULL; word++) {
+    for (char *const *word = known->variant.subject->bot.command; *word != NULL; word++) {
         buffer_push(out, ' ');
         text_append_shell(out, span_of(*word));
     }
     buffer_push(out, '\n');
 }
 
-void discoveries_print(const struct discoveries *discoveries)
+void found_failures_print(const struct found_failures *found)
 {
     struct buffer out = {0};
 
-    for (size_t i = 0; i < discoveries->list.count; i++) {
-        buffer_printf(&out, "FAIL: %.*s\n",
-                      SPAN_ARGS(buffer_span(&discoveries->list.items[i].summary)));
-        append_details(&discoveries->list.items[i], &out);
+    for (size_t i = 0; i < found->list.count; i++) {
+        buffer_printf(&out, "FAIL: %.*s\n", SPAN_ARGS(buffer_span(&found->list.items[i].summary)));
+        append_details(&found->list.items[i], &out);
     }
     buffer_flush(&out, stdout);
     buffer_free(&out);
 }
 
-bool discoveries_save_junit(const struct discoveries *discoveries, const char *path,
-                            struct error *error)
+bool found_failures_save_junit(const struct found_failures *found, const char *path,
+                               struct error *error)
 {
     struct junit junit = {0};
     struct buffer details = {0};
 
-    if (discoveries->list.count == 0)
+    if (found->list.count == 0)
         junit_add(&junit, (struct junit_case){SPAN("fuzz"), .name = SPAN("no failure")});
-    for (size_t i = 0; i < discoveries->list.count; i++) {
-        const struct discovery *const discovery = &discoveries->list.items[i];
+    for (size_t i = 0; i < found->list.count; i++) {
+        const struct found_failure *const known = &found->list.items[i];
         char name[32];
 
-        snprintf(name, sizeof name, "failure-%08" PRIx32, discovery->signature);
+        snprintf(name, sizeof name, "failure-%08" PRIx32, known->signature);
         details.size = 0;
-        append_details(discovery, &details);
+        append_details(known, &details);
         junit_add(&junit, (struct junit_case){SPAN("fuzz"), span_of(name), JUNIT_FAILURE,
-                                              buffer_span(&discovery->summary),
+                                              buffer_span(&known->summary),
                                               .details = buffer_span(&details)});
     }
     buffer_free(&details);
     return junit_save(&junit, "gbtape fuzz", path, error);
 }
 
-void discoveries_free(struct discoveries *discoveries)
+void found_failures_free(struct found_failures *found)
 {
-    for (size_t i = 0; i < discoveries->list.count; i++) {
-        free(discoveries->list.items[i].path);
-        buffer_free(&discoveries->list.items[i].summary);
-        buffer_free(&discoveries->list.items[i].report);
+    for (size_t i = 0; i < found->list.count; i++) {
+        free(found->list.items[i].path);
+        buffer_free(&found->list.items[i].summary);
+        buffer_free(&found->list.items[i].report);
     }
-    free(discoveries->list.items);
+    free(found->list.items);
 }

@@ -4,7 +4,7 @@
 
 #include "replay/fuzz/variant.h"
 
-struct discovery {
+struct found_failure {
     uint32_t signature;
     struct variant variant; /* with only the mutations that it needs */
     char *path;             /* NULL if it did not fail a second time */
@@ -14,22 +14,22 @@ struct discovery {
 };
 
 /* Zero it and set the first. */
-struct discoveries {
+struct found_failures {
     const char *folder;
-    ARRAY(struct discovery) list;
+    ARRAY(struct found_failure) list;
 };
 
 /* Counts a run that failed so. A new failure is run again, until its cause is known. */
-bool discoveries_add(struct discoveries *discoveries, const struct variant *variant,
-                     uint32_t signature, const struct failure *failure, struct error *error);
+bool found_failures_add(struct found_failures *found, const struct variant *variant,
+                        uint32_t signature, const struct failure *failure, struct error *error);
 
 /* Whether a mutation of that kind is known to be enough for a failure. */
-bool discoveries_blame(const struct discoveries *discoveries, size_t kind);
+bool found_failures_blame(const struct found_failures *found, size_t kind);
 
-void discoveries_shrink(const struct discoveries *discoveries, size_t jobs, int64_t time_each_us);
-void discoveries_print(const struct discoveries *discoveries);
-bool discoveries_save_junit(const struct discoveries *discoveries, const char *path,
-                            struct error *error);
-void discoveries_free(struct discoveries *discoveries);
+void found_failures_shrink(const struct found_failures *found, size_t jobs, int64_t time_each_us);
+void found_failures_print(const struct found_failures *found);
+bool found_failures_save_junit(const struct found_failures *found, const char *path,
+                               struct error *error);
+void found_failures_free(struct found_failures *found);
 
 #endif

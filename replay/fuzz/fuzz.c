@@ -38,7 +38,7 @@ struct fuzzer {
     struct rng rng;
     ARRAY(struct variant) kept; /* those that drew new behaviour */
     struct behaviour seen;
-    struct discoveries discoveries;
+    struct found_failures found;
     struct slot slots[RUNS_AHEAD];
     size_t planned;
     size_t started;
@@ -48,18 +48,17 @@ struct fuzzer {
 static bool load_tape(struct fuzzer *fuzzer, const char *path, struct error *error)
 {
     struct tape *const tape = tape_open(path, error);
-    playlist_list playlists = {0};
+    connection_group_list groups = {0};
 
     if (tape == NULL)
         return false;
     ARRAY_PUSH(&fuzzer->tapes, tape);
-    const bool ok =
-        playlists_choose(tape, &fuzzer->options->choice,
-                         (struct playlist_rules){.is_for_a_bot = true}, &playlists, error);
-    for (size_t i = 0; ok && i < playlists.count; i++)
-        ARRAY_PUSH(&fuzzer->subjects,
-                   subject_load(tape, &playlists.items[i], &fuzzer->options->bot));
-    playlists_free(&playlists);
+    const bool ok = connection_groups_choose(tape, &fuzzer->options->choice,
+                                             (struct connection_group_rules){.is_for_a_bot = true},
+                                             &groups, error);
+    for (size_t i = 0; ok && i < groups.count; i++)
+        ARRAY_PUSH(&fuzzer->subjects, subject_load(tape, &groups.items[i], &fuzzer->options->bot));
+    connection_groups_free(&groups);
     return ok;
 }
 
@@ -79,7 +78,7 @@ static size_t choose_kind(struct fuzzer *fuzzer, const struct subject *subject)
     enum { TRIES = 3, ONE_SEED_IN = 5 };
     size_t kind = MUTATION_OF_SEED;
 
-    for (int i = 0; i < TRIES && (i == 0 || discoveries_blame(&fuzzer->discoveries, kind)); i++)
+    for (int i = 0; i < TRIES && (i == 0 || found_failures_blame(&fuzzer->found, kind)); i++)
         kind = rng_below(&fuzzer->rng, ONE_SEED_IN) == 0
                    ? MUTATION_OF_SEED
                    : subject->kinds.items[rng_below(&fuzzer->rng, subject->kinds.count)];
@@ -129,7 +128,7 @@ static void work(void *context, size_t number, struct buffer *out)
     answer.ok = variant_run(&fuzzer->slots[number % RUNS_AHEAD].variant, (struct saving){0},
                             &result, &answer.error);
     answer.signature = result.signature;
-    answer.failure = result.trial.failure;
+    answer.failure = result.outcome.failure;
     buffer_append(out, (struct span){(const char *)&answer, sizeof answer});
     buffer_append(out, (struct span){(const char *)result.behaviour.traits.items,
                                      result.behaviour.traits.count * sizeof(uint64_t)});
@@ -164,8 +163,8 @@ static bool take_answer(struct fuzzer *fuzzer, const struct slot *slot, struct e
         return false;
     }
     if (answer.signature != 0)
-        return discoveries_add(&fuzzer->discoveries, &slot->variant, answer.signature,
-                               &answer.failure, error);
+        return found_failures_add(&fuzzer->found, &slot->variant, answer.signature, &answer.failure,
+                                  error);
     for (bytes = span_skip(bytes, sizeof answer); bytes.size >= sizeof(uint64_t);) {
         uint64_t trait = 0;
 
@@ -220,8 +219,8 @@ static bool search(struct fuzzer *fuzzer, struct error *error)
         if (workers.running.count == 0)
             break;
         log_progress("fuzzing: %zu runs, %zu with new behaviour, %zu failure%s", fuzzer->taken,
-                     fuzzer->kept.count, fuzzer->discoveries.list.count,
-                     text_plural(fuzzer->discoveries.list.count));
+                     fuzzer->kept.count, fuzzer->found.list.count,
+                     text_plural(fuzzer->found.list.count));
         ok = collect(fuzzer, &workers, error);
     }
     workers_cancel(&workers);
@@ -231,7 +230,7 @@ static bool search(struct fuzzer *fuzzer, struct error *error)
 static bool fuzz(struct fuzzer *fuzzer, struct error *error)
 {
     const struct fuzz_options *const options = fuzzer->options;
-    const struct discoveries *const discoveries = &fuzzer->discoveries;
+    const struct found_failures *const found = &fuzzer->found;
 
     for (size_t i = 0; i < options->path_count; i++)
         if (!load_tape(fuzzer, options->paths[i], error))
@@ -241,26 +240,26 @@ static bool fuzz(struct fuzzer *fuzzer, struct error *error)
     interrupt_catch();
     const bool ok = search(fuzzer, error);
     if (ok)
-        discoveries_shrink(discoveries, options->jobs, options->shrink_time_us);
+        found_failures_shrink(found, options->jobs, options->shrink_time_us);
     log_clear_status();
-    discoveries_print(discoveries);
+    found_failures_print(found);
     if (!ok)
         return false;
     printf("%zu run%s, %zu with new behaviour: %zu distinct failure%s%s\n", fuzzer->taken,
-           text_plural(fuzzer->taken), fuzzer->kept.count, discoveries->list.count,
-           text_plural(discoveries->list.count), interrupt_requested() ? "; stopped early" : "");
+           text_plural(fuzzer->taken), fuzzer->kept.count, found->list.count,
+           text_plural(found->list.count), interrupt_requested() ? "; stopped early" : "");
     return options->junit_path == NULL ||
-           discoveries_save_junit(discoveries, options->junit_path, error);
+           found_failures_save_junit(found, options->junit_path, error);
 }
 
 bool fuzz_run(const struct fuzz_options *options, size_t *failure_count, struct error *error)
 {
     struct fuzzer fuzzer = {options, .rng = {(uint64_t)options->seed},
-                            .discoveries.folder = options->folder};
+                            .found.folder = options->folder};
     const bool ok = fuzz(&fuzzer, error);
 
-    *failure_count = fuzzer.discoveries.list.count;
-    discoveries_free(&fuzzer.discoveries);
+    *failure_count = fuzzer.found.list.count;
+    found_failures_free(&fuzzer.found);
     for (size_t i = 0; i < RUNS_AHEAD; i++)
         buffer_free(&fuzzer.slots[i].answer);
     for (size_t i = 0; i < fuzzer.subjects.count; i++)

@@ -15,14 +15,14 @@ static bool is_of_own_bot(const struct script *script, const struct entry *playe
 }
 
 struct search {
-    struct scene now;
+    struct insertion_point now;
     bool is_stopped; /* by a pause, a restart or the end */
     int64_t path_batches_left;
 };
 
 static void note_entry(struct search *search, size_t index)
 {
-    struct scene *const now = &search->now;
+    struct insertion_point *const now = &search->now;
     const struct entry *const entry = &now->own->entries.items[index];
 
     switch (entry->type) {
@@ -62,9 +62,9 @@ static void note_entry(struct search *search, size_t index)
     }
 }
 
-static bool has_what_is_needed(const struct search *search, enum scene_need need)
+static bool has_what_is_needed(const struct search *search, enum insertion_point_need need)
 {
-    const struct scene *const now = &search->now;
+    const struct insertion_point *const now = &search->now;
 
     return now->self.type == GB_SLF && !search->is_stopped &&
            (need != NEEDS_ENEMY || now->enemy.type == GB_PLR) &&
@@ -72,18 +72,18 @@ static bool has_what_is_needed(const struct search *search, enum scene_need need
            (need != NEEDS_PATH || search->path_batches_left > 0);
 }
 
-static bool find_on(struct scene *scene, struct script_connection *connection, enum scene_need need,
-                    int64_t time_us)
+static bool find_on(struct insertion_point *point, struct script_connection *connection,
+                    enum insertion_point_need need, int64_t time_us)
 {
-    struct search search = {.now = {scene->script, connection, .rng = scene->rng}};
+    struct search search = {.now = {point->script, connection, .rng = point->rng}};
     bool is_found = false;
 
     for (size_t i = 0; i < connection->entries.count; i++) {
         const struct entry *const entry = &connection->entries.items[i];
 
         if (entry->type == GB_BEG && !entry->lacks_line_end && has_what_is_needed(&search, need)) {
-            *scene = search.now;
-            scene->at = i;
+            *point = search.now;
+            point->at = i;
             is_found = true;
             if (entry->time_us >= time_us)
                 break;
@@ -93,27 +93,28 @@ static bool find_on(struct scene *scene, struct script_connection *connection, e
     return is_found;
 }
 
-bool scene_find(struct scene *scene, enum scene_need need, int64_t time_us)
+bool insertion_point_find(struct insertion_point *point, enum insertion_point_need need,
+                          int64_t time_us)
 {
-    const size_t count = scene->script->connections.count;
-    const size_t first = rng_below(&scene->rng, count);
+    const size_t count = point->script->connections.count;
+    const size_t first = rng_below(&point->rng, count);
 
     for (size_t i = 0; i < count; i++) {
         struct script_connection *const connection =
-            &scene->script->connections.items[(first + i) % count];
+            &point->script->connections.items[(first + i) % count];
 
-        if (connection->self.size > 0 && find_on(scene, connection, need, time_us))
+        if (connection->self.size > 0 && find_on(point, connection, need, time_us))
             return true;
     }
     return false;
 }
 
-int64_t scene_time_us(const struct scene *scene)
+int64_t insertion_point_time_us(const struct insertion_point *point)
 {
-    return scene->own->entries.items[scene->at - 1].time_us;
+    return point->own->entries.items[point->at - 1].time_us;
 }
 
-void scene_tell(struct scene *scene, const char *format, ...)
+void insertion_point_tell(struct insertion_point *point, const char *format, ...)
 {
     char text[LONGEST_LINE];
     va_list arguments;
@@ -121,32 +122,33 @@ void scene_tell(struct scene *scene, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    script_insert(scene->script, scene->own, scene->at, span_of(text));
-    if (scene->wait_us > 0)
-        script_delay(scene->script, scene->own, scene->at, scene->wait_us);
-    scene->wait_us = 0;
-    scene->at++;
+    script_insert(point->script, point->own, point->at, span_of(text));
+    if (point->wait_us > 0)
+        script_delay(point->script, point->own, point->at, point->wait_us);
+    point->wait_us = 0;
+    point->at++;
 }
 
 /* The first batch after the scene, of a bot that is playing by then; or the count of entries. */
-static size_t next_batch_on(const struct scene *scene, const struct script_connection *connection)
+static size_t next_batch_on(const struct insertion_point *point,
+                            const struct script_connection *connection)
 {
     bool is_playing = false;
     size_t index = 0;
 
-    if (connection == scene->own)
-        return scene->at;
+    if (connection == point->own)
+        return point->at;
     for (; index < connection->entries.count; index++) {
         const struct entry *const entry = &connection->entries.items[index];
 
-        if (entry->type == GB_BEG && entry->time_us > scene_time_us(scene))
+        if (entry->type == GB_BEG && entry->time_us > insertion_point_time_us(point))
             break;
         is_playing |= entry->type == GB_INITED;
     }
     return is_playing ? index : connection->entries.count;
 }
 
-void scene_tell_others(struct scene *scene, const char *format, ...)
+void insertion_point_tell_others(struct insertion_point *point, const char *format, ...)
 {
     char text[LONGEST_LINE];
     va_list arguments;
@@ -154,26 +156,26 @@ void scene_tell_others(struct scene *scene, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    for (size_t i = 0; i < scene->script->connections.count; i++) {
-        struct script_connection *const other = &scene->script->connections.items[i];
-        const size_t index = next_batch_on(scene, other);
+    for (size_t i = 0; i < point->script->connections.count; i++) {
+        struct script_connection *const other = &point->script->connections.items[i];
+        const size_t index = next_batch_on(point, other);
 
-        if (other != scene->own && index < other->entries.count)
-            script_insert(scene->script, other, index, span_of(text));
+        if (other != point->own && index < other->entries.count)
+            script_insert(point->script, other, index, span_of(text));
     }
 }
 
 struct entry *later_lines_next(struct later_lines *lines)
 {
-    const struct scene *const scene = lines->scene;
+    const struct insertion_point *const point = lines->point;
 
-    for (; lines->connection < scene->script->connections.count; lines->connection++) {
-        struct script_connection *const each = &scene->script->connections.items[lines->connection];
+    for (; lines->connection < point->script->connections.count; lines->connection++) {
+        struct script_connection *const each = &point->script->connections.items[lines->connection];
 
-        if (lines->is_own_only && each != scene->own)
+        if (lines->is_own_only && each != point->own)
             continue;
         if (lines->index == 0)
-            lines->index = next_batch_on(scene, each);
+            lines->index = next_batch_on(point, each);
         while (lines->index < each->entries.count) {
             struct entry *const entry = &each->entries.items[lines->index++];
 

@@ -5,14 +5,14 @@
 #include "lib/util/rng.h"
 #include "replay/source/editable_tape.h"
 
-enum scene_need {
+enum insertion_point_need {
     NEEDS_BATCH,
     NEEDS_ENEMY, /* in view, and none of the run's own bots */
     NEEDS_ITEM,  /* in view */
     NEEDS_PATH,  /* that was sent lately */
 };
 
-struct scene {
+struct insertion_point {
     struct script *script;
     struct script_connection *own;
     size_t at;         /* the index of the next batch's first line */
@@ -29,18 +29,20 @@ struct scene {
  * The first from that time on, or else the last before it. Connections are tried in turn, from
  * the one that `scene->rng` picks. Set that and the script. False if there is none.
  */
-bool scene_find(struct scene *scene, enum scene_need need, int64_t time_us);
+bool insertion_point_find(struct insertion_point *point, enum insertion_point_need need,
+                          int64_t time_us);
 
-int64_t scene_time_us(const struct scene *scene);
+int64_t insertion_point_time_us(const struct insertion_point *point);
 
 /* These add a line here: for the bot, or for the run's other bots. */
-void scene_tell(struct scene *scene, const char *format, ...) __attribute__((format(printf, 2, 3)));
-void scene_tell_others(struct scene *scene, const char *format, ...)
+void insertion_point_tell(struct insertion_point *point, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+void insertion_point_tell_others(struct insertion_point *point, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
 /* Goes through the server's lines from a scene on. */
 struct later_lines {
-    const struct scene *scene;
+    const struct insertion_point *point;
     bool is_own_only;
     int64_t most_batches; /* on each connection */
     size_t connection;
@@ -48,8 +50,8 @@ struct later_lines {
     int64_t batches;
 };
 
-#define ALL_LATER(scene, batches) ((struct later_lines){(scene), .most_batches = (batches)})
-#define OWN_LATER(scene, batches) ((struct later_lines){(scene), true, .most_batches = (batches)})
+#define ALL_LATER(point, batches) ((struct later_lines){(point), .most_batches = (batches)})
+#define OWN_LATER(point, batches) ((struct later_lines){(point), true, .most_batches = (batches)})
 #define TO_THE_END INT64_MAX
 
 /* NULL after the last. */

@@ -17,8 +17,8 @@ struct change {
 struct kind {
     const char *description;
     bool (*apply)(const struct change *change);
-    void (*event)(struct scene *scene);
-    enum scene_need need;
+    void (*event)(struct insertion_point *point);
+    enum insertion_point_need need;
 
     /* For an edit, whose event makes a line of that type where the script has none. */
     enum message_type type;
@@ -30,24 +30,24 @@ struct kind {
 static const char VICTIM[] = "the victim";
 static const char OWN_NAME[] = "the bot's name";
 
-static bool find_scene(const struct change *change, struct scene *scene)
+static bool find_insertion_point(const struct change *change, struct insertion_point *point)
 {
     struct setting *const setting = change->setting;
 
-    *scene = (struct scene){&setting->script, .rng = {change->mutation->choice}};
-    if (!scene_find(scene, change->kind->need, change->mutation->time_us))
+    *point = (struct insertion_point){&setting->script, .rng = {change->mutation->choice}};
+    if (!insertion_point_find(point, change->kind->need, change->mutation->time_us))
         return false;
-    setting->changed_us = clock_later(setting->changed_us, scene_time_us(scene));
+    setting->changed_us = clock_later(setting->changed_us, insertion_point_time_us(point));
     return true;
 }
 
 static bool let_happen(const struct change *change)
 {
-    struct scene scene;
+    struct insertion_point point;
 
-    if (!find_scene(change, &scene))
+    if (!find_insertion_point(change, &point))
         return false;
-    change->kind->event(&scene);
+    change->kind->event(&point);
     return true;
 }
 
@@ -106,28 +106,29 @@ static bool edit(const struct change *change)
 }
 
 /* A blow that does nothing can come at any time, but never kills. */
-static void add_harmless_blow(struct scene *scene)
+static void add_harmless_blow(struct insertion_point *point)
 {
-    scene_tell(scene,
-               "DAM {Damage 0} {DamageType XWeapons.DamTypeAssaultBullet} {Flaming False} "
-               "{CausedByWorld False} {DirectDamage False} {BulletHit True} "
-               "{VehicleHit False} {WeaponName AssaultRifle} {Instigator %.*s}",
-               SPAN_ARGS(entry_value(&scene->enemy, "Id")));
+    insertion_point_tell(
+        point,
+        "DAM {Damage 0} {DamageType XWeapons.DamTypeAssaultBullet} {Flaming False} "
+        "{CausedByWorld False} {DirectDamage False} {BulletHit True} "
+        "{VehicleHit False} {WeaponName AssaultRifle} {Instigator %.*s}",
+        SPAN_ARGS(entry_value(&point->enemy, "Id")));
 }
 
 static bool rename_enemy(const struct change *change)
 {
-    struct scene scene;
+    struct insertion_point point;
 
-    if (!find_scene(change, &scene))
+    if (!find_insertion_point(change, &point))
         return false;
-    const struct span id = entry_value(&scene.enemy, "Id");
-    const struct span name = change->kind->value == OWN_NAME ? entry_value(&scene.self, "Name")
+    const struct span id = entry_value(&point.enemy, "Id");
+    const struct span name = change->kind->value == OWN_NAME ? entry_value(&point.self, "Name")
                                                              : span_of(change->kind->value);
-    struct later_lines later = ALL_LATER(&scene, TO_THE_END);
+    struct later_lines later = ALL_LATER(&point, TO_THE_END);
     for (struct entry *entry; (entry = later_lines_next(&later)) != NULL;)
         if (span_equal(entry_value(entry, "Id"), id))
-            script_set_value(scene.script, entry, "Name", name);
+            script_set_value(point.script, entry, "Name", name);
     return true;
 }
 
@@ -150,15 +151,15 @@ static bool remove_updates(const struct change *change)
 
 static bool empty_paths(const struct change *change)
 {
-    struct scene scene;
+    struct insertion_point point;
 
-    if (!find_scene(change, &scene))
+    if (!find_insertion_point(change, &point))
         return false;
     /* From the path that made the scene on. */
-    size_t index = scene.at - 1;
-    while (index > 0 && scene.own->entries.items[index].type != GB_SPTH)
+    size_t index = point.at - 1;
+    while (index > 0 && point.own->entries.items[index].type != GB_SPTH)
         index--;
-    change->setting->empty_paths_from_us = scene.own->entries.items[index].time_us;
+    change->setting->empty_paths_from_us = point.own->entries.items[index].time_us;
     return true;
 }
 
@@ -188,26 +189,26 @@ static bool delay_reads(const struct change *change)
 }
 
 /* What the server sent meanwhile comes in one read, and the recorded commands go before it. */
-static void stall(struct scene *scene)
+static void stall(struct insertion_point *point)
 {
-    struct entry *const entries = scene->own->entries.items;
-    size_t end = scene->at;
+    struct entry *const entries = point->own->entries.items;
+    size_t end = point->at;
 
-    for (int batches = 0; end < scene->own->entries.count && batches < BATCHES_IN_A_STALL &&
+    for (int batches = 0; end < point->own->entries.count && batches < BATCHES_IN_A_STALL &&
                           (entries[end].kind == RECORD_DATA || entries[end].kind == RECORD_GAP);
          end++)
         batches += entries[end].type == GB_END;
-    for (size_t i = scene->at; i < end; i++) {
+    for (size_t i = point->at; i < end; i++) {
         if (entries[i].side == SIDE_CLIENT)
             entry_remove(&entries[i]);
         entries[i].time_us = entries[end - 1].time_us;
-        entries[i].begins_read = i == scene->at;
+        entries[i].begins_read = i == point->at;
     }
 }
 
-static void drop(struct scene *scene)
+static void drop(struct insertion_point *point)
 {
-    script_drop(scene->script, scene_time_us(scene));
+    script_drop(point->script, insertion_point_time_us(point));
 }
 
 #define KIL_DETAILS                                                                                \

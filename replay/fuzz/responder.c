@@ -13,8 +13,7 @@ static void forget(struct responder *responder, size_t index)
 
 void responder_hear(struct responder *responder, struct span command)
 {
-    struct request request = {.type = message_type(command),
-                              .batch = responder->conversation.batch};
+    struct request request = {.type = message_type(command), .batch = responder->frames.batch};
 
     if ((!role_is_request(request.type) && request.type != GB_PING) ||
         !message_is_heard_by_server(command))
@@ -72,7 +71,7 @@ static void pass_lines(struct responder *responder, struct span read)
         line.size += is_whole;
         if (!is_to_be_sent(responder, is_whole ? span_head(line, line.size - 1) : SPAN("")))
             continue;
-        conversation_note(&responder->conversation, line);
+        frame_position_note(&responder->frames, line);
         buffer_append(&responder->out, line);
     }
     if (responder->path_finder != NULL)
@@ -90,7 +89,7 @@ static void make_up_reply(struct responder *responder, const struct request *req
     const struct span to = value_in(line, SPAN("To"), from);
 
     if (request->type == GB_PING) {
-        buffer_printf(reply, "PONG {Time %s}\r\n", responder->conversation.game_time);
+        buffer_printf(reply, "PONG {Time %s}\r\n", responder->frames.game_time);
     } else if (request->type == GB_CHECKREACH) {
         buffer_printf(reply, "RCH {Id %.*s} {Reachable True} {From %.*s}\r\n", SPAN_ARGS(id),
                       SPAN_ARGS(from));
@@ -109,8 +108,8 @@ static void make_up_reply(struct responder *responder, const struct request *req
 static bool has_overdue_request(const struct responder *responder)
 {
     return responder->path_finder != NULL && responder->open.count > 0 &&
-           responder->conversation.depth == 0 &&
-           responder->conversation.batch - responder->open.items[0].batch >= BATCHES_OF_PATIENCE;
+           responder->frames.depth == 0 &&
+           responder->frames.batch - responder->open.items[0].batch >= BATCHES_OF_PATIENCE;
 }
 
 struct span responder_rewrite(struct responder *responder, struct span read)

@@ -14,7 +14,7 @@ struct responder {
     struct path_finder *path_finder; /* NULL for a dialect whose replies cannot be made up */
     bool empties_paths;
     request_list open;
-    struct conversation conversation;
+    struct frame_position frames;
     bool skips_path;
     struct buffer out;
 };

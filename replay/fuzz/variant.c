@@ -42,16 +42,15 @@ static struct setting make_setting(const struct subject *subject)
                             .empty_paths_from_us = NEVER};
 }
 
-struct subject subject_load(struct tape *tape, const struct playlist *playlist,
+struct subject subject_load(struct tape *tape, const struct connection_group *group,
                             const struct bot_options *bot)
 {
-    struct subject subject = {tape, script_load(tape, playlist),
-                              playback_without_sources(tape, playlist), *bot,
-                              .start_us = playlist->run.start_us};
+    struct subject subject = {tape, script_load(tape, group), playback_without_sources(tape, group),
+                              *bot, .start_us = group->run.start_us};
 
-    bot_choose_clock(&subject.bot, playlist_is_of_release_1(playlist));
-    for (size_t i = 0; i < playlist->connections.count; i++)
-        subject.end_us = clock_later(subject.end_us, playlist->connections.items[i].end_us);
+    bot_choose_clock(&subject.bot, connection_group_is_of_release_1(group));
+    for (size_t i = 0; i < group->connections.count; i++)
+        subject.end_us = clock_later(subject.end_us, group->connections.items[i].end_us);
     for (size_t kind = 0; kind < mutation_kind_count(); kind++) {
         struct setting setting = make_setting(&subject);
 
@@ -190,19 +189,19 @@ static int64_t choose_end_us(const struct setting *setting)
 
 /* Where the bot has chosen otherwise than the recorded one, the tape cannot follow it. */
 static bool is_beyond_the_tape(const struct variant *variant, const struct run_state *state,
-                               const struct trial *trial)
+                               const struct bot_run *outcome)
 {
-    const enum failure_kind kind = trial->failure.kind;
+    const enum failure_kind kind = outcome->failure.kind;
 
     return variant->count > 0 &&
            (kind == FAILURE_TOO_FEW_CONNECTIONS || kind == FAILURE_TOO_MANY_CONNECTIONS ||
-            (kind == FAILURE_LEFT && trial->blamed != 0 &&
-             channel_of(state, trial->blamed)->script->has_client_left));
+            (kind == FAILURE_LEFT && outcome->blamed != 0 &&
+             channel_of(state, outcome->blamed)->script->has_client_left));
 }
 
 static uint32_t signature_of(const struct variant_result *result)
 {
-    const struct failure *const failure = &result->trial.failure;
+    const struct failure *const failure = &result->outcome.failure;
     const bool is_segfault =
         WIFSIGNALED(failure->wait_status) && WTERMSIG(failure->wait_status) == SIGSEGV;
     struct rng hash = {failure->identity};
@@ -269,10 +268,10 @@ bool variant_run(const struct variant *variant, struct saving saving, struct var
                                 .tap = &tap};
     play.bot.seed = state.setting.seed;
     play.bot.skips_stacks = saving.path == NULL;
-    bool ok = trial_run(&playback, NULL, play.bot.pattern != NULL ? TIME_TO_FLUSH_US : 0, &play,
-                        &result->trial, error);
-    if (ok && result->trial.failure.kind != FAILURE_NONE &&
-        !is_beyond_the_tape(variant, &state, &result->trial))
+    bool ok = bot_run_play(&playback, NULL, play.bot.pattern != NULL ? TIME_TO_FLUSH_US : 0, &play,
+                           &result->outcome, error);
+    if (ok && result->outcome.failure.kind != FAILURE_NONE &&
+        !is_beyond_the_tape(variant, &state, &result->outcome))
         result->signature = signature_of(result);
     if (saving.path != NULL && result->signature == saving.signature)
         ok = save(&state, variant, &playback, saving.path, error);
@@ -283,6 +282,6 @@ bool variant_run(const struct variant *variant, struct saving saving, struct var
 
 void variant_result_free(struct variant_result *result)
 {
-    trial_free(&result->trial);
+    bot_run_free(&result->outcome);
     behaviour_free(&result->behaviour);
 }

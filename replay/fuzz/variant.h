@@ -25,13 +25,13 @@ struct variant {
 };
 
 struct variant_result {
-    struct trial trial;
+    struct bot_run outcome;
     uint32_t signature; /* the same for the same failure, and 0 for none */
     int64_t until_us;
     struct behaviour behaviour;
 };
 
-struct subject subject_load(struct tape *tape, const struct playlist *playlist,
+struct subject subject_load(struct tape *tape, const struct connection_group *group,
                             const struct bot_options *bot);
 void subject_free(struct subject *subject);
 

@@ -13,20 +13,20 @@
 #include "lib/protocol/frame_position.h"
 #include "lib/protocol/splitter.h"
 
-struct cue_counts {
+struct command_counts {
     int64_t recorded;
     int64_t live;
     int64_t answered; /* for a handshake command: how many the server has answered */
 };
 
 /* Zero it and set the first three. */
-struct cues {
+struct awaited_commands {
     bool awaits_commands;
     bool starts_mid_match;
     bool has_all_commands; /* the tape has, so none is inferred */
-    struct cue_counts counts[GB_TYPE_COUNT];
+    struct command_counts counts[GB_TYPE_COUNT];
     struct splitter lines;
-    struct conversation conversation;
+    struct frame_position frames;
     bool has_batches;
     bool is_at_checkpoint; /* the read starts a batch, or the traffic has none */
     bool has_heard; /* any command since the last checkpoint: the bot is not at a breakpoint */
@@ -35,25 +35,26 @@ struct cues {
     bool awaits_description; /* the server has begun to answer READY, and has not finished */
 };
 
-struct cue {
+struct awaited_command {
     enum message_type command; /* GB_UNKNOWN can be one too */
     bool is_handshake;
     /* The tape lacks the command, and only its answer shows it. The bot may never send it. */
     bool is_inferred;
 };
 
-void cues_note_recorded(struct cues *cues, enum message_type command);
-void cues_note_live(struct cues *cues, enum message_type command);
+void awaited_commands_note_recorded(struct awaited_commands *awaited, enum message_type command);
+void awaited_commands_note_live(struct awaited_commands *awaited, enum message_type command);
 
 /* Call it with each of the server's reads, before asking what that read has to wait for. */
-void cues_note_read(struct cues *cues, struct span bytes);
+void awaited_commands_note_read(struct awaited_commands *awaited, struct span bytes);
 
 /* False if the read can go. */
-bool cues_pending(struct cues *cues, struct cue *cue);
+bool awaited_commands_pending(struct awaited_commands *awaited, struct awaited_command *expected);
 
 /* Stops waiting for what cues_pending gave. */
-void cues_waive(struct cues *cues, const struct cue *cue);
+void awaited_commands_waive(struct awaited_commands *awaited,
+                            const struct awaited_command *expected);
 
-void cues_free(struct cues *cues);
+void awaited_commands_free(struct awaited_commands *awaited);
 
 #endif

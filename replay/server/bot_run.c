@@ -43,13 +43,13 @@ static struct bot_launch plan_launch(const struct playback *playback,
         .slips = &playback->slips,
     };
 
-    for (size_t role = 0; role < ROLE_COUNT; role++)
-        launch.addresses[role] =
-            role < server->listeners.count ? &listeners[role].address : &PORT_0;
+    for (size_t route = 0; route < ROUTE_KIND_COUNT; route++)
+        launch.addresses[route] =
+            route < server->listeners.count ? &listeners[route].address : &PORT_0;
     if (strcmp(lone_kind, KIND_CONTROL) == 0)
-        launch.addresses[ROLE_CONTROL] = &listeners[0].address;
+        launch.addresses[ROUTE_CONTROL] = &listeners[0].address;
     if (strcmp(lone_kind, KIND_OBSERVER) == 0)
-        launch.addresses[ROLE_OBSERVER] = &listeners[0].address;
+        launch.addresses[ROUTE_OBSERVER] = &listeners[0].address;
     for (size_t route = 0; route < server->listeners.count; route++)
         bot_launch_redirect(&launch, &listeners[route].address, &listeners[route].address);
     for (size_t i = 0; i < playback->sources.count; i++) {
@@ -60,8 +60,8 @@ static struct bot_launch plan_launch(const struct playback *playback,
         redirect_port(&launch, port_of(recorded->listen_address),
                       &listeners[recorded->route].address);
     }
-    for (size_t role = 0; role < ROLE_COUNT; role++)
-        redirect_port(&launch, GAME_PORT + (int64_t)role, launch.addresses[role]);
+    for (size_t route = 0; route < ROUTE_KIND_COUNT; route++)
+        redirect_port(&launch, GAME_PORT + (int64_t)route, launch.addresses[route]);
     return launch;
 }
 
@@ -72,7 +72,7 @@ static bool listen_for_bot(struct fake_server *server, const struct playback *pl
     static const struct endpoint any_port = {LOOPBACK_HOST, 0};
     const size_t used = playback->route_count;
     /* Release 1 refused a control connection, and a bot may have played on without. */
-    const size_t routes = used > ROLE_COUNT || bot->is_release_1 ? used : ROLE_COUNT;
+    const size_t routes = used > ROUTE_KIND_COUNT || bot->is_release_1 ? used : ROUTE_KIND_COUNT;
 
     if (!fake_server_listen(server, endpoint ? endpoint : &any_port, routes, error))
         return false;
@@ -82,28 +82,28 @@ static bool listen_for_bot(struct fake_server *server, const struct playback *pl
     return true;
 }
 
-static void collect(const struct session *session, struct trial *trial)
+static void collect(const struct session *session, struct bot_run *outcome)
 {
-    const struct judge *const judge = &session->supervisor->judge;
+    const struct failure_detector *const detector = &session->supervisor->detector;
 
-    trial->has_matched = judge->output.has_matched;
-    buffer_append(&trial->notes, buffer_span(&judge->notes));
+    outcome->has_matched = detector->output.has_matched;
+    buffer_append(&outcome->notes, buffer_span(&detector->notes));
     if (session->supervisor->has_overrun)
-        buffer_printf(&trial->notes, "  Note: it stayed busy until its timers were run in real "
-                                     "time, so its runs may differ.\n");
-    for (size_t i = 0; i < session->players.count; i++) {
-        const struct play_result result = player_take_result(session->players.items[i]);
+        buffer_printf(&outcome->notes, "  Note: it stayed busy until its timers were run in real "
+                                       "time, so its runs may differ.\n");
+    for (size_t i = 0; i < session->replayers.count; i++) {
+        const struct play_result result = replayer_take_result(session->replayers.items[i]);
 
-        ARRAY_PUSH(&trial->results, result);
+        ARRAY_PUSH(&outcome->results, result);
     }
     if (interrupt_requested())
         return;
-    trial->failure = judge->failure;
-    trial->failed_at_us = judge->failed_at_us;
-    judge_append_report(judge, &trial->failure_report);
-    if (judge->blamed != NULL && trial->failure.kind != FAILURE_TOO_FEW_CONNECTIONS) {
-        bot_connection_append_name(judge->blamed, &trial->blamed_name);
-        trial->blamed = judge->blamed->number;
+    outcome->failure = detector->failure;
+    outcome->failed_at_us = detector->failed_at_us;
+    detector_append_report(detector, &outcome->failure_report);
+    if (detector->blamed != NULL && outcome->failure.kind != FAILURE_TOO_FEW_CONNECTIONS) {
+        bot_connection_append_name(detector->blamed, &outcome->blamed_name);
+        outcome->blamed = detector->blamed->number;
     }
 }
 
@@ -121,13 +121,13 @@ static bool ends_in_drop(const struct playback *playback)
     return false;
 }
 
-bool trial_run(struct playback *playback, const struct endpoint *endpoint, int64_t grace_us,
-               const struct play_options *options, struct trial *trial, struct error *error)
+bool bot_run_play(struct playback *playback, const struct endpoint *endpoint, int64_t grace_us,
+                  const struct play_options *options, struct bot_run *outcome, struct error *error)
 {
     struct fake_server server = {.console = options->console};
     struct supervisor *supervisor = NULL;
 
-    *trial = (struct trial){0};
+    *outcome = (struct bot_run){0};
     bot_apply_seed(&options->bot, &playback->run.seed, &playback->run.clock_origin_us);
     if (listen_for_bot(&server, playback, endpoint, &options->bot, error) &&
         (options->bot.attachment == NULL || attachment_await(options->bot.attachment, error))) {
@@ -143,9 +143,9 @@ bool trial_run(struct playback *playback, const struct endpoint *endpoint, int64
         while (!session_is_over(session) && !interrupt_requested())
             fake_server_turn(&server);
         if (ends_in_drop(playback))
-            supervisor_judge_drop(supervisor);
+            supervisor_watch_after_drop(supervisor);
         supervisor_stop(supervisor, grace_us);
-        collect(session, trial);
+        collect(session, outcome);
         supervisor_free(supervisor);
         session_free(session);
     }
@@ -153,12 +153,12 @@ bool trial_run(struct playback *playback, const struct endpoint *endpoint, int64
     return has_run;
 }
 
-void trial_free(struct trial *trial)
+void bot_run_free(struct bot_run *outcome)
 {
-    for (size_t i = 0; i < trial->results.count; i++)
-        play_result_free(&trial->results.items[i]);
-    free(trial->results.items);
-    buffer_free(&trial->failure_report);
-    buffer_free(&trial->blamed_name);
-    buffer_free(&trial->notes);
+    for (size_t i = 0; i < outcome->results.count; i++)
+        play_result_free(&outcome->results.items[i]);
+    free(outcome->results.items);
+    buffer_free(&outcome->failure_report);
+    buffer_free(&outcome->blamed_name);
+    buffer_free(&outcome->notes);
 }

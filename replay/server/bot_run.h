@@ -7,7 +7,7 @@
 #include "replay/server/play.h"
 #include "replay/source/connection_group.h"
 
-struct trial {
+struct bot_run {
     ARRAY(struct play_result) results; /* one for each source */
     struct failure failure;
     struct buffer failure_report; /* empty unless the bot failed */
@@ -23,9 +23,9 @@ struct trial {
  * playback's end the bot has `grace_us` to exit by itself. False if the trial could not be held.
  * A seed that the user chose stays on the playback's run.
  */
-bool trial_run(struct playback *playback, const struct endpoint *endpoint, int64_t grace_us,
-               const struct play_options *options, struct trial *trial, struct error *error);
+bool bot_run_play(struct playback *playback, const struct endpoint *endpoint, int64_t grace_us,
+                  const struct play_options *options, struct bot_run *outcome, struct error *error);
 
-void trial_free(struct trial *trial);
+void bot_run_free(struct bot_run *outcome);
 
 #endif

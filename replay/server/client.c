@@ -35,7 +35,7 @@ void client_listen(struct client *client, short events)
             break;
         socket_acknowledge(fd);
         struct span rest = {bytes, client->is_hung_up_on ? 0 : (size_t)size};
-        dialogue_heard(&client->connection.dialogue, rest);
+        traffic_summary_heard(&client->connection.traffic, rest);
         for (struct span command; splitter_next(&client->commands, &rest, &command);)
             client->hear(client->context, command);
     }
@@ -50,7 +50,7 @@ size_t client_send(struct client *client, struct span bytes)
 
     if (size < 0 && errno != EAGAIN)
         client_listen(client, POLLERR);
-    dialogue_sent(&client->connection.dialogue, span_head(bytes, sent));
+    traffic_summary_sent(&client->connection.traffic, span_head(bytes, sent));
     client->is_full = sent < bytes.size;
     return sent;
 }
@@ -61,7 +61,7 @@ bool client_has_unread_bytes(const struct client *client)
     struct far_end far_end;
 
     if (far_end_look_up(client->connection.fd, &far_end))
-        return far_end.inode != 0 && far_end.bytes_read < client->connection.dialogue.bytes_sent;
+        return far_end.inode != 0 && far_end.bytes_read < client->connection.traffic.bytes_sent;
     return socket_unacknowledged(client->connection.fd) > 0;
 }
 

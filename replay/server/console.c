@@ -47,14 +47,14 @@ void console_close(struct console *console)
         tcsetattr(console->fd, TCSANOW, &console->saved);
 }
 
-void console_pause(struct console *console, const struct dialogue *dialogue, pid_t bot_root)
+void console_pause(struct console *console, const struct traffic_summary *traffic, pid_t bot_root)
 {
     const pid_t foreground = tcgetpgrp(STDIN_FILENO);
     const bool waits_for_enter = console->fd < 0 && is_at_terminal();
     struct buffer place = {0};
     char key = 0;
 
-    dialogue_append_place(dialogue, &place);
+    traffic_summary_append_place(traffic, &place);
     log_note("the bot is %s%s", buffer_text(&place),
              waits_for_enter ? "; set your breakpoints, and press Enter" : "");
     buffer_free(&place);
@@ -169,7 +169,8 @@ void console_note_command(struct console *console, int64_t connection, int64_t t
                   type == GB_PASSWORD || type == GB_SETPASS ? message_word(line) : line);
 }
 
-void console_show_status(struct console *console, const struct dialogue *dialogue, int64_t time_us)
+void console_show_status(struct console *console, const struct traffic_summary *traffic,
+                         int64_t time_us)
 {
     struct buffer place = {0};
     char speed[24] = "max";
@@ -179,7 +180,7 @@ void console_show_status(struct console *console, const struct dialogue *dialogu
     console->shown_us = clock_monotonic_us();
     if (isfinite(console->speed))
         snprintf(speed, sizeof speed, "%gx", console->speed);
-    dialogue_append_place(dialogue, &place);
+    traffic_summary_append_place(traffic, &place);
     log_status("%s %s | tape %s | speed %s", console->is_paused ? "paused" : "playing",
                buffer_text(&place), clock_duration(time_us).text, speed);
     buffer_free(&place);

@@ -28,7 +28,7 @@ void console_close(struct console *console);
  * Pauses, waits for Enter where the keyboard is the bot's, or stops the bot in a debugger that has
  * the terminal. Without a terminal it goes on.
  */
-void console_pause(struct console *console, const struct dialogue *dialogue, pid_t bot_root);
+void console_pause(struct console *console, const struct traffic_summary *traffic, pid_t bot_root);
 
 void console_read_keys(struct console *console);
 
@@ -41,6 +41,7 @@ void console_note_read(struct console *console, int64_t connection, int64_t time
 void console_note_command(struct console *console, int64_t connection, int64_t time_us,
                           struct span line);
 
-void console_show_status(struct console *console, const struct dialogue *dialogue, int64_t time_us);
+void console_show_status(struct console *console, const struct traffic_summary *traffic,
+                         int64_t time_us);
 
 #endif

@@ -25,8 +25,8 @@ struct play_options {
     bool is_quiet; /* about what it waits for, and about unanswered requests */
     bool logs_commands;
     bool computes_paths;
-    int64_t pause_at_us;    /* a tape time that is reached at full speed; 0 for none */
-    int64_t cue_timeout_us; /* for a handshake command; 0 for the bot's time to connect */
+    int64_t pause_at_us;          /* a tape time that is reached at full speed; 0 for none */
+    int64_t handshake_timeout_us; /* for a handshake command; 0 for the bot's time to connect */
     struct faults faults;
     struct bot_options bot;
     struct console *console;    /* may be NULL */
@@ -43,8 +43,8 @@ struct play_result {
     bool is_unheard;  /* it ends commands with a bare LF, and the recorded bot did not */
     bool was_dropped; /* by a fault */
     bool has_joined;
-    int64_t longest_cue_us; /* that it waited for a command */
-    int64_t last_time_us;   /* of the last read that was sent */
+    int64_t longest_wait_us; /* that it waited for a command */
+    int64_t last_time_us;    /* of the last read that was sent */
     int64_t batches;
     struct buffer place; /* where it ended, in words */
     size_t computed_paths;

@@ -10,14 +10,14 @@
 #include "replay/server/play.h"
 #include "replay/server/reply_ids.h"
 
-enum player_state {
-    PLAYER_SENDING, /* its next step is a read, or a piece of one */
-    PLAYER_ENDING,  /* it is the server's close or reset */
-    PLAYER_CLOSING, /* the client has yet to read the last of it */
-    PLAYER_DONE,
+enum replayer_state {
+    REPLAYER_SENDING, /* its next step is a read, or a piece of one */
+    REPLAYER_ENDING,  /* it is the server's close or reset */
+    REPLAYER_CLOSING, /* the client has yet to read the last of it */
+    REPLAYER_DONE,
 };
 
-enum player_need {
+enum replayer_need {
     NEEDS_NOTHING,
     NEEDS_CONNECTION,
     NEEDS_COMMAND,
@@ -25,21 +25,21 @@ enum player_need {
 };
 
 /* A need that held the next step up when its time had come. */
-struct player_wait {
-    enum player_need need;
-    struct cue cue;
+struct replayer_wait {
+    enum replayer_need need;
+    struct awaited_command expected;
     int64_t since_us; /* tape time */
     int64_t since_real_us;
     bool is_mentioned;
 };
 
-struct player {
+struct replayer {
     struct record_source *source;
     const struct play_options *options;
     struct supervisor *supervisor; /* NULL for a client that was started elsewhere */
     struct client client;
     struct faults faults;
-    struct cues cues;
+    struct awaited_commands awaited;
     struct reply_ids reply_ids;
     struct path_finder *path_finder; /* NULL unless paths are computed */
     struct buffer computed;
@@ -47,7 +47,7 @@ struct player {
     struct splitter shown_lines;
     bool has_recorded_client_left;
 
-    enum player_state state;
+    enum replayer_state state;
     struct record next;
     bool is_next_made_up; /* the source has no end of its own */
     struct span unsent;   /* of the next read, once that has begun */
@@ -56,32 +56,32 @@ struct player {
     int64_t due_us;           /* the tape time of the next step */
     int64_t delay_us;         /* by which waiting has put its steps back */
     int64_t patient_until_us; /* real: the end of a pause between two steps */
-    struct player_wait wait;
+    struct replayer_wait wait;
 
     struct play_result result;
 };
 
-struct player *player_new(struct record_source *source, const struct play_options *options,
-                          struct supervisor *supervisor);
+struct replayer *replayer_new(struct record_source *source, const struct play_options *options,
+                              struct supervisor *supervisor);
 
 /* Takes over the socket. */
-void player_connect(struct player *player, int fd);
+void replayer_connect(struct replayer *replayer, int fd);
 
 /* Hears its client. `events` are what poll said of it, if anything. */
-void player_listen(struct player *player, short events);
+void replayer_listen(struct replayer *replayer, short events);
 
 /* What its next step lacks. A command is described in `cue`. */
-enum player_need player_need(struct player *player, struct cue *cue);
+enum replayer_need replayer_need(struct replayer *replayer, struct awaited_command *expected);
 
 /* Takes the next step at that tape time. Returns 0, or the real time at which to try again. */
-int64_t player_step(struct player *player, int64_t time_us);
+int64_t replayer_step(struct replayer *replayer, int64_t time_us);
 
 /* It takes no more steps. */
-void player_stop(struct player *player);
+void replayer_stop(struct replayer *replayer);
 
 /* Stops it, and hands its result over. */
-struct play_result player_take_result(struct player *player);
+struct play_result replayer_take_result(struct replayer *replayer);
 
-void player_free(struct player *player);
+void replayer_free(struct replayer *replayer);
 
 #endif

@@ -8,18 +8,18 @@
 #include "replay/server/replayer.h"
 
 /* Returns whether it has to wait. */
-bool player_begin_wait(struct player *player, int64_t time_us);
+bool replayer_begin_wait(struct replayer *replayer, int64_t time_us);
 
 /* Ends the wait if it is over, and returns whether it was. `time_us` is the tape time now. */
-bool player_end_wait(struct player *player, int64_t time_us);
+bool replayer_end_wait(struct replayer *replayer, int64_t time_us);
 
 /*
  * For when no player can go on: gives the bot a timer, or gives up on it. Returns the real time at
  * which to look again.
  */
-int64_t player_wait_on(struct player *player);
+int64_t replayer_wait_on(struct replayer *replayer);
 
 /* Whether it goes on by itself if what it waits for does not come. */
-bool player_can_do_without(const struct player *player);
+bool replayer_can_do_without(const struct replayer *replayer);
 
 #endif

@@ -29,7 +29,7 @@ struct session *session_new(const struct playback *playback, const struct play_o
     for (size_t i = 0; i < playback->sources.count; i++) {
         struct record_source *const source = playback->sources.items[i];
 
-        ARRAY_PUSH(&session->players, player_new(source, options, supervisor));
+        ARRAY_PUSH(&session->replayers, replayer_new(source, options, supervisor));
         if (source->connection.paced_from_us > source->connection.start_us)
             paced_from_us = clock_later(paced_from_us, source->connection.paced_from_us);
     }
@@ -41,15 +41,15 @@ struct session *session_new(const struct playback *playback, const struct play_o
 bool session_take_client(struct session *session, size_t route, int fd)
 {
     session->wake_us = 0;
-    for (size_t i = 0; i < session->players.count; i++) {
-        struct player *const player = session->players.items[i];
+    for (size_t i = 0; i < session->replayers.count; i++) {
+        struct replayer *const replayer = session->replayers.items[i];
 
         /* It is free again if it was only probed. */
-        if (player->client.connection.dialogue.bytes_sent == 0)
-            player_listen(player, 0);
-        if (player->client.connection.fd < 0 && player->state != PLAYER_DONE &&
-            (session->takes_any_route || (size_t)player->source->connection.route == route)) {
-            player_connect(player, fd);
+        if (replayer->client.connection.traffic.bytes_sent == 0)
+            replayer_listen(replayer, 0);
+        if (replayer->client.connection.fd < 0 && replayer->state != REPLAYER_DONE &&
+            (session->takes_any_route || (size_t)replayer->source->connection.route == route)) {
+            replayer_connect(replayer, fd);
             return true;
         }
     }
@@ -72,22 +72,22 @@ int64_t session_look(struct session *session)
 
 void session_add_poll_entries(const struct session *session, poll_list *entries)
 {
-    for (size_t i = 0; i < session->players.count; i++)
-        ARRAY_PUSH(entries, client_poll_entry(&session->players.items[i]->client));
+    for (size_t i = 0; i < session->replayers.count; i++)
+        ARRAY_PUSH(entries, client_poll_entry(&session->replayers.items[i]->client));
     ARRAY_PUSH(entries, (struct pollfd){session->supervisor ? bot_fd(session->supervisor->bot) : -1,
                                         POLLIN, 0});
 }
 
 size_t session_listen(struct session *session, const struct pollfd *entries)
 {
-    const size_t count = session->players.count;
+    const size_t count = session->replayers.count;
 
     for (size_t i = 0; i <= count; i++) {
         if (entries[i].revents == 0)
             continue;
         session->wake_us = 0;
         if (i < count)
-            player_listen(session->players.items[i], entries[i].revents);
+            replayer_listen(session->replayers.items[i], entries[i].revents);
         else
             bot_listen(session->supervisor->bot);
     }
@@ -96,8 +96,8 @@ size_t session_listen(struct session *session, const struct pollfd *entries)
 
 static bool has_reads_left(const struct session *session)
 {
-    for (size_t i = 0; i < session->players.count; i++)
-        if (session->players.items[i]->state == PLAYER_SENDING)
+    for (size_t i = 0; i < session->replayers.count; i++)
+        if (session->replayers.items[i]->state == REPLAYER_SENDING)
             return true;
     return false;
 }
@@ -111,12 +111,12 @@ static bool was_probe(int fd)
 }
 
 /* A bot may well try to connect again once the tape has ended. */
-static void judge_extras(struct session *session)
+static void check_for_extra_connections(struct session *session)
 {
     while (session->extras.count > 0 && !session->tolerates_extras && has_reads_left(session)) {
         if (!was_probe(ARRAY_LAST(&session->extras))) {
-            judge_fail(&session->supervisor->judge,
-                       (struct failure){.kind = FAILURE_TOO_MANY_CONNECTIONS}, NULL);
+            detector_fail(&session->supervisor->detector,
+                          (struct failure){.kind = FAILURE_TOO_MANY_CONNECTIONS}, NULL);
             return;
         }
         close(session->extras.items[--session->extras.count]);
@@ -127,15 +127,16 @@ static void end_with_bot(struct session *session)
 {
     struct supervisor *const supervisor = session->supervisor;
 
-    for (size_t i = 0; i < session->players.count; i++)
-        player_listen(session->players.items[i], POLLHUP);
-    for (size_t i = 0; i < session->players.count; i++) {
-        struct player *const player = session->players.items[i];
+    for (size_t i = 0; i < session->replayers.count; i++)
+        replayer_listen(session->replayers.items[i], POLLHUP);
+    for (size_t i = 0; i < session->replayers.count; i++) {
+        struct replayer *const replayer = session->replayers.items[i];
 
-        if (player->state == PLAYER_SENDING && supervisor->connections.count > 0)
-            judge_fail(&supervisor->judge, (struct failure){.kind = FAILURE_TOO_FEW_CONNECTIONS},
-                       &player->client.connection);
-        player_stop(player);
+        if (replayer->state == REPLAYER_SENDING && supervisor->connections.count > 0)
+            detector_fail(&supervisor->detector,
+                          (struct failure){.kind = FAILURE_TOO_FEW_CONNECTIONS},
+                          &replayer->client.connection);
+        replayer_stop(replayer);
     }
 }
 
@@ -146,7 +147,7 @@ static int64_t time_now_us(const struct session *session)
                : session->time_us;
 }
 
-static bool goes_before(const struct player *a, const struct player *b)
+static bool goes_before(const struct replayer *a, const struct replayer *b)
 {
     const bool a_waits = a->wait.need != NEEDS_NOTHING;
 
@@ -154,29 +155,30 @@ static bool goes_before(const struct player *a, const struct player *b)
         return true;
     if (a_waits != (b->wait.need != NEEDS_NOTHING))
         return !a_waits;
-    if (a_waits && player_can_do_without(a) != player_can_do_without(b))
-        return player_can_do_without(a);
+    if (a_waits && replayer_can_do_without(a) != replayer_can_do_without(b))
+        return replayer_can_do_without(a);
     return a->due_us != b->due_us ? a->due_us < b->due_us : a->next.tie < b->next.tie;
 }
 
 /* One that waits only if all do. NULL if all are done. */
-static struct player *choose_player(struct session *session)
+static struct replayer *choose_replayer(struct session *session)
 {
-    struct player *next = NULL;
+    struct replayer *next = NULL;
 
-    for (size_t i = 0; i < session->players.count; i++) {
-        struct player *const player = session->players.items[i];
+    for (size_t i = 0; i < session->replayers.count; i++) {
+        struct replayer *const replayer = session->replayers.items[i];
 
-        if (player->wait.need != NEEDS_NOTHING && player_end_wait(player, time_now_us(session)))
-            pace_resume(&session->pace, player->due_us, clock_monotonic_us());
-        if (player->state != PLAYER_DONE && goes_before(player, next))
-            next = player;
+        if (replayer->wait.need != NEEDS_NOTHING &&
+            replayer_end_wait(replayer, time_now_us(session)))
+            pace_resume(&session->pace, replayer->due_us, clock_monotonic_us());
+        if (replayer->state != REPLAYER_DONE && goes_before(replayer, next))
+            next = replayer;
     }
     return next;
 }
 
 /* The pause is for a debugger, so it needs a bot that is supervised. */
-static bool reaches_pause(const struct session *session, const struct player *next)
+static bool reaches_pause(const struct session *session, const struct replayer *next)
 {
     return session->supervisor != NULL && session->options->pause_at_us > 0 &&
            !session->has_reached_pause && session->last_played != NULL &&
@@ -184,16 +186,16 @@ static bool reaches_pause(const struct session *session, const struct player *ne
 }
 
 /* Returns whether the console has paused the session. */
-static bool follow_console(struct session *session, const struct player *next)
+static bool follow_console(struct session *session, const struct replayer *next)
 {
     struct console *const console = session->options->console;
-    const struct player *const shown = session->last_played ? session->last_played : next;
+    const struct replayer *const shown = session->last_played ? session->last_played : next;
 
     if (console == NULL)
         return false;
     console->wants_to_skip = false;
     if (reaches_pause(session, next)) {
-        console_pause(console, &shown->client.connection.dialogue,
+        console_pause(console, &shown->client.connection.traffic,
                       bot_root(session->supervisor->bot));
         session->has_reached_pause = session->was_paused = true;
     }
@@ -205,35 +207,35 @@ static bool follow_console(struct session *session, const struct player *next)
     session->was_paused = console->is_paused;
     if (console->is_paused)
         console->shown_us = 0;
-    console_show_status(console, &shown->client.connection.dialogue, shown->result.last_time_us);
+    console_show_status(console, &shown->client.connection.traffic, shown->result.last_time_us);
     return console->is_paused;
 }
 
-static bool follows_left_out_lines(const struct session *session, const struct player *player)
+static bool follows_left_out_lines(const struct session *session, const struct replayer *replayer)
 {
     return session->last_played != NULL &&
-           (player->next.time_us <= player->source->connection.paced_from_us ||
-            (player->is_next_made_up && player->cues.starts_mid_match));
+           (replayer->next.time_us <= replayer->source->connection.paced_from_us ||
+            (replayer->is_next_made_up && replayer->awaited.starts_mid_match));
 }
 
-static int64_t take_step(struct session *session, struct player *player)
+static int64_t take_step(struct session *session, struct replayer *replayer)
 {
     struct supervisor *const supervisor = session->supervisor;
-    const int64_t due_real_us = pace_due_us(&session->pace, player->due_us);
+    const int64_t due_real_us = pace_due_us(&session->pace, replayer->due_us);
 
-    if (!player->is_next_made_up && clock_monotonic_us() < due_real_us)
+    if (!replayer->is_next_made_up && clock_monotonic_us() < due_real_us)
         return due_real_us;
     if (supervisor != NULL && supervisor->lockstep.is_virtual &&
-        follows_left_out_lines(session, player))
-        bot_clock_skip(&supervisor->clock, player->due_us, LONGEST_SILENCE_US);
-    if (supervisor != NULL && bot_clock_fire_timer(&supervisor->clock, player->due_us))
+        follows_left_out_lines(session, replayer))
+        bot_clock_skip(&supervisor->clock, replayer->due_us, LONGEST_SILENCE_US);
+    if (supervisor != NULL && bot_clock_fire_timer(&supervisor->clock, replayer->due_us))
         return 0;
-    const int64_t time_us = clock_later(player->due_us, time_now_us(session));
-    if (player_begin_wait(player, time_us))
+    const int64_t time_us = clock_later(replayer->due_us, time_now_us(session));
+    if (replayer_begin_wait(replayer, time_us))
         return 0;
     session->time_us = time_us;
-    session->last_played = player;
-    return player_step(player, time_us);
+    session->last_played = replayer;
+    return replayer_step(replayer, time_us);
 }
 
 void session_act(struct session *session)
@@ -242,35 +244,35 @@ void session_act(struct session *session)
         return;
     if (session->supervisor != NULL && bot_has_ended(session->supervisor->bot))
         end_with_bot(session);
-    judge_extras(session);
-    struct player *const player = choose_player(session);
+    check_for_extra_connections(session);
+    struct replayer *const replayer = choose_replayer(session);
     if (session_is_over(session))
         return;
-    if (follow_console(session, player))
+    if (follow_console(session, replayer))
         session->wake_us = NEVER;
-    else if (player->wait.need != NEEDS_NOTHING)
-        session->wake_us = player_wait_on(player);
+    else if (replayer->wait.need != NEEDS_NOTHING)
+        session->wake_us = replayer_wait_on(replayer);
     else
-        session->wake_us = take_step(session, player);
+        session->wake_us = take_step(session, replayer);
 }
 
 bool session_is_over(const struct session *session)
 {
-    if (session->supervisor != NULL && session->supervisor->judge.failure.kind != FAILURE_NONE)
+    if (session->supervisor != NULL && session->supervisor->detector.failure.kind != FAILURE_NONE)
         return true;
-    for (size_t i = 0; i < session->players.count; i++)
-        if (session->players.items[i]->state != PLAYER_DONE)
+    for (size_t i = 0; i < session->replayers.count; i++)
+        if (session->replayers.items[i]->state != REPLAYER_DONE)
             return false;
     return true;
 }
 
 void session_free(struct session *session)
 {
-    for (size_t i = 0; i < session->players.count; i++)
-        player_free(session->players.items[i]);
+    for (size_t i = 0; i < session->replayers.count; i++)
+        replayer_free(session->replayers.items[i]);
     for (size_t i = 0; i < session->extras.count; i++)
         close(session->extras.items[i]);
-    free(session->players.items);
+    free(session->replayers.items);
     free(session->extras.items);
     free(session);
 }

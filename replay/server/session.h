@@ -8,14 +8,14 @@
 struct session {
     const struct play_options *options;
     struct supervisor *supervisor; /* NULL for clients that were started elsewhere */
-    ARRAY(struct player *) players;
+    ARRAY(struct replayer *) replayers;
     bool takes_any_route;
     bool tolerates_extras;
     ARRAY(int) extras; /* sockets of the bot's for which there is no player */
     struct pace pace;
-    const struct player *last_played; /* may be NULL */
-    int64_t time_us;                  /* of the last step */
-    int64_t wake_us;                  /* real */
+    const struct replayer *last_played; /* may be NULL */
+    int64_t time_us;                    /* of the last step */
+    int64_t wake_us;                    /* real */
     bool is_ready;
     bool was_paused;
     bool has_reached_pause;

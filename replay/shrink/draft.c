@@ -91,20 +91,20 @@ static void read_lines(struct draft *draft, struct cursor *cursor)
 static void find_frames(struct draft *draft)
 {
     line_list *const lines = &draft->lines[SIDE_SERVER];
-    struct conversation conversation = {0};
-    size_t unit_starts[CONVERSATION_DEEPEST_FRAME] = {0};
+    struct frame_position frames = {0};
+    size_t unit_starts[FRAME_POSITION_DEEPEST_FRAME] = {0};
 
     for (size_t i = 0; i < lines->count; i++) {
         struct draft_line *const line = &lines->items[i];
         const enum message_type owner = role_frame_owner(line->type);
         const bool has_owner = owner != GB_UNKNOWN && i > 0 && lines->items[i - 1].type == owner;
 
-        line->depth = role_begins_batch(line->type) ? 0 : conversation.depth;
-        conversation_note(&conversation, line_text(draft, SIDE_SERVER, i));
-        if (conversation.depth < line->depth) {
-            lines->items[unit_starts[conversation.depth]].unit_last = i;
+        line->depth = role_begins_batch(line->type) ? 0 : frames.depth;
+        frame_position_note(&frames, line_text(draft, SIDE_SERVER, i));
+        if (frames.depth < line->depth) {
+            lines->items[unit_starts[frames.depth]].unit_last = i;
             line->unit_last = NO_LINE;
-        } else if (conversation.depth > line->depth) {
+        } else if (frames.depth > line->depth) {
             unit_starts[line->depth] = has_owner ? i - 1 : i;
             line->unit_last = has_owner ? NO_LINE : i;
         }

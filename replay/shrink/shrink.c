@@ -12,7 +12,7 @@
 
 /* A bot's buffered output appears only when it exits. */
 static const int64_t TIME_TO_FLUSH_US = SECOND / 4;
-static const int64_t SHORTEST_CUE_TIMEOUT_US = SECOND / 2;
+static const int64_t SHORTEST_HANDSHAKE_TIMEOUT_US = SECOND / 2;
 
 /* What makes two failures the same one. */
 struct symptom {
@@ -68,18 +68,18 @@ static void rewind_drafts(struct shrinker *shrinker)
     }
 }
 
-static struct symptom observe(struct shrinker *shrinker, struct trial *trial)
+static struct symptom observe(struct shrinker *shrinker, struct bot_run *outcome)
 {
     const int64_t grace_us = shrinker->play.bot.pattern != NULL ? TIME_TO_FLUSH_US : 0;
 
     rewind_drafts(shrinker);
-    shrinker->is_broken =
-        !trial_run(&shrinker->playback, NULL, grace_us, &shrinker->play, trial, shrinker->error);
-    struct symptom symptom = {trial->failure, trial->has_matched, false, trial->blamed,
-                              trial->failed_at_us};
-    for (size_t i = 0; i < trial->results.count; i++)
-        if (trial->results.items[i].connection == trial->blamed)
-            symptom.has_joined = trial->results.items[i].has_joined;
+    shrinker->is_broken = !bot_run_play(&shrinker->playback, NULL, grace_us, &shrinker->play,
+                                        outcome, shrinker->error);
+    struct symptom symptom = {outcome->failure, outcome->has_matched, false, outcome->blamed,
+                              outcome->failed_at_us};
+    for (size_t i = 0; i < outcome->results.count; i++)
+        if (outcome->results.items[i].connection == outcome->blamed)
+            symptom.has_joined = outcome->results.items[i].has_joined;
     return symptom;
 }
 
@@ -108,15 +108,15 @@ static size_t size_of_candidate(const struct shrinker *shrinker, size_t at)
 static void try_candidate(void *context, size_t at, struct buffer *answer)
 {
     struct shrinker *const shrinker = context;
-    struct trial trial;
+    struct bot_run outcome;
 
     draft_strike(&shrinker->units.items[at], size_of_candidate(shrinker, at));
-    const struct symptom symptom = observe(shrinker, &trial);
+    const struct symptom symptom = observe(shrinker, &outcome);
     if (shrinker->is_broken)
         buffer_printf(answer, "%c%s", ANSWER_ERROR, shrinker->error->text);
     else
         buffer_push(answer, is_same_failure(shrinker, &symptom) ? ANSWER_FAILS : ANSWER_PASSES);
-    trial_free(&trial);
+    bot_run_free(&outcome);
 }
 
 static bool take_answer(struct shrinker *shrinker, struct buffer *answer)
@@ -222,69 +222,69 @@ static void unload(struct shrinker *shrinker)
     free(shrinker->playback.slips.items);
 }
 
-static void load(struct shrinker *shrinker, struct tape *tape, const struct playlist *playlist)
+static void load(struct shrinker *shrinker, struct tape *tape, const struct connection_group *group)
 {
     unload(shrinker);
-    shrinker->playback = playback_without_sources(tape, playlist);
+    shrinker->playback = playback_without_sources(tape, group);
     shrinker->original_lines = 0;
-    shrinker->play.cue_timeout_us = 0;
-    bot_choose_clock(&shrinker->play.bot, playlist_is_of_release_1(playlist));
-    for (size_t i = 0; i < playlist->connections.count; i++) {
-        ARRAY_PUSH(&shrinker->drafts, draft_load(tape, &playlist->connections.items[i]));
-        shrinker->original_lines += playlist->connections.items[i].lines;
+    shrinker->play.handshake_timeout_us = 0;
+    bot_choose_clock(&shrinker->play.bot, connection_group_is_of_release_1(group));
+    for (size_t i = 0; i < group->connections.count; i++) {
+        ARRAY_PUSH(&shrinker->drafts, draft_load(tape, &group->connections.items[i]));
+        shrinker->original_lines += group->connections.items[i].lines;
     }
 }
 
 /* Many trials lack a line that the bot needs before it joins. Those must not each take 30 s. */
-static void learn_from_whole_run(struct shrinker *shrinker, struct trial *trial)
+static void learn_from_whole_run(struct shrinker *shrinker, struct bot_run *outcome)
 {
-    int64_t longest_cue_us = 0;
+    int64_t longest_wait_us = 0;
 
-    for (size_t i = 0; i < trial->results.count; i++)
-        longest_cue_us = clock_later(longest_cue_us, trial->results.items[i].longest_cue_us);
-    shrinker->play.cue_timeout_us = trial->failure.awaited != NULL
-                                        ? trial->failure.waited_us
-                                        : SHORTEST_CUE_TIMEOUT_US + 4 * longest_cue_us;
-    if (trial->failure.kind == FAILURE_NEVER_CONNECTED && !must_stop(shrinker)) {
-        buffer_flush(&trial->failure_report, stderr);
+    for (size_t i = 0; i < outcome->results.count; i++)
+        longest_wait_us = clock_later(longest_wait_us, outcome->results.items[i].longest_wait_us);
+    shrinker->play.handshake_timeout_us = outcome->failure.awaited != NULL
+                                              ? outcome->failure.waited_us
+                                              : SHORTEST_HANDSHAKE_TIMEOUT_US + 4 * longest_wait_us;
+    if (outcome->failure.kind == FAILURE_NEVER_CONNECTED && !must_stop(shrinker)) {
+        buffer_flush(&outcome->failure_report, stderr);
         error_set(shrinker->error, "nothing to shrink: the bot never connected");
         shrinker->is_broken = true;
     }
 }
 
 /* Leaves the shrinker on the playlist, and returns whether the bot fails on it. */
-static bool try_playlist(struct shrinker *shrinker, struct tape *tape,
-                         const struct playlist *playlist)
+static bool try_connection_group(struct shrinker *shrinker, struct tape *tape,
+                                 const struct connection_group *group)
 {
     struct buffer summary = {0};
-    struct trial trial;
+    struct bot_run outcome;
 
-    load(shrinker, tape, playlist);
-    shrinker->original = observe(shrinker, &trial);
+    load(shrinker, tape, group);
+    shrinker->original = observe(shrinker, &outcome);
     shrinker->runs++;
-    learn_from_whole_run(shrinker, &trial);
-    playlist_append_name(playlist, &summary);
+    learn_from_whole_run(shrinker, &outcome);
+    connection_group_append_name(group, &summary);
     buffer_printf(&summary, ": the bot ");
-    failure_append_summary(&trial.failure, &summary);
-    buffer_append(&summary, buffer_span(&trial.blamed_name));
+    failure_append_summary(&outcome.failure, &summary);
+    buffer_append(&summary, buffer_span(&outcome.blamed_name));
     if (!must_stop(shrinker) && !shrinker->options->is_quiet)
         log_note("%s", buffer_text(&summary));
     buffer_free(&summary);
-    trial_free(&trial);
+    bot_run_free(&outcome);
     return !must_stop(shrinker) && is_same_failure(shrinker, &shrinker->original);
 }
 
 static bool find_failure(struct shrinker *shrinker, struct tape *tape)
 {
-    const struct playlist_rules rules = {.is_for_a_bot = true};
-    playlist_list playlists = {0};
+    const struct connection_group_rules rules = {.is_for_a_bot = true};
+    connection_group_list groups = {0};
     bool is_found = false;
 
-    shrinker->is_broken =
-        !playlists_choose(tape, &shrinker->options->choice, rules, &playlists, shrinker->error);
-    for (size_t i = 0; i < playlists.count && !is_found && !must_stop(shrinker); i++)
-        is_found = try_playlist(shrinker, tape, &playlists.items[i]);
-    playlists_free(&playlists);
+    shrinker->is_broken = !connection_groups_choose(tape, &shrinker->options->choice, rules,
+                                                    &groups, shrinker->error);
+    for (size_t i = 0; i < groups.count && !is_found && !must_stop(shrinker); i++)
+        is_found = try_connection_group(shrinker, tape, &groups.items[i]);
+    connection_groups_free(&groups);
     if (is_found || shrinker->is_broken)
         return is_found;
     if (interrupt_requested())

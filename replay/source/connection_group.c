@@ -22,7 +22,7 @@ static int suitability(const struct connection *connection)
            (connection->controls != 0 || connection->run != 0 ? 1 : 0);
 }
 
-static int least_suitability(const struct tape *tape, struct playlist_rules rules)
+static int least_suitability(const struct tape *tape, struct connection_group_rules rules)
 {
     int least = 1;
 
@@ -47,56 +47,56 @@ static bool is_probe(struct tape *tape, const struct connection *connection)
 static int64_t route_by_kind(const struct connection *connection)
 {
     if (strcmp(connection->kind, KIND_CONTROL) == 0)
-        return ROLE_CONTROL;
-    return strcmp(connection->kind, KIND_OBSERVER) == 0 ? ROLE_OBSERVER : ROLE_BOT;
+        return ROUTE_CONTROL;
+    return strcmp(connection->kind, KIND_OBSERVER) == 0 ? ROUTE_OBSERVER : ROUTE_BOT;
 }
 
-static void complete(const struct tape *tape, struct playlist *playlist)
+static void complete(const struct tape *tape, struct connection_group *group)
 {
-    struct connection *const connections = playlist->connections.items;
+    struct connection *const connections = group->connections.items;
     const struct connection *earliest = &connections[0];
     bool is_of_one_run = earliest->run != 0;
 
-    for (size_t i = 0; i < playlist->connections.count; i++) {
+    for (size_t i = 0; i < group->connections.count; i++) {
         is_of_one_run &= connections[i].run == connections[0].run;
         if (connections[i].start_us < earliest->start_us)
             earliest = &connections[i];
     }
-    playlist->run = is_of_one_run ? *tape_run(tape, earliest->run)
-                                  : (struct run){.start_us = earliest->start_us,
-                                                 .clock_origin_us = earliest->clock_origin_us,
-                                                 .seed = earliest->seed,
-                                                 .controls = earliest->controls,
-                                                 .ending = ENDING_UNKNOWN};
-    for (size_t i = 0; i < playlist->connections.count; i++) {
+    group->run = is_of_one_run ? *tape_run(tape, earliest->run)
+                               : (struct run){.start_us = earliest->start_us,
+                                              .clock_origin_us = earliest->clock_origin_us,
+                                              .seed = earliest->seed,
+                                              .controls = earliest->controls,
+                                              .ending = ENDING_UNKNOWN};
+    for (size_t i = 0; i < group->connections.count; i++) {
         if (!is_of_one_run)
             connections[i].route =
-                playlist->connections.count > 1 ? route_by_kind(&connections[i]) : 0;
-        if ((size_t)connections[i].route >= playlist->route_count)
-            playlist->route_count = (size_t)connections[i].route + 1;
-        playlist->run.end_us = clock_later(playlist->run.end_us, connections[i].end_us);
+                group->connections.count > 1 ? route_by_kind(&connections[i]) : 0;
+        if ((size_t)connections[i].route >= group->route_count)
+            group->route_count = (size_t)connections[i].route + 1;
+        group->run.end_us = clock_later(group->run.end_us, connections[i].end_us);
     }
 }
 
-static struct playlist playlist_around(struct tape *tape, const struct connection *lead,
-                                       bool splits_runs)
+static struct connection_group
+connection_group_around(struct tape *tape, const struct connection *lead, bool splits_runs)
 {
     /* Most have one connection, and spare room in thousands of them would slow each fork. */
-    struct playlist playlist = {.lead = lead->id,
-                                .connections = {xmalloc(sizeof *lead), .capacity = 1}};
+    struct connection_group group = {.lead = lead->id,
+                                     .connections = {xmalloc(sizeof *lead), .capacity = 1}};
 
-    ARRAY_PUSH(&playlist.connections, *lead);
+    ARRAY_PUSH(&group.connections, *lead);
     if (splits_runs)
-        playlist.connections.items[0].run = 0;
+        group.connections.items[0].run = 0;
     for (size_t i = 0; lead->run != 0 && !splits_runs && i < tape_connection_count(tape); i++) {
         const struct connection *const other = tape_connection_at(tape, i);
-        const size_t place = playlist.connections.count - (other->id < lead->id);
+        const size_t place = group.connections.count - (other->id < lead->id);
 
         if (other->run == lead->run && other != lead && !is_probe(tape, other))
-            ARRAY_INSERT(&playlist.connections, place, *other);
+            ARRAY_INSERT(&group.connections, place, *other);
     }
-    complete(tape, &playlist);
-    return playlist;
+    complete(tape, &group);
+    return group;
 }
 
 static bool parse_numbers(const struct tape *tape, const char *text, struct lookup *ids,
@@ -120,7 +120,7 @@ static bool parse_numbers(const struct tape *tape, const char *text, struct look
 
 static bool is_chosen(struct tape *tape, const struct connection *connection,
                       const struct choice *choice, const struct lookup *ids,
-                      struct playlist_rules rules, int least)
+                      struct connection_group_rules rules, int least)
 {
     if (choice->connections != NULL)
         return lookup_find(ids, (uint64_t)connection->id) != NO_INDEX;
@@ -130,12 +130,13 @@ static bool is_chosen(struct tape *tape, const struct connection *connection,
                      (rules.also_wants != NULL && rules.also_wants(tape, connection));
 }
 
-bool playlists_choose(struct tape *tape, const struct choice *choice, struct playlist_rules rules,
-                      playlist_list *playlists, struct error *error)
+bool connection_groups_choose(struct tape *tape, const struct choice *choice,
+                              struct connection_group_rules rules, connection_group_list *groups,
+                              struct error *error)
 {
-    const size_t count_before = playlists->count;
+    const size_t count_before = groups->count;
     const int least = least_suitability(tape, rules);
-    struct playlist together = {.is_together = true};
+    struct connection_group together = {.is_together = true};
     struct lookup ids = {0};
     struct lookup runs = {0};
     const bool ok =
@@ -150,28 +151,28 @@ bool playlists_choose(struct tape *tape, const struct choice *choice, struct pla
             ARRAY_PUSH(&together.connections, *connection);
         else if (connection->run == 0 || rules.splits_runs ||
                  lookup_add(&runs, (uint64_t)connection->run, i) == i)
-            ARRAY_PUSH(playlists, playlist_around(tape, connection, rules.splits_runs));
+            ARRAY_PUSH(groups, connection_group_around(tape, connection, rules.splits_runs));
     }
     if (together.connections.count > 0) {
         complete(tape, &together);
-        ARRAY_PUSH(playlists, together);
+        ARRAY_PUSH(groups, together);
     }
     lookup_free(&ids);
     lookup_free(&runs);
-    return ok && (playlists->count > count_before ||
+    return ok && (groups->count > count_before ||
                   FAIL(error, "%s has no traffic to replay", tape_path(tape)));
 }
 
-void playlists_free(playlist_list *playlists)
+void connection_groups_free(connection_group_list *groups)
 {
-    for (size_t i = 0; i < playlists->count; i++)
-        free(playlists->items[i].connections.items);
-    free(playlists->items);
+    for (size_t i = 0; i < groups->count; i++)
+        free(groups->items[i].connections.items);
+    free(groups->items);
 }
 
-bool playlist_has(const struct connection *connection, const void *playlist)
+bool connection_group_has(const struct connection *connection, const void *group)
 {
-    const struct playlist *const own = playlist;
+    const struct connection_group *const own = group;
 
     for (size_t i = 0; i < own->connections.count; i++)
         if (own->connections.items[i].id == connection->id)
@@ -179,16 +180,16 @@ bool playlist_has(const struct connection *connection, const void *playlist)
     return false;
 }
 
-bool playlist_is_of_release_1(const struct playlist *playlist)
+bool connection_group_is_of_release_1(const struct connection_group *group)
 {
-    return playlist->connections.items[0].run == 0 && playlist->run.controls != 0 &&
-           !(playlist->run.controls & CONTROL_VIRTUAL_TIME);
+    return group->connections.items[0].run == 0 && group->run.controls != 0 &&
+           !(group->run.controls & CONTROL_VIRTUAL_TIME);
 }
 
-void playlist_append_name(const struct playlist *playlist, struct buffer *out)
+void connection_group_append_name(const struct connection_group *group, struct buffer *out)
 {
-    const struct connection *const connections = playlist->connections.items;
-    const size_t count = playlist->connections.count;
+    const struct connection *const connections = group->connections.items;
+    const size_t count = group->connections.count;
 
     buffer_printf(out, "connection%s ", text_plural(count));
     for (size_t first = 0, last = 0; first < count; first = ++last) {
@@ -205,34 +206,33 @@ void playlist_append_name(const struct playlist *playlist, struct buffer *out)
     }
 }
 
-void playlist_append_options(const struct playlist *playlist, struct buffer *out)
+void connection_group_append_options(const struct connection_group *group, struct buffer *out)
 {
-    buffer_printf(out, "%s --connection ", playlist->is_together ? " --together" : "");
-    for (size_t i = 0; playlist->is_together && i < playlist->connections.count; i++)
-        buffer_printf(out, "%s%" PRId64, i > 0 ? "," : "", playlist->connections.items[i].id);
-    if (!playlist->is_together)
-        buffer_printf(out, "%" PRId64, playlist->lead);
+    buffer_printf(out, "%s --connection ", group->is_together ? " --together" : "");
+    for (size_t i = 0; group->is_together && i < group->connections.count; i++)
+        buffer_printf(out, "%s%" PRId64, i > 0 ? "," : "", group->connections.items[i].id);
+    if (!group->is_together)
+        buffer_printf(out, "%" PRId64, group->lead);
 }
 
-struct playback playback_without_sources(struct tape *tape, const struct playlist *playlist)
+struct playback playback_without_sources(struct tape *tape, const struct connection_group *group)
 {
     return (struct playback){
-        .run = playlist->run,
-        .slips = run_read_slips(tape, &playlist->run),
-        .route_count = playlist->route_count,
-        .is_together = playlist->is_together,
+        .run = group->run,
+        .slips = run_read_slips(tape, &group->run),
+        .route_count = group->route_count,
+        .is_together = group->is_together,
     };
 }
 
-struct playback playback_open(struct tape *tape, const struct playlist *playlist,
+struct playback playback_open(struct tape *tape, const struct connection_group *group,
                               struct window window)
 {
-    struct playback playback = playback_without_sources(tape, playlist);
+    struct playback playback = playback_without_sources(tape, group);
 
-    for (size_t i = 0; i < playlist->connections.count; i++)
-        if (playlist->connections.items[i].start_us <= window.to_us)
-            ARRAY_PUSH(&playback.sources,
-                       excerpt_open(tape, &playlist->connections.items[i], window));
+    for (size_t i = 0; i < group->connections.count; i++)
+        if (group->connections.items[i].start_us <= window.to_us)
+            ARRAY_PUSH(&playback.sources, excerpt_open(tape, &group->connections.items[i], window));
     return playback;
 }
 

@@ -14,7 +14,7 @@ struct choice {
     bool is_together;
 };
 
-struct playlist {
+struct connection_group {
     struct run run; /* with id 0 it is made up, for connections that belong to none */
     ARRAY(struct connection) connections; /* in the order of their ids, each with its route */
     int64_t lead;                         /* the id of the one that moments are taken from */
@@ -22,10 +22,10 @@ struct playlist {
     bool is_together; /* by the user's choice */
 };
 
-typedef ARRAY(struct playlist) playlist_list;
+typedef ARRAY(struct connection_group) connection_group_list;
 
 /* What the choice leaves open is up to these. */
-struct playlist_rules {
+struct connection_group_rules {
     /* Those that gbtape started a bot for or, failing any, those of bots. Otherwise all. */
     bool is_for_a_bot;
     bool (*also_wants)(const struct tape *tape, const struct connection *connection);
@@ -33,21 +33,22 @@ struct playlist_rules {
 };
 
 /* Adds at least one playlist, or fails. A connection brings its whole run with it. */
-bool playlists_choose(struct tape *tape, const struct choice *choice, struct playlist_rules rules,
-                      playlist_list *playlists, struct error *error);
-void playlists_free(playlist_list *playlists);
+bool connection_groups_choose(struct tape *tape, const struct choice *choice,
+                              struct connection_group_rules rules, connection_group_list *groups,
+                              struct error *error);
+void connection_groups_free(connection_group_list *groups);
 
 /* `playlist` is a struct playlist: this fits a selection's `wants`. */
-bool playlist_has(const struct connection *connection, const void *playlist);
+bool connection_group_has(const struct connection *connection, const void *group);
 
 /* Whether release 1 recorded it with a bot that it had started. */
-bool playlist_is_of_release_1(const struct playlist *playlist);
+bool connection_group_is_of_release_1(const struct connection_group *group);
 
 /* As in "connection 2 (Hunter)" or "connections 1-6", made printable. */
-void playlist_append_name(const struct playlist *playlist, struct buffer *out);
+void connection_group_append_name(const struct connection_group *group, struct buffer *out);
 
 /* The options that choose it again, each after a space. */
-void playlist_append_options(const struct playlist *playlist, struct buffer *out);
+void connection_group_append_options(const struct connection_group *group, struct buffer *out);
 
 /* A playlist's records, ready to be played once. */
 struct playback {
@@ -59,10 +60,10 @@ struct playback {
 };
 
 /* For a caller that brings its own, and frees the two arrays. */
-struct playback playback_without_sources(struct tape *tape, const struct playlist *playlist);
+struct playback playback_without_sources(struct tape *tape, const struct connection_group *group);
 
 /* Leaves out the connections that begin after the window. */
-struct playback playback_open(struct tape *tape, const struct playlist *playlist,
+struct playback playback_open(struct tape *tape, const struct connection_group *group,
                               struct window window);
 void playback_close(struct playback *playback);
 

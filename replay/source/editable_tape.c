@@ -52,13 +52,13 @@ static struct script_connection load_connection(struct script *script, struct ta
     return loaded;
 }
 
-struct script script_load(struct tape *tape, const struct playlist *playlist)
+struct script script_load(struct tape *tape, const struct connection_group *group)
 {
     struct script script = {0};
 
-    for (size_t i = 0; i < playlist->connections.count; i++) {
+    for (size_t i = 0; i < group->connections.count; i++) {
         const struct script_connection loaded =
-            load_connection(&script, tape, &playlist->connections.items[i]);
+            load_connection(&script, tape, &group->connections.items[i]);
 
         ARRAY_PUSH(&script.connections, loaded);
     }
@@ -174,7 +174,7 @@ void script_delay(struct script *script, struct script_connection *connection, s
 static size_t find_line_after(const struct script_connection *connection, int64_t time_us,
                               bool is_between_frames)
 {
-    struct conversation conversation = {0};
+    struct frame_position frames = {0};
     size_t index = 0;
 
     for (; index < connection->entries.count; index++) {
@@ -182,9 +182,9 @@ static size_t find_line_after(const struct script_connection *connection, int64_
 
         if (entry->side != SIDE_SERVER || entry->kind != RECORD_DATA)
             continue;
-        if (entry->time_us > time_us && (conversation.depth == 0 || !is_between_frames))
+        if (entry->time_us > time_us && (frames.depth == 0 || !is_between_frames))
             break;
-        conversation_note(&conversation, entry->text);
+        frame_position_note(&frames, entry->text);
     }
     return index;
 }

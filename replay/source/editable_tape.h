@@ -29,7 +29,7 @@ struct script {
     ARRAY(char *) texts;
 };
 
-struct script script_load(struct tape *tape, const struct playlist *playlist);
+struct script script_load(struct tape *tape, const struct connection_group *group);
 
 /* The original must outlive the copy. */
 struct script script_copy(const struct script *script);

@@ -14,7 +14,7 @@
 
 static char **bugs;
 static int game;
-static struct conversation conversation;
+static struct frame_position frames;
 static bool is_dead;
 static bool is_paused;
 static bool has_foe_left;
@@ -58,12 +58,12 @@ static void check_story(enum message_type type, struct span line)
     const bool is_of_batch = type == GB_SLF || type == GB_END;
 
     trip("strict", !has_known_attributes(type, line));
-    trip("strict", type == GB_BEG && (is_dead || is_paused || conversation.depth > 0));
-    trip("strict", is_of_batch && !conversation.is_in_batch);
+    trip("strict", type == GB_BEG && (is_dead || is_paused || frames.depth > 0));
+    trip("strict", is_of_batch && !frames.is_in_batch);
     trip("strict", (type == GB_DIE && is_dead) || (type == GB_SPW && deaths > 0 && !is_dead));
     trip("strict", has_foe_left && span_contains(line, SPAN("Level.Foe")));
-    trip("strict", open_paths == 0 ? type == GB_SPTH : conversation.batch > asked_in + 12);
-    trip("strict", (type == GB_IPTH || type == GB_EPTH) && conversation.depth != 1);
+    trip("strict", open_paths == 0 ? type == GB_SPTH : frames.batch > asked_in + 12);
+    trip("strict", (type == GB_IPTH || type == GB_EPTH) && frames.depth != 1);
 }
 
 static void trip_on_line(enum message_type type, struct span line)
@@ -89,10 +89,10 @@ static void answer(enum message_type type)
     if (type == GB_DIE)
         dprintf(game, "MESSAGE {Text ouch}\r\n");
     /* After a death it asks at other times than the tape has. */
-    if (type == GB_END && conversation.batch % 5 == 1 + deaths % 4 && open_paths == 0) {
-        dprintf(game, "GETPATH {Id P%d} {Location 0,0,%d}\r\n", (int)conversation.batch, deaths);
+    if (type == GB_END && frames.batch % 5 == 1 + deaths % 4 && open_paths == 0) {
+        dprintf(game, "GETPATH {Id P%d} {Location 0,0,%d}\r\n", (int)frames.batch, deaths);
         open_paths++;
-        asked_in = conversation.batch;
+        asked_in = frames.batch;
     }
 }
 
@@ -102,7 +102,7 @@ static void take_line(struct span line)
 
     check_story(type, line);
     trip_on_line(type, line);
-    conversation_note(&conversation, line);
+    frame_position_note(&frames, line);
     is_dead = type == GB_DIE || (is_dead && type != GB_SPW);
     is_paused = type == GB_PAUSED || (is_paused && type != GB_RESUMED);
     is_chasing = type == GB_PLR || (is_chasing && type != GB_BEG);
@@ -123,12 +123,12 @@ int main(int argc, char **argv)
     game = connect_to_game(NULL);
     while ((size = read(game, bytes, sizeof bytes)) > 0) {
         struct span rest = {bytes, (size_t)size};
-        const int64_t batch = conversation.batch;
+        const int64_t batch = frames.batch;
 
         trip("split", splitter_partial(&splitter).size > 0);
         for (struct span line; splitter_next(&splitter, &rest, &line);)
             take_line(line);
-        trip("burst", conversation.batch > batch + 1);
+        trip("burst", frames.batch > batch + 1);
     }
     trip("drop", size < 0);
     splitter_free(&splitter);

@@ -19,102 +19,108 @@ static bool explains(enum failure_kind later, enum failure_kind earlier)
            (later == FAILURE_THREW && (is_early_end || earlier == FAILURE_CRASHED));
 }
 
-static void describe_scene(struct judge *judge)
+static void describe_context(struct failure_detector *detector)
 {
-    const struct bot_connection *const connection = judge->blamed;
-    struct buffer *const scene = &judge->scene;
+    const struct bot_connection *const connection = detector->blamed;
+    struct buffer *const context = &detector->context;
 
-    scene->size = 0;
+    context->size = 0;
     if (connection == NULL) {
-        buffer_printf(scene, ".\n");
-    } else if (judge->failure.kind == FAILURE_TOO_FEW_CONNECTIONS) {
-        buffer_printf(scene, ": connection %" PRId64 " was never opened.\n", connection->number);
-    } else if (judge->failure.kind == FAILURE_SILENT) {
-        buffer_push(scene, ' ');
-        bot_connection_append_last_command_place(connection, scene);
-        buffer_printf(scene, ".\n  It read on, but a thread that used to run with its commands has "
-                             "ended or is blocked.\n");
+        buffer_printf(context, ".\n");
+    } else if (detector->failure.kind == FAILURE_TOO_FEW_CONNECTIONS) {
+        buffer_printf(context, ": connection %" PRId64 " was never opened.\n", connection->number);
+    } else if (detector->failure.kind == FAILURE_SILENT) {
+        buffer_push(context, ' ');
+        bot_connection_append_last_command_place(connection, context);
+        buffer_printf(context,
+                      ".\n  It read on, but a thread that used to run with its commands has "
+                      "ended or is blocked.\n");
     } else {
-        buffer_push(scene, ' ');
-        bot_connection_append_scene(connection, scene);
+        buffer_push(context, ' ');
+        bot_connection_append_context(connection, context);
     }
 }
 
-void judge_fail(struct judge *judge, struct failure failure,
-                const struct bot_connection *connection)
+void detector_fail(struct failure_detector *detector, struct failure failure,
+                   const struct bot_connection *connection)
 {
-    judge->is_stuck |= failure_is_stuck(failure.kind);
-    if (!explains(failure.kind, judge->failure.kind))
+    detector->is_stuck |= failure_is_stuck(failure.kind);
+    if (!explains(failure.kind, detector->failure.kind))
         return;
-    if (connection == NULL && judge->failure.kind == FAILURE_LEFT)
-        connection = judge->blamed;
-    if (connection == NULL && judge->connections->count > 0)
-        connection = judge->last_sent != NULL ? judge->last_sent : ARRAY_LAST(judge->connections);
-    judge->failure = failure;
-    judge->blamed = connection;
-    judge->failed_at_us = connection != NULL ? connection->last_sent_us : 0;
+    if (connection == NULL && detector->failure.kind == FAILURE_LEFT)
+        connection = detector->blamed;
+    if (connection == NULL && detector->connections->count > 0)
+        connection =
+            detector->last_sent != NULL ? detector->last_sent : ARRAY_LAST(detector->connections);
+    detector->failure = failure;
+    detector->blamed = connection;
+    detector->failed_at_us = connection != NULL ? connection->last_sent_us : 0;
     /* A timer may have brought it on, later than any read. */
     if (failure.kind != FAILURE_CRASHED)
-        judge->failed_at_us = clock_later(judge->failed_at_us, bot_clock_now_us(judge->clock));
-    describe_scene(judge);
+        detector->failed_at_us =
+            clock_later(detector->failed_at_us, bot_clock_now_us(detector->clock));
+    describe_context(detector);
 }
 
-void judge_note_output(struct judge *judge, int stream, struct span line)
+void detector_note_output(struct failure_detector *detector, int stream, struct span line)
 {
-    if (judge->takes_stacks) {
-        if (judge->stacks.size < MOST_STACK_BYTES)
-            buffer_printf(&judge->stacks, "%.*s\n", SPAN_ARGS(line));
+    if (detector->takes_stacks) {
+        if (detector->stacks.size < MOST_STACK_BYTES)
+            buffer_printf(&detector->stacks, "%.*s\n", SPAN_ARGS(line));
         return;
     }
     /* What it prints when it is ended would only hide what came before. */
-    if (judge->is_stuck && judge->output.pattern == NULL)
+    if (detector->is_stuck && detector->output.pattern == NULL)
         return;
-    const bool had_thrown = output_uncaught(&judge->output) != NULL;
-    output_add(&judge->output, stream, line, !judge->is_dismissed && !judge->is_being_stopped);
-    if (judge->output.has_matched)
-        judge_fail(judge, (struct failure){.kind = FAILURE_MATCHED}, NULL);
-    if (!had_thrown && output_uncaught(&judge->output) != NULL && judge->connections->count > 0)
-        judge_fail(judge, (struct failure){.kind = FAILURE_THREW}, NULL);
+    const bool had_thrown = output_uncaught(&detector->output) != NULL;
+    output_add(&detector->output, stream, line,
+               !detector->is_closed_on && !detector->is_being_stopped);
+    if (detector->output.has_matched)
+        detector_fail(detector, (struct failure){.kind = FAILURE_MATCHED}, NULL);
+    if (!had_thrown && output_uncaught(&detector->output) != NULL &&
+        detector->connections->count > 0)
+        detector_fail(detector, (struct failure){.kind = FAILURE_THREW}, NULL);
 }
 
-void judge_note_delivery(struct judge *judge, const struct bot_connection *connection,
-                         int64_t time_us)
+void detector_note_delivery(struct failure_detector *detector,
+                            const struct bot_connection *connection, int64_t time_us)
 {
-    if (connection->dialogue.bytes_sent == 0)
-        judge->first_left = NULL;
-    if (connection->dialogue.bytes_sent == 0 ||
-        time_us - judge->dismissed_at_us > LONGEST_DISMISSAL_US)
-        judge->is_dismissed = false;
-    judge->last_sent = connection;
+    if (connection->traffic.bytes_sent == 0)
+        detector->first_left = NULL;
+    if (connection->traffic.bytes_sent == 0 ||
+        time_us - detector->closed_on_at_us > LONGEST_DISMISSAL_US)
+        detector->is_closed_on = false;
+    detector->last_sent = connection;
 }
 
-bool judge_has_player_left(const struct judge *judge)
+bool detector_has_player_left(const struct failure_detector *detector)
 {
-    return judge->first_left != NULL && bot_connection_is_of_player(judge->first_left) &&
-           bot_clock_elapsed_us(judge->clock) - judge->left_at_us <= VIRTUAL_TIME_TO_DIE_US;
+    return detector->first_left != NULL && bot_connection_is_of_player(detector->first_left) &&
+           bot_clock_elapsed_us(detector->clock) - detector->left_at_us <= VIRTUAL_TIME_TO_DIE_US;
 }
 
 /* Of those that go at once, as at a crash, the one that was sent the last read is to blame. */
-static void note_leaving(struct judge *judge, const struct bot_connection *connection)
+static void note_leaving(struct failure_detector *detector, const struct bot_connection *connection)
 {
-    const int64_t now_us = bot_clock_elapsed_us(judge->clock);
+    const int64_t now_us = bot_clock_elapsed_us(detector->clock);
 
-    if (judge_has_player_left(judge) &&
-        (now_us != judge->left_at_us || connection != judge->last_sent))
+    if (detector_has_player_left(detector) &&
+        (now_us != detector->left_at_us || connection != detector->last_sent))
         return;
-    judge->first_left = connection;
-    judge->left_at_us = now_us;
+    detector->first_left = connection;
+    detector->left_at_us = now_us;
 }
 
-void judge_note_close(struct judge *judge, const struct bot_connection *connection, enum side side)
+void detector_note_close(struct failure_detector *detector, const struct bot_connection *connection,
+                         enum side side)
 {
-    if (judge->is_dismissed)
+    if (detector->is_closed_on)
         return;
     if (side == SIDE_CLIENT) {
-        note_leaving(judge, connection);
-    } else if (!judge_has_player_left(judge) && !bot_has_ended(judge->clock->bot)) {
-        judge->is_dismissed = true;
-        judge->dismissed_at_us = bot_clock_now_us(judge->clock);
+        note_leaving(detector, connection);
+    } else if (!detector_has_player_left(detector) && !bot_has_ended(detector->clock->bot)) {
+        detector->is_closed_on = true;
+        detector->closed_on_at_us = bot_clock_now_us(detector->clock);
     }
 }
 
@@ -125,55 +131,55 @@ static bool is_fatal_signal(int wait_status)
     return number == SIGSEGV || number == SIGBUS || number == SIGFPE || number == SIGABRT;
 }
 
-void judge_note_exit(struct judge *judge, int wait_status)
+void detector_note_exit(struct failure_detector *detector, int wait_status)
 {
-    if (judge->is_stuck)
+    if (detector->is_stuck)
         return;
-    if (judge->connections->count == 0)
-        judge_fail(judge, (struct failure){.kind = FAILURE_NEVER_CONNECTED}, NULL);
+    if (detector->connections->count == 0)
+        detector_fail(detector, (struct failure){.kind = FAILURE_NEVER_CONNECTED}, NULL);
     else if (wait_status != 0 &&
-             (!judge->is_dismissed || (judge->was_dropped && is_fatal_signal(wait_status))))
-        judge_fail(judge, (struct failure){.kind = FAILURE_CRASHED},
-                   judge_has_player_left(judge) ? judge->first_left : NULL);
-    judge->failure.has_exited = true;
-    judge->failure.wait_status = wait_status;
+             (!detector->is_closed_on || (detector->was_dropped && is_fatal_signal(wait_status))))
+        detector_fail(detector, (struct failure){.kind = FAILURE_CRASHED},
+                      detector_has_player_left(detector) ? detector->first_left : NULL);
+    detector->failure.has_exited = true;
+    detector->failure.wait_status = wait_status;
 }
 
-void judge_conclude(struct judge *judge)
+void detector_conclude(struct failure_detector *detector)
 {
-    struct output *const output = &judge->output;
+    struct output *const output = &detector->output;
 
     output_finish(output);
     /* One from before it connected, which it has outlived. */
-    if (output_uncaught(output) != NULL && judge->failure.kind == FAILURE_NONE)
-        judge_fail(judge, (struct failure){.kind = FAILURE_THREW}, NULL);
+    if (output_uncaught(output) != NULL && detector->failure.kind == FAILURE_NONE)
+        detector_fail(detector, (struct failure){.kind = FAILURE_THREW}, NULL);
     struct span cause = SPAN("");
-    if (judge->failure.kind == FAILURE_MATCHED) {
+    if (detector->failure.kind == FAILURE_MATCHED) {
         cause = buffer_span(&output->match);
     } else if (output_uncaught(output) != NULL) {
         cause = buffer_span(&output->uncaught.title);
-        judge->failure.identity = exception_identity(&output->uncaught);
+        detector->failure.identity = exception_identity(&output->uncaught);
     }
-    span_copy(text_whole_characters(cause, sizeof judge->failure.cause - 1), judge->failure.cause,
-              sizeof judge->failure.cause);
+    span_copy(text_whole_characters(cause, sizeof detector->failure.cause - 1),
+              detector->failure.cause, sizeof detector->failure.cause);
     if (output->caught_count > 0)
-        buffer_printf(&judge->notes,
+        buffer_printf(&detector->notes,
                       "  Note: it caught and logged %zu exception%s, the first being %s\n",
                       output->caught_count, text_plural(output->caught_count),
                       buffer_text(&output->first_caught));
 }
 
-void judge_append_report(const struct judge *judge, struct buffer *out)
+void detector_append_report(const struct failure_detector *detector, struct buffer *out)
 {
-    if (judge->failure.kind != FAILURE_NONE)
-        failure_append_report(&judge->failure, buffer_span(&judge->scene),
-                              buffer_span(&judge->stacks), &judge->output, out);
+    if (detector->failure.kind != FAILURE_NONE)
+        failure_append_report(&detector->failure, buffer_span(&detector->context),
+                              buffer_span(&detector->stacks), &detector->output, out);
 }
 
-void judge_free(struct judge *judge)
+void detector_free(struct failure_detector *detector)
 {
-    output_free(&judge->output);
-    buffer_free(&judge->scene);
-    buffer_free(&judge->stacks);
-    buffer_free(&judge->notes);
+    output_free(&detector->output);
+    buffer_free(&detector->context);
+    buffer_free(&detector->stacks);
+    buffer_free(&detector->notes);
 }

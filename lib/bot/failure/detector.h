@@ -11,7 +11,7 @@
 #define VIRTUAL_TIME_TO_DIE_US (30 * SECOND)
 
 /* Zero it and set the first two, and the output's pattern. */
-struct judge {
+struct failure_detector {
     const bot_connection_list *connections;
     const struct bot_clock *clock;
     struct output output;
@@ -19,8 +19,8 @@ struct judge {
     const struct bot_connection *last_sent;
     const struct bot_connection *first_left; /* of those that it has closed lately */
     int64_t left_at_us;
-    bool is_dismissed; /* the server has just closed on it, so how it ends says nothing */
-    int64_t dismissed_at_us;
+    bool is_closed_on; /* the server has just closed on it, so how it ends says nothing */
+    int64_t closed_on_at_us;
     bool was_dropped; /* on purpose, so a fatal signal counts though it is dismissed */
     bool is_stuck;
     bool is_being_stopped;
@@ -29,34 +29,35 @@ struct judge {
     struct failure failure;
     const struct bot_connection *blamed; /* may be NULL */
     int64_t failed_at_us;                /* the tape time of the last read that it takes */
-    struct buffer scene;
+    struct buffer context;
     struct buffer stacks;
     struct buffer notes; /* lines about what is odd, but no failure */
 };
 
 /* The first failure stands, unless this one explains it. With no connection it picks the likeliest.
  */
-void judge_fail(struct judge *judge, struct failure failure,
-                const struct bot_connection *connection);
+void detector_fail(struct failure_detector *detector, struct failure failure,
+                   const struct bot_connection *connection);
 
-void judge_note_output(struct judge *judge, int stream, struct span line);
-void judge_note_delivery(struct judge *judge, const struct bot_connection *connection,
-                         int64_t time_us);
+void detector_note_output(struct failure_detector *detector, int stream, struct span line);
+void detector_note_delivery(struct failure_detector *detector,
+                            const struct bot_connection *connection, int64_t time_us);
 
 /* Of a connection that was open on both sides. */
-void judge_note_close(struct judge *judge, const struct bot_connection *connection, enum side side);
+void detector_note_close(struct failure_detector *detector, const struct bot_connection *connection,
+                         enum side side);
 
-void judge_note_exit(struct judge *judge, int wait_status);
+void detector_note_exit(struct failure_detector *detector, int wait_status);
 
 /* Whether it has closed the connection of a player, and may be about to exit. */
-bool judge_has_player_left(const struct judge *judge);
+bool detector_has_player_left(const struct failure_detector *detector);
 
 /* Call it when the bot can print no more. */
-void judge_conclude(struct judge *judge);
+void detector_conclude(struct failure_detector *detector);
 
 /* Nothing if it has not failed. */
-void judge_append_report(const struct judge *judge, struct buffer *out);
+void detector_append_report(const struct failure_detector *detector, struct buffer *out);
 
-void judge_free(struct judge *judge);
+void detector_free(struct failure_detector *detector);
 
 #endif

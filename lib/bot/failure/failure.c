@@ -81,7 +81,7 @@ void failure_append_summary(const struct failure *failure, struct buffer *out)
         buffer_printf(out, ": %s", failure->cause);
 }
 
-void failure_append_report(const struct failure *failure, struct span scene, struct span stacks,
+void failure_append_report(const struct failure *failure, struct span context, struct span stacks,
                            const struct output *output, struct buffer *out)
 {
     const struct exception *exception = output_uncaught(output);
@@ -94,7 +94,7 @@ void failure_append_report(const struct failure *failure, struct span scene, str
         exception_append(exception, out);
     buffer_printf(out, "  The bot ");
     append_predicate(failure, out);
-    buffer_append(out, scene);
+    buffer_append(out, context);
     stacks_append(stacks, out);
     /* What follows an exception is the noise of shutting down. */
     if (failure->kind != FAILURE_THREW)

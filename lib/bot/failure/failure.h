@@ -43,7 +43,7 @@ void failure_append_summary(const struct failure *failure, struct buffer *out);
 bool failure_is_stuck(enum failure_kind kind);
 
 /* Lines with the cause and the summary, which `scene` ends; then the threads and the output. */
-void failure_append_report(const struct failure *failure, struct span scene, struct span stacks,
+void failure_append_report(const struct failure *failure, struct span context, struct span stacks,
                            const struct output *output, struct buffer *out);
 
 #endif

@@ -19,7 +19,7 @@ static void keep(struct output *output, struct exception exception)
     }
 }
 
-void output_add(struct output *output, int stream, struct span line, bool is_judged)
+void output_add(struct output *output, int stream, struct span line, bool looks_for_exceptions)
 {
     struct exception_reader *const reader = &output->readers[stream];
     struct buffer *const kept = &output->recent[output->count++ % OUTPUT_LINES];
@@ -32,7 +32,7 @@ void output_add(struct output *output, int stream, struct span line, bool is_jud
         output->has_matched = true;
         text_append_printable(&output->match, line);
     }
-    if (is_judged || reader->exception.is_uncaught)
+    if (looks_for_exceptions || reader->exception.is_uncaught)
         exception_reader_add(reader, line, &finished);
     keep(output, finished);
 }
@@ -68,7 +68,7 @@ void output_append_end(const struct output *output, struct buffer *out)
 
     buffer_printf(out, end > 0 ? "  The end of its output:\n" : "  It printed nothing.\n");
     for (size_t i = end > OUTPUT_LINES ? end - OUTPUT_LINES : 0; i < end; i++)
-        dialogue_append_quote(out, buffer_span(&output->recent[i % OUTPUT_LINES]));
+        traffic_summary_append_quote(out, buffer_span(&output->recent[i % OUTPUT_LINES]));
 }
 
 void output_free(struct output *output)

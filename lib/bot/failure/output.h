@@ -25,7 +25,7 @@ struct output {
 };
 
 /* Where an exception would mean nothing, as after the server has closed, none is looked for. */
-void output_add(struct output *output, int stream, struct span line, bool is_judged);
+void output_add(struct output *output, int stream, struct span line, bool looks_for_exceptions);
 
 /* Call it when no more can come. */
 void output_finish(struct output *output);

@@ -33,17 +33,17 @@ void silence_note_line(struct silence *silence, enum message_type type, struct s
         silence->batches += !silence->is_dead && !silence->is_paused;
 }
 
-void silence_note_command(struct silence *silence, const struct conversation *conversation,
+void silence_note_command(struct silence *silence, const struct frame_position *frames,
                           int64_t round)
 {
-    if (conversation->batch == silence->last_spoke.batch)
+    if (frames->batch == silence->last_spoke.batch)
         return;
     if (silence->batches > silence->longest_batches)
         silence->longest_batches = silence->batches;
     if (++silence->answered_batches == BATCHES_OF_A_HABIT)
         silence->habit_round = round;
     silence->batches = 0;
-    silence->last_spoke = *conversation;
+    silence->last_spoke = *frames;
     silence->last_round = round;
 }
 

@@ -15,7 +15,7 @@ struct silence {
     int64_t batches;         /* since its last command */
     int64_t longest_batches; /* of the silences that have ended */
     int64_t answered_batches;
-    struct conversation last_spoke; /* where that was */
+    struct frame_position last_spoke; /* where that was */
 
     int64_t habit_round; /* from which on it is known to answer batches */
     int64_t last_round;
@@ -24,7 +24,7 @@ struct silence {
 void silence_note_line(struct silence *silence, enum message_type type, struct span line);
 
 /* `round` is the thread history's. */
-void silence_note_command(struct silence *silence, const struct conversation *conversation,
+void silence_note_command(struct silence *silence, const struct frame_position *frames,
                           int64_t round);
 
 /* Whether it has been silent for much longer than ever before. */

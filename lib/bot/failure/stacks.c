@@ -70,7 +70,7 @@ static void append_thread(struct span thread, struct buffer *out)
         if (name_end != NULL)
             line.size = (size_t)(name_end - line.data) + 1;
         if (!is_frame_of_jdk(line)) {
-            dialogue_append_quote(out, line);
+            traffic_summary_append_quote(out, line);
             count++;
         }
     }

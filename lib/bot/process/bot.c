@@ -22,7 +22,7 @@ static const int64_t EARLIEST_MONOTONIC_ORIGIN_US = 1000 * SECOND;
 static const uint64_t MONOTONIC_ORIGINS_MS = UINT64_C(1000000000);
 
 struct bot {
-    pid_t keeper;
+    pid_t reaper;
     pid_t root;
     int control_fd;
     struct shared_files files;
@@ -65,10 +65,10 @@ static void fill_page(struct shared_page *page, const struct bot_options *option
     memcpy(page->redirects, launch->redirects, sizeof page->redirects);
 }
 
-static bool start_keeper(struct bot *bot, const struct bot_options *options,
+static bool start_reaper(struct bot *bot, const struct bot_options *options,
                          const struct bot_launch *launch)
 {
-    struct keeper_message started = {.value = EPIPE};
+    struct reaper_message started = {.value = EPIPE};
     int ends[2];
 
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
@@ -80,9 +80,9 @@ static bool start_keeper(struct bot *bot, const struct bot_options *options,
         environment_variables(attachment ? attachment->lists[ATTACHMENT_VARIABLES].items : environ,
                               bot_controls(options), launch, &bot->files);
     bot->control_fd = ends[0];
-    bot->keeper = fork();
-    if (bot->keeper == 0)
-        keeper_run(&(struct keeper_job){
+    bot->reaper = fork();
+    if (bot->reaper == 0)
+        reaper_run(&(struct reaper_job){
             .words = words.items,
             .variables = variables.items,
             .shows_output = options->shows_output,
@@ -93,10 +93,10 @@ static bool start_keeper(struct bot *bot, const struct bot_options *options,
             .control_fd = ends[1],
         });
     close(ends[1]);
-    bot->root = attachment ? attachment->process : bot->keeper;
+    bot->root = attachment ? attachment->process : bot->reaper;
     string_list_free(&words);
     string_list_free(&variables);
-    if (bot->keeper < 0 || recv(bot->control_fd, &started, sizeof started, 0) < 0)
+    if (bot->reaper < 0 || recv(bot->control_fd, &started, sizeof started, 0) < 0)
         return false;
     errno = started.value;
     return errno == 0;
@@ -110,10 +110,10 @@ struct bot *bot_start(const struct bot_options *options, const struct bot_launch
     *bot = (struct bot){.control_fd = -1, .handler = handler};
     if (shared_files_create(&bot->files, error)) {
         fill_page(bot->files.page, options, launch);
-        if (start_keeper(bot, options, launch)) {
+        if (start_reaper(bot, options, launch)) {
             /* Watching takes two descriptors for each of its threads. */
             file_raise_descriptor_limit();
-            bot->watch = idle_watch_new(bot->keeper, bot->files.page, options->is_debugged);
+            bot->watch = idle_watch_new(bot->reaper, bot->files.page, options->is_debugged);
             return bot;
         }
         error_set(error, "%s", strerror(errno));
@@ -156,8 +156,8 @@ static void take_output(struct bot *bot, int stream, struct span bytes)
 
 static bool take_message(struct bot *bot)
 {
-    const size_t head_size = offsetof(struct keeper_message, bytes);
-    struct keeper_message message;
+    const size_t head_size = offsetof(struct reaper_message, bytes);
+    struct reaper_message message;
     const ssize_t size = recv(bot->control_fd, &message, sizeof message, MSG_DONTWAIT);
 
     if (size < 0 && errno == EAGAIN)
@@ -166,9 +166,9 @@ static bool take_message(struct bot *bot)
         close(bot->control_fd);
         bot->control_fd = -1;
         bot->has_ended = true;
-    } else if (message.kind == KEEPER_OUTPUT) {
+    } else if (message.kind == REAPER_OUTPUT) {
         take_output(bot, message.value, (struct span){message.bytes, (size_t)size - head_size});
-    } else if (message.kind == KEEPER_ENDED) {
+    } else if (message.kind == REAPER_ENDED) {
         bot->has_ended = true;
         bot->wait_status = message.value;
     } else {
@@ -242,8 +242,8 @@ void bot_free(struct bot *bot)
         return;
     if (bot->control_fd >= 0)
         close(bot->control_fd);
-    if (bot->keeper > 0)
-        waitpid(bot->keeper, NULL, 0);
+    if (bot->reaper > 0)
+        waitpid(bot->reaper, NULL, 0);
     idle_watch_free(bot->watch);
     shared_files_free(&bot->files);
     splitter_free(&bot->lines[0]);

@@ -15,10 +15,10 @@ static const struct {
     const char *placeholder;
     const char *variable;
     const char *pogamut;
-} roles[ROLE_COUNT] = {
-    [ROLE_BOT] = {"{port}", "GBTAPE_PORT", "bot"},
-    [ROLE_CONTROL] = {"{control_port}", "GBTAPE_CONTROL_PORT", "server"},
-    [ROLE_OBSERVER] = {"{observer_port}", "GBTAPE_OBSERVER_PORT", "observer"},
+} route_kinds[ROUTE_KIND_COUNT] = {
+    [ROUTE_BOT] = {"{port}", "GBTAPE_PORT", "bot"},
+    [ROUTE_CONTROL] = {"{control_port}", "GBTAPE_CONTROL_PORT", "server"},
+    [ROUTE_OBSERVER] = {"{observer_port}", "GBTAPE_OBSERVER_PORT", "observer"},
 };
 
 void string_list_free(string_list *list)
@@ -32,13 +32,14 @@ void string_list_free(string_list *list)
 static size_t fill_in_start(struct span word, const struct bot_launch *launch, struct buffer *out)
 {
     if (span_starts_with(word, SPAN("{host}"))) {
-        buffer_printf(out, "%s", address_local_host(launch->addresses[ROLE_BOT]).text);
+        buffer_printf(out, "%s", address_local_host(launch->addresses[ROUTE_BOT]).text);
         return strlen("{host}");
     }
-    for (size_t role = 0; role < ROLE_COUNT; role++) {
-        if (launch->addresses[role] && span_starts_with(word, span_of(roles[role].placeholder))) {
-            buffer_printf(out, "%u", address_port(launch->addresses[role]));
-            return strlen(roles[role].placeholder);
+    for (size_t route = 0; route < ROUTE_KIND_COUNT; route++) {
+        if (launch->addresses[route] &&
+            span_starts_with(word, span_of(route_kinds[route].placeholder))) {
+            buffer_printf(out, "%u", address_port(launch->addresses[route]));
+            return strlen(route_kinds[route].placeholder);
         }
     }
     return 0;
@@ -96,17 +97,17 @@ static void add_java_options(string_list *variables, char *const *inherited, int
 {
     struct buffer options = {0};
 
-    for (size_t role = 0; role < ROLE_COUNT; role++) {
-        const struct address *const address = launch->addresses[role];
+    for (size_t route = 0; route < ROUTE_KIND_COUNT; route++) {
+        const struct address *const address = launch->addresses[route];
 
         if (address == NULL)
             continue;
         add_pogamut_property(variables, &options,
-                             xasprintf("pogamut.ut2004.%s.host=%s", roles[role].pogamut,
+                             xasprintf("pogamut.ut2004.%s.host=%s", route_kinds[route].pogamut,
                                        address_local_host(address).text));
-        add_pogamut_property(
-            variables, &options,
-            xasprintf("pogamut.ut2004.%s.port=%u", roles[role].pogamut, address_port(address)));
+        add_pogamut_property(variables, &options,
+                             xasprintf("pogamut.ut2004.%s.port=%u", route_kinds[route].pogamut,
+                                       address_port(address)));
     }
     if (controls & CONTROL_HASHES)
         buffer_printf(&options, " " STABLE_JVM_HASHES);
@@ -122,11 +123,11 @@ string_list environment_variables(char *const *inherited, int64_t controls,
     string_list variables = {0};
 
     ARRAY_PUSH(&variables,
-               xasprintf("GBTAPE_HOST=%s", address_local_host(launch->addresses[ROLE_BOT]).text));
-    for (size_t role = 0; role < ROLE_COUNT; role++)
-        if (launch->addresses[role] != NULL)
-            ARRAY_PUSH(&variables, xasprintf("%s=%u", roles[role].variable,
-                                             address_port(launch->addresses[role])));
+               xasprintf("GBTAPE_HOST=%s", address_local_host(launch->addresses[ROUTE_BOT]).text));
+    for (size_t route = 0; route < ROUTE_KIND_COUNT; route++)
+        if (launch->addresses[route] != NULL)
+            ARRAY_PUSH(&variables, xasprintf("%s=%u", route_kinds[route].variable,
+                                             address_port(launch->addresses[route])));
     add_java_options(&variables, inherited, controls, launch);
     if (controls & CONTROL_HASHES) {
         ARRAY_PUSH(&variables, xstrdup("PYTHONHASHSEED=0"));

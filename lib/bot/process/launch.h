@@ -31,11 +31,11 @@ struct bot_options {
     const regex_t *pattern;        /* to look for in its output; may be NULL */
 };
 
-enum role { ROLE_BOT, ROLE_CONTROL, ROLE_OBSERVER, ROLE_COUNT };
+enum route_kind { ROUTE_BOT, ROUTE_CONTROL, ROUTE_OBSERVER, ROUTE_KIND_COUNT };
 
 struct bot_launch {
-    const struct address *addresses[ROLE_COUNT]; /* the first is needed; others may be NULL */
-    size_t redirect_count;                       /* the first that fits is taken */
+    const struct address *addresses[ROUTE_KIND_COUNT]; /* the first is needed; others may be NULL */
+    size_t redirect_count;                             /* the first that fits is taken */
     struct redirect redirects[MOST_REDIRECTS];
     int64_t start_us; /* in tape time */
     int64_t clock_origin_us;

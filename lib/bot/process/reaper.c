@@ -21,8 +21,8 @@ enum { CONTROL_FD = 3, STREAMS = 2, KILL_RETRY_MS = 10, PATIENCE_WITH_READER_MS 
 
 static const int64_t TIME_TO_TIDY_UP_US = SECOND / 2;
 
-struct keeper {
-    const struct keeper_job *job;
+struct reaper {
+    const struct reaper_job *job;
     pid_t root; /* of the tree that it ends */
     pid_t command;
     bool has_children;
@@ -33,12 +33,12 @@ struct keeper {
     int outputs[STREAMS];
 };
 
-static void send_message(const struct keeper_message *message, size_t size)
+static void send_message(const struct reaper_message *message, size_t size)
 {
-    send(CONTROL_FD, message, offsetof(struct keeper_message, bytes) + size, MSG_NOSIGNAL);
+    send(CONTROL_FD, message, offsetof(struct reaper_message, bytes) + size, MSG_NOSIGNAL);
 }
 
-static _Noreturn void become_bot(const struct keeper_job *job, const int *outputs, int errno_fd)
+static _Noreturn void become_bot(const struct reaper_job *job, const int *outputs, int errno_fd)
 {
     sigset_t none;
 
@@ -60,7 +60,7 @@ static _Noreturn void become_bot(const struct keeper_job *job, const int *output
 }
 
 /* Returns 0, or an errno value. */
-static int start_bot(struct keeper *keeper)
+static int start_bot(struct reaper *reaper)
 {
     int out[2];
     int err[2];
@@ -71,21 +71,21 @@ static int start_bot(struct keeper *keeper)
     sigemptyset(&signals);
     sigaddset(&signals, SIGCHLD);
     signal(SIGCHLD, SIG_DFL);
-    keeper->child_events = signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC);
-    if (keeper->child_events < 0 || pipe2(out, O_CLOEXEC) != 0 || pipe2(err, O_CLOEXEC) != 0 ||
+    reaper->child_events = signalfd(-1, &signals, SFD_NONBLOCK | SFD_CLOEXEC);
+    if (reaper->child_events < 0 || pipe2(out, O_CLOEXEC) != 0 || pipe2(err, O_CLOEXEC) != 0 ||
         pipe2(started, O_CLOEXEC) != 0)
         return errno;
-    keeper->command = fork();
-    if (keeper->command < 0)
+    reaper->command = fork();
+    if (reaper->command < 0)
         return errno;
-    if (keeper->command == 0)
-        become_bot(keeper->job, (const int[]){out[1], err[1]}, started[1]);
+    if (reaper->command == 0)
+        become_bot(reaper->job, (const int[]){out[1], err[1]}, started[1]);
     close(out[1]);
     close(err[1]);
     close(started[1]);
-    keeper->outputs[0] = out[0];
-    keeper->outputs[1] = err[0];
-    keeper->has_children = true;
+    reaper->outputs[0] = out[0];
+    reaper->outputs[1] = err[0];
+    reaper->has_children = true;
     /* The pipe closes when the exec succeeds. */
     return read(started[0], &cause, sizeof cause) < 0 ? errno : cause;
 }
@@ -97,139 +97,139 @@ static void append_strings(struct buffer *out, char *const *strings)
 }
 
 /* The program's socket is standard input by now. Returns 0, or an errno value. */
-static int take_charge_of_bot(struct keeper *keeper)
+static int take_charge_of_bot(struct reaper *reaper)
 {
     const int orders = memfd_create("gbtape", MFD_CLOEXEC);
     struct buffer strings = {0};
     int out[2];
     int err[2];
 
-    keeper->root = keeper->job->attachment->process;
-    keeper->child_events = (int)syscall(SYS_pidfd_open, keeper->root, 0);
-    buffer_printf(&strings, "%d%c", keeper->job->fixes_addresses, '\0');
-    append_strings(&strings, keeper->job->variables);
+    reaper->root = reaper->job->attachment->process;
+    reaper->child_events = (int)syscall(SYS_pidfd_open, reaper->root, 0);
+    buffer_printf(&strings, "%d%c", reaper->job->fixes_addresses, '\0');
+    append_strings(&strings, reaper->job->variables);
     buffer_push(&strings, '\0');
-    append_strings(&strings, keeper->job->words);
-    if (keeper->child_events < 0 || pipe(out) != 0 || pipe(err) != 0 ||
+    append_strings(&strings, reaper->job->words);
+    if (reaper->child_events < 0 || pipe(out) != 0 || pipe(err) != 0 ||
         !file_write_all(orders, buffer_span(&strings)) ||
         !attach_send(STDIN_FILENO, (const int[]){out[1], err[1], orders}, ATTACH_REPLY_FDS))
         return errno;
     close(out[1]);
     close(err[1]);
-    keeper->outputs[0] = out[0];
-    keeper->outputs[1] = err[0];
-    keeper->has_children = true;
+    reaper->outputs[0] = out[0];
+    reaper->outputs[1] = err[0];
+    reaper->has_children = true;
     return 0;
 }
 
 /* A reader that has stopped holds the bot up, but not for long once gbtape wants it ended. */
-static void show_output(struct keeper *keeper, int fd, struct span output)
+static void show_output(struct reaper *reaper, int fd, struct span output)
 {
-    while (keeper->shows_output && output.size > 0) {
+    while (reaper->shows_output && output.size > 0) {
         struct pollfd fds[] = {{fd, POLLOUT, 0}, {CONTROL_FD, POLLIN, 0}};
         const struct span part = span_head(output, PIPE_BUF);
 
         if (poll(fds, COUNT_OF(fds), 0) == 0) {
-            send_message(&(struct keeper_message){.kind = KEEPER_HELD_UP, .value = true}, 0);
+            send_message(&(struct reaper_message){.kind = REAPER_HELD_UP, .value = true}, 0);
             poll(fds, COUNT_OF(fds), -1);
-            send_message(&(struct keeper_message){.kind = KEEPER_HELD_UP, .value = false}, 0);
+            send_message(&(struct reaper_message){.kind = REAPER_HELD_UP, .value = false}, 0);
         }
-        keeper->shows_output =
+        reaper->shows_output =
             (fds[0].revents != 0 || poll(fds, 1, PATIENCE_WITH_READER_MS) == 1) &&
             file_write_all(fd, part);
         output = span_skip(output, part.size);
     }
 }
 
-static void take_output(struct keeper *keeper, size_t stream)
+static void take_output(struct reaper *reaper, size_t stream)
 {
-    static struct keeper_message message = {.kind = KEEPER_OUTPUT};
-    const ssize_t size = read(keeper->outputs[stream], message.bytes, sizeof message.bytes);
+    static struct reaper_message message = {.kind = REAPER_OUTPUT};
+    const ssize_t size = read(reaper->outputs[stream], message.bytes, sizeof message.bytes);
     const struct span output = {message.bytes, size > 0 ? (size_t)size : 0};
 
     message.value = (int)stream;
     send_message(&message, output.size);
-    show_output(keeper, stream == 0 ? STDOUT_FILENO : STDERR_FILENO, output);
+    show_output(reaper, stream == 0 ? STDOUT_FILENO : STDERR_FILENO, output);
     if (size > 0)
         return;
-    close(keeper->outputs[stream]);
-    keeper->outputs[stream] = -1;
+    close(reaper->outputs[stream]);
+    reaper->outputs[stream] = -1;
 }
 
 /* A script may leave the real bot running and exit, so an orphan's failure counts too. */
-static void reap(struct keeper *keeper)
+static void reap(struct reaper *reaper)
 {
     struct signalfd_siginfo event;
     bool has_command_failed = false;
     int status = 0;
     pid_t child = 0;
 
-    while (read(keeper->child_events, &event, sizeof event) > 0)
+    while (read(reaper->child_events, &event, sizeof event) > 0)
         continue;
     while ((child = waitpid(-1, &status, WNOHANG)) > 0) {
         if (status != 0 && !has_command_failed)
-            keeper->wait_status = status;
-        has_command_failed |= child == keeper->command && status != 0;
+            reaper->wait_status = status;
+        has_command_failed |= child == reaper->command && status != 0;
     }
-    keeper->has_children = child == 0;
-    if ((has_command_failed || !keeper->has_children) && !keeper->has_reported_end) {
-        keeper->has_reported_end = true;
-        send_message(&(struct keeper_message){KEEPER_ENDED, .value = keeper->wait_status}, 0);
+    reaper->has_children = child == 0;
+    if ((has_command_failed || !reaper->has_children) && !reaper->has_reported_end) {
+        reaper->has_reported_end = true;
+        send_message(&(struct reaper_message){REAPER_ENDED, .value = reaper->wait_status}, 0);
     }
 }
 
-static void note_end_of_attached(struct keeper *keeper)
+static void note_end_of_attached(struct reaper *reaper)
 {
-    keeper->child_events = -1;
-    keeper->has_children = false;
-    send_message(&(struct keeper_message){KEEPER_ENDED,
-                                          .value = keeper->job->files->page->attached_wait_status},
+    reaper->child_events = -1;
+    reaper->has_children = false;
+    send_message(&(struct reaper_message){REAPER_ENDED,
+                                          .value = reaper->job->files->page->attached_wait_status},
                  0);
 }
 
 /* Handles what happens within the timeout. Returns whether gbtape has let go. */
-static bool serve(struct keeper *keeper, int control_fd, int timeout_ms)
+static bool serve(struct reaper *reaper, int control_fd, int timeout_ms)
 {
     struct pollfd fds[] = {
-        {keeper->outputs[0], POLLIN, 0},
-        {keeper->outputs[1], POLLIN, 0},
-        {keeper->child_events, POLLIN, 0},
+        {reaper->outputs[0], POLLIN, 0},
+        {reaper->outputs[1], POLLIN, 0},
+        {reaper->child_events, POLLIN, 0},
         {control_fd, POLLIN, 0},
     };
 
     poll(fds, COUNT_OF(fds), timeout_ms);
     for (size_t stream = 0; stream < STREAMS; stream++)
         if (fds[stream].revents != 0)
-            take_output(keeper, stream);
-    if (fds[2].revents != 0 && keeper->job->attachment != NULL)
-        note_end_of_attached(keeper);
+            take_output(reaper, stream);
+    if (fds[2].revents != 0 && reaper->job->attachment != NULL)
+        note_end_of_attached(reaper);
     else if (fds[2].revents != 0)
-        reap(keeper);
+        reap(reaper);
     return fds[3].revents != 0;
 }
 
-static void end_everything(struct keeper *keeper)
+static void end_everything(struct reaper *reaper)
 {
     const int64_t deadline_us = clock_monotonic_us() + TIME_TO_TIDY_UP_US;
 
-    if (keeper->has_children)
-        process_tree_signal(keeper->root, SIGTERM);
-    while (keeper->has_children) {
+    if (reaper->has_children)
+        process_tree_signal(reaper->root, SIGTERM);
+    while (reaper->has_children) {
         if (clock_monotonic_us() >= deadline_us)
-            process_tree_signal(keeper->root, SIGKILL);
-        serve(keeper, -1, KILL_RETRY_MS);
+            process_tree_signal(reaper->root, SIGKILL);
+        serve(reaper, -1, KILL_RETRY_MS);
     }
     for (size_t stream = 0; stream < STREAMS; stream++) {
         /* The pipe may have been handed to a process that is not ours to end. */
-        fcntl(keeper->outputs[stream], F_SETFL, O_NONBLOCK);
-        while (keeper->outputs[stream] >= 0)
-            take_output(keeper, stream);
+        fcntl(reaper->outputs[stream], F_SETFL, O_NONBLOCK);
+        while (reaper->outputs[stream] >= 0)
+            take_output(reaper, stream);
     }
 }
 
-_Noreturn void keeper_run(const struct keeper_job *job)
+_Noreturn void reaper_run(const struct reaper_job *job)
 {
-    struct keeper keeper = {.job = job, .root = getpid(), .shows_output = job->shows_output};
+    struct reaper reaper = {.job = job, .root = getpid(), .shows_output = job->shows_output};
     sigset_t signals;
 
     /* Out of reach of the terminal's signals, and of those for gbtape's process group. */
@@ -248,12 +248,12 @@ _Noreturn void keeper_run(const struct keeper_job *job)
     fcntl(CONTROL_FD, F_SETFD, FD_CLOEXEC);
     closefrom(CONTROL_FD + 1);
 
-    const int cause = job->attachment != NULL ? take_charge_of_bot(&keeper) : start_bot(&keeper);
-    send_message(&(struct keeper_message){KEEPER_STARTED, .value = cause}, 0);
+    const int cause = job->attachment != NULL ? take_charge_of_bot(&reaper) : start_bot(&reaper);
+    send_message(&(struct reaper_message){REAPER_STARTED, .value = cause}, 0);
     if (cause == 0) {
-        while (!serve(&keeper, CONTROL_FD, -1))
+        while (!serve(&reaper, CONTROL_FD, -1))
             continue;
-        end_everything(&keeper);
+        end_everything(&reaper);
     }
     shared_files_unlink(job->files);
     _exit(0);

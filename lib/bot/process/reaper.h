@@ -10,21 +10,21 @@
 #include "lib/bot/process/attachment.h"
 #include "lib/bot/process/shared_files.h"
 
-enum { KEEPER_MOST_BYTES = 16384 };
+enum { REAPER_MOST_BYTES = 16384 };
 
 /* One packet on the control socket. It is as long as its bytes need. */
-struct keeper_message {
+struct reaper_message {
     enum {
-        KEEPER_STARTED, /* with an errno value, or 0 */
-        KEEPER_ENDED,   /* with a wait status: the command failed, or all of it is gone */
-        KEEPER_OUTPUT,  /* with 0 for standard output or 1 for error; no bytes at its end */
-        KEEPER_HELD_UP, /* with whether it now waits for the reader of gbtape's own output */
+        REAPER_STARTED, /* with an errno value, or 0 */
+        REAPER_ENDED,   /* with a wait status: the command failed, or all of it is gone */
+        REAPER_OUTPUT,  /* with 0 for standard output or 1 for error; no bytes at its end */
+        REAPER_HELD_UP, /* with whether it now waits for the reader of gbtape's own output */
     } kind;
     int value;
-    char bytes[KEEPER_MOST_BYTES];
+    char bytes[REAPER_MOST_BYTES];
 };
 
-struct keeper_job {
+struct reaper_job {
     char *const *words;
     char *const *variables; /* NAME=VALUE, added to the environment; ended by NULL */
     bool shows_output;
@@ -36,6 +36,6 @@ struct keeper_job {
 };
 
 /* Call it in a new process. */
-_Noreturn void keeper_run(const struct keeper_job *job);
+_Noreturn void reaper_run(const struct reaper_job *job);
 
 #endif

@@ -16,7 +16,7 @@ enum {
 };
 
 /* A wait on a condition variable, and how often that had been signalled. */
-struct parking {
+struct condition_wait {
     uint64_t ticket; /* 0 for none */
     size_t slot;
     uint32_t signals;
@@ -33,14 +33,14 @@ struct thread {
     bool has_run; /* since it was last studied */
     bool is_zombie;
     bool has_slot;
-    bool may_break;           /* it has work other than reading standard input */
-    struct parking parking;   /* what its slot says now */
-    struct parking confirmed; /* what it said when the thread was last seen blocked */
-    struct sleeper sleeper;
+    bool may_break;                       /* it has work other than reading standard input */
+    struct condition_wait condition_wait; /* what its slot says now */
+    struct condition_wait confirmed;      /* what it said when the thread was last seen blocked */
+    struct blocked_thread blocked_thread;
 };
 
 struct idle_watch {
-    pid_t keeper;
+    pid_t reaper;
     pid_t attached;
     bool is_debugged;
     struct thread_history history;
@@ -57,12 +57,12 @@ struct idle_watch {
 
 enum sighting { SIGHTING_QUIET, SIGHTING_HAS_RUN, SIGHTING_RUNNABLE, SIGHTING_STOPPED };
 
-struct idle_watch *idle_watch_new(pid_t keeper, const struct shared_page *page, bool is_debugged)
+struct idle_watch *idle_watch_new(pid_t reaper, const struct shared_page *page, bool is_debugged)
 {
     struct idle_watch *const watch = xmalloc(sizeof *watch);
 
     *watch = (struct idle_watch){
-        .keeper = keeper,
+        .reaper = reaper,
         .attached = page->attached_process,
         .is_debugged = is_debugged,
         .page = page,
@@ -149,7 +149,7 @@ void idle_watch_list_threads(struct idle_watch *watch)
     watch->threads.items = NULL;
     watch->threads.count = 0;
     watch->ids.count = 0;
-    process_tree_list_threads(watch->keeper, &watch->ids);
+    process_tree_list_threads(watch->reaper, &watch->ids);
     if (watch->attached > 0)
         process_tree_list_threads(watch->attached, &watch->ids);
     for (size_t i = 0; i < watch->ids.count; i++) {
@@ -175,7 +175,7 @@ static bool read_slots(struct idle_watch *watch)
     const size_t used = page->slots_used;
 
     for (size_t i = 0; i < watch->threads.count; i++) {
-        watch->threads.items[i].parking.ticket = 0;
+        watch->threads.items[i].condition_wait.ticket = 0;
         watch->threads.items[i].has_slot = false;
     }
     for (size_t i = 0; i < used && i < MOST_WAITS; i++) {
@@ -191,18 +191,18 @@ static bool read_slots(struct idle_watch *watch)
             return true;
         watch->threads.items[rank].has_slot = true;
         if (ticket_state(ticket) == WAIT_BLOCKED && bucket >= 0 && bucket < CONDITION_BUCKETS)
-            watch->threads.items[rank].parking =
-                (struct parking){ticket, i, page->condition_signals[bucket]};
+            watch->threads.items[rank].condition_wait =
+                (struct condition_wait){ticket, i, page->condition_signals[bucket]};
     }
     return false;
 }
 
-static bool is_still_parked(const struct idle_watch *watch, const struct thread *thread)
+static bool is_still_waiting(const struct idle_watch *watch, const struct thread *thread)
 {
-    return watch->threads.count > FEW_THREADS && thread->parking.ticket != 0 &&
-           thread->parking.ticket == thread->confirmed.ticket &&
-           thread->parking.slot == thread->confirmed.slot &&
-           thread->parking.signals == thread->confirmed.signals;
+    return watch->threads.count > FEW_THREADS && thread->condition_wait.ticket != 0 &&
+           thread->condition_wait.ticket == thread->confirmed.ticket &&
+           thread->condition_wait.slot == thread->confirmed.slot &&
+           thread->condition_wait.signals == thread->confirmed.signals;
 }
 
 static enum sighting look_at(struct idle_watch *watch, struct thread *thread)
@@ -237,7 +237,7 @@ static enum sighting look_at(struct idle_watch *watch, struct thread *thread)
     thread->has_run |= strcmp(schedstat, thread->schedstat) != 0;
     memcpy(thread->schedstat, schedstat, sizeof schedstat);
     if (!thread->has_run)
-        thread->confirmed = thread->parking;
+        thread->confirmed = thread->condition_wait;
     else
         thread_history_note_run(&watch->history, thread->id.thread, (struct span){name, name_size});
     return thread->has_run ? SIGHTING_HAS_RUN : SIGHTING_QUIET;
@@ -252,11 +252,11 @@ static void study(struct idle_watch *watch, struct thread *thread)
     if (strcmp(children, thread->children) != 0 || strlen(children) == sizeof children - 1)
         watch->is_stale = true;
     memcpy(thread->children, children, sizeof children);
-    thread->sleeper.blockage = BLOCKED_ON_NOTHING_OF_NOTE;
-    thread->sleeper.reads_standard_input = false;
+    thread->blocked_thread.blockage = BLOCKED_ON_NOTHING_OF_NOTE;
+    thread->blocked_thread.reads_standard_input = false;
     thread->has_run = (watch->has_real_sleeps || watch->is_debugged) && !thread->has_slot &&
-                      !thread->is_zombie && thread->id.process != watch->keeper &&
-                      !sleeper_study(&thread->sleeper, thread->id);
+                      !thread->is_zombie && thread->id.process != watch->reaper &&
+                      !blocked_thread_study(&thread->blocked_thread, thread->id);
 }
 
 /* It stops at the first thread that can run: the rest can wait until that one is done. */
@@ -273,7 +273,7 @@ static enum sighting sweep(struct idle_watch *watch)
         const size_t rank = (watch->last_busy + i) % watch->threads.count;
         struct thread *const thread = &watch->threads.items[rank];
         const enum sighting sighting =
-            is_still_parked(watch, thread) ? SIGHTING_QUIET : look_at(watch, thread);
+            is_still_waiting(watch, thread) ? SIGHTING_QUIET : look_at(watch, thread);
 
         if (sighting >= SIGHTING_RUNNABLE) {
             watch->last_busy = rank;
@@ -296,14 +296,14 @@ static bool has_thread_at_prompt(struct idle_watch *watch)
     for (size_t i = 0; i < watch->threads.count; i++) {
         struct thread *const thread = &watch->threads.items[i];
 
-        if (thread->sleeper.reads_standard_input && thread->may_break)
+        if (thread->blocked_thread.reads_standard_input && thread->may_break)
             return true;
-        thread->may_break |= !thread->sleeper.reads_standard_input;
+        thread->may_break |= !thread->blocked_thread.reads_standard_input;
     }
     return false;
 }
 
-static enum activity judge_sleepers(struct idle_watch *watch)
+static enum activity classify_blocked_threads(struct idle_watch *watch)
 {
     struct thread *const threads = watch->threads.items;
     bool has_reader = false;
@@ -313,12 +313,12 @@ static enum activity judge_sleepers(struct idle_watch *watch)
     if (!watch->has_real_sleeps)
         return ACTIVITY_IDLE;
     for (size_t i = 0; i < watch->threads.count; i++)
-        has_reader |= sleeper_waits_for_input(&threads[i].sleeper);
+        has_reader |= blocked_thread_waits_for_input(&threads[i].blocked_thread);
     for (size_t i = 0; i < watch->threads.count; i++)
-        if (sleeper_is_in_slow_tick(&threads[i].sleeper, has_reader))
+        if (blocked_thread_is_in_slow_tick(&threads[i].blocked_thread, has_reader))
             return ACTIVITY_SLEEPING;
     for (size_t i = 0; i < watch->threads.count; i++)
-        sleeper_note_idle(&threads[i].sleeper);
+        blocked_thread_note_idle(&threads[i].blocked_thread);
     return ACTIVITY_IDLE;
 }
 
@@ -349,7 +349,7 @@ enum activity idle_watch_probe(struct idle_watch *watch)
         if (sighting == SIGHTING_QUIET && watch->has_lost_process)
             await_reaping(watch);
         else if (sighting == SIGHTING_QUIET)
-            return is_suspended ? ACTIVITY_AT_BREAKPOINT : judge_sleepers(watch);
+            return is_suspended ? ACTIVITY_AT_BREAKPOINT : classify_blocked_threads(watch);
     }
     return sighting == SIGHTING_STOPPED ? ACTIVITY_STOPPED : ACTIVITY_RUNNING;
 }

@@ -20,7 +20,7 @@ enum activity {
 struct idle_watch;
 
 /* `keeper` is the root of the tree: it is watched too, but is no part of the bot. */
-struct idle_watch *idle_watch_new(pid_t keeper, const struct shared_page *page, bool is_debugged);
+struct idle_watch *idle_watch_new(pid_t reaper, const struct shared_page *page, bool is_debugged);
 void idle_watch_free(struct idle_watch *watch);
 
 /* From now on some of the bot sleeps in real time, whatever the page says. */

@@ -99,7 +99,7 @@ static int64_t settle_time_us(const struct lockstep *lockstep,
 {
     if (lockstep->options->settle_us != BOT_UNSET)
         return lockstep->options->settle_us;
-    return connection->dialogue.is_pogamut && !lockstep->is_virtual ? POGAMUT_SETTLE_US : 0;
+    return connection->traffic.is_pogamut && !lockstep->is_virtual ? POGAMUT_SETTLE_US : 0;
 }
 
 /* Returns whether a batch has ended since the last time, after which the bot gets real time. */
@@ -112,9 +112,9 @@ static bool begin_to_settle(struct lockstep *lockstep)
         const int64_t settle_us = settle_time_us(lockstep, connection);
 
         if (settle_us == 0 ||
-            connection->settled_batches == connection->dialogue.conversation.ended_batches)
+            connection->settled_batches == connection->traffic.frames.ended_batches)
             continue;
-        connection->settled_batches = connection->dialogue.conversation.ended_batches;
+        connection->settled_batches = connection->traffic.frames.ended_batches;
         connection->next_batch_end_us = clock_monotonic_us() + settle_us;
         lockstep->settled_at_us = lockstep->options->settle_us != BOT_UNSET
                                       ? connection->next_batch_end_us
@@ -165,7 +165,7 @@ size_t lockstep_step_size(const struct lockstep *lockstep, const struct bot_conn
 {
     const bool is_cut = (lockstep->options->controls & CONTROL_LOCKSTEP) &&
                         (settle_time_us(lockstep, connection) > 0 ||
-                         (lockstep->is_virtual && connection->dialogue.is_pogamut));
+                         (lockstep->is_virtual && connection->traffic.is_pogamut));
     const size_t size = is_cut ? bot_connection_find_batch_end(connection, bytes) : 0;
 
     *not_before_us = size > 0 ? connection->next_batch_end_us : 0;

@@ -32,7 +32,7 @@ static bool is_select(const struct call *call)
     return call->number == SYS_pselect6;
 }
 
-static enum blockage classify(const struct call *call, const struct sleeper *sleeper)
+static enum blockage classify(const struct call *call, const struct blocked_thread *blocked_thread)
 {
     const long number = call->number;
 
@@ -42,14 +42,14 @@ static enum blockage classify(const struct call *call, const struct sleeper *sle
         (is_select(call) && call->arguments[0] == 0) || (is_poll(call) && call->arguments[1] == 0))
         return BLOCKED_ON_TIME;
     /* A JVM sleeps this way. So do idle pools, but those never block in a read. */
-    if (number == SYS_futex && call->arguments[3] != 0 && sleeper->reads)
+    if (number == SYS_futex && call->arguments[3] != 0 && blocked_thread->reads)
         return BLOCKED_ON_TIME;
     if (number == SYS_read || number == SYS_recvfrom || number == SYS_recvmsg || is_poll(call))
         return BLOCKED_IN_READ;
     return BLOCKED_ON_INPUT;
 }
 
-bool sleeper_study(struct sleeper *sleeper, struct thread_id id)
+bool blocked_thread_study(struct blocked_thread *blocked_thread, struct thread_id id)
 {
     char text[256];
     char *rest = NULL;
@@ -61,40 +61,42 @@ bool sleeper_study(struct sleeper *sleeper, struct thread_id id)
     const bool is_known = rest != text;
     for (size_t i = 0; i < COUNT_OF(call.arguments); i++)
         call.arguments[i] = strtoul(rest, &rest, 16);
-    sleeper->reads_standard_input =
+    blocked_thread->reads_standard_input =
         is_known && ((call.number == SYS_read && call.arguments[0] == 0) ||
                      (is_select(&call) && call.arguments[0] == 1));
     /* Where the kernel will not say, the thread counts as waiting for input. */
-    sleeper->blockage = is_known ? classify(&call, sleeper) : BLOCKED_ON_INPUT;
-    if (sleeper->blockage == BLOCKED_ON_TIME && sleeper->sleeps++ == 0)
-        sleeper->first_sleep_us = clock_monotonic_us();
+    blocked_thread->blockage = is_known ? classify(&call, blocked_thread) : BLOCKED_ON_INPUT;
+    if (blocked_thread->blockage == BLOCKED_ON_TIME && blocked_thread->sleeps++ == 0)
+        blocked_thread->first_sleep_us = clock_monotonic_us();
     return true;
 }
 
-bool sleeper_waits_for_input(const struct sleeper *sleeper)
+bool blocked_thread_waits_for_input(const struct blocked_thread *blocked_thread)
 {
-    return sleeper->blockage == BLOCKED_IN_READ || sleeper->blockage == BLOCKED_ON_INPUT;
+    return blocked_thread->blockage == BLOCKED_IN_READ ||
+           blocked_thread->blockage == BLOCKED_ON_INPUT;
 }
 
-bool sleeper_is_in_slow_tick(struct sleeper *sleeper, bool has_reader)
+bool blocked_thread_is_in_slow_tick(struct blocked_thread *blocked_thread, bool has_reader)
 {
-    if (sleeper->blockage != BLOCKED_ON_TIME || (has_reader && !sleeper->waits_for_input))
+    if (blocked_thread->blockage != BLOCKED_ON_TIME ||
+        (has_reader && !blocked_thread->waits_for_input))
         return false;
     if (has_reader)
-        sleeper->is_ticker |=
-            clock_monotonic_us() - sleeper->first_sleep_us > LONGEST_SLEEP_BESIDE_A_READER_US;
+        blocked_thread->is_periodic |= clock_monotonic_us() - blocked_thread->first_sleep_us >
+                                       LONGEST_SLEEP_BESIDE_A_READER_US;
     else
-        sleeper->is_ticker |=
-            !sleeper->waits_for_input && sleeper->sleeps > SLEEPS_OF_A_POLLING_LOOP;
-    return !sleeper->is_ticker;
+        blocked_thread->is_periodic |=
+            !blocked_thread->waits_for_input && blocked_thread->sleeps > SLEEPS_OF_A_POLLING_LOOP;
+    return !blocked_thread->is_periodic;
 }
 
-void sleeper_note_idle(struct sleeper *sleeper)
+void blocked_thread_note_idle(struct blocked_thread *blocked_thread)
 {
-    sleeper->sleeps = 0;
-    sleeper->reads |= sleeper->blockage == BLOCKED_IN_READ;
-    if (sleeper_waits_for_input(sleeper)) {
-        sleeper->waits_for_input = true;
-        sleeper->is_ticker = false;
+    blocked_thread->sleeps = 0;
+    blocked_thread->reads |= blocked_thread->blockage == BLOCKED_IN_READ;
+    if (blocked_thread_waits_for_input(blocked_thread)) {
+        blocked_thread->waits_for_input = true;
+        blocked_thread->is_periodic = false;
     }
 }

@@ -19,25 +19,25 @@ enum blockage {
 };
 
 /* Zeroed for a new thread. */
-struct sleeper {
+struct blocked_thread {
     enum blockage blockage;
     bool reads_standard_input;
     bool waits_for_input; /* has been seen to, at an idle moment */
     bool reads;           /* likewise */
-    bool is_ticker;
+    bool is_periodic;
     int sleeps;
     int64_t first_sleep_us;
 };
 
 /* Finds what a thread that has run is blocked on now. False if it is not blocked after all. */
-bool sleeper_study(struct sleeper *sleeper, struct thread_id id);
+bool blocked_thread_study(struct blocked_thread *blocked_thread, struct thread_id id);
 
-bool sleeper_waits_for_input(const struct sleeper *sleeper);
+bool blocked_thread_waits_for_input(const struct blocked_thread *blocked_thread);
 
 /* `has_reader` tells whether any of the bot's threads waits for input. */
-bool sleeper_is_in_slow_tick(struct sleeper *sleeper, bool has_reader);
+bool blocked_thread_is_in_slow_tick(struct blocked_thread *blocked_thread, bool has_reader);
 
 /* Call it for each thread when the bot is found idle. */
-void sleeper_note_idle(struct sleeper *sleeper);
+void blocked_thread_note_idle(struct blocked_thread *blocked_thread);
 
 #endif

@@ -1,7 +1,7 @@
 #include "lib/bot/schedule/thread_history.h"
 
 /* These are busy at first and then rest, whatever the bot does. */
-static bool is_housekeeper(struct span name)
+static bool is_runtime_thread(struct span name)
 {
     static const char *const prefixes[] = {
         "C1 Compiler",
@@ -31,7 +31,7 @@ void thread_history_note_run(struct thread_history *history, pid_t thread, struc
     const uint64_t key = key_of_pair(thread, thread == history->timer_thread);
     size_t index = lookup_find(&history->by_id, key);
 
-    if (history->round == 0 || (index == NO_INDEX && is_housekeeper(name)))
+    if (history->round == 0 || (index == NO_INDEX && is_runtime_thread(name)))
         return;
     if (index == NO_INDEX) {
         index = lookup_add(&history->by_id, key, history->threads.count);

@@ -18,7 +18,7 @@ struct excerpt {
     struct window window;
     struct cursor *cursor;
     struct splitter splitters[SIDE_COUNT];
-    struct conversation conversation;
+    struct frame_position frames;
 
     struct block lead_in; /* given before the cursor's records */
     struct block_position lead_in_position;
@@ -30,7 +30,7 @@ static void rewind_to_start(struct excerpt *excerpt)
 {
     cursor_close(excerpt->cursor);
     excerpt->cursor = cursor_open(excerpt->tape, excerpt->source.connection.id);
-    conversation_note_gap(&excerpt->conversation);
+    frame_position_note_gap(&excerpt->frames);
     for (enum side side = SIDE_SERVER; side <= SIDE_CLIENT; side++) {
         splitter_free(&excerpt->splitters[side]);
         excerpt->splitters[side] = (struct splitter){.side = side};
@@ -43,13 +43,13 @@ static bool take_line(struct excerpt *excerpt, struct record *record, struct spa
     struct splitter *const splitter = &excerpt->splitters[record->side];
 
     if (record->kind == RECORD_GAP && record->side == SIDE_SERVER)
-        conversation_note_gap(&excerpt->conversation);
+        frame_position_note_gap(&excerpt->frames);
     if (record->kind != RECORD_DATA)
         splitter_finish(splitter, line);
     if (!splitter_next(splitter, &record->bytes, line))
         return false;
     if (record->side == SIDE_SERVER)
-        conversation_note(&excerpt->conversation, *line);
+        frame_position_note(&excerpt->frames, *line);
     return true;
 }
 
@@ -72,14 +72,16 @@ static void add_line(struct block *block, const struct record *record, struct sp
     add_bytes(block, record->side, record->time_us, SPAN("\r\n"));
 }
 
-static void note_belief(struct beliefs *beliefs, const struct record *record, struct span line)
+static void note_belief(struct lasting_lines *lasting, const struct record *record,
+                        struct span line)
 {
     if (record->side == SIDE_SERVER)
-        beliefs_note(beliefs, record->time_us, line);
+        lasting_lines_note(lasting, record->time_us, line);
 }
 
 /* Leaves `record` on what follows the handshake. False if the window starts before that. */
-static bool read_handshake(struct excerpt *excerpt, struct record *record, struct beliefs *beliefs)
+static bool read_handshake(struct excerpt *excerpt, struct record *record,
+                           struct lasting_lines *lasting)
 {
     while (cursor_next(excerpt->cursor, record) && record->time_us < excerpt->window.from_us) {
         for (struct span line; take_line(excerpt, record, &line);) {
@@ -87,7 +89,7 @@ static bool read_handshake(struct excerpt *excerpt, struct record *record, struc
                 record->side == SIDE_SERVER ? message_type(line) : GB_UNKNOWN;
 
             if (role_is_play(type) || block_bytes(&excerpt->lead_in) > BLOCK_MOST_BYTES) {
-                note_belief(beliefs, record, line);
+                note_belief(lasting, record, line);
                 return true;
             }
             add_line(&excerpt->lead_in, record, line);
@@ -100,7 +102,7 @@ static bool read_handshake(struct excerpt *excerpt, struct record *record, struc
 
 /* Leaves `record` on the first thing in the window. False if there is nothing. */
 static bool read_up_to_window(struct excerpt *excerpt, struct record *record,
-                              struct beliefs *beliefs)
+                              struct lasting_lines *lasting)
 {
     const struct connection *const connection = &excerpt->source.connection;
     /* Every gap must be told of, since it may hide a belief. */
@@ -113,12 +115,12 @@ static bool read_up_to_window(struct excerpt *excerpt, struct record *record,
         const bool is_due = record->time_us >= excerpt->window.from_us;
         struct span line;
 
-        while (!(is_due && excerpt->conversation.depth == 0) && take_line(excerpt, record, &line))
-            note_belief(beliefs, record, line);
-        if (is_due && excerpt->conversation.depth == 0)
+        while (!(is_due && excerpt->frames.depth == 0) && take_line(excerpt, record, &line))
+            note_belief(lasting, record, line);
+        if (is_due && excerpt->frames.depth == 0)
             return true;
-        while (cursor_skip_block(excerpt->cursor, skippable_records, beliefs_outlive_death))
-            conversation_note_gap(&excerpt->conversation);
+        while (cursor_skip_block(excerpt->cursor, skippable_records, lasting_lines_outlive_death))
+            frame_position_note_gap(&excerpt->frames);
     } while (cursor_next(excerpt->cursor, record));
     return false;
 }
@@ -144,24 +146,24 @@ static void enter_window(struct excerpt *excerpt, struct record *first)
 
 static void start_mid_match(struct excerpt *excerpt)
 {
-    struct beliefs beliefs = {0};
+    struct lasting_lines lasting = {0};
     struct record record;
 
-    if (!read_handshake(excerpt, &record, &beliefs)) {
+    if (!read_handshake(excerpt, &record, &lasting)) {
         block_clear(&excerpt->lead_in);
         rewind_to_start(excerpt);
         return;
     }
     excerpt->source.is_mid_match = true;
-    const bool has_more = read_up_to_window(excerpt, &record, &beliefs);
-    for (size_t i = 0; i < beliefs.lines.count; i++) {
-        const struct belief belief = beliefs.lines.items[i];
+    const bool has_more = read_up_to_window(excerpt, &record, &lasting);
+    for (size_t i = 0; i < lasting.lines.count; i++) {
+        const struct lasting_line lasting_line = lasting.lines.items[i];
 
-        if (belief.text != NULL)
-            add_line(&excerpt->lead_in, &(struct record){.time_us = belief.time_us},
-                     (struct span){belief.text, belief.size});
+        if (lasting_line.text != NULL)
+            add_line(&excerpt->lead_in, &(struct record){.time_us = lasting_line.time_us},
+                     (struct span){lasting_line.text, lasting_line.size});
     }
-    beliefs_free(&beliefs);
+    lasting_lines_free(&lasting);
     if (has_more)
         enter_window(excerpt, &record);
 }
@@ -169,7 +171,7 @@ static void start_mid_match(struct excerpt *excerpt)
 static bool is_inside_line_or_frame(const struct excerpt *excerpt, enum side side)
 {
     return splitter_partial(&excerpt->splitters[side]).size > 0 ||
-           (side == SIDE_SERVER && excerpt->conversation.depth > 0);
+           (side == SIDE_SERVER && excerpt->frames.depth > 0);
 }
 
 /* Cuts the record down to what belongs to the excerpt. False if nothing does. */

@@ -4,53 +4,53 @@
 #include "lib/protocol/message.h"
 #include "lib/protocol/roles.h"
 
-static void forget(struct beliefs *beliefs, size_t index)
+static void forget(struct lasting_lines *lasting, size_t index)
 {
-    free(beliefs->lines.items[index].text);
-    beliefs->lines.items[index].text = NULL;
+    free(lasting->lines.items[index].text);
+    lasting->lines.items[index].text = NULL;
 }
 
 /* A control connection is told the settings of every bot. */
-static void replace_setting(struct beliefs *beliefs, enum message_type type, struct span line)
+static void replace_setting(struct lasting_lines *lasting, enum message_type type, struct span line)
 {
     struct span owner = SPAN("");
 
     message_find(line, SPAN("BotId"), &owner);
     const size_t kind =
-        lookup_add(&beliefs->setting_kinds, names_hash(owner) + type, beliefs->settings.count);
-    if (kind == beliefs->settings.count)
-        ARRAY_PUSH(&beliefs->settings, 0);
+        lookup_add(&lasting->setting_kinds, names_hash(owner) + type, lasting->settings.count);
+    if (kind == lasting->settings.count)
+        ARRAY_PUSH(&lasting->settings, 0);
     else
-        forget(beliefs, beliefs->settings.items[kind]);
-    beliefs->settings.items[kind] = beliefs->lines.count;
+        forget(lasting, lasting->settings.items[kind]);
+    lasting->settings.items[kind] = lasting->lines.count;
 }
 
-bool beliefs_outlive_death(enum message_type type)
+bool lasting_lines_outlive_death(enum message_type type)
 {
     return role_is_lasting(type) || role_is_setting(type);
 }
 
-void beliefs_note(struct beliefs *beliefs, int64_t time_us, struct span line)
+void lasting_lines_note(struct lasting_lines *lasting, int64_t time_us, struct span line)
 {
     const enum message_type type = message_type(line);
 
-    while (role_clears_inventory(type) && beliefs->inventory.count > 0)
-        forget(beliefs, beliefs->inventory.items[--beliefs->inventory.count]);
+    while (role_clears_inventory(type) && lasting->inventory.count > 0)
+        forget(lasting, lasting->inventory.items[--lasting->inventory.count]);
     if (role_is_inventory(type))
-        ARRAY_PUSH(&beliefs->inventory, beliefs->lines.count);
+        ARRAY_PUSH(&lasting->inventory, lasting->lines.count);
     else if (role_is_setting(type))
-        replace_setting(beliefs, type, line);
+        replace_setting(lasting, type, line);
     else if (!role_is_lasting(type))
         return;
-    ARRAY_PUSH(&beliefs->lines, (struct belief){time_us, span_dup(line), line.size});
+    ARRAY_PUSH(&lasting->lines, (struct lasting_line){time_us, span_dup(line), line.size});
 }
 
-void beliefs_free(struct beliefs *beliefs)
+void lasting_lines_free(struct lasting_lines *lasting)
 {
-    for (size_t i = 0; i < beliefs->lines.count; i++)
-        forget(beliefs, i);
-    free(beliefs->lines.items);
-    free(beliefs->inventory.items);
-    free(beliefs->settings.items);
-    lookup_free(&beliefs->setting_kinds);
+    for (size_t i = 0; i < lasting->lines.count; i++)
+        forget(lasting, i);
+    free(lasting->lines.items);
+    free(lasting->inventory.items);
+    free(lasting->settings.items);
+    lookup_free(&lasting->setting_kinds);
 }

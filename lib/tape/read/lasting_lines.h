@@ -6,24 +6,24 @@
 #include "lib/util/array.h"
 #include "lib/util/lookup.h"
 
-struct belief {
+struct lasting_line {
     int64_t time_us;
     char *text; /* NULL once it no longer holds */
     size_t size;
 };
 
 /* Zeroed, it is empty. */
-struct beliefs {
-    ARRAY(struct belief) lines;
+struct lasting_lines {
+    ARRAY(struct lasting_line) lines;
     ARRAY(size_t) inventory; /* indexes of the lines of this life */
     ARRAY(size_t) settings;  /* of the latest of each kind */
     struct lookup setting_kinds;
 };
 
 /* Whether a line of this type can still count after the bot's next death. */
-bool beliefs_outlive_death(enum message_type type);
+bool lasting_lines_outlive_death(enum message_type type);
 
-void beliefs_note(struct beliefs *beliefs, int64_t time_us, struct span line);
-void beliefs_free(struct beliefs *beliefs);
+void lasting_lines_note(struct lasting_lines *lasting, int64_t time_us, struct span line);
+void lasting_lines_free(struct lasting_lines *lasting);
 
 #endif
