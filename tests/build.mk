@@ -1,12 +1,12 @@
 TEST_SOURCES := $(filter-out tests/fuzz/% tests/programs/% tests/preload/%,$(call sources_in,tests))
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/programs/*.c)) \
 	$(patsubst %.c,$(BUILD)/%.so,$(wildcard tests/preload/*.c)) \
-	$(addprefix $(BUILD)/tests/bots/,habits habits-static Habits.class)
+	$(addprefix $(BUILD)/tests/bots/,habits habits-static Habits.class python3)
 
 .PHONY: test sanitize fuzz fuzz-run
 
-test: all $(BUILD)/tests/run $(TEST_PROGRAMS) ## run the tests; SUITE=tape/writer picks one file
-	$(if $(SUITE),CK_RUN_SUITE=$(SUITE) )$(BUILD)/tests/run
+test: all $(BUILD)/tests/run $(TEST_PROGRAMS) ## run the tests; SUITE=tape/ picks files by name
+	$(BUILD)/tests/run $(SUITE)
 
 $(BUILD)/tests/run: $(call objects_of,$(TEST_SOURCES)) $(LIBRARY)
 	$(call link,$$(pkg-config --libs check))
@@ -27,12 +27,17 @@ $(BUILD)/tests/bots/habits $(BUILD)/tests/bots/habits-static: tests/bots/habits.
 $(BUILD)/tests/bots/Habits.class: tests/bots/Habits.java | $(AFTER_DEPS)
 	$(QUIET)javac -g -Xlint:all $(if $(WERROR),-Werror) -d $(@D) $<
 
+# A version manager's wrapper would start dozens of processes before each bot.
+$(BUILD)/tests/bots/python3: | $(AFTER_DEPS)
+	@mkdir -p $(@D)
+	$(QUIET)ln -sf "$$(python3 -c 'import sys; print(sys.executable)')" $@
+
 ADDRESS_SANITIZER := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
 sanitize: | $(AFTER_DEPS) ## run the tests under ASan and UBSan, and the recorder's under TSan
 	$(MAKE) BUILD=$(BUILD)/asan CFLAGS='-O1 -g' SANITIZE='$(ADDRESS_SANITIZER)' test
 	$(MAKE) BUILD=$(BUILD)/tsan CFLAGS='-O1 -g' SANITIZE=-fsanitize=thread CC=clang \
-		GBTAPE_SUITES=capture/ test
+		SUITE=capture/ test
 
 FUZZ_TARGETS := $(basename $(notdir $(wildcard tests/fuzz/*.c)))
 FUZZ_LIMIT ?= -runs=20000

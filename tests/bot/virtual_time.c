@@ -99,13 +99,12 @@ TEST(a_static_program_is_said_to_be_beyond_control_and_the_tape_claims_none)
     assert_contains(expect_status(check, 1).err, "beyond gbtape's control");
 }
 
-/* Only root can start one. Anybody else tries the same as themselves. */
 TEST(a_bot_that_runs_as_another_user_is_under_control)
 {
-    const char *const user = format("--reuid=%u", geteuid() == 0 ? 65534 : geteuid());
-
+    if (geteuid() != 0)
+        test_skip("only root can start a program as another user");
     write_file("bot", read_file(CPP_BOT));
     ck_assert(chmod("bot", 0755) == 0 && chmod(".", 0755) == 0);
-    ASSERT_REPEATS("setpriv", user, "./bot", "random_device");
+    ASSERT_REPEATS("setpriv", "--reuid=65534", "./bot", "random_device");
     ck_assert_int_eq(recorded_connection("t.db", 1).controls, CONTROL_ALL);
 }

@@ -198,10 +198,8 @@ static bool has_ipv6(void)
 
 TEST(routes_take_host_names_and_ipv6)
 {
-    if (!has_ipv6()) {
-        fputs("skipped: this machine has no IPv6 loopback\n", stderr);
-        return;
-    }
+    if (!has_ipv6())
+        test_skip("this machine has no IPv6 loopback");
     uint16_t ports[2];
     const int listeners[] = {peer_listen(&ports[0]), peer_listen_on("::1", &ports[1])};
     struct process capture = START_GBTAPE("capture", "t.db", "--server", "localhost", "--route",

@@ -3,9 +3,17 @@
 
 TEST(every_command_has_help_with_an_example_that_fits_a_terminal)
 {
-    size_t commands = 0;
+    const char *const overview = GBTAPE_OK("--help");
 
-    for (struct span rest = span_of(GBTAPE_OK("--help")), line; span_cut(&rest, '\n', &line);) {
+    /* What the README tells a new user to type must be there, so the loop below is not empty. */
+    for (const char *at = read_file(source_path("README.md")).data;
+         (at = strstr(at + 1, "\ngbtape ")) != NULL;) {
+        const char *const name = at + strlen("\ngbtape ");
+
+        if (strncmp(name, "is ", strlen("is ")) != 0)
+            assert_contains(overview, format("\n  %.*s ", (int)strcspn(name, " "), name));
+    }
+    for (struct span rest = span_of(overview), line; span_cut(&rest, '\n', &line);) {
         struct span name;
 
         if (!span_starts_with(line, SPAN("  ")))
@@ -16,9 +24,7 @@ TEST(every_command_has_help_with_an_example_that_fits_a_terminal)
         assert_contains(strstr(help, "Examples:"), format("gbtape %.*s", SPAN_ARGS(name)));
         for (struct span text = span_of(help); span_cut(&text, '\n', &line);)
             ck_assert_msg(line.size <= 80, "too wide: %.*s", SPAN_ARGS(line));
-        commands++;
     }
-    ck_assert_uint_eq(commands, 15);
     ck_assert_str_eq(GBTAPE_OK("--version"), "gbtape " GBTAPE_VERSION "\n");
 }
 

@@ -90,8 +90,8 @@ TEST(a_bot_with_the_game_s_address_built_in_is_recorded_and_never_reaches_it_in_
     const int control = peer_listen(&control_port);
     const char *const port = format("%u", control_port);
 
-    expect_status(RECORD("--route", format("0=%s", port), "--timeout", "0.5", "--", PYTHON_BOT,
-                         "controller", port),
+    expect_status(RECORD("--route", format("0=%s", port), "--timeout", "0.5", "--connect-timeout",
+                         "1m", "--", PYTHON_BOT, "controller", port),
                   0);
     close(peer_accept(control));
     assert_contains(recorded_bytes("t.db", 1, "client").data, "SETGAMESPEED");

@@ -8,7 +8,8 @@
 TEST_EACH(a_bot_that_throws_and_closes_fails_however_it_ends, index, 3)
 {
     const char *const manner = WORDS("linger", "exit", "main")[index];
-    const struct outcome live = RECORD("--timeout", "0.5", "--", PYTHON_BOT, "throw", manner);
+    const struct outcome live =
+        RECORD("--timeout", "0.5", "--connect-timeout", "1m", "--", PYTHON_BOT, "throw", manner);
 
     assert_contains(expect_status(live, 1).err, "\n  " BUG "\n      File ");
     assert_contains(GBTAPE_OK("info", "t.db"), "failed with " BUG);

@@ -121,11 +121,8 @@ struct browser *browser_start(void)
 {
     const char *const program = find_program();
 
-    if (program == NULL) {
-        ck_assert_msg(getenv("CI") == NULL, "the report's tests need chromium");
-        fputs("skipping a test of the report: there is no chromium on PATH\n", stderr);
-        return NULL;
-    }
+    if (program == NULL)
+        test_skip("there is no chromium on PATH");
     struct browser *const browser = xcalloc(1, sizeof *browser);
     ck_assert(mkfifo("commands", 0600) == 0 && mkfifo("replies", 0600) == 0);
     browser->process =

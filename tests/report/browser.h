@@ -9,7 +9,7 @@
 
 struct browser;
 
-/* NULL, after a notice, if there is no browser. Where CI is set that is a failure. */
+/* Skips the test if there is no browser. */
 struct browser *browser_start(void);
 void browser_stop(struct browser *browser);
 

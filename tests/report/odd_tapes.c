@@ -138,8 +138,6 @@ TEST(odd_tapes_give_true_reports)
 {
     struct browser *const browser = browser_start();
 
-    if (browser == NULL)
-        return;
     names_and_chat_stay_text(browser);
     what_the_tape_cannot_tell_is_a_question_mark(browser);
     each_match_of_each_tape_can_be_chosen_and_flaws_are_named(browser);

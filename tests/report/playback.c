@@ -182,8 +182,6 @@ TEST(the_report_answers_to_the_mouse_and_the_keyboard)
 {
     struct browser *const browser = browser_start();
 
-    if (browser == NULL)
-        return;
     write_duel("Ada's duel.tape");
     GBTAPE_OK("report", "Ada's duel.tape", "-o", "duel.html");
     browser_open(browser, "duel.html");

@@ -206,8 +206,6 @@ TEST(the_report_serves_on_two_storeys_on_a_phone_and_on_paper)
 {
     struct browser *const browser = browser_start();
 
-    if (browser == NULL)
-        return;
     write_match();
     GBTAPE_OK("report", TAPE, "-o", "teams.html");
     browser_open(browser, "teams.html");

@@ -4,7 +4,8 @@
 
 #include "tests/support/process.h"
 
-#define PYTHON_BOT "python3", source_path("tests/bots/habits.py")
+#define PYTHON build_path("tests/bots/python3")
+#define PYTHON_BOT PYTHON, source_path("tests/bots/habits.py")
 #define NODE_BOT "node", source_path("tests/bots/habits.js")
 #define JAVA_BOT "java", "-cp", build_path("tests/bots"), "Habits"
 #define CPP_BOT build_path("tests/bots/habits")

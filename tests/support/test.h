@@ -37,6 +37,9 @@ void assert_bytes_at(struct span actual, struct span expected, const char *file,
 
 void test_register(const char *path, const TTest *test, int cases);
 
+/* Ends a test that this machine cannot run. It counts as skipped, not as passed. */
+_Noreturn void test_skip(const char *reason);
+
 /* Absolute paths of what was built, such as "gbtape", and of a file in the source tree. */
 const char *build_path(const char *name);
 const char *source_path(const char *name);
