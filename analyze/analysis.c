@@ -1,7 +1,7 @@
 #include "analyze/analysis.h"
 
-#include "analyze/match/steps.h"
-#include "analyze/read/tape_witnesses.h"
+#include "analyze/match/matches.h"
+#include "analyze/read/tape_facts.h"
 #include "analyze/tournament/ratings.h"
 #include "analyze/tournament/roster.h"
 #include "lib/util/clock.h"

@@ -1,6 +1,6 @@
 #include "analyze/output/stats.h"
 
-#include "analyze/follow.h"
+#include "analyze/output/follow.h"
 #include "analyze/output/live.h"
 #include "analyze/output/requirements.h"
 #include "cli/command.h"

@@ -2,7 +2,7 @@
 #ifndef GBTAPE_ANALYZE_MATCH_CLOCK_H
 #define GBTAPE_ANALYZE_MATCH_CLOCK_H
 
-#include "analyze/read/witness.h"
+#include "analyze/read/connection_facts.h"
 
 /* The ticks of all of a match's witnesses; both of their times rise. */
 struct game_clock {

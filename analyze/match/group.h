@@ -2,7 +2,7 @@
 #ifndef GBTAPE_ANALYZE_MATCH_GROUP_H
 #define GBTAPE_ANALYZE_MATCH_GROUP_H
 
-#include "analyze/read/witness.h"
+#include "analyze/read/connection_facts.h"
 
 typedef ARRAY(witness_list) group_list;
 

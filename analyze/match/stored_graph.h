@@ -2,7 +2,7 @@
 #ifndef GBTAPE_ANALYZE_MATCH_STORED_GRAPH_H
 #define GBTAPE_ANALYZE_MATCH_STORED_GRAPH_H
 
-#include "analyze/sql/facts.h"
+#include "analyze/figures/fact_tables.h"
 #include "lib/game/graph.h"
 
 /* The row of a point or link is the first one's plus its index. */

@@ -1,11 +1,11 @@
 #include "analyze/read/dispatch.h"
 
 #include "analyze/read/combat.h"
-#include "analyze/read/frames.h"
 #include "analyze/read/handshake.h"
+#include "analyze/read/match_time.h"
+#include "analyze/read/objects.h"
 #include "analyze/read/people.h"
 #include "analyze/read/self.h"
-#include "analyze/read/sights.h"
 #include "analyze/read/states.h"
 #include "lib/protocol/vocabulary.h"
 

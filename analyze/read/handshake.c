@@ -1,6 +1,6 @@
 #include "analyze/read/handshake.h"
 
-#include "analyze/read/sights.h"
+#include "analyze/read/objects.h"
 
 /* Many times what the largest maps have. What lies beyond is left out. */
 enum { MOST_MUTATORS = 64 };

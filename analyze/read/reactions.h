@@ -2,7 +2,7 @@
 #ifndef GBTAPE_ANALYZE_READ_REACTIONS_H
 #define GBTAPE_ANALYZE_READ_REACTIONS_H
 
-#include "analyze/read/witness.h"
+#include "analyze/read/connection_facts.h"
 #include "lib/util/clock.h"
 
 /* Begin with NO_REACTIONS. */

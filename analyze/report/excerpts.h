@@ -5,7 +5,7 @@
 #ifndef GBTAPE_ANALYZE_REPORT_EXCERPTS_H
 #define GBTAPE_ANALYZE_REPORT_EXCERPTS_H
 
-#include "analyze/sql/facts.h"
+#include "analyze/figures/fact_tables.h"
 #include "lib/tape/read/tape.h"
 
 /* Adds to page_lines, each line once. It reads the whole tape, and so comes across every flaw. */

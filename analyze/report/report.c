@@ -1,6 +1,6 @@
 #include "analyze/report/report.h"
 
-#include "analyze/follow.h"
+#include "analyze/output/follow.h"
 #include "analyze/report/data.h"
 #include "analyze/report/excerpts.h"
 #include "analyze/report/page.h"

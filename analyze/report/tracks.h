@@ -2,7 +2,7 @@
 #ifndef GBTAPE_ANALYZE_REPORT_TRACKS_H
 #define GBTAPE_ANALYZE_REPORT_TRACKS_H
 
-#include "analyze/sql/facts.h"
+#include "analyze/figures/fact_tables.h"
 
 /* Fills page_walks. */
 bool tracks_store(struct facts *facts, struct error *error);

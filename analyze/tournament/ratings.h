@@ -1,7 +1,7 @@
 #ifndef GBTAPE_ANALYZE_TOURNAMENT_RATINGS_H
 #define GBTAPE_ANALYZE_TOURNAMENT_RATINGS_H
 
-#include "analyze/sql/facts.h"
+#include "analyze/figures/fact_tables.h"
 
 /* Fills the table `ratings` from `results`. */
 bool ratings_store(struct facts *facts, struct error *error);

@@ -2,7 +2,7 @@
 #ifndef GBTAPE_ANALYZE_TOURNAMENT_ROSTER_H
 #define GBTAPE_ANALYZE_TOURNAMENT_ROSTER_H
 
-#include "analyze/sql/facts.h"
+#include "analyze/figures/fact_tables.h"
 
 bool roster_store(struct facts *facts, const char *path, struct error *error);
 

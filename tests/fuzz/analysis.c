@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-#include "analyze/match/steps.h"
+#include "analyze/match/matches.h"
 #include "analyze/read/dispatch.h"
 #include "lib/util/clock.h"
 

@@ -1,6 +1,6 @@
 /* What a batch shows of flags, balls, domination points and explosive ammo. */
-#ifndef GBTAPE_ANALYZE_READ_SIGHTS_H
-#define GBTAPE_ANALYZE_READ_SIGHTS_H
+#ifndef GBTAPE_ANALYZE_READ_OBJECTS_H
+#define GBTAPE_ANALYZE_READ_OBJECTS_H
 
 #include "analyze/read/reader.h"
 

@@ -1,8 +1,8 @@
 /* Reads a tape's connections into witnesses, one stretch of time after another. */
-#ifndef GBTAPE_ANALYZE_READ_TAPE_WITNESSES_H
-#define GBTAPE_ANALYZE_READ_TAPE_WITNESSES_H
+#ifndef GBTAPE_ANALYZE_READ_TAPE_FACTS_H
+#define GBTAPE_ANALYZE_READ_TAPE_FACTS_H
 
-#include "analyze/read/witness.h"
+#include "analyze/read/connection_facts.h"
 #include "lib/tape/read/tape.h"
 
 struct tape_witnesses;

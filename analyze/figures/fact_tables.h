@@ -1,6 +1,6 @@
 /* Adds rows to the tables of facts.sql. The first failure is kept, and reported at the end. */
-#ifndef GBTAPE_ANALYZE_SQL_FACTS_H
-#define GBTAPE_ANALYZE_SQL_FACTS_H
+#ifndef GBTAPE_ANALYZE_FIGURES_FACT_TABLES_H
+#define GBTAPE_ANALYZE_FIGURES_FACT_TABLES_H
 
 #include <math.h>
 #include <sqlite3.h>

@@ -1,6 +1,6 @@
 /* The lines that give the time, or that begin, pause or end a match. */
-#ifndef GBTAPE_ANALYZE_READ_FRAMES_H
-#define GBTAPE_ANALYZE_READ_FRAMES_H
+#ifndef GBTAPE_ANALYZE_READ_MATCH_TIME_H
+#define GBTAPE_ANALYZE_READ_MATCH_TIME_H
 
 #include "analyze/read/reader.h"
 

@@ -1,4 +1,4 @@
-#include "analyze/read/witness.h"
+#include "analyze/read/connection_facts.h"
 
 enum { WEIGHT_OF_EVENT = 10 };
 

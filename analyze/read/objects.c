@@ -1,4 +1,4 @@
-#include "analyze/read/sights.h"
+#include "analyze/read/objects.h"
 
 #include "analyze/read/people.h"
 

@@ -1,4 +1,4 @@
-#include "analyze/sql/facts.h"
+#include "analyze/figures/fact_tables.h"
 
 #include "lib/util/buffer.h"
 

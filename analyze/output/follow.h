@@ -1,6 +1,6 @@
 /* Analyses tapes once, or again and again while they are being recorded. */
-#ifndef GBTAPE_ANALYZE_FOLLOW_H
-#define GBTAPE_ANALYZE_FOLLOW_H
+#ifndef GBTAPE_ANALYZE_OUTPUT_FOLLOW_H
+#define GBTAPE_ANALYZE_OUTPUT_FOLLOW_H
 
 #include "analyze/analysis.h"
 

@@ -1,6 +1,6 @@
 /* A row for each batch, sighting and command of a player, for notebooks. */
-#ifndef GBTAPE_ANALYZE_MATCH_TICKS_H
-#define GBTAPE_ANALYZE_MATCH_TICKS_H
+#ifndef GBTAPE_ANALYZE_MATCH_BATCHES_H
+#define GBTAPE_ANALYZE_MATCH_BATCHES_H
 
 #include "analyze/match/match.h"
 

@@ -2,7 +2,7 @@
  * Decoding and parsing are most of an analysis, and a connection needs nothing from another. So
  * threads take the connections in turn. The results are the same however many threads there are.
  */
-#include "analyze/read/tape_witnesses.h"
+#include "analyze/read/tape_facts.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>

@@ -1,4 +1,4 @@
-#include "analyze/follow.h"
+#include "analyze/output/follow.h"
 
 #include <glob.h>
 

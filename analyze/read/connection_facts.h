@@ -4,8 +4,8 @@
  *
  * Players are named by their ids, from names.h. A number that was not told is NaN.
  */
-#ifndef GBTAPE_ANALYZE_READ_WITNESS_H
-#define GBTAPE_ANALYZE_READ_WITNESS_H
+#ifndef GBTAPE_ANALYZE_READ_CONNECTION_FACTS_H
+#define GBTAPE_ANALYZE_READ_CONNECTION_FACTS_H
 
 #include "analyze/read/fact_time.h"
 #include "lib/game/level.h"

@@ -1,4 +1,4 @@
-#include "analyze/read/frames.h"
+#include "analyze/read/match_time.h"
 
 #include "analyze/read/people.h"
 #include "analyze/read/self.h"

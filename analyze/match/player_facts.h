@@ -1,6 +1,6 @@
 /* Merges what several witnesses report of one player into one account without repeats. */
-#ifndef GBTAPE_ANALYZE_MATCH_ACCOUNTS_H
-#define GBTAPE_ANALYZE_MATCH_ACCOUNTS_H
+#ifndef GBTAPE_ANALYZE_MATCH_PLAYER_FACTS_H
+#define GBTAPE_ANALYZE_MATCH_PLAYER_FACTS_H
 
 #include "analyze/match/match.h"
 

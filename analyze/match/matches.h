@@ -1,6 +1,6 @@
 /* Turns a tape's witnesses into the tables of facts.sql, by running each step on each match. */
-#ifndef GBTAPE_ANALYZE_MATCH_STEPS_H
-#define GBTAPE_ANALYZE_MATCH_STEPS_H
+#ifndef GBTAPE_ANALYZE_MATCH_MATCHES_H
+#define GBTAPE_ANALYZE_MATCH_MATCHES_H
 
 #include "analyze/match/summary.h"
 

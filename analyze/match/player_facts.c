@@ -1,4 +1,4 @@
-#include "analyze/match/accounts.h"
+#include "analyze/match/player_facts.h"
 
 #include "analyze/match/players.h"
 
