@@ -29,25 +29,25 @@ static enum detail detail_for(const struct analysis_request *request)
 }
 
 /* Memory holds the matches that are under way, and not the whole tape. */
-static bool store_matches(struct facts *facts, struct tape *tape, struct origin origin,
+static bool store_matches(struct fact_tables *tables, struct tape *tape, struct tape_info origin,
                           enum detail detail, struct error *error)
 {
-    struct tape_witnesses *const witnesses = tape_witnesses_open(tape, detail);
-    witness_list waiting = {0};
+    struct tape_facts *const connections = tape_facts_open(tape, detail);
+    facts_list waiting = {0};
     int64_t complete_us = 0;
     bool ok = true;
 
     while (complete_us != NEVER &&
-           (ok = tape_witnesses_read(witnesses, &waiting, &complete_us, error)))
-        matches_store(facts, origin, &waiting, complete_us);
+           (ok = tape_facts_read(connections, &waiting, &complete_us, error)))
+        matches_store(tables, origin, &waiting, complete_us);
     for (size_t i = 0; i < waiting.count; i++)
-        witness_free(waiting.items[i]);
+        connection_facts_free(waiting.items[i]);
     free(waiting.items);
-    tape_witnesses_close(witnesses);
+    tape_facts_close(connections);
     return ok;
 }
 
-static bool add_tape(struct analysis *analysis, struct facts *facts,
+static bool add_tape(struct analysis *analysis, struct fact_tables *tables,
                      const struct analysis_request *request, size_t index, struct error *error)
 {
     const char *const path = request->paths[index];
@@ -55,8 +55,8 @@ static bool add_tape(struct analysis *analysis, struct facts *facts,
 
     if (tape == NULL)
         return false;
-    const struct origin origin = {path, (int64_t)index + 1, tape_origin_unix_us(tape)};
-    const bool ok = store_matches(facts, tape, origin, detail_for(request), error);
+    const struct tape_info origin = {path, (int64_t)index + 1, tape_origin_unix_us(tape)};
+    const bool ok = store_matches(tables, tape, origin, detail_for(request), error);
     analysis->flaw_count += tape_flaw_count(tape);
     analysis->is_live |= tape_state(tape) == TAPE_RECORDING;
     tape_close(tape);
@@ -67,7 +67,7 @@ static bool fill(struct analysis *analysis, const struct analysis_request *reque
                  struct error *error)
 {
     sqlite3 *const db = analysis->db;
-    struct facts facts = {
+    struct fact_tables tables = {
         .db = db,
         .wants_positions = request->wants_positions,
         .wants_occupancy = request->wants_occupancy,
@@ -75,17 +75,17 @@ static bool fill(struct analysis *analysis, const struct analysis_request *reque
     };
     bool ok = run(db, "PRAGMA journal_mode = OFF; PRAGMA cache_size = -6000; BEGIN", error) &&
               run(db, facts_sql, error) && run(db, batches_sql, error) &&
-              (request->roster_path == NULL || roster_store(&facts, request->roster_path, error));
+              (request->roster_path == NULL || roster_store(&tables, request->roster_path, error));
 
     for (size_t i = 0; ok && i < request->path_count; i++)
-        ok = add_tape(analysis, &facts, request, i, error);
+        ok = add_tape(analysis, &tables, request, i, error);
     log_clear_status();
     ok = ok && run(db, roster_sql, error) && run(db, statistics_sql, error) &&
-         run(db, results_sql, error) && ratings_store(&facts, error) &&
+         run(db, results_sql, error) && ratings_store(&tables, error) &&
          (!request->wants_coaching || run(db, coaching_sql, error));
     if (ok && request->roster_path != NULL && !analysis->is_live)
         roster_warn_of_unused_rows(db, request->roster_path);
-    return facts_finish(&facts, error) && ok && run(db, "COMMIT", error);
+    return tables_finish(&tables, error) && ok && run(db, "COMMIT", error);
 }
 
 bool analysis_open(struct analysis *analysis, const struct analysis_request *request,

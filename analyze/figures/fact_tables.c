@@ -9,13 +9,13 @@ struct inserter {
 };
 
 /* Searches from the newest, as rows come in runs for one table. */
-static struct inserter *find_inserter(struct facts *facts, const char *table)
+static struct inserter *find_inserter(struct fact_tables *tables, const char *table)
 {
-    for (size_t i = facts->inserters.count; i-- > 0;)
-        if (strcmp(facts->inserters.items[i].table, table) == 0)
-            return &facts->inserters.items[i];
-    ARRAY_PUSH(&facts->inserters, (struct inserter){.table = table});
-    return &ARRAY_LAST(&facts->inserters);
+    for (size_t i = tables->inserters.count; i-- > 0;)
+        if (strcmp(tables->inserters.items[i].table, table) == 0)
+            return &tables->inserters.items[i];
+    ARRAY_PUSH(&tables->inserters, (struct inserter){.table = table});
+    return &ARRAY_LAST(&tables->inserters);
 }
 
 static void prepare(sqlite3 *db, struct inserter *inserter, const struct value *values)
@@ -50,27 +50,27 @@ static bool insert(sqlite3_stmt *statement, const struct value *values)
     return sqlite3_reset(statement) == SQLITE_OK;
 }
 
-int64_t facts_add(struct facts *facts, const char *table, const struct value *values)
+int64_t tables_add_row(struct fact_tables *tables, const char *table, const struct value *values)
 {
-    struct inserter *const inserter = find_inserter(facts, table);
+    struct inserter *const inserter = find_inserter(tables, table);
 
     if (inserter->statement == NULL)
-        prepare(facts->db, inserter, values);
+        prepare(tables->db, inserter, values);
     const bool ok = inserter->statement != NULL && insert(inserter->statement, values);
-    if (!ok && facts->error.text[0] == '\0')
-        error_set(&facts->error, "cannot store the %s: %s", table, sqlite3_errmsg(facts->db));
+    if (!ok && tables->error.text[0] == '\0')
+        error_set(&tables->error, "cannot store the %s: %s", table, sqlite3_errmsg(tables->db));
     return ++inserter->last_id;
 }
 
-int64_t facts_next_id(struct facts *facts, const char *table)
+int64_t tables_next_id(struct fact_tables *tables, const char *table)
 {
-    return find_inserter(facts, table)->last_id + 1;
+    return find_inserter(tables, table)->last_id + 1;
 }
 
-bool facts_finish(struct facts *facts, struct error *error)
+bool tables_finish(struct fact_tables *tables, struct error *error)
 {
-    for (size_t i = 0; i < facts->inserters.count; i++)
-        sqlite3_finalize(facts->inserters.items[i].statement);
-    free(facts->inserters.items);
-    return facts->error.text[0] == '\0' || FAIL(error, "%s", facts->error.text);
+    for (size_t i = 0; i < tables->inserters.count; i++)
+        sqlite3_finalize(tables->inserters.items[i].statement);
+    free(tables->inserters.items);
+    return tables->error.text[0] == '\0' || FAIL(error, "%s", tables->error.text);
 }

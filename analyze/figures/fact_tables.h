@@ -31,11 +31,11 @@ struct value {
 #define WHEN(at) REAL((at).game_time), TAPE_TIME((at).tape_us), INTEGER((at).connection)
 
 /* Takes a value for each of the table's columns, and returns the row's id. */
-#define FACTS_ADD(facts, table, ...)                                                               \
-    facts_add(facts, table, (const struct value[]){__VA_ARGS__, {.type = 0}})
+#define ADD_ROW(tables, table, ...)                                                                \
+    tables_add_row(tables, table, (const struct value[]){__VA_ARGS__, {.type = 0}})
 
 /* Zero it and set `db`. */
-struct facts {
+struct fact_tables {
     sqlite3 *db;
     bool wants_positions;
     bool wants_occupancy;
@@ -45,12 +45,12 @@ struct facts {
     struct error error;
 };
 
-int64_t facts_add(struct facts *facts, const char *table, const struct value *values);
+int64_t tables_add_row(struct fact_tables *tables, const char *table, const struct value *values);
 
 /* The id that the table's next row will get. */
-int64_t facts_next_id(struct facts *facts, const char *table);
+int64_t tables_next_id(struct fact_tables *tables, const char *table);
 
 /* Frees it. False if a row could not be added. */
-bool facts_finish(struct facts *facts, struct error *error);
+bool tables_finish(struct fact_tables *tables, struct error *error);
 
 #endif

@@ -4,6 +4,6 @@
 
 #include "analyze/match/match.h"
 
-void ticks_store(const struct match *match, const struct player *player);
+void batches_store(const struct match *match, const struct match_player *player);
 
 #endif

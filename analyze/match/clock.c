@@ -41,14 +41,14 @@ static int compare_ticks(const void *first, const void *second)
     return (a->game_time > b->game_time) - (a->game_time < b->game_time);
 }
 
-struct game_clock game_clock_make(const witness_list *witnesses)
+struct game_clock game_clock_make(const facts_list *connections)
 {
     struct game_clock clock = {0};
     size_t kept = 0;
 
-    for (size_t i = 0; i < witnesses->count; i++)
-        for (size_t k = 0; k < witnesses->items[i]->ticks.count; k++)
-            ARRAY_PUSH(&clock.ticks, witnesses->items[i]->ticks.items[k]);
+    for (size_t i = 0; i < connections->count; i++)
+        for (size_t k = 0; k < connections->items[i]->ticks.count; k++)
+            ARRAY_PUSH(&clock.ticks, connections->items[i]->ticks.items[k]);
     ARRAY_SORT(&clock.ticks, compare_ticks);
 
     /* Whoever heard a time first was delayed the least. */
@@ -84,12 +84,12 @@ double game_clock_read(const struct game_clock *clock, int64_t tape_us)
 }
 
 /* A connection may lag behind the others, but its own batches always enclose its events. */
-static double game_time_of(const struct game_clock *clock, const struct witness *witness,
+static double game_time_of(const struct game_clock *clock, const struct connection_facts *facts,
                            const struct fact_time *at)
 {
-    const struct tick *const last = at->ticks > 0 ? &witness->ticks.items[at->ticks - 1] : NULL;
+    const struct tick *const last = at->ticks > 0 ? &facts->ticks.items[at->ticks - 1] : NULL;
     const struct tick *const next =
-        at->ticks < witness->ticks.count ? &witness->ticks.items[at->ticks] : NULL;
+        at->ticks < facts->ticks.count ? &facts->ticks.items[at->ticks] : NULL;
 
     if (last != NULL && next != NULL && next->tape_us - last->tape_us <= LONGEST_OWN_GAP_US)
         return interpolate(*last, *next, at->tape_us);
@@ -97,21 +97,21 @@ static double game_time_of(const struct game_clock *clock, const struct witness 
     return fmax(last ? last->game_time : time, fmin(time, next ? next->game_time : time));
 }
 
-static void apply_to(const struct game_clock *clock, const struct witness *witness, void *facts,
-                     size_t count, size_t fact_size)
+static void apply_to(const struct game_clock *clock, const struct connection_facts *facts,
+                     void *items, size_t count, size_t fact_size)
 {
     for (size_t i = 0; i < count; i++) {
-        struct fact_time *const at = (void *)((char *)facts + i * fact_size);
+        struct fact_time *const at = (void *)((char *)items + i * fact_size);
 
         if (isnan(at->game_time))
-            at->game_time = game_time_of(clock, witness, at);
+            at->game_time = game_time_of(clock, facts, at);
     }
 }
 
-void game_clock_apply(const struct game_clock *clock, struct witness *witness)
+void game_clock_apply(const struct game_clock *clock, struct connection_facts *facts)
 {
 #define APPLY(name)                                                                                \
-    apply_to(clock, witness, witness->name.items, witness->name.count, sizeof *witness->name.items);
-    WITNESS_FACTS(APPLY)
+    apply_to(clock, facts, facts->name.items, facts->name.count, sizeof *facts->name.items);
+    TIMED_FACTS(APPLY)
 #undef APPLY
 }

@@ -10,13 +10,13 @@ struct game_clock {
     double rate;
 };
 
-struct game_clock game_clock_make(const witness_list *witnesses);
+struct game_clock game_clock_make(const facts_list *connections);
 
 /* A match without a tick runs on the tape's clock. */
 double game_clock_read(const struct game_clock *clock, int64_t tape_us);
 
 /* Gives each of the witness's facts its game time. */
-void game_clock_apply(const struct game_clock *clock, struct witness *witness);
+void game_clock_apply(const struct game_clock *clock, struct connection_facts *facts);
 
 /* Game seconds to a second of the tape, from the first tick to the last. */
 double ticks_rate(const struct tick *ticks, size_t count);

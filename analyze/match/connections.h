@@ -5,6 +5,7 @@
 #include "analyze/match/summary.h"
 
 /* Call it after the matches are stored. */
-void connections_store(struct facts *facts, struct origin tape, const witness_list *witnesses);
+void connections_store(struct fact_tables *tables, struct tape_info tape,
+                       const facts_list *connections);
 
 #endif

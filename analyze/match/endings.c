@@ -6,83 +6,84 @@
 static const int64_t SLACK_US = SECOND;
 
 /* What all the witnesses tell of who was still there. */
-struct evidence {
+struct presence {
     int64_t last_bot_batch_us;
     struct lookup kicked;  /* by id */
     struct lookup left_us; /* by id: the first LEFT */
 };
 
-static struct evidence gather_evidence(const struct match *match)
+static struct presence gather_presence(const struct match *match)
 {
-    struct evidence evidence = {0};
+    struct presence presence = {0};
 
-    for (size_t i = 0; i < match->witnesses.count; i++) {
-        const struct witness *const witness = match->witnesses.items[i];
+    for (size_t i = 0; i < match->connections.count; i++) {
+        const struct connection_facts *const facts = match->connections.items[i];
 
-        if (witness->kind == WITNESS_BOT && witness->ticks.count > 0)
-            evidence.last_bot_batch_us =
-                clock_later(evidence.last_bot_batch_us, ARRAY_LAST(&witness->ticks).tape_us);
-        for (size_t k = 0; k < witness->departures.count; k++) {
-            const struct departure departure = witness->departures.items[k];
+        if (facts->kind == CONNECTION_BOT && facts->ticks.count > 0)
+            presence.last_bot_batch_us =
+                clock_later(presence.last_bot_batch_us, ARRAY_LAST(&facts->ticks).tape_us);
+        for (size_t k = 0; k < facts->departures.count; k++) {
+            const struct departure departure = facts->departures.items[k];
 
-            lookup_add(departure.is_kick ? &evidence.kicked : &evidence.left_us,
+            lookup_add(departure.is_kick ? &presence.kicked : &presence.left_us,
                        key_of(departure.player), (size_t)departure.tape_us);
         }
     }
-    return evidence;
+    return presence;
 }
 
-static void evidence_free(struct evidence *evidence)
+static void presence_free(struct presence *presence)
 {
-    lookup_free(&evidence->kicked);
-    lookup_free(&evidence->left_us);
+    lookup_free(&presence->kicked);
+    lookup_free(&presence->left_us);
 }
 
 /* A kicked bot gets FIN too, but the others play on. */
-static bool has_fin_of_its_own(const struct witness *witness, const struct evidence *evidence)
+static bool has_fin_of_its_own(const struct connection_facts *facts,
+                               const struct presence *presence)
 {
-    return witness->ending == ENDING_FINISH &&
-           (evidence->last_bot_batch_us > witness->finish_us + SLACK_US / 2 ||
-            (witness->self != NULL &&
-             lookup_find(&evidence->kicked, key_of(witness->self)) != NO_INDEX));
+    return facts->ending == ENDING_FINISH &&
+           (presence->last_bot_batch_us > facts->finish_us + SLACK_US / 2 ||
+            (facts->self != NULL &&
+             lookup_find(&presence->kicked, key_of(facts->self)) != NO_INDEX));
 }
 
 void endings_find(struct match *match)
 {
-    struct evidence evidence = gather_evidence(match);
+    struct presence presence = gather_presence(match);
 
     match->finish_us = NEVER;
-    for (size_t i = 0; i < match->witnesses.count; i++) {
-        const struct witness *const witness = match->witnesses.items[i];
+    for (size_t i = 0; i < match->connections.count; i++) {
+        const struct connection_facts *const facts = match->connections.items[i];
 
-        match->end_us = clock_later(match->end_us, witness->end_us);
-        if (witness->ending == ENDING_NONE || has_fin_of_its_own(witness, &evidence))
+        match->end_us = clock_later(match->end_us, facts->end_us);
+        if (facts->ending == ENDING_NONE || has_fin_of_its_own(facts, &presence))
             continue;
         /* The first end counts, and a restart only if there is no other. */
-        if (witness->ending != ENDING_RESTART && witness->finish_us < match->finish_us) {
-            match->finish_us = witness->finish_us;
-            match->ending = witness->ending;
+        if (facts->ending != ENDING_RESTART && facts->finish_us < match->finish_us) {
+            match->finish_us = facts->finish_us;
+            match->ending = facts->ending;
         } else if (match->ending == ENDING_NONE) {
-            match->ending = witness->ending;
+            match->ending = facts->ending;
         }
     }
     if (match->end_us - 2 * SLACK_US > match->finish_us)
         match->end_us = match->finish_us;
-    evidence_free(&evidence);
+    presence_free(&presence);
 }
 
 /* What is said of the scores and the flags after the finish is the final word on them. */
-static void move_final_word(struct witness *witness, int64_t finish_us, double end)
+static void move_late_reports(struct connection_facts *facts, int64_t finish_us, double end)
 {
-    for (size_t i = 0; i < witness->scores.count; i++)
-        if (witness->scores.items[i].at.tape_us > finish_us)
-            witness->scores.items[i].at.game_time = end;
-    for (size_t i = 0; i < witness->objectives.count; i++)
-        if (witness->objectives.items[i].at.tape_us > finish_us)
-            witness->objectives.items[i].at.game_time = end;
+    for (size_t i = 0; i < facts->scores.count; i++)
+        if (facts->scores.items[i].at.tape_us > finish_us)
+            facts->scores.items[i].at.game_time = end;
+    for (size_t i = 0; i < facts->objectives.count; i++)
+        if (facts->objectives.items[i].at.tape_us > finish_us)
+            facts->objectives.items[i].at.game_time = end;
 }
 
-void endings_leave_out_aftermath(struct match *match)
+void endings_trim_after_finish(struct match *match)
 {
     const int64_t finish_us = match->finish_us;
     struct game_clock *const clock = &match->clock;
@@ -92,14 +93,14 @@ void endings_leave_out_aftermath(struct match *match)
     const double end = fmax(clock->ticks.count > 0 ? ARRAY_LAST(&clock->ticks).game_time : 0,
                             match->kills.count > 0 ? ARRAY_LAST(&match->kills).at.game_time : 0);
     for (size_t i = 0; i < match->players.count; i++) {
-        struct player *const player = &match->players.items[i];
+        struct match_player *const player = &match->players.items[i];
 
         while (player->track.count > 0 &&
                ARRAY_LAST(&player->track).at.tape_us - SLACK_US / 4 > finish_us)
             player->track.count--;
     }
-    for (size_t i = 0; i < match->witnesses.count; i++)
-        move_final_word(match->witnesses.items[i], finish_us, end);
+    for (size_t i = 0; i < match->connections.count; i++)
+        move_late_reports(match->connections.items[i], finish_us, end);
 }
 
 /* NULL if the tape does not have its end. */
@@ -113,35 +114,35 @@ static const char *who_ended(const struct connection *connection)
     return has_end ? connection->ended_by : NULL;
 }
 
-const char *endings_leaving_without_match(const struct witness *witness)
+const char *endings_leaving_without_match(const struct connection_facts *facts)
 {
-    const char *const side = who_ended(witness->connection);
+    const char *const side = who_ended(facts->connection);
 
-    if (witness->ending != ENDING_NONE)
+    if (facts->ending != ENDING_NONE)
         return LEAVING_FINISHED;
-    if (witness->has_quit || (side != NULL && strcmp(side, side_name(SIDE_CLIENT)) == 0))
+    if (facts->has_quit || (side != NULL && strcmp(side, side_name(SIDE_CLIENT)) == 0))
         return LEAVING_QUIT;
     return side != NULL ? LEAVING_DROPPED : NULL;
 }
 
-static bool has_left(const struct match *match, const struct evidence *evidence, const char *id)
+static bool has_left(const struct match *match, const struct presence *presence, const char *id)
 {
-    const size_t left_us = lookup_find(&evidence->left_us, key_of(id));
+    const size_t left_us = lookup_find(&presence->left_us, key_of(id));
 
     return left_us != NO_INDEX && (int64_t)left_us < match->finish_us - SLACK_US / 2;
 }
 
-static const char *leaving_of_bot(const struct match *match, const struct evidence *evidence,
-                                  const struct witness *witness, size_t bots)
+static const char *leaving_of_bot(const struct match *match, const struct presence *presence,
+                                  const struct connection_facts *facts, size_t bots)
 {
-    const char *const side = who_ended(witness->connection);
-    const int64_t end_us = witness->connection->end_us;
+    const char *const side = who_ended(facts->connection);
+    const int64_t end_us = facts->connection->end_us;
 
-    if (has_fin_of_its_own(witness, evidence))
+    if (has_fin_of_its_own(facts, presence))
         return LEAVING_KICKED;
-    if (witness->ending != ENDING_NONE || witness->has_quit)
-        return endings_leaving_without_match(witness);
-    if (side == NULL && has_left(match, evidence, witness->self))
+    if (facts->ending != ENDING_NONE || facts->has_quit)
+        return endings_leaving_without_match(facts);
+    if (side == NULL && has_left(match, presence, facts->self))
         return LEAVING_DROPPED;
     if (match->finish_us != NEVER && end_us >= match->finish_us - SLACK_US / 10)
         return LEAVING_FINISHED;
@@ -150,41 +151,41 @@ static const char *leaving_of_bot(const struct match *match, const struct eviden
         bots > 1 && match->finish_us == NEVER && end_us >= match->end_us - SLACK_US / 2;
     if (side != NULL && strcmp(side, side_name(SIDE_CLIENT)) == 0 && !went_with_all)
         return LEAVING_CRASHED;
-    return endings_leaving_without_match(witness);
+    return endings_leaving_without_match(facts);
 }
 
-static const char *leaving_of_unrecorded(const struct match *match, const struct evidence *evidence,
+static const char *leaving_of_unrecorded(const struct match *match, const struct presence *presence,
                                          const char *id)
 {
-    if (lookup_find(&evidence->kicked, key_of(id)) != NO_INDEX)
+    if (lookup_find(&presence->kicked, key_of(id)) != NO_INDEX)
         return LEAVING_KICKED;
-    if (has_left(match, evidence, id))
+    if (has_left(match, presence, id))
         return LEAVING_DROPPED;
     return match->ending != ENDING_NONE ? LEAVING_FINISHED : NULL;
 }
 
 void endings_find_leavings(const struct match *match)
 {
-    struct evidence evidence = gather_evidence(match);
+    struct presence presence = gather_presence(match);
     size_t bots_at_end = 0;
 
-    for (size_t i = 0; i < match->witnesses.count; i++)
-        bots_at_end += match->witnesses.items[i]->kind == WITNESS_BOT &&
-                       match->witnesses.items[i]->end_us >= match->end_us - SLACK_US / 2;
+    for (size_t i = 0; i < match->connections.count; i++)
+        bots_at_end += match->connections.items[i]->kind == CONNECTION_BOT &&
+                       match->connections.items[i]->end_us >= match->end_us - SLACK_US / 2;
     for (size_t i = 0; i < match->players.count; i++) {
-        struct player *const player = &match->players.items[i];
+        struct match_player *const player = &match->players.items[i];
 
-        player->leaving = leaving_of_unrecorded(match, &evidence, player->person.id);
+        player->leaving = leaving_of_unrecorded(match, &presence, player->person.id);
     }
-    for (size_t i = 0; i < match->witnesses.count; i++) {
-        struct witness *const witness = match->witnesses.items[i];
-        struct player *const player = match_player(match, witness->self);
+    for (size_t i = 0; i < match->connections.count; i++) {
+        struct connection_facts *const facts = match->connections.items[i];
+        struct match_player *const player = match_find_player(match, facts->self);
 
-        witness->leaving = witness->kind == WITNESS_BOT
-                               ? leaving_of_bot(match, &evidence, witness, bots_at_end)
-                               : endings_leaving_without_match(witness);
-        if (player != NULL && witness->kind == WITNESS_BOT)
-            player->leaving = witness->leaving;
+        facts->leaving = facts->kind == CONNECTION_BOT
+                             ? leaving_of_bot(match, &presence, facts, bots_at_end)
+                             : endings_leaving_without_match(facts);
+        if (player != NULL && facts->kind == CONNECTION_BOT)
+            player->leaving = facts->leaving;
     }
-    evidence_free(&evidence);
+    presence_free(&presence);
 }

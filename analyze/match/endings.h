@@ -15,12 +15,12 @@
 void endings_find(struct match *match);
 
 /* Control and observer batches go on after the finish. This needs the merged kills. */
-void endings_leave_out_aftermath(struct match *match);
+void endings_trim_after_finish(struct match *match);
 
 /* Sets `leaving` of the players and the witnesses. */
 void endings_find_leavings(const struct match *match);
 
 /* For a witness of no match; NULL if the tape cannot tell. */
-const char *endings_leaving_without_match(const struct witness *witness);
+const char *endings_leaving_without_match(const struct connection_facts *facts);
 
 #endif

@@ -12,9 +12,9 @@ void episodes_note(struct episode_finder *finder, bool is_so, struct fact_time a
         return;
     }
     if (finder->seconds > 0 && finder->seconds >= finder->shortest)
-        FACTS_ADD(finder->match->facts, "episodes", INTEGER(finder->match->row_id),
-                  INTEGER(finder->player->row_id), WHEN(finder->start), TEXT(finder->kind),
-                  REAL(finder->seconds));
+        ADD_ROW(finder->match->tables, "episodes", INTEGER(finder->match->row_id),
+                INTEGER(finder->player->row_id), WHEN(finder->start), TEXT(finder->kind),
+                REAL(finder->seconds));
     finder->seconds = 0;
 }
 
@@ -24,24 +24,26 @@ static bool is_idle_between(const struct match *match, const struct sample *from
     const double reach = SLOWEST_MOVEMENT * match->scale * (to->at.game_time - from->at.game_time);
     const struct vector step = vector_from_to(from->place, to->place);
 
-    return !to->is_jump && !from->is_occupied && !from->is_under_orders &&
+    return !to->is_discontinuous && !from->is_shooting_or_paused && !from->is_told_to_move &&
            step.x * step.x + step.y * step.y <= reach * reach;
 }
 
-void episodes_store_inactivity(const struct match *match, const struct player *player)
+void episodes_store_inactivity(const struct match *match, const struct match_player *player)
 {
     struct episode_finder idling = {match, player, "idle", .shortest = SHORTEST_IDLING};
     struct episode_finder silences = {match, player, .kind = "silence"};
 
-    for (size_t i = 1; player->own.count > 0 && i < player->track.count; i++) {
+    for (size_t i = 1; player->connections.count > 0 && i < player->track.count; i++) {
         const struct sample *const from = &player->track.items[i - 1];
 
         episodes_note(&idling, is_idle_between(match, from, from + 1), from->at,
                       from[1].at.game_time - from->at.game_time);
     }
     episodes_note(&idling, false, idling.start, 0);
-    for (size_t i = 0; i < player->own.count && player->own.items[i]->kind == WITNESS_BOT; i++) {
-        const struct silence_stretch longest = player->own.items[i]->longest_silence;
+    for (size_t i = 0;
+         i < player->connections.count && player->connections.items[i]->kind == CONNECTION_BOT;
+         i++) {
+        const struct silence_stretch longest = player->connections.items[i]->longest_silence;
 
         episodes_note(&silences, true, longest.at, longest.seconds);
         episodes_note(&silences, false, longest.at, 0);

@@ -7,7 +7,7 @@
 /* Zero it and set the first four. */
 struct episode_finder {
     const struct match *match;
-    const struct player *player;
+    const struct match_player *player;
     const char *kind;
     double shortest; /* that is stored, in seconds */
     struct fact_time start;
@@ -18,6 +18,6 @@ struct episode_finder {
 void episodes_note(struct episode_finder *finder, bool is_so, struct fact_time at, double seconds);
 
 /* Idling, and its longest silence. These need only what every analysis reads. */
-void episodes_store_inactivity(const struct match *match, const struct player *player);
+void episodes_store_inactivity(const struct match *match, const struct match_player *player);
 
 #endif

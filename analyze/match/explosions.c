@@ -32,20 +32,21 @@ enum evidence { PICKED_UP, VANISHED, PROJECTILES, BLAST };
 
 static const char *const evidence_names[] = {NULL, "vanished", "projectiles", "blast"};
 
-struct clue {
+struct indication {
     struct fact_time at;
     enum evidence evidence;
-    const struct player *instigator;
+    const struct match_player *instigator;
 };
 
 struct box_search {
     const struct match *match;
     const struct item *box;
     ARRAY(struct box_sighting) box_sightings;
-    ARRAY(struct clue) clues;
+    ARRAY(struct indication) indications;
 };
 
-static bool is_known_to_lack(const struct player *player, const char *weapon, double game_time)
+static bool is_known_to_lack(const struct match_player *player, const char *weapon,
+                             double game_time)
 {
     if (player == NULL || FACT_TIME_COUNT_UP_TO(&player->weapons, game_time) == 0)
         return false;
@@ -58,7 +59,7 @@ static bool is_known_to_lack(const struct player *player, const char *weapon, do
 }
 
 static bool is_in_blast(const struct item *box, const struct game_class *type,
-                        const struct player *victim, double game_time)
+                        const struct match_player *victim, double game_time)
 {
     const struct explosive *const explosive = box->type->explosive;
 
@@ -79,7 +80,7 @@ static void find_blasts(struct box_search *search)
         if (is_in_blast(box, hit->type, hit->victim, hit->at.game_time) &&
             (hit->damage > box->type->explosive->weapon_damage ||
              is_known_to_lack(hit->attacker, box->type->weapon, hit->at.game_time)))
-            ARRAY_PUSH(&search->clues, (struct clue){hit->at, BLAST, hit->attacker});
+            ARRAY_PUSH(&search->indications, (struct indication){hit->at, BLAST, hit->attacker});
     }
 }
 
@@ -92,10 +93,11 @@ static void trace_shot(struct box_search *search, const struct shot *shot)
 
     if (!(flown <= FURTHEST_TRACED && vector_distance(start, box->place) <= 10 + flown / 100))
         return;
-    struct clue clue = {shot->at, PROJECTILES,
-                        match_player_near(search->match, shot->shooter_place, shot->at.game_time,
-                                          2 * PLACE_SLACK, NAN)};
-    clue.at.game_time -= flown / speed;
+    struct indication indication = {shot->at, PROJECTILES,
+                                    match_find_player_near(search->match, shot->shooter_place,
+                                                           shot->at.game_time, 2 * PLACE_SLACK,
+                                                           NAN)};
+    indication.at.game_time -= flown / speed;
 
     /* A shot that merely passed the box leads back to where its owner was. */
     const double reach = vector_distance(shot->place, shot->shooter_place) + RUNNING_SPEED;
@@ -104,34 +106,35 @@ static void trace_shot(struct box_search *search, const struct shot *shot)
                                    vector_advance(shot->place, shot->velocity, -reach / speed));
     const double flight = vector_distance(shot->place, shot->shooter_place) / speed;
     if (off_course > RUNNING_SPEED * flight + 2 * PLACE_SLACK ||
-        is_known_to_lack(clue.instigator, box->type->weapon, clue.at.game_time))
-        ARRAY_PUSH(&search->clues, clue);
+        is_known_to_lack(indication.instigator, box->type->weapon, indication.at.game_time))
+        ARRAY_PUSH(&search->indications, indication);
 }
 
-static void add_witness_clues(struct box_search *search, const struct witness *witness)
+static void add_connection_indications(struct box_search *search,
+                                       const struct connection_facts *facts)
 {
-    for (size_t i = 0; i < witness->box_sightings.count; i++)
-        if (witness->box_sightings.items[i].item_id == search->box->id)
-            ARRAY_PUSH(&search->box_sightings, witness->box_sightings.items[i]);
-    for (size_t i = 0; i < witness->shots.count; i++)
-        if (witness->shots.items[i].type->weapon == search->box->type->weapon)
-            trace_shot(search, &witness->shots.items[i]);
+    for (size_t i = 0; i < facts->box_sightings.count; i++)
+        if (facts->box_sightings.items[i].item_id == search->box->id)
+            ARRAY_PUSH(&search->box_sightings, facts->box_sightings.items[i]);
+    for (size_t i = 0; i < facts->shots.count; i++)
+        if (facts->shots.items[i].type->weapon == search->box->type->weapon)
+            trace_shot(search, &facts->shots.items[i]);
 }
 
-static void find_pickups(struct box_search *search, const struct player *player)
+static void find_pickups(struct box_search *search, const struct match_player *player)
 {
     for (size_t i = 0; i < player->pickups.count; i++) {
-        struct clue clue = {player->pickups.items[i].at, PICKED_UP, NULL};
+        struct indication indication = {player->pickups.items[i].at, PICKED_UP, NULL};
 
         /* It goes before the vanishing that it explains. */
-        clue.at.game_time -= TIME_SLACK;
+        indication.at.game_time -= TIME_SLACK;
         if (player->pickups.items[i].item_id == search->box->id)
-            ARRAY_PUSH(&search->clues, clue);
+            ARRAY_PUSH(&search->indications, indication);
     }
 }
 
 /* Whoever last hit someone near the box is the likeliest to have hit the box too. */
-static const struct player *nearby_attacker(const struct box_search *search, double game_time)
+static const struct match_player *nearby_attacker(const struct box_search *search, double game_time)
 {
     const struct match *const match = search->match;
     const size_t count = FACT_TIME_COUNT_UP_TO(&match->hits, game_time + TIME_SLACK);
@@ -150,11 +153,11 @@ static const struct player *nearby_attacker(const struct box_search *search, dou
 
 static bool could_be_unreported_pickup(const struct box_search *search, double from, double to)
 {
-    const struct player *const nearest =
-        match_player_near(search->match, search->box->place, (from + to) / 2,
-                          RUNNING_SPEED * (to - from) / 2 + 2 * PLACE_SLACK, NAN);
+    const struct match_player *const nearest =
+        match_find_player_near(search->match, search->box->place, (from + to) / 2,
+                               RUNNING_SPEED * (to - from) / 2 + 2 * PLACE_SLACK, NAN);
 
-    return nearest != NULL && nearest->own.count == 0;
+    return nearest != NULL && nearest->connections.count == 0;
 }
 
 static void find_vanishings(struct box_search *search)
@@ -162,16 +165,16 @@ static void find_vanishings(struct box_search *search)
     for (size_t i = 1; i < search->box_sightings.count; i++) {
         const struct box_sighting *const gone = &search->box_sightings.items[i];
         const double last_seen = gone[-1].at.game_time;
-        struct clue clue = {gone->at, VANISHED, NULL};
+        struct indication indication = {gone->at, VANISHED, NULL};
 
         if (gone->is_there || !gone[-1].is_there)
             continue;
-        clue.at.game_time = (last_seen + gone->at.game_time) / 2;
+        indication.at.game_time = (last_seen + gone->at.game_time) / 2;
         if (gone->at.game_time - last_seen > 2 * TIME_SLACK ||
             could_be_unreported_pickup(search, last_seen, gone->at.game_time))
             continue;
-        clue.instigator = nearby_attacker(search, clue.at.game_time);
-        ARRAY_PUSH(&search->clues, clue);
+        indication.instigator = nearby_attacker(search, indication.at.game_time);
+        ARRAY_PUSH(&search->indications, indication);
     }
 }
 
@@ -202,58 +205,61 @@ static void store_victims(const struct box_search *search, int64_t explosion_id,
         const struct hit *const hit = &match->hits.items[i];
 
         if (is_in_blast(search->box, hit->type, hit->victim, hit->at.game_time))
-            FACTS_ADD(match->facts, "inferred_explosion_victims", INTEGER(explosion_id),
-                      INTEGER(hit->victim->row_id), INTEGER(hit->damage));
+            ADD_ROW(match->tables, "inferred_explosion_victims", INTEGER(explosion_id),
+                    INTEGER(hit->victim->row_id), INTEGER(hit->damage));
     }
 }
 
-static void store_explosion(const struct box_search *search, const struct clue *clue)
+static void store_explosion(const struct box_search *search, const struct indication *indication)
 {
     const struct match *const match = search->match;
     const struct item *const box = search->box;
-    const int64_t id =
-        FACTS_ADD(match->facts, "inferred_explosions", NEW_ROW_ID, INTEGER(match->row_id),
-                  WHEN(clue->at), TEXT(box->id), TEXT(box->type->name), PLACE(box->place),
-                  ROW_ID(player_row_id(clue->instigator)), TEXT(evidence_names[clue->evidence]));
+    const int64_t id = ADD_ROW(
+        match->tables, "inferred_explosions", NEW_ROW_ID, INTEGER(match->row_id),
+        WHEN(indication->at), TEXT(box->id), TEXT(box->type->name), PLACE(box->place),
+        ROW_ID(player_row_id(indication->instigator)), TEXT(evidence_names[indication->evidence]));
 
-    store_victims(search, id, clue->at.game_time);
+    store_victims(search, id, indication->at.game_time);
 }
 
 /* The strongest of the clues that follow the first tells the time; any of them, who did it. */
-static struct clue best_clue(const struct box_search *search, size_t first)
+static struct indication best_indication(const struct box_search *search, size_t first)
 {
-    const struct clue *const clues = search->clues.items;
-    struct clue best = clues[first];
-    struct clue best_with_instigator = best;
+    const struct indication *const indications = search->indications.items;
+    struct indication best = indications[first];
+    struct indication best_with_instigator = best;
 
     for (size_t i = first + 1;
-         i < search->clues.count && clues[i].at.game_time <= clues[first].at.game_time + SAME_EVENT;
+         i < search->indications.count &&
+         indications[i].at.game_time <= indications[first].at.game_time + SAME_EVENT;
          i++) {
-        if (clues[i].evidence > best.evidence)
-            best = clues[i];
-        if (clues[i].instigator != NULL && (best_with_instigator.instigator == NULL ||
-                                            clues[i].evidence > best_with_instigator.evidence))
-            best_with_instigator = clues[i];
+        if (indications[i].evidence > best.evidence)
+            best = indications[i];
+        if (indications[i].instigator != NULL &&
+            (best_with_instigator.instigator == NULL ||
+             indications[i].evidence > best_with_instigator.evidence))
+            best_with_instigator = indications[i];
     }
     best.instigator = best_with_instigator.instigator;
     return best;
 }
 
-static void store_from_clues(struct box_search *search)
+static void store_from_indications(struct box_search *search)
 {
     double gone_until = -INFINITY;
 
-    FACT_TIME_SORT(&search->clues);
-    for (size_t i = 0; i < search->clues.count; i++) {
-        const struct clue *const clue = &search->clues.items[i];
+    FACT_TIME_SORT(&search->indications);
+    for (size_t i = 0; i < search->indications.count; i++) {
+        const struct indication *const indication = &search->indications.items[i];
 
-        if (clue->evidence != PICKED_UP) {
-            if (clue->at.game_time < gone_until || is_ruled_out(search, clue->at.game_time))
+        if (indication->evidence != PICKED_UP) {
+            if (indication->at.game_time < gone_until ||
+                is_ruled_out(search, indication->at.game_time))
                 continue;
-            const struct clue best = best_clue(search, i);
+            const struct indication best = best_indication(search, i);
             store_explosion(search, &best);
         }
-        gone_until = clue->at.game_time + BOX_RESPAWN;
+        gone_until = indication->at.game_time + BOX_RESPAWN;
     }
 }
 
@@ -261,16 +267,16 @@ static void store_box_explosions(const struct match *match, const struct item *b
 {
     struct box_search search = {.match = match, .box = box};
 
-    for (size_t i = 0; i < match->witnesses.count; i++)
-        add_witness_clues(&search, match->witnesses.items[i]);
+    for (size_t i = 0; i < match->connections.count; i++)
+        add_connection_indications(&search, match->connections.items[i]);
     for (size_t i = 0; i < match->players.count; i++)
         find_pickups(&search, &match->players.items[i]);
     FACT_TIME_SORT(&search.box_sightings);
     find_blasts(&search);
     find_vanishings(&search);
-    store_from_clues(&search);
+    store_from_indications(&search);
     free(search.box_sightings.items);
-    free(search.clues.items);
+    free(search.indications.items);
 }
 
 void explosions_store(const struct match *match)

@@ -7,7 +7,7 @@
 /* The server counts whole seconds, and FIN takes a moment. */
 static const double TIME_SLACK = 2.5;
 
-struct standing {
+struct team_total {
     double points;
     bool is_inferred;
     bool is_final; /* the server said so after the finish */
@@ -17,11 +17,11 @@ static const struct score *last_score(const struct match *match, int team)
 {
     const struct score *last = NULL;
 
-    for (size_t i = 0; i < match->witnesses.count; i++) {
-        const struct witness *const witness = match->witnesses.items[i];
+    for (size_t i = 0; i < match->connections.count; i++) {
+        const struct connection_facts *const facts = match->connections.items[i];
 
-        for (size_t k = witness->scores.count; k-- > 0;) {
-            const struct score *const score = &witness->scores.items[k];
+        for (size_t k = facts->scores.count; k-- > 0;) {
+            const struct score *const score = &facts->scores.items[k];
 
             if (score->player != NULL || score->team != team)
                 continue;
@@ -34,11 +34,12 @@ static const struct score *last_score(const struct match *match, int team)
 }
 
 /* The server's last figure, and the goals that were seen since. */
-static struct standing count_points(const struct match *match, const struct goals *goals, int team)
+static struct team_total count_points(const struct match *match, const struct goals *goals,
+                                      int team)
 {
     const struct score *const told = last_score(match, team);
-    struct standing standing = {told ? told->score : 0, told == NULL,
-                                told != NULL && told->at.tape_us > match->finish_us};
+    struct team_total standing = {told ? told->score : 0, told == NULL,
+                                  told != NULL && told->at.tape_us > match->finish_us};
 
     for (size_t i = 0; i < goals->seen.count && !standing.is_final; i++) {
         const struct goal *const goal = &goals->seen.items[i];
@@ -57,7 +58,7 @@ enum time_left { TIME_UNKNOWN, TIME_LEFT, TIME_UP };
 static enum time_left time_left_at_finish(const struct match *match)
 {
     const struct level *const level = match->level;
-    const struct witness *const first = match->witnesses.items[0];
+    const struct connection_facts *const first = match->connections.items[0];
 
     /* A restart winds the clock up again, and says nothing of it. */
     if (level->told_us > match->finish_us ||
@@ -71,7 +72,7 @@ static enum time_left time_left_at_finish(const struct match *match)
 
 /* Returns why the winner cannot be told, or NULL. */
 static const char *infer_last_goal(const struct match *match, const struct goals *goals,
-                                   const struct standing *teams, int *scorer)
+                                   const struct team_total *teams, int *scorer)
 {
     const double goal = match->level->goal;
     const bool is_level = teams[0].points == teams[1].points;
@@ -104,7 +105,7 @@ static const char *infer_last_goal(const struct match *match, const struct goals
 
 int goals_store_result(const struct match *match, const struct goals *goals)
 {
-    struct standing teams[] = {count_points(match, goals, 0), count_points(match, goals, 1)};
+    struct team_total teams[] = {count_points(match, goals, 0), count_points(match, goals, 1)};
     int scorer = -1;
     const char *const doubt =
         match->ending == ENDING_FINISH ? infer_last_goal(match, goals, teams, &scorer) : NULL;
@@ -114,7 +115,7 @@ int goals_store_result(const struct match *match, const struct goals *goals)
         teams[scorer].is_inferred = true;
     }
     for (int team = 0; team < TEAM_COUNT; team++)
-        FACTS_ADD(match->facts, "goal_scores", INTEGER(match->row_id), INTEGER(team),
-                  INTEGER(teams[team].points), INTEGER(teams[team].is_inferred), TEXT(doubt));
+        ADD_ROW(match->tables, "goal_scores", INTEGER(match->row_id), INTEGER(team),
+                INTEGER(teams[team].points), INTEGER(teams[team].is_inferred), TEXT(doubt));
     return scorer;
 }

@@ -15,9 +15,9 @@ static const int64_t SLACK_US = 2 * SECOND;
 static const double GAME_SLACK = 5;
 
 struct group {
-    witness_list witnesses;
+    facts_list connections;
     const char *map;
-    const struct witness *latest_witness; /* the one whose last tick is the latest, or NULL */
+    const struct connection_facts *latest; /* the one whose last tick is the latest, or NULL */
     int64_t end_us;
     int64_t closed_us; /* by a restart or a map change; or NEVER */
     int finishes;      /* of the witnesses that lasted to its end */
@@ -25,158 +25,158 @@ struct group {
 
 static int compare_starts(const void *first, const void *second)
 {
-    const struct witness *const a = *(struct witness *const *)first;
-    const struct witness *const b = *(struct witness *const *)second;
+    const struct connection_facts *const a = *(struct connection_facts *const *)first;
+    const struct connection_facts *const b = *(struct connection_facts *const *)second;
 
     return a->start_us != b->start_us ? (a->start_us > b->start_us) - (a->start_us < b->start_us)
-                                      : witness_compare_connections(first, second);
+                                      : connection_facts_compare(first, second);
 }
 
-static struct span server_host(const struct witness *witness)
+static struct span server_host(const struct connection_facts *facts)
 {
-    return connection_host(witness->connection->server_address);
+    return connection_host(facts->connection->server_address);
 }
 
-static bool is_same_place(const struct group *group, const struct witness *witness)
+static bool is_same_place(const struct group *group, const struct connection_facts *facts)
 {
-    const struct span host = server_host(witness);
-    const struct span group_host = server_host(group->witnesses.items[0]);
-    const char *const map = witness->level->map;
+    const struct span host = server_host(facts);
+    const struct span group_host = server_host(group->connections.items[0]);
+    const char *const map = facts->level->map;
 
     return (map == NULL || group->map == NULL || map == group->map) &&
            (host.size == 0 || group_host.size == 0 || span_equal(host, group_host));
 }
 
 /* A bot that is kicked gets FIN too, but alone. */
-static bool is_over_for(const struct group *group, const struct witness *witness)
+static bool is_over_for(const struct group *group, const struct connection_facts *facts)
 {
-    const int64_t middle_us = witness->start_us + (witness->end_us - witness->start_us) / 2;
+    const int64_t middle_us = facts->start_us + (facts->end_us - facts->start_us) / 2;
 
-    if (witness->follows_reset && ARRAY_LAST(&group->witnesses)->connection == witness->connection)
+    if (facts->follows_reset && ARRAY_LAST(&group->connections)->connection == facts->connection)
         return true;
-    if (middle_us > group->closed_us || (middle_us == group->closed_us && witness->follows_reset))
+    if (middle_us > group->closed_us || (middle_us == group->closed_us && facts->follows_reset))
         return true;
-    return group->finishes >= 2 && witness->start_us > group->end_us;
+    return group->finishes >= 2 && facts->start_us > group->end_us;
 }
 
 /* Whether the game could have got from the group's last tick to this later one. */
-static bool could_continue(const struct witness *latest_witness, struct tick tick)
+static bool could_continue(const struct connection_facts *latest, struct tick tick)
 {
-    const struct tick last = ARRAY_LAST(&latest_witness->ticks);
+    const struct tick last = ARRAY_LAST(&latest->ticks);
     const double expected = clock_seconds(tick.tape_us - last.tape_us) *
-                            ticks_rate(latest_witness->ticks.items, latest_witness->ticks.count);
-    const bool may_be_paused = latest_witness->speed_changes_us.count > 0;
+                            ticks_rate(latest->ticks.items, latest->ticks.count);
+    const bool may_be_paused = latest->speed_changes_us.count > 0;
     const double passed = tick.game_time - last.game_time;
 
     return passed >= (may_be_paused ? -1 : fmax(-1, expected / 2 - GAME_SLACK)) &&
            passed <= expected * 2 + GAME_SLACK;
 }
 
-static bool do_clocks_agree(const struct witness *latest_witness, const struct witness *witness)
+static bool do_clocks_agree(const struct connection_facts *latest,
+                            const struct connection_facts *facts)
 {
-    const struct tick *const ticks = latest_witness->ticks.items;
-    const struct tick first = witness->ticks.items[0];
-    const size_t before = ticks_before(ticks, latest_witness->ticks.count, first.tape_us);
+    const struct tick *const ticks = latest->ticks.items;
+    const struct tick first = facts->ticks.items[0];
+    const size_t before = ticks_before(ticks, latest->ticks.count, first.tape_us);
 
     /* A bot that stays dead is sent no batches, so only its clock's direction is known. */
-    if (before == latest_witness->ticks.count && latest_witness->end_us > first.tape_us + SLACK_US)
-        return first.game_time >= ARRAY_LAST(&latest_witness->ticks).game_time - GAME_SLACK;
-    if (before == latest_witness->ticks.count)
-        return could_continue(latest_witness, first);
+    if (before == latest->ticks.count && latest->end_us > first.tape_us + SLACK_US)
+        return first.game_time >= ARRAY_LAST(&latest->ticks).game_time - GAME_SLACK;
+    if (before == latest->ticks.count)
+        return could_continue(latest, first);
     if (before == 0)
-        return could_continue(witness, ticks[0]) ||
+        return could_continue(facts, ticks[0]) ||
                (ticks[0].game_time >= first.game_time - GAME_SLACK &&
-                ticks[0].game_time <= ARRAY_LAST(&witness->ticks).game_time);
+                ticks[0].game_time <= ARRAY_LAST(&facts->ticks).game_time);
     return first.game_time >= ticks[before - 1].game_time - GAME_SLACK &&
            first.game_time <= ticks[before].game_time + GAME_SLACK;
 }
 
 /* One game cannot have two bots of one id at once, but two servers that started together will. */
-static bool has_same_bot(const struct group *group, const struct witness *witness)
+static bool has_same_bot(const struct group *group, const struct connection_facts *facts)
 {
-    const size_t count = group->witnesses.count;
+    const size_t count = group->connections.count;
 
     for (size_t age = 1; age <= count && age <= MOST_BOTS; age++) {
-        const struct witness *const other = group->witnesses.items[count - age];
+        const struct connection_facts *const other = group->connections.items[count - age];
 
-        if (witness->kind == WITNESS_BOT && other->kind == WITNESS_BOT && witness->self != NULL &&
-            other->self == witness->self && other->end_us > witness->start_us + SLACK_US)
+        if (facts->kind == CONNECTION_BOT && other->kind == CONNECTION_BOT && facts->self != NULL &&
+            other->self == facts->self && other->end_us > facts->start_us + SLACK_US)
             return true;
     }
     return false;
 }
 
-static bool belongs_to(const struct group *group, const struct witness *witness)
+static bool belongs_to(const struct group *group, const struct connection_facts *facts)
 {
-    if (!is_same_place(group, witness) || is_over_for(group, witness) ||
-        has_same_bot(group, witness))
+    if (!is_same_place(group, facts) || is_over_for(group, facts) || has_same_bot(group, facts))
         return false;
-    if (group->latest_witness != NULL && witness->ticks.count > 0)
-        return do_clocks_agree(group->latest_witness, witness);
-    return witness->start_us <= group->end_us + SLACK_US;
+    if (group->latest != NULL && facts->ticks.count > 0)
+        return do_clocks_agree(group->latest, facts);
+    return facts->start_us <= group->end_us + SLACK_US;
 }
 
-static void add_to(struct group *group, struct witness *witness)
+static void add_to(struct group *group, struct connection_facts *facts)
 {
-    const struct witness *const latest_witness = group->latest_witness;
+    const struct connection_facts *const latest = group->latest;
 
-    ARRAY_PUSH(&group->witnesses, witness);
+    ARRAY_PUSH(&group->connections, facts);
     if (group->map == NULL)
-        group->map = witness->level->map;
-    if (witness->ticks.count > 0 &&
-        (latest_witness == NULL ||
-         ARRAY_LAST(&witness->ticks).tape_us > ARRAY_LAST(&latest_witness->ticks).tape_us))
-        group->latest_witness = witness;
-    if (witness->ending == ENDING_RESTART || witness->ending == ENDING_MAP_CHANGE)
-        group->closed_us = clock_earlier(group->closed_us, witness->end_us);
+        group->map = facts->level->map;
+    if (facts->ticks.count > 0 &&
+        (latest == NULL || ARRAY_LAST(&facts->ticks).tape_us > ARRAY_LAST(&latest->ticks).tape_us))
+        group->latest = facts;
+    if (facts->ending == ENDING_RESTART || facts->ending == ENDING_MAP_CHANGE)
+        group->closed_us = clock_earlier(group->closed_us, facts->end_us);
 
-    if (witness->end_us > group->end_us + SLACK_US)
+    if (facts->end_us > group->end_us + SLACK_US)
         group->finishes = 0;
-    group->end_us = clock_later(group->end_us, witness->end_us);
-    if (witness->ending == ENDING_FINISH && witness->end_us >= group->end_us - SLACK_US)
-        group->finishes += witness->kind == WITNESS_CONTROL ? 2 : 1;
+    group->end_us = clock_later(group->end_us, facts->end_us);
+    if (facts->ending == ENDING_FINISH && facts->end_us >= group->end_us - SLACK_US)
+        group->finishes += facts->kind == CONNECTION_CONTROL ? 2 : 1;
 }
 
-static struct group *find_group(struct group *groups, size_t count, const struct witness *witness)
+static struct group *find_group(struct group *groups, size_t count,
+                                const struct connection_facts *facts)
 {
     for (size_t age = 1; age <= count && age <= MOST_OPEN_GROUPS; age++)
-        if (belongs_to(&groups[count - age], witness))
+        if (belongs_to(&groups[count - age], facts))
             return &groups[count - age];
     return NULL;
 }
 
 /* A connection that only shook hands saw no match. */
-static bool saw_play(const witness_list *witnesses)
+static bool saw_play(const facts_list *connections)
 {
-    for (size_t i = 0; i < witnesses->count; i++) {
-        const struct witness *const witness = witnesses->items[i];
+    for (size_t i = 0; i < connections->count; i++) {
+        const struct connection_facts *const facts = connections->items[i];
 
-        if (witness->ticks.count + witness->samples.count + witness->deaths.count > 0 ||
-            witness->self != NULL)
+        if (facts->ticks.count + facts->samples.count + facts->deaths.count > 0 ||
+            facts->self != NULL)
             return true;
     }
     return false;
 }
 
 /* Whether no witness that begins at that time or later is to be expected in it. */
-static bool is_settled(const struct group *group, const struct group *newest, int64_t time_us)
+static bool is_complete(const struct group *group, const struct group *newest, int64_t time_us)
 {
     if (time_us == NEVER)
         return true;
-    const bool is_followed = newest->witnesses.items[0]->start_us > group->end_us;
+    const bool is_followed = newest->connections.items[0]->start_us > group->end_us;
     return time_us > group->end_us &&
            (group->finishes >= 2 || time_us > group->closed_us ||
             (time_us > group->end_us + SLACK_US && is_followed &&
-             (saw_play(&newest->witnesses) || !saw_play(&group->witnesses))));
+             (saw_play(&newest->connections) || !saw_play(&group->connections))));
 }
 
-static void add_all(witness_list *list, const witness_list *more)
+static void add_all(facts_list *list, const facts_list *more)
 {
     for (size_t i = 0; i < more->count; i++)
         ARRAY_PUSH(list, more->items[i]);
 }
 
-group_list group_witnesses(witness_list *waiting, int64_t complete_us, witness_list *taken)
+group_list group_by_match(facts_list *waiting, int64_t complete_us, facts_list *taken)
 {
     ARRAY(struct group) groups = {0};
     group_list matches = {0};
@@ -194,15 +194,15 @@ group_list group_witnesses(witness_list *waiting, int64_t complete_us, witness_l
     }
     ARRAY_REMOVE(waiting, 0, grouped);
 
-    size_t settled = 0;
-    while (settled < groups.count &&
-           is_settled(&groups.items[settled], &ARRAY_LAST(&groups), complete_us))
-        settled++;
+    size_t complete = 0;
+    while (complete < groups.count &&
+           is_complete(&groups.items[complete], &ARRAY_LAST(&groups), complete_us))
+        complete++;
     for (size_t i = 0; i < groups.count; i++) {
-        const witness_list *const members = &groups.items[i].witnesses;
+        const facts_list *const members = &groups.items[i].connections;
 
-        add_all(i < settled ? taken : waiting, members);
-        if (i < settled && saw_play(members))
+        add_all(i < complete ? taken : waiting, members);
+        if (i < complete && saw_play(members))
             ARRAY_PUSH(&matches, *members);
         else
             free(members->items);

@@ -4,13 +4,13 @@
 
 #include "analyze/read/connection_facts.h"
 
-typedef ARRAY(witness_list) group_list;
+typedef ARRAY(facts_list) group_list;
 
 /*
  * Gives the matches that no witness from `complete_us` on can join, in time order, as are the
  * witnesses of each. The caller frees each list, and the list of them. Those witnesses, and those
  * that are of no match, move from `waiting` to `taken`.
  */
-group_list group_witnesses(witness_list *waiting, int64_t complete_us, witness_list *taken);
+group_list group_by_match(facts_list *waiting, int64_t complete_us, facts_list *taken);
 
 #endif

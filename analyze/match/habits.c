@@ -6,18 +6,18 @@
 enum { FULL_ADRENALINE = 100 };
 
 /* A change of weapon takes about this long. */
-static const double SHORTEST_LAPSE = 1;
+static const double SHORTEST_EPISODE = 1;
 
 /* A fight is over after this long with no enemy in view and no damage. */
-static const double LONGEST_LULL = 3;
+static const double LONGEST_BREAK = 3;
 
 /* A state holds until the next batch of its life, but not across a gap. */
 static const double LONGEST_STATE = 2.5;
 
 struct states {
     const struct match *match;
-    const struct player *player;
-    const struct witness *witness;
+    const struct match_player *player;
+    const struct connection_facts *facts;
     const struct own_state *end;
 };
 
@@ -37,13 +37,13 @@ static void store_episodes(const struct states *states)
 {
     const struct match *const match = states->match;
     struct episode_finder finders[] = {
-        {match, states->player, "worse weapon", .shortest = SHORTEST_LAPSE},
-        {match, states->player, "no ammo", .shortest = SHORTEST_LAPSE},
+        {match, states->player, "worse weapon", .shortest = SHORTEST_EPISODE},
+        {match, states->player, "no ammo", .shortest = SHORTEST_EPISODE},
         {match, states->player, .kind = "full adrenaline"},
         {match, states->player, .kind = "double damage"},
     };
 
-    for (const struct own_state *state = states->witness->states.items; state < states->end;
+    for (const struct own_state *state = states->facts->states.items; state < states->end;
          state++) {
         const bool is_so[COUNT_OF(finders)] = {
             state->has_better_weapon,
@@ -60,7 +60,7 @@ static void store_episodes(const struct states *states)
 
 static void store_activities(const struct states *states)
 {
-    const struct own_state *first = states->witness->states.items;
+    const struct own_state *first = states->facts->states.items;
     double seconds = 0;
 
     for (const struct own_state *state = first; state < states->end; state++) {
@@ -68,10 +68,10 @@ static void store_activities(const struct states *states)
         if (!is_last_of_life(states, state) && state[1].activity == first->activity)
             continue;
         if (first->activity != NULL)
-            FACTS_ADD(states->match->facts, "state_spans", INTEGER(states->match->row_id),
-                      INTEGER(states->player->row_id), REAL(first->at.game_time),
-                      REAL(state + 1 < states->end ? state[1].at.game_time : INT32_MAX),
-                      TEXT(first->activity), REAL(seconds));
+            ADD_ROW(states->match->tables, "state_spans", INTEGER(states->match->row_id),
+                    INTEGER(states->player->row_id), REAL(first->at.game_time),
+                    REAL(state + 1 < states->end ? state[1].at.game_time : INT32_MAX),
+                    TEXT(first->activity), REAL(seconds));
         first = state + 1;
         seconds = 0;
     }
@@ -83,7 +83,7 @@ static double count_shots(const struct states *states, const struct own_state *f
     const struct own_state *const to = from + 1;
     const bool is_alt = from->is_alt_firing || to->is_alt_firing;
     const size_t cost =
-        lookup_find(&states->witness->level->ammo_per_shot[is_alt], key_of(from->weapon));
+        lookup_find(&states->facts->level->ammo_per_shot[is_alt], key_of(from->weapon));
     const double spent =
         fmax(from->ammo[0] - to->ammo[0], is_alt ? from->ammo[1] - to->ammo[1] : 0);
 
@@ -92,14 +92,14 @@ static double count_shots(const struct states *states, const struct own_state *f
 
 static void store_shots(const struct states *states)
 {
-    for (const struct own_state *state = states->witness->states.items; state < states->end;
+    for (const struct own_state *state = states->facts->states.items; state < states->end;
          state++) {
         const double shots = is_last_of_life(states, state) ? 0 : count_shots(states, state);
 
         if (shots > 0 && state->weapon != NULL && weapon_tier(state->weapon) > 0)
-            FACTS_ADD(states->match->facts, "shots", INTEGER(states->match->row_id),
-                      INTEGER(states->player->row_id), WHEN(state->at), TEXT(state->weapon),
-                      REAL(shots));
+            ADD_ROW(states->match->tables, "shots", INTEGER(states->match->row_id),
+                    INTEGER(states->player->row_id), WHEN(state->at), TEXT(state->weapon),
+                    REAL(shots));
     }
 }
 
@@ -114,7 +114,7 @@ static const char *outcome_of(const struct states *states, double start, double 
     const char *outcome = "open";
 
     for (size_t i = FACT_TIME_COUNT_UP_TO(&match->kills, start);
-         i < match->kills.count && match->kills.items[i].at.game_time <= end + SHORTEST_LAPSE;
+         i < match->kills.count && match->kills.items[i].at.game_time <= end + SHORTEST_EPISODE;
          i++) {
         if (match->kills.items[i].victim == states->player)
             return "lost";
@@ -133,7 +133,7 @@ static const struct own_state *store_fight(const struct states *states,
     const struct own_state *shot = NULL;
 
     for (const struct own_state *state = first;
-         state->at.game_time - last->at.game_time <= LONGEST_LULL; state++) {
+         state->at.game_time - last->at.game_time <= LONGEST_BREAK; state++) {
         last = is_in_contact(state) ? state : last;
         sight = sight == NULL && state->enemy != NULL ? state : sight;
         if (sight != NULL && shot == NULL && (state->is_shooting || state->is_told_to_shoot))
@@ -141,31 +141,31 @@ static const struct own_state *store_fight(const struct states *states,
         if (is_last_of_life(states, state))
             break;
     }
-    FACTS_ADD(states->match->facts, "fights", INTEGER(states->match->row_id),
-              INTEGER(states->player->row_id), WHEN(first->at),
-              REAL(last->at.game_time - first->at.game_time),
-              ROW_ID(player_row_id(match_player(states->match, sight ? sight->enemy : NULL))),
-              TEXT(outcome_of(states, first->at.game_time, last->at.game_time)),
-              REAL(shot ? shot->at.game_time - sight->at.game_time : NAN), TEXT(first->weapon),
-              REAL(first->health), REAL(first->armour), TEXT(last->weapon), REAL(last->health),
-              REAL(last->armour),
-              REAL(last->weapon ? weapon_tier(last->weapon) < 2 && !last->has_better_weapon : NAN));
+    ADD_ROW(states->match->tables, "fights", INTEGER(states->match->row_id),
+            INTEGER(states->player->row_id), WHEN(first->at),
+            REAL(last->at.game_time - first->at.game_time),
+            ROW_ID(player_row_id(match_find_player(states->match, sight ? sight->enemy : NULL))),
+            TEXT(outcome_of(states, first->at.game_time, last->at.game_time)),
+            REAL(shot ? shot->at.game_time - sight->at.game_time : NAN), TEXT(first->weapon),
+            REAL(first->health), REAL(first->armour), TEXT(last->weapon), REAL(last->health),
+            REAL(last->armour),
+            REAL(last->weapon ? weapon_tier(last->weapon) < 2 && !last->has_better_weapon : NAN));
     return last;
 }
 
-void habits_store(const struct match *match, const struct player *player)
+void habits_store(const struct match *match, const struct match_player *player)
 {
-    for (size_t i = 0; i < player_witness_count(player); i++) {
-        const struct witness *const witness = player->own.items[i];
+    for (size_t i = 0; i < player_main_connection_count(player); i++) {
+        const struct connection_facts *const facts = player->connections.items[i];
 
-        if (witness->states.count == 0)
+        if (facts->states.count == 0)
             continue;
-        const struct states states = {match, player, witness,
-                                      witness->states.items + witness->states.count};
+        const struct states states = {match, player, facts,
+                                      facts->states.items + facts->states.count};
         store_episodes(&states);
         store_activities(&states);
         store_shots(&states);
-        for (const struct own_state *state = witness->states.items; state < states.end; state++)
+        for (const struct own_state *state = facts->states.items; state < states.end; state++)
             if (is_in_contact(state))
                 state = store_fight(&states, state);
     }

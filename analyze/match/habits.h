@@ -6,6 +6,6 @@
 #include "analyze/match/match.h"
 
 /* Stores nothing unless the states were read. */
-void habits_store(const struct match *match, const struct player *player);
+void habits_store(const struct match *match, const struct match_player *player);
 
 #endif

@@ -11,14 +11,14 @@ static const double DEATH_SLACK = 0.15;
 
 enum { MOST_CANDIDATES = 512, BEST_FIT = 8 };
 
-static void add_damage_taken(struct match *match, const struct player *victim)
+static void add_damage_taken(struct match *match, const struct match_player *victim)
 {
     for (size_t i = 0; i < victim->taken.count; i++) {
         const struct damage_report *const report = &victim->taken.items[i];
 
         ARRAY_PUSH(&match->hits, (struct hit){.at = report->at,
                                               .victim = victim,
-                                              .attacker = match_player(match, report->other),
+                                              .attacker = match_find_player(match, report->other),
                                               .taken = report,
                                               .type = report->type,
                                               .damage = report->damage});
@@ -57,13 +57,14 @@ static struct hit *find_pair(struct hit *hits, size_t count, const struct hit *d
     return best;
 }
 
-static void add_damage_dealt(struct match *match, size_t taken_count, const struct player *attacker)
+static void add_damage_dealt(struct match *match, size_t taken_count,
+                             const struct match_player *attacker)
 {
     for (size_t i = 0; i < attacker->dealt.count; i++) {
         const struct damage_report *const report = &attacker->dealt.items[i];
         const struct hit hit = {
             .at = report->at,
-            .victim = match_player(match, report->other),
+            .victim = match_find_player(match, report->other),
             .attacker = attacker,
             .dealt = report,
             .type = report->type,
@@ -103,12 +104,12 @@ static void store_hit(const struct match *match, struct hit *hit, struct kill *d
         hit->attacker = death->killer;
     if (is_fatal && death->weapon == NULL && hit->type != NULL)
         death->weapon = hit->type->weapon;
-    FACTS_ADD(match->facts, "hits", INTEGER(match->row_id), WHEN(hit->at),
-              ROW_ID(player_row_id(hit->victim)), ROW_ID(player_row_id(hit->attacker)),
-              INTEGER(hit->damage), TEXT(hit->type ? hit->type->name : NULL),
-              TEXT(hit->type ? hit->type->weapon : NULL), INTEGER(report->is_world),
-              INTEGER(hit->taken != NULL), INTEGER(hit->dealt != NULL),
-              ROW_ID(death ? death->row_id : 0), INTEGER(report->is_fatal), REAL(report->overkill));
+    ADD_ROW(match->tables, "hits", INTEGER(match->row_id), WHEN(hit->at),
+            ROW_ID(player_row_id(hit->victim)), ROW_ID(player_row_id(hit->attacker)),
+            INTEGER(hit->damage), TEXT(hit->type ? hit->type->name : NULL),
+            TEXT(hit->type ? hit->type->weapon : NULL), INTEGER(report->is_world),
+            INTEGER(hit->taken != NULL), INTEGER(hit->dealt != NULL),
+            ROW_ID(death ? death->row_id : 0), INTEGER(report->is_fatal), REAL(report->overkill));
 }
 
 void hits_store(struct match *match)

@@ -13,17 +13,17 @@ static const double WINDOW = 1.5;
 /* How many deaths a connection may be taken to have missed, where the killers say so. */
 enum { MOST_MISSED = 3 };
 
-struct report {
+struct victim_report {
     struct fact_time at;
     const struct death_report *death;
-    struct player *victim;
+    struct match_player *victim;
     size_t source; /* the same for one connection's reports of one kind */
 };
 
-typedef ARRAY(struct report) report_list;
+typedef ARRAY(struct victim_report) report_list;
 
 /* For each source and victim, the position in the victim's deaths after the last that it told. */
-struct progress {
+struct death_positions {
     struct lookup by_pair;
     ARRAY(size_t) positions;
 };
@@ -33,15 +33,15 @@ static report_list gather_reports(const struct match *match)
     report_list reports = {0};
     struct lookup connections = {0};
 
-    for (size_t i = 0; i < match->witnesses.count; i++) {
-        const struct witness *const witness = match->witnesses.items[i];
-        const size_t connection = lookup_add(&connections, key_of(witness->connection), i);
+    for (size_t i = 0; i < match->connections.count; i++) {
+        const struct connection_facts *const facts = match->connections.items[i];
+        const size_t connection = lookup_add(&connections, key_of(facts->connection), i);
 
-        for (size_t k = 0; k < witness->deaths.count; k++) {
-            const struct death_report *const death = &witness->deaths.items[k];
+        for (size_t k = 0; k < facts->deaths.count; k++) {
+            const struct death_report *const death = &facts->deaths.items[k];
             const bool is_own = death->victim == NULL;
-            const struct report report = {
-                death->at, death, match_player(match, is_own ? witness->self : death->victim),
+            const struct victim_report report = {
+                death->at, death, match_find_player(match, is_own ? facts->self : death->victim),
                 2 * connection + is_own};
 
             if (report.victim != NULL)
@@ -53,7 +53,7 @@ static report_list gather_reports(const struct match *match)
     return reports;
 }
 
-static size_t *progress_of(struct progress *progress, const struct report *report)
+static size_t *progress_of(struct death_positions *progress, const struct victim_report *report)
 {
     const uint64_t key = key_of_pair((int64_t)report->source, report->victim->row_id);
     const size_t index = lookup_add(&progress->by_pair, key, progress->positions.count);
@@ -64,11 +64,11 @@ static size_t *progress_of(struct progress *progress, const struct report *repor
 }
 
 /* The position in the victim's deaths of the one reported; past their end if it is a new one. */
-static size_t find_death(const struct match *match, const struct report *report, size_t from)
+static size_t find_death(const struct match *match, const struct victim_report *report, size_t from)
 {
     const size_t *const deaths = report->victim->deaths.items;
     const size_t count = report->victim->deaths.count;
-    const struct player *const killer = match_player(match, report->death->killer);
+    const struct match_player *const killer = match_find_player(match, report->death->killer);
     const size_t old_kills = FACT_TIME_COUNT_UP_TO(&match->kills, report->at.game_time - WINDOW);
 
     for (size_t high = count; from < high;) {
@@ -86,18 +86,19 @@ static size_t find_death(const struct match *match, const struct report *report,
 }
 
 /* The victim's own DIE is the best: UT3's KIL can name the weapon of the hit before. */
-static void take_details(const struct match *match, struct kill *kill, const struct report *report)
+static void take_details(const struct match *match, struct kill *kill,
+                         const struct victim_report *report)
 {
     const struct death_report *const death = report->death;
     const bool is_own = death->victim == NULL;
 
     if (death->killer != NULL && (is_own || kill->killer == NULL))
-        kill->killer = match_player(match, death->killer);
+        kill->killer = match_find_player(match, death->killer);
     if (death->type != NULL && (is_own || kill->type == NULL)) {
         kill->type = death->type;
         kill->weapon = death->type->weapon;
     }
-    if (is_own && (kill->at.connection != report->victim->own.items[0]->connection->id)) {
+    if (is_own && (kill->at.connection != report->victim->connections.items[0]->connection->id)) {
         kill->at.tape_us = report->at.tape_us;
         kill->at.connection = report->at.connection;
     }
@@ -106,12 +107,12 @@ static void take_details(const struct match *match, struct kill *kill, const str
 void kills_merge(struct match *match)
 {
     const report_list reports = gather_reports(match);
-    const int64_t first_id = facts_next_id(match->facts, "kills");
-    struct progress progress = {0};
+    const int64_t first_id = tables_next_id(match->tables, "kills");
+    struct death_positions progress = {0};
 
     for (size_t i = 0; i < reports.count; i++) {
-        const struct report *const report = &reports.items[i];
-        struct player *const victim = report->victim;
+        const struct victim_report *const report = &reports.items[i];
+        struct match_player *const victim = report->victim;
         size_t *const told = progress_of(&progress, report);
         const size_t position = find_death(match, report, *told);
 
@@ -149,10 +150,9 @@ void kills_store(const struct match *match)
         /* Just before, as the victim may respawn at once. */
         const struct vector place = player_place(kill->victim, kill->at.game_time - 0.01);
         const struct vector from = player_place(kill->killer, kill->at.game_time - 0.01);
-        FACTS_ADD(match->facts, "kills", NEW_ROW_ID, INTEGER(match->row_id), WHEN(kill->at),
-                  INTEGER(kill->victim->row_id), ROW_ID(player_row_id(kill->killer)),
-                  TEXT(kind_of(kill)), TEXT(kill->type ? kill->type->name : NULL),
-                  TEXT(kill->weapon), PLACE(place), PLACE(from),
-                  REAL(vector_distance(place, from)));
+        ADD_ROW(match->tables, "kills", NEW_ROW_ID, INTEGER(match->row_id), WHEN(kill->at),
+                INTEGER(kill->victim->row_id), ROW_ID(player_row_id(kill->killer)),
+                TEXT(kind_of(kill)), TEXT(kill->type ? kill->type->name : NULL), TEXT(kill->weapon),
+                PLACE(place), PLACE(from), REAL(vector_distance(place, from)));
     }
 }

@@ -13,7 +13,7 @@ enum { MOST_TICKS_AHEAD = 128 };
 static const int64_t JOINING_GAP_US = SECOND;
 static const double LEAST_LOSS = 0.25;
 
-struct stretch {
+struct lag {
     struct tick start;
     int64_t end_us;
     double start_delay;
@@ -48,13 +48,12 @@ static double usual_tape_seconds(const struct tick *ticks, size_t count)
     return median;
 }
 
-static void store_stretch(const struct match *match, const struct stretch *stretch)
+static void store_lag(const struct match *match, const struct lag *lag)
 {
-    if (stretch->lost >= LEAST_LOSS)
-        FACTS_ADD(match->facts, "server_lags", INTEGER(match->row_id),
-                  REAL(stretch->start.game_time), TAPE_TIME(stretch->start.tape_us),
-                  REAL(clock_seconds(stretch->end_us - stretch->start.tape_us)),
-                  REAL(stretch->lost));
+    if (lag->lost >= LEAST_LOSS)
+        ADD_ROW(match->tables, "server_lags", INTEGER(match->row_id), REAL(lag->start.game_time),
+                TAPE_TIME(lag->start.tape_us),
+                REAL(clock_seconds(lag->end_us - lag->start.tape_us)), REAL(lag->lost));
 }
 
 /* How late a tick is, on a scale whose zero does not matter. */
@@ -79,7 +78,7 @@ static double lasting_delay(const struct tick *ticks, size_t count, double pace)
 static void search_period(const struct match *match, const struct tick *ticks, size_t count)
 {
     const double pace = usual_tape_seconds(ticks, count);
-    struct stretch stretch = {0};
+    struct lag lag = {0};
     double delay = lasting_delay(ticks, count, pace);
 
     for (size_t i = 1; i < count; i++) {
@@ -90,16 +89,16 @@ static void search_period(const struct match *match, const struct tick *ticks, s
         delay = lasting_delay(&ticks[i], count - i, pace);
         if (!(delay - last_delay > due * SLOW_SHARE + SLOW_SLACK || stall >= LONG_STALL))
             continue;
-        if (stretch.end_us == 0 || ticks[i - 1].tape_us - stretch.end_us > JOINING_GAP_US) {
-            store_stretch(match, &stretch);
-            stretch = (struct stretch){.start = ticks[i - 1], .start_delay = last_delay};
+        if (lag.end_us == 0 || ticks[i - 1].tape_us - lag.end_us > JOINING_GAP_US) {
+            store_lag(match, &lag);
+            lag = (struct lag){.start = ticks[i - 1], .start_delay = last_delay};
         }
-        stretch.end_us = ticks[i].tape_us;
-        stretch.lost = fmax(stretch.lost, delay - stretch.start_delay);
+        lag.end_us = ticks[i].tape_us;
+        lag.lost = fmax(lag.lost, delay - lag.start_delay);
         if (stall >= LONG_STALL)
-            stretch.lost = fmax(stretch.lost, stall);
+            lag.lost = fmax(lag.lost, stall);
     }
-    store_stretch(match, &stretch);
+    store_lag(match, &lag);
 }
 
 void lags_store(const struct match *match)
@@ -108,12 +107,11 @@ void lags_store(const struct match *match)
     const size_t count = match->clock.ticks.count;
     bool *const begins_period = xcalloc(count + 1, sizeof *begins_period);
 
-    for (size_t i = 0; i < match->witnesses.count; i++) {
-        const struct witness *const witness = match->witnesses.items[i];
+    for (size_t i = 0; i < match->connections.count; i++) {
+        const struct connection_facts *const facts = match->connections.items[i];
 
-        for (size_t k = 0; k < witness->speed_changes_us.count; k++)
-            begins_period[ticks_before(ticks, count, witness->speed_changes_us.items[k] + 1)] =
-                true;
+        for (size_t k = 0; k < facts->speed_changes_us.count; k++)
+            begins_period[ticks_before(ticks, count, facts->speed_changes_us.items[k] + 1)] = true;
     }
     for (size_t first = 0, i = 1; i <= count; i++) {
         if (i == count || begins_period[i]) {

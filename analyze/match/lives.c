@@ -27,9 +27,9 @@ struct share {
     double seconds;
 };
 
-struct walk {
+struct life_scan {
     const struct match *match;
-    const struct player *player;
+    const struct match_player *player;
     struct life life;
     size_t deaths_passed;
     size_t weapons_passed;
@@ -54,135 +54,135 @@ static void tally_free(struct tally *tally)
 }
 
 /* The player stayed at the sample, with the weapon that it had there, until `until`. */
-static void spend_time(struct walk *walk, const struct sample *sample, double until)
+static void spend_time(struct life_scan *scan, const struct sample *sample, double until)
 {
-    const struct player *const player = walk->player;
+    const struct match_player *const player = scan->player;
     const double seconds = until - sample->at.game_time;
-    const double size = walk->match->cell_size;
+    const double size = scan->match->cell_size;
     const double column = floor(sample->place.x / size);
     const double row = floor(sample->place.y / size);
 
     if (seconds <= 0)
         return;
-    if (walk->match->facts->wants_occupancy)
-        tally_add(&walk->cells, key_of_pair((int64_t)column, (int64_t)row),
+    if (scan->match->tables->wants_occupancy)
+        tally_add(&scan->cells, key_of_pair((int64_t)column, (int64_t)row),
                   (struct share){column * size, row * size, .seconds = seconds});
-    while (walk->weapons_passed < player->weapons.count &&
-           player->weapons.items[walk->weapons_passed].at.game_time <= sample->at.game_time)
-        walk->weapons_passed++;
-    if (walk->weapons_passed > 0) {
-        const char *const weapon = player->weapons.items[walk->weapons_passed - 1].weapon;
+    while (scan->weapons_passed < player->weapons.count &&
+           player->weapons.items[scan->weapons_passed].at.game_time <= sample->at.game_time)
+        scan->weapons_passed++;
+    if (scan->weapons_passed > 0) {
+        const char *const weapon = player->weapons.items[scan->weapons_passed - 1].weapon;
 
-        tally_add(&walk->weapons, key_of(weapon),
+        tally_add(&scan->weapons, key_of(weapon),
                   (struct share){.weapon = weapon, .seconds = seconds});
     }
 }
 
-static const struct kill *next_death(const struct walk *walk)
+static const struct kill *next_death(const struct life_scan *scan)
 {
-    const struct player *const player = walk->player;
+    const struct match_player *const player = scan->player;
 
-    if (walk->deaths_passed == player->deaths.count)
+    if (scan->deaths_passed == player->deaths.count)
         return NULL;
-    return &walk->match->kills.items[player->deaths.items[walk->deaths_passed]];
+    return &scan->match->kills.items[player->deaths.items[scan->deaths_passed]];
 }
 
-static void begin_life(struct walk *walk, const struct sample *sample)
+static void begin_life(struct life_scan *scan, const struct sample *sample)
 {
     const double start = sample->at.game_time;
 
-    walk->life = (struct life){walk->life.number + 1, start, .end = start};
-    while (next_death(walk) != NULL && next_death(walk)->at.game_time < start - DEATH_SLACK)
-        walk->deaths_passed++;
+    scan->life = (struct life){scan->life.number + 1, start, .end = start};
+    while (next_death(scan) != NULL && next_death(scan)->at.game_time < start - DEATH_SLACK)
+        scan->deaths_passed++;
 }
 
-static void end_life(struct walk *walk, const struct sample *last, double next_start)
+static void end_life(struct life_scan *scan, const struct sample *last, double next_start)
 {
-    struct life *const life = &walk->life;
-    const struct kill *death = next_death(walk);
+    struct life *const life = &scan->life;
+    const struct kill *death = next_death(scan);
 
     if (death != NULL && death->at.game_time > next_start + DEATH_SLACK)
         death = NULL;
-    walk->deaths_passed += death != NULL;
+    scan->deaths_passed += death != NULL;
     if (death != NULL && death->at.game_time - life->end <= LONGEST_SILENCE)
         life->end = fmax(life->end, death->at.game_time);
-    spend_time(walk, last, life->end);
-    FACTS_ADD(walk->match->facts, "lives", INTEGER(walk->match->row_id),
-              INTEGER(walk->player->row_id), INTEGER(life->number), REAL(life->start),
-              REAL(life->end), ROW_ID(death ? death->row_id : 0), REAL(life->distance),
-              REAL(life->seconds_moving), REAL(life->ground_distance));
+    spend_time(scan, last, life->end);
+    ADD_ROW(scan->match->tables, "lives", INTEGER(scan->match->row_id),
+            INTEGER(scan->player->row_id), INTEGER(life->number), REAL(life->start),
+            REAL(life->end), ROW_ID(death ? death->row_id : 0), REAL(life->distance),
+            REAL(life->seconds_moving), REAL(life->ground_distance));
 }
 
-static void take_step(struct walk *walk, const struct sample *from, const struct sample *to)
+static void take_step(struct life_scan *scan, const struct sample *from, const struct sample *to)
 {
     const double seconds = to->at.game_time - from->at.game_time;
     const double distance = vector_distance(from->place, to->place);
     const double over_ground = hypot(to->place.x - from->place.x, to->place.y - from->place.y);
 
-    walk->life.end = to->at.game_time;
-    if (!to->is_jump || !to->follows_gap)
-        spend_time(walk, from, to->at.game_time);
-    if (to->is_jump)
+    scan->life.end = to->at.game_time;
+    if (!to->is_discontinuous || !to->follows_gap)
+        spend_time(scan, from, to->at.game_time);
+    if (to->is_discontinuous)
         return;
-    walk->life.distance += distance;
-    walk->life.ground_distance += over_ground;
-    if (over_ground >= SLOWEST_MOVEMENT * walk->match->scale * seconds)
-        walk->life.seconds_moving += seconds;
+    scan->life.distance += distance;
+    scan->life.ground_distance += over_ground;
+    if (over_ground >= SLOWEST_MOVEMENT * scan->match->scale * seconds)
+        scan->life.seconds_moving += seconds;
 }
 
 /* Where the player has no connection of its own, a death that others saw divides its lives. */
-static bool is_next_life(const struct walk *walk, const struct sample *sample)
+static bool is_next_life(const struct life_scan *scan, const struct sample *sample)
 {
-    const struct kill *const death = sample->follows_gap ? next_death(walk) : NULL;
+    const struct kill *const death = sample->follows_gap ? next_death(scan) : NULL;
 
     return sample->begins_life || (death != NULL && death->at.game_time <= sample->at.game_time);
 }
 
-static void walk_track(struct walk *walk)
+static void scan_track(struct life_scan *scan)
 {
-    const struct match *const match = walk->match;
-    const struct player *const player = walk->player;
+    const struct match *const match = scan->match;
+    const struct match_player *const player = scan->player;
 
     for (size_t i = 0; i < player->track.count; i++) {
         const struct sample *const sample = &player->track.items[i];
-        const bool is_new = i == 0 || is_next_life(walk, sample);
+        const bool is_new = i == 0 || is_next_life(scan, sample);
 
         if (is_new && i > 0)
-            end_life(walk, sample - 1, sample->at.game_time);
+            end_life(scan, sample - 1, sample->at.game_time);
         if (is_new)
-            begin_life(walk, sample);
+            begin_life(scan, sample);
         else
-            take_step(walk, sample - 1, sample);
+            take_step(scan, sample - 1, sample);
 
         /* All who see a player at once tell of the same place. */
         const bool is_repeat = !is_new && sample->at.game_time - sample[-1].at.game_time < 0.005 &&
                                vector_distance(sample->place, sample[-1].place) == 0;
-        if (match->facts->wants_positions && !is_repeat)
-            FACTS_ADD(match->facts, "positions", INTEGER(match->row_id), INTEGER(player->row_id),
-                      INTEGER(walk->life.number), REAL(sample->at.game_time), PLACE(sample->place),
-                      INTEGER(is_new || sample->is_jump));
+        if (match->tables->wants_positions && !is_repeat)
+            ADD_ROW(match->tables, "positions", INTEGER(match->row_id), INTEGER(player->row_id),
+                    INTEGER(scan->life.number), REAL(sample->at.game_time), PLACE(sample->place),
+                    INTEGER(is_new || sample->is_discontinuous));
     }
     if (player->track.count > 0)
-        end_life(walk, &ARRAY_LAST(&player->track), INFINITY);
+        end_life(scan, &ARRAY_LAST(&player->track), INFINITY);
 }
 
-void lives_store(const struct match *match, const struct player *player)
+void lives_store(const struct match *match, const struct match_player *player)
 {
-    struct walk walk = {.match = match, .player = player};
+    struct life_scan scan = {.match = match, .player = player};
 
-    walk_track(&walk);
-    for (size_t i = 0; i < walk.cells.shares.count; i++) {
-        const struct share *const cell = &walk.cells.shares.items[i];
+    scan_track(&scan);
+    for (size_t i = 0; i < scan.cells.shares.count; i++) {
+        const struct share *const cell = &scan.cells.shares.items[i];
 
-        FACTS_ADD(match->facts, "occupancy", INTEGER(match->row_id), INTEGER(player->row_id),
-                  REAL(cell->x), REAL(cell->y), REAL(cell->seconds));
+        ADD_ROW(match->tables, "occupancy", INTEGER(match->row_id), INTEGER(player->row_id),
+                REAL(cell->x), REAL(cell->y), REAL(cell->seconds));
     }
-    for (size_t i = 0; i < walk.weapons.shares.count; i++) {
-        const struct share *const held = &walk.weapons.shares.items[i];
+    for (size_t i = 0; i < scan.weapons.shares.count; i++) {
+        const struct share *const held = &scan.weapons.shares.items[i];
 
-        FACTS_ADD(match->facts, "weapon_time", INTEGER(match->row_id), INTEGER(player->row_id),
-                  TEXT(held->weapon), REAL(held->seconds));
+        ADD_ROW(match->tables, "weapon_time", INTEGER(match->row_id), INTEGER(player->row_id),
+                TEXT(held->weapon), REAL(held->seconds));
     }
-    tally_free(&walk.cells);
-    tally_free(&walk.weapons);
+    tally_free(&scan.cells);
+    tally_free(&scan.weapons);
 }

@@ -5,38 +5,38 @@
 #include "analyze/match/clock.h"
 #include "analyze/match/stored_graph.h"
 
-struct player {
+struct match_player {
     int64_t row_id;
     struct person person;
     size_t reconnections;
-    const char *leaving; /* as `connections` has it; NULL if the tape cannot tell */
-    witness_list own;    /* its bot connections, then its observers */
+    const char *leaving;    /* as `connections` has it; NULL if the tape cannot tell */
+    facts_list connections; /* its bot connections, then its observers */
     ARRAY(struct team_change) team_changes;
     ARRAY(size_t) deaths; /* indexes of the match's kills */
 
     /* From its own witnesses, without what two of them both saw; or else from sightings. */
     ARRAY(struct sample) track;
-    ARRAY(struct order) orders;
+    ARRAY(struct move_command) moves;
     ARRAY(struct weapon_change) weapons;
     ARRAY(struct damage_report) taken;
     ARRAY(struct damage_report) dealt;
     ARRAY(struct pickup) pickups;
-    ARRAY(struct mishap) mishaps;
+    ARRAY(struct wall_or_fall) walls_and_falls;
 };
 
 struct kill {
     struct fact_time at;
     int64_t row_id;
-    struct player *victim;
-    const struct player *killer;
+    struct match_player *victim;
+    const struct match_player *killer;
     const struct game_class *type;
     const char *weapon;
 };
 
 struct hit {
     struct fact_time at;
-    const struct player *victim;
-    const struct player *attacker;
+    const struct match_player *victim;
+    const struct match_player *attacker;
     const struct damage_report *taken; /* its DAM, its HIT or both */
     const struct damage_report *dealt;
     const struct game_class *type;
@@ -44,9 +44,9 @@ struct hit {
 };
 
 struct match {
-    struct facts *facts;
+    struct fact_tables *tables;
     int64_t row_id;
-    witness_list witnesses;
+    facts_list connections;
     const struct level *level; /* the fullest that a witness was told */
     struct stored_graph nav;   /* its graph is NULL if the level has no points */
     struct game_clock clock;
@@ -57,7 +57,7 @@ struct match {
     double scale; /* of distances, for a dialect whose unit is not the Unreal one */
     double cell_size;
 
-    ARRAY(struct player) players;
+    ARRAY(struct match_player) players;
     struct lookup players_by_id;
     ARRAY(struct kill) kills;
     ARRAY(struct hit) hits;

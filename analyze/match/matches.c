@@ -29,31 +29,31 @@ static size_t fullness(const struct level *level)
            level->link_ends.count;
 }
 
-static const struct level *fullest_level(const witness_list *witnesses)
+static const struct level *fullest_level(const facts_list *connections)
 {
-    const struct level *fullest = witnesses->items[0]->level;
+    const struct level *fullest = connections->items[0]->level;
 
-    for (size_t i = 1; i < witnesses->count; i++)
-        if (fullness(witnesses->items[i]->level) > fullness(fullest))
-            fullest = witnesses->items[i]->level;
+    for (size_t i = 1; i < connections->count; i++)
+        if (fullness(connections->items[i]->level) > fullness(fullest))
+            fullest = connections->items[i]->level;
     return fullest;
 }
 
-static void analyze_match(struct match *match, struct origin tape)
+static void analyze_match(struct match *match, struct tape_info tape)
 {
-    const struct summary summary = summary_make(&match->witnesses);
+    const struct summary summary = summary_make(&match->connections);
 
     endings_find(match);
     match->is_ut2004 = summary.dialect == UT2004;
     match->scale = summary.dialect == USARSIM ? 1 / UNREAL_UNITS_IN_A_METRE : 1;
     match->cell_size = CELL_SIZE * match->scale;
-    match->clock = game_clock_make(&match->witnesses);
-    for (size_t i = 0; i < match->witnesses.count; i++)
-        game_clock_apply(&match->clock, match->witnesses.items[i]);
+    match->clock = game_clock_make(&match->connections);
+    for (size_t i = 0; i < match->connections.count; i++)
+        game_clock_apply(&match->clock, match->connections.items[i]);
     player_list_make(match);
-    accounts_gather(match);
+    player_facts_merge(match);
     kills_merge(match);
-    endings_leave_out_aftermath(match);
+    endings_trim_after_finish(match);
     endings_find_leavings(match);
 
     summary_store(match, tape, &summary);
@@ -66,7 +66,7 @@ static void analyze_match(struct match *match, struct origin tape)
         stuck_store(match, &match->players.items[i]);
         episodes_store_inactivity(match, &match->players.items[i]);
         habits_store(match, &match->players.items[i]);
-        ticks_store(match, &match->players.items[i]);
+        batches_store(match, &match->players.items[i]);
     }
     scores_store(match);
     objectives_store(match);
@@ -77,36 +77,36 @@ static void analyze_match(struct match *match, struct origin tape)
 static void match_free(struct match *match)
 {
     players_free(match);
-    free(match->witnesses.items);
+    free(match->connections.items);
     free(match->clock.ticks.items);
     free(match->kills.items);
     free(match->hits.items);
 }
 
-void matches_store(struct facts *facts, struct origin tape, witness_list *waiting,
+void matches_store(struct fact_tables *tables, struct tape_info tape, facts_list *waiting,
                    int64_t complete_us)
 {
-    witness_list taken = {0};
-    const group_list groups = group_witnesses(waiting, complete_us, &taken);
+    facts_list taken = {0};
+    const group_list groups = group_by_match(waiting, complete_us, &taken);
     struct stored_graphs graphs = {0};
 
     for (size_t i = 0; i < groups.count; i++) {
         struct match match = {
-            .facts = facts,
-            .row_id = facts_next_id(facts, "matches"),
-            .witnesses = groups.items[i],
+            .tables = tables,
+            .row_id = tables_next_id(tables, "matches"),
+            .connections = groups.items[i],
             .level = fullest_level(&groups.items[i]),
         };
 
-        match.nav = stored_graphs_get(&graphs, facts, match.level);
+        match.nav = stored_graphs_get(&graphs, tables, match.level);
         analyze_match(&match, tape);
         match_free(&match);
     }
-    ARRAY_SORT(&taken, witness_compare_connections);
-    connections_store(facts, tape, &taken);
+    ARRAY_SORT(&taken, connection_facts_compare);
+    connections_store(tables, tape, &taken);
     stored_graphs_free(&graphs);
     for (size_t i = 0; i < taken.count; i++)
-        witness_free(taken.items[i]);
+        connection_facts_free(taken.items[i]);
     free(taken.items);
     free(groups.items);
 }

@@ -5,7 +5,7 @@
 #include "analyze/match/summary.h"
 
 /* Stores each match that no witness from `complete_us` on can join, and frees its witnesses. */
-void matches_store(struct facts *facts, struct origin tape, witness_list *waiting,
+void matches_store(struct fact_tables *tables, struct tape_info tape, facts_list *waiting,
                    int64_t complete_us);
 
 #endif

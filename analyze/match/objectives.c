@@ -16,57 +16,61 @@ static const double SHORTEST_DOMINATION = 9;
 
 static const char *const kind_names[] = {"flag", "ball", "domination point"};
 
-struct event {
+struct objective_event {
     const struct objective_report *report;
     const char *name;
     double team;
-    const struct player *player;
+    const struct match_player *player;
     double points;
 };
 
 struct objective {
     const struct objective_report *since; /* the first report of its present state */
     struct vector place;                  /* where it was last seen in this state */
-    const struct player *holder;          /* the latest */
+    const struct match_player *holder;    /* the latest */
     size_t take;                          /* the event in which that took it, or NO_INDEX */
 };
 
-struct history {
+struct objective_history {
     const struct match *match;
     ARRAY(struct objective) objectives;
     struct lookup by_id;
-    ARRAY(struct event) events;
+    ARRAY(struct objective_event) events;
 };
 
 /* Of two teams, it is the other that carries a flag. */
-static double carrying_team(const struct objective_report *report, const struct player *holder)
+static double carrying_team(const struct objective_report *report,
+                            const struct match_player *holder)
 {
     if (report->team == 0 || report->team == 1)
         return 1 - report->team;
     return holder != NULL ? player_team(holder, report->at.game_time) : NAN;
 }
 
-static void add_carrier_event(struct history *history, const struct objective_report *report,
-                              const char *name, const struct player *holder, double points)
+static void add_carrier_event(struct objective_history *history,
+                              const struct objective_report *report, const char *name,
+                              const struct match_player *holder, double points)
 {
-    ARRAY_PUSH(&history->events,
-               (struct event){report, name, carrying_team(report, holder), holder, points});
+    ARRAY_PUSH(&history->events, (struct objective_event){
+                                     report, name, carrying_team(report, holder), holder, points});
 }
 
-static void add_touch_event(struct history *history, const struct objective_report *report,
-                            const char *name, struct vector place)
+static void add_touch_event(struct objective_history *history,
+                            const struct objective_report *report, const char *name,
+                            struct vector place)
 {
-    const struct player *const player =
+    const struct match_player *const player =
         isnan(report->team) ? NULL
-                            : match_player_near(history->match, place, report->at.game_time,
-                                                TOUCH_DISTANCE, report->team);
+                            : match_find_player_near(history->match, place, report->at.game_time,
+                                                     TOUCH_DISTANCE, report->team);
 
-    ARRAY_PUSH(&history->events, (struct event){report, name, report->team, .player = player});
+    ARRAY_PUSH(&history->events,
+               (struct objective_event){report, name, report->team, .player = player});
 }
 
 /* Where it cannot lie, as in lava, it goes home at once. */
 static bool has_carrier_died(const struct match *match, const struct objective_report *report,
-                             const struct player *holder)
+                             const struct match_player *holder)
 {
     const double time = report->at.game_time;
 
@@ -82,7 +86,7 @@ static bool has_carrier_died(const struct match *match, const struct objective_r
     return false;
 }
 
-static void end_carry(struct history *history, const struct objective *thing,
+static void end_carry(struct objective_history *history, const struct objective *thing,
                       const struct objective_report *report)
 {
     const bool is_lost =
@@ -97,10 +101,10 @@ static void end_carry(struct history *history, const struct objective *thing,
         add_touch_event(history, report, "return", NOWHERE);
 }
 
-static void follow_carried_thing(struct history *history, struct objective *thing,
+static void follow_carried_thing(struct objective_history *history, struct objective *thing,
                                  const struct objective_report *report)
 {
-    const struct player *const holder = match_player(history->match, report->holder);
+    const struct match_player *const holder = match_find_player(history->match, report->holder);
     const enum objective_state before = thing->since->state;
     const bool is_held = report->state == STATE_HELD;
     const bool is_passed_on = before == STATE_HELD && is_held && holder != NULL &&
@@ -129,7 +133,7 @@ static void follow_carried_thing(struct history *history, struct objective *thin
 }
 
 /* The team that has held both points of a Double Domination for long enough by then; or NaN. */
-static double dominating_team(const struct history *history, double game_time)
+static double dominating_team(const struct objective_history *history, double game_time)
 {
     if (!history->match->is_ut2004 || history->objectives.count != 2)
         return NAN;
@@ -141,18 +145,18 @@ static double dominating_team(const struct history *history, double game_time)
                : NAN;
 }
 
-static void follow_point(struct history *history, const struct objective_report *report)
+static void follow_point(struct objective_history *history, const struct objective_report *report)
 {
     const double team = dominating_team(history, report->at.game_time);
 
     if (report->state == STATE_HOME && !isnan(team))
         ARRAY_PUSH(&history->events,
-                   (struct event){report, "score", team, NULL, DOMINATION_POINTS});
+                   (struct objective_event){report, "score", team, NULL, DOMINATION_POINTS});
     add_touch_event(history, report, report->state == STATE_HELD ? "capture" : "neutral",
                     report->place);
 }
 
-static void follow(struct history *history, const struct objective_report *report)
+static void follow(struct objective_history *history, const struct objective_report *report)
 {
     const size_t index = lookup_add(&history->by_id, key_of(report->id), history->objectives.count);
 
@@ -175,17 +179,18 @@ static void follow(struct history *history, const struct objective_report *repor
         thing->since = report;
 }
 
-static void store_event(const struct match *match, const struct event *event, bool is_inferred)
+static void store_event(const struct match *match, const struct objective_event *event,
+                        bool is_inferred)
 {
     const struct objective_report *const report = event->report;
 
-    FACTS_ADD(match->facts, "objectives", INTEGER(match->row_id), WHEN(report->at),
-              TEXT(kind_names[report->kind]), TEXT(report->id), TEXT(event->name),
-              REAL(event->team), ROW_ID(player_row_id(event->player)), INTEGER(event->points),
-              INTEGER(is_inferred || strcmp(event->name, "score") == 0));
+    ADD_ROW(match->tables, "objectives", INTEGER(match->row_id), WHEN(report->at),
+            TEXT(kind_names[report->kind]), TEXT(report->id), TEXT(event->name), REAL(event->team),
+            ROW_ID(player_row_id(event->player)), INTEGER(event->points),
+            INTEGER(is_inferred || strcmp(event->name, "score") == 0));
 }
 
-static bool is_flag_carried_off(const struct history *history, int team)
+static bool is_flag_carried_off(const struct objective_history *history, int team)
 {
     for (size_t i = 0; i < history->objectives.count; i++) {
         const struct objective_report *const flag = history->objectives.items[i].since;
@@ -197,9 +202,10 @@ static bool is_flag_carried_off(const struct history *history, int team)
 }
 
 /* The goal that the team could have made just after the last batch. With no points, none. */
-static struct event goal_within_reach(const struct history *history, int team, double end)
+static struct objective_event goal_within_reach(const struct objective_history *history, int team,
+                                                double end)
 {
-    struct event goal = {.name = "capture", .team = team};
+    struct objective_event goal = {.name = "capture", .team = team};
 
     for (size_t i = 0; i < history->objectives.count && goal.points == 0; i++) {
         const struct objective *const thing = &history->objectives.items[i];
@@ -208,7 +214,7 @@ static struct event goal_within_reach(const struct history *history, int team, d
 
         goal.player = thing->holder;
         if (report->kind == OBJECTIVE_POINT && dominating_team(history, end) == team)
-            return (struct event){report, "score", team, NULL, DOMINATION_POINTS};
+            return (struct objective_event){report, "score", team, NULL, DOMINATION_POINTS};
         if (report->kind == OBJECTIVE_FLAG && report->state == STATE_HELD && may_have_it &&
             !is_flag_carried_off(history, team))
             goal.points = FLAG_POINTS;
@@ -220,15 +226,16 @@ static struct event goal_within_reach(const struct history *history, int team, d
     return goal;
 }
 
-static void store_result(const struct history *history)
+static void store_result(const struct objective_history *history)
 {
     const struct match *const match = history->match;
     const double end = match->clock.ticks.count > 0 ? ARRAY_LAST(&match->clock.ticks).game_time : 0;
-    struct event last[] = {goal_within_reach(history, 0, end), goal_within_reach(history, 1, end)};
+    struct objective_event last[] = {goal_within_reach(history, 0, end),
+                                     goal_within_reach(history, 1, end)};
     struct goals goals = {.within_reach = {last[0].points, last[1].points}};
 
     for (size_t i = 0; i < history->events.count; i++) {
-        const struct event *const event = &history->events.items[i];
+        const struct objective_event *const event = &history->events.items[i];
 
         if (event->points > 0 && (event->team == 0 || event->team == 1))
             ARRAY_PUSH(&goals.seen,
@@ -248,12 +255,12 @@ static void store_result(const struct history *history)
 
 void objectives_store(const struct match *match)
 {
-    struct history history = {.match = match};
+    struct objective_history history = {.match = match};
     ARRAY(struct objective_report) reports = {0};
 
-    for (size_t i = 0; i < match->witnesses.count; i++)
-        for (size_t k = 0; k < match->witnesses.items[i]->objectives.count; k++)
-            ARRAY_PUSH(&reports, match->witnesses.items[i]->objectives.items[k]);
+    for (size_t i = 0; i < match->connections.count; i++)
+        for (size_t k = 0; k < match->connections.items[i]->objectives.count; k++)
+            ARRAY_PUSH(&reports, match->connections.items[i]->objectives.items[k]);
     FACT_TIME_SORT(&reports);
     for (size_t i = 0; i < reports.count; i++)
         follow(&history, &reports.items[i]);

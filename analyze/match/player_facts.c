@@ -6,7 +6,8 @@
  * What a second witness tells this soon after the first has ended, the first told too. A player
  * leaves with its own connection, so little is lost by allowing that one more.
  */
-static const int64_t HANDOVER_US[] = {[WITNESS_BOT] = 2 * SECOND, [WITNESS_OBSERVER] = SECOND / 4};
+static const int64_t HANDOVER_US[] = {
+    [CONNECTION_BOT] = 2 * SECOND, [CONNECTION_OBSERVER] = SECOND / 4};
 
 /* A player that was out of sight for longer may have gone any way. */
 static const double LONGEST_UNSEEN = 1.5;
@@ -15,31 +16,32 @@ static const double LONGEST_UNSEEN = 1.5;
 static const double FASTEST_SPEED = 2000;
 static const double STEP_SLACK = 150;
 
-static void assign_witnesses(const struct match *match, enum witness_kind kind)
+static void assign_connections(const struct match *match, enum connection_kind kind)
 {
-    for (size_t i = 0; i < match->witnesses.count; i++) {
-        struct witness *const witness = match->witnesses.items[i];
-        struct player *const player = match_player(match, witness->self);
+    for (size_t i = 0; i < match->connections.count; i++) {
+        struct connection_facts *const facts = match->connections.items[i];
+        struct match_player *const player = match_find_player(match, facts->self);
 
-        if (player != NULL && witness->kind == kind)
-            ARRAY_PUSH(&player->own, witness);
+        if (player != NULL && facts->kind == kind)
+            ARRAY_PUSH(&player->connections, facts);
     }
 }
 
 /* Hands a witness's facts to the players that they are about. */
-static void distribute_facts(const struct match *match, const struct witness *witness)
+static void distribute_facts(const struct match *match, const struct connection_facts *facts)
 {
-    for (size_t i = 0; i < witness->team_changes.count; i++) {
-        struct player *const player = match_player(match, witness->team_changes.items[i].player);
+    for (size_t i = 0; i < facts->team_changes.count; i++) {
+        struct match_player *const player =
+            match_find_player(match, facts->team_changes.items[i].player);
 
         if (player != NULL)
-            ARRAY_PUSH(&player->team_changes, witness->team_changes.items[i]);
+            ARRAY_PUSH(&player->team_changes, facts->team_changes.items[i]);
     }
-    for (size_t i = 0; i < witness->sightings.count; i++) {
-        const struct sighting *const seen = &witness->sightings.items[i];
-        struct player *const player = match_player(match, seen->player);
+    for (size_t i = 0; i < facts->sightings.count; i++) {
+        const struct sighting *const seen = &facts->sightings.items[i];
+        struct match_player *const player = match_find_player(match, seen->player);
 
-        if (player != NULL && player->own.count == 0)
+        if (player != NULL && player->connections.count == 0)
             ARRAY_PUSH(&player->track, (struct sample){seen->at, seen->place, .follows_gap = true});
     }
 }
@@ -69,37 +71,38 @@ static void *append_after(void *items, size_t *count, size_t *capacity, void *mo
     return items;
 }
 
-static void append_witness_facts(struct player *player, struct witness *witness, int64_t after_us)
+static void append_own_facts(struct match_player *player, struct connection_facts *facts,
+                             int64_t after_us)
 {
-    APPEND_AFTER(&player->track, &witness->samples, after_us);
-    APPEND_AFTER(&player->orders, &witness->orders, after_us);
-    APPEND_AFTER(&player->weapons, &witness->weapons, after_us);
-    APPEND_AFTER(&player->taken, &witness->taken, after_us);
-    APPEND_AFTER(&player->dealt, &witness->dealt, after_us);
-    APPEND_AFTER(&player->pickups, &witness->pickups, after_us);
-    APPEND_AFTER(&player->mishaps, &witness->mishaps, after_us);
+    APPEND_AFTER(&player->track, &facts->samples, after_us);
+    APPEND_AFTER(&player->moves, &facts->moves, after_us);
+    APPEND_AFTER(&player->weapons, &facts->weapons, after_us);
+    APPEND_AFTER(&player->taken, &facts->taken, after_us);
+    APPEND_AFTER(&player->dealt, &facts->dealt, after_us);
+    APPEND_AFTER(&player->pickups, &facts->pickups, after_us);
+    APPEND_AFTER(&player->walls_and_falls, &facts->walls_and_falls, after_us);
 }
 
 /* An observer hears what its player hears, so each witness counts only after those before it. */
-static void merge_own_facts(struct player *player)
+static void merge_own_facts(struct match_player *player)
 {
     int64_t covered_us = -1;
     int64_t handover_us = -1;
 
-    for (size_t i = 0; i < player->own.count; i++) {
-        struct witness *const witness = player->own.items[i];
+    for (size_t i = 0; i < player->connections.count; i++) {
+        struct connection_facts *const facts = player->connections.items[i];
         const size_t next_sample = player->track.count;
-        const bool overlaps = witness->start_us < covered_us;
+        const bool overlaps = facts->start_us < covered_us;
 
-        append_witness_facts(player, witness, overlaps ? handover_us : -1);
-        handover_us = clock_later(handover_us, witness->end_us + HANDOVER_US[witness->kind]);
-        covered_us = clock_later(covered_us, witness->end_us);
+        append_own_facts(player, facts, overlaps ? handover_us : -1);
+        handover_us = clock_later(handover_us, facts->end_us + HANDOVER_US[facts->kind]);
+        covered_us = clock_later(covered_us, facts->end_us);
         if (next_sample < player->track.count)
             player->track.items[next_sample].follows_gap = true;
     }
 }
 
-static void mark_jumps(struct player *player)
+static void mark_jumps(struct match_player *player)
 {
     for (size_t i = 0; i < player->track.count; i++) {
         struct sample *const sample = &player->track.items[i];
@@ -107,7 +110,7 @@ static void mark_jumps(struct player *player)
 
         sample->at.game_time = fmax(sample->at.game_time, last->at.game_time);
         const double seconds = sample->at.game_time - last->at.game_time;
-        sample->is_jump =
+        sample->is_discontinuous =
             i == 0 || sample->begins_life || (sample->follows_gap && seconds > LONGEST_UNSEEN) ||
             vector_distance(last->place, sample->place) > STEP_SLACK + FASTEST_SPEED * seconds;
     }
@@ -126,7 +129,7 @@ static bool is_spawn_weapon(const struct level *level, const struct pickup *pick
     return lookup_find(&level->items_by_id, key_of(pickup->item_id)) == NO_INDEX;
 }
 
-static void drop_spawn_weapons(const struct level *level, struct player *player)
+static void drop_spawn_weapons(const struct level *level, struct match_player *player)
 {
     size_t kept = 0;
 
@@ -136,14 +139,14 @@ static void drop_spawn_weapons(const struct level *level, struct player *player)
     player->pickups.count = kept;
 }
 
-void accounts_gather(const struct match *match)
+void player_facts_merge(const struct match *match)
 {
-    assign_witnesses(match, WITNESS_BOT);
-    assign_witnesses(match, WITNESS_OBSERVER);
-    for (size_t i = 0; i < match->witnesses.count; i++)
-        distribute_facts(match, match->witnesses.items[i]);
+    assign_connections(match, CONNECTION_BOT);
+    assign_connections(match, CONNECTION_OBSERVER);
+    for (size_t i = 0; i < match->connections.count; i++)
+        distribute_facts(match, match->connections.items[i]);
     for (size_t i = 0; i < match->players.count; i++) {
-        struct player *const player = &match->players.items[i];
+        struct match_player *const player = &match->players.items[i];
 
         FACT_TIME_SORT(&player->team_changes);
         FACT_TIME_SORT(&player->track);

@@ -5,6 +5,6 @@
 #include "analyze/match/match.h"
 
 /* Gives each player its facts. */
-void accounts_gather(const struct match *match);
+void player_facts_merge(const struct match *match);
 
 #endif

@@ -1,7 +1,7 @@
 #include "analyze/match/player_list.h"
 
 /* Bounds the work; the game itself takes 32. */
-enum { MOST_NAMESAKES = 64 };
+enum { MOST_PLAYERS_SEARCHED = 64 };
 
 /* A bot may be back before its old connection is seen to close. */
 static const int64_t OVERLAP_US = SECOND / 2;
@@ -19,36 +19,37 @@ static void merge_person(person_list *people, struct lookup *by_id, const struct
         known->name = person->name;
         known->name_source = person->name_source;
     }
-    if (person->role > known->role)
-        known->role = person->role;
+    if (person->participation > known->participation)
+        known->participation = person->participation;
 }
 
 static int compare_connections(const void *first, const void *second)
 {
-    const struct witness *const a = *(struct witness *const *)first;
-    const struct witness *const b = *(struct witness *const *)second;
+    const struct connection_facts *const a = *(struct connection_facts *const *)first;
+    const struct connection_facts *const b = *(struct connection_facts *const *)second;
 
     if (a->connection->id != b->connection->id)
         return a->connection->id < b->connection->id ? -1 : 1;
     return (a->start_us > b->start_us) - (a->start_us < b->start_us);
 }
 
-static witness_list list_owners(const struct match *match)
+static facts_list list_connections_with_player(const struct match *match)
 {
-    witness_list owners = {0};
+    facts_list with_player = {0};
 
-    for (size_t i = 0; i < match->witnesses.count; i++)
-        if (match->witnesses.items[i]->self != NULL)
-            ARRAY_PUSH(&owners, match->witnesses.items[i]);
-    ARRAY_SORT(&owners, compare_connections);
-    return owners;
+    for (size_t i = 0; i < match->connections.count; i++)
+        if (match->connections.items[i]->self != NULL)
+            ARRAY_PUSH(&with_player, match->connections.items[i]);
+    ARRAY_SORT(&with_player, compare_connections);
+    return with_player;
 }
 
 /* The server lists spectators with the players, and a human who only watches shows nothing else. */
 static bool is_spectator(const struct match *match, const struct person *person)
 {
-    return person->role == ROLE_SPECTATOR || (person->role == ROLE_LISTED && match->is_ut2004 &&
-                                              !span_contains(span_of(person->id), SPAN("Bot")));
+    return person->participation == SPECTATING ||
+           (person->participation == ONLY_LISTED && match->is_ut2004 &&
+            !span_contains(span_of(person->id), SPAN("Bot")));
 }
 
 /* For each player, its latest bot connection; NULL if it has none. */
@@ -67,7 +68,7 @@ static bool continues(const struct connection *later, const struct connection *e
 static size_t find_earlier_self(const struct match *match, const connection_list *latest,
                                 const struct person *person, const struct connection *connection)
 {
-    for (size_t i = latest->count; i-- > 0 && latest->count - i <= MOST_NAMESAKES;) {
+    for (size_t i = latest->count; i-- > 0 && latest->count - i <= MOST_PLAYERS_SEARCHED;) {
         const char *const name = match->players.items[i].person.name;
 
         if (connection != NULL && name != NULL && person->name != NULL &&
@@ -88,8 +89,8 @@ static void add_player(struct match *match, connection_list *latest, const struc
     } else {
         index = match->players.count;
         ARRAY_PUSH(&match->players,
-                   (struct player){facts_next_id(match->facts, "players") + (int64_t)index,
-                                   .person = *person});
+                   (struct match_player){tables_next_id(match->tables, "players") + (int64_t)index,
+                                         .person = *person});
         ARRAY_PUSH(latest, connection);
     }
     lookup_add(&match->players_by_id, key_of(person->id), index);
@@ -97,33 +98,33 @@ static void add_player(struct match *match, connection_list *latest, const struc
 
 void player_list_make(struct match *match)
 {
-    const witness_list owners = list_owners(match);
+    const facts_list with_player = list_connections_with_player(match);
     person_list people = {0};
     struct lookup by_id = {0};
     struct lookup bots = {0}; /* by id: an index of the owners */
     connection_list latest = {0};
 
-    for (size_t i = 0; i < owners.count; i++) {
-        merge_person(&people, &by_id, &(struct person){.id = owners.items[i]->self});
-        if (owners.items[i]->kind == WITNESS_BOT)
-            lookup_add(&bots, key_of(owners.items[i]->self), i);
+    for (size_t i = 0; i < with_player.count; i++) {
+        merge_person(&people, &by_id, &(struct person){.id = with_player.items[i]->self});
+        if (with_player.items[i]->kind == CONNECTION_BOT)
+            lookup_add(&bots, key_of(with_player.items[i]->self), i);
     }
-    for (size_t i = 0; i < match->witnesses.count; i++)
-        for (size_t k = 0; k < match->witnesses.items[i]->people.count; k++)
-            merge_person(&people, &by_id, &match->witnesses.items[i]->people.items[k]);
+    for (size_t i = 0; i < match->connections.count; i++)
+        for (size_t k = 0; k < match->connections.items[i]->people.count; k++)
+            merge_person(&people, &by_id, &match->connections.items[i]->people.items[k]);
     for (size_t i = 0; i < people.count; i++) {
         const struct person *const person = &people.items[i];
         const size_t bot = lookup_find(&bots, key_of(person->id));
 
         if (is_spectator(match, person))
-            FACTS_ADD(match->facts, "spectators", INTEGER(match->row_id), TEXT(person->id),
-                      TEXT(person->name ? person->name : person->id),
-                      INTEGER(person->role == ROLE_LISTED));
+            ADD_ROW(match->tables, "spectators", INTEGER(match->row_id), TEXT(person->id),
+                    TEXT(person->name ? person->name : person->id),
+                    INTEGER(person->participation == ONLY_LISTED));
         else
             add_player(match, &latest, person,
-                       bot < owners.count ? owners.items[bot]->connection : NULL);
+                       bot < with_player.count ? with_player.items[bot]->connection : NULL);
     }
-    free((void *)owners.items);
+    free((void *)with_player.items);
     free(people.items);
     free((void *)latest.items);
     lookup_free(&by_id);

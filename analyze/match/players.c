@@ -6,24 +6,24 @@ static const double LONGEST_GUESS = 0.5;
 /* Bounds the work; the game itself takes 32. */
 enum { MOST_PLAYERS_SEARCHED = 256 };
 
-struct player *match_player(const struct match *match, const char *id)
+struct match_player *match_find_player(const struct match *match, const char *id)
 {
     const size_t index = lookup_find(&match->players_by_id, key_of(id));
 
     return index != NO_INDEX ? &match->players.items[index] : NULL;
 }
 
-size_t player_witness_count(const struct player *player)
+size_t player_main_connection_count(const struct match_player *player)
 {
     size_t count = 0;
 
-    while (count < player->own.count &&
-           player->own.items[count]->kind == player->own.items[0]->kind)
+    while (count < player->connections.count &&
+           player->connections.items[count]->kind == player->connections.items[0]->kind)
         count++;
     return count;
 }
 
-double player_team(const struct player *player, double game_time)
+double player_team(const struct match_player *player, double game_time)
 {
     const size_t count = FACT_TIME_COUNT_UP_TO(&player->team_changes, game_time);
 
@@ -32,7 +32,7 @@ double player_team(const struct player *player, double game_time)
     return player->team_changes.items[count > 0 ? count - 1 : 0].team;
 }
 
-struct vector player_place(const struct player *player, double game_time)
+struct vector player_place(const struct match_player *player, double game_time)
 {
     if (player == NULL)
         return NOWHERE;
@@ -41,7 +41,7 @@ struct vector player_place(const struct player *player, double game_time)
     const struct sample *const next =
         count < player->track.count ? &player->track.items[count] : NULL;
 
-    if (last != NULL && next != NULL && !next->is_jump)
+    if (last != NULL && next != NULL && !next->is_discontinuous)
         return vector_advance(last->place, vector_from_to(last->place, next->place),
                               (game_time - last->at.game_time) /
                                   (next->at.game_time - last->at.game_time));
@@ -52,13 +52,13 @@ struct vector player_place(const struct player *player, double game_time)
     return NOWHERE;
 }
 
-const struct player *match_player_near(const struct match *match, struct vector place,
-                                       double game_time, double distance, double team)
+const struct match_player *match_find_player_near(const struct match *match, struct vector place,
+                                                  double game_time, double distance, double team)
 {
-    const struct player *nearest = NULL;
+    const struct match_player *nearest = NULL;
 
     for (size_t i = 0; i < match->players.count && i < MOST_PLAYERS_SEARCHED; i++) {
-        const struct player *const player = &match->players.items[i];
+        const struct match_player *const player = &match->players.items[i];
         const double away = vector_distance(player_place(player, game_time), place);
 
         if (away < distance && (isnan(team) || player_team(player, game_time) == team)) {
@@ -95,38 +95,40 @@ struct timing {
     double batch_ms; /* from one to the next */
 };
 
-static struct timing gather_timing(const struct player *player)
+static struct timing gather_timing(const struct match_player *player)
 {
     struct timing timing = {.batch_ms = INFINITY};
 
-    for (size_t i = 0; i < player->own.count && player->own.items[i]->kind == WITNESS_BOT; i++) {
-        const struct witness *const witness = player->own.items[i];
+    for (size_t i = 0;
+         i < player->connections.count && player->connections.items[i]->kind == CONNECTION_BOT;
+         i++) {
+        const struct connection_facts *const facts = player->connections.items[i];
 
-        timing.has_commands |= witness->has_commands;
-        for (size_t k = 0; k < witness->reactions_us.count; k++)
-            ARRAY_PUSH(&timing.reactions_us, witness->reactions_us.items[k]);
-        for (size_t k = 0; k < witness->lateness_us.count; k++)
-            ARRAY_PUSH(&timing.lateness_us, witness->lateness_us.items[k]);
+        timing.has_commands |= facts->has_commands;
+        for (size_t k = 0; k < facts->reactions_us.count; k++)
+            ARRAY_PUSH(&timing.reactions_us, facts->reactions_us.items[k]);
+        for (size_t k = 0; k < facts->lateness_us.count; k++)
+            ARRAY_PUSH(&timing.lateness_us, facts->lateness_us.items[k]);
         timing.possible_lateness_us =
-            clock_later(timing.possible_lateness_us, witness->possible_lateness_us);
-        if (witness->ticks.count > 1)
+            clock_later(timing.possible_lateness_us, facts->possible_lateness_us);
+        if (facts->ticks.count > 1)
             timing.batch_ms =
-                (double)(ARRAY_LAST(&witness->ticks).tape_us - witness->ticks.items[0].tape_us) /
-                (double)(witness->ticks.count - 1) / (double)MILLISECOND;
+                (double)(ARRAY_LAST(&facts->ticks).tape_us - facts->ticks.items[0].tape_us) /
+                (double)(facts->ticks.count - 1) / (double)MILLISECOND;
     }
     ARRAY_SORT(&timing.reactions_us, compare_times);
     ARRAY_SORT(&timing.lateness_us, compare_times);
     return timing;
 }
 
-static const char *source_of(const struct player *player)
+static const char *source_of(const struct match_player *player)
 {
-    if (player->own.count == 0)
+    if (player->connections.count == 0)
         return "others";
-    return player->own.items[0]->kind == WITNESS_BOT ? KIND_BOT : KIND_OBSERVER;
+    return player->connections.items[0]->kind == CONNECTION_BOT ? KIND_BOT : KIND_OBSERVER;
 }
 
-static void store_player(const struct match *match, const struct player *player)
+static void store_player(const struct match *match, const struct match_player *player)
 {
     const struct person *const person = &player->person;
     const char *const name = person->name ? person->name : person->id;
@@ -138,19 +140,19 @@ static void store_player(const struct match *match, const struct player *player)
         (isnan(late_ms) ? (double)timing.possible_lateness_us / (double)MILLISECOND : late_ms) <=
         timing.batch_ms;
 
-    FACTS_ADD(match->facts, "players", NEW_ROW_ID, INTEGER(match->row_id), TEXT(person->id),
-              TEXT(name), REAL(player_team(player, INFINITY)), TEXT(source_of(player)),
-              ROW_ID(player->own.count > 0 ? player->own.items[0]->connection->id : 0),
-              INTEGER(timing.has_commands),
-              REAL(timing.has_commands ? (double)reactions->count : NAN),
-              REAL(is_prompt ? percentile_ms(reactions->items, reactions->count, 50) : late_ms),
-              REAL(is_prompt ? percentile_ms(reactions->items, reactions->count, 99) : NAN),
-              TEXT(player->leaving), INTEGER(player->reconnections), TEXT(name));
+    ADD_ROW(
+        match->tables, "players", NEW_ROW_ID, INTEGER(match->row_id), TEXT(person->id), TEXT(name),
+        REAL(player_team(player, INFINITY)), TEXT(source_of(player)),
+        ROW_ID(player->connections.count > 0 ? player->connections.items[0]->connection->id : 0),
+        INTEGER(timing.has_commands), REAL(timing.has_commands ? (double)reactions->count : NAN),
+        REAL(is_prompt ? percentile_ms(reactions->items, reactions->count, 50) : late_ms),
+        REAL(is_prompt ? percentile_ms(reactions->items, reactions->count, 99) : NAN),
+        TEXT(player->leaving), INTEGER(player->reconnections), TEXT(name));
     free(timing.reactions_us.items);
     free(timing.lateness_us.items);
 }
 
-static void store_events(const struct match *match, const struct player *player)
+static void store_events(const struct match *match, const struct match_player *player)
 {
     for (size_t i = 0; i < player->pickups.count; i++) {
         const struct pickup *const pickup = &player->pickups.items[i];
@@ -158,17 +160,17 @@ static void store_events(const struct match *match, const struct player *player)
                                         ? pickup->place
                                         : player_place(player, pickup->at.game_time);
 
-        FACTS_ADD(match->facts, "pickups", INTEGER(match->row_id), INTEGER(player->row_id),
-                  WHEN(pickup->at), TEXT(pickup->type ? pickup->type->name : NULL),
-                  TEXT(category_name(level_category(match->level, pickup->type))),
-                  REAL(pickup->amount), PLACE(place));
+        ADD_ROW(match->tables, "pickups", INTEGER(match->row_id), INTEGER(player->row_id),
+                WHEN(pickup->at), TEXT(pickup->type ? pickup->type->name : NULL),
+                TEXT(category_name(level_category(match->level, pickup->type))),
+                REAL(pickup->amount), PLACE(place));
     }
-    for (size_t i = 0; i < player->mishaps.count; i++) {
-        const struct mishap *const mishap = &player->mishaps.items[i];
-        const struct vector place = player_place(player, mishap->at.game_time);
+    for (size_t i = 0; i < player->walls_and_falls.count; i++) {
+        const struct wall_or_fall *const event = &player->walls_and_falls.items[i];
+        const struct vector place = player_place(player, event->at.game_time);
 
-        FACTS_ADD(match->facts, "mishaps", INTEGER(match->row_id), INTEGER(player->row_id),
-                  WHEN(mishap->at), TEXT(mishap->is_fall ? "fall" : "wall"), PLACE(place));
+        ADD_ROW(match->tables, "mishaps", INTEGER(match->row_id), INTEGER(player->row_id),
+                WHEN(event->at), TEXT(event->is_fall ? "fall" : "wall"), PLACE(place));
     }
 }
 
@@ -183,18 +185,18 @@ void players_store(const struct match *match)
 void players_free(struct match *match)
 {
     for (size_t i = 0; i < match->players.count; i++) {
-        struct player *const player = &match->players.items[i];
+        struct match_player *const player = &match->players.items[i];
 
-        free(player->own.items);
+        free(player->connections.items);
         free(player->team_changes.items);
         free(player->deaths.items);
         free(player->track.items);
-        free(player->orders.items);
+        free(player->moves.items);
         free(player->weapons.items);
         free(player->taken.items);
         free(player->dealt.items);
         free(player->pickups.items);
-        free(player->mishaps.items);
+        free(player->walls_and_falls.items);
     }
     free(match->players.items);
     lookup_free(&match->players_by_id);

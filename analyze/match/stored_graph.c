@@ -15,14 +15,14 @@ static const char *what_it_takes(const struct level *level, const struct graph_l
     return told->flags & LINK_SWIM ? "swim" : "walk";
 }
 
-static struct stored_graph store_graph(struct facts *facts, const struct level *level)
+static struct stored_graph store_graph(struct fact_tables *tables, const struct level *level)
 {
     struct graph *const graph = graph_make(level);
     const struct stored_graph stored = {
         .graph = graph,
-        .row_id = ++facts->graph_count,
-        .first_point_id = facts_next_id(facts, "nav_points"),
-        .first_link_id = facts_next_id(facts, "nav_links"),
+        .row_id = ++tables->graph_count,
+        .first_point_id = tables_next_id(tables, "nav_points"),
+        .first_link_id = tables_next_id(tables, "nav_links"),
     };
 
     for (size_t i = 0; i < level->points.count; i++) {
@@ -30,29 +30,29 @@ static struct stored_graph store_graph(struct facts *facts, const struct level *
         const struct game_class *const item =
             point->item != NO_INDEX ? level->items.items[point->item].type : NULL;
 
-        FACTS_ADD(facts, "nav_points", NEW_ROW_ID, INTEGER(stored.row_id), TEXT(point->id),
-                  PLACE(point->place), TEXT(item ? item->name : NULL),
-                  TEXT(item ? category_name(level_category(level, item)) : NULL));
+        ADD_ROW(tables, "nav_points", NEW_ROW_ID, INTEGER(stored.row_id), TEXT(point->id),
+                PLACE(point->place), TEXT(item ? item->name : NULL),
+                TEXT(item ? category_name(level_category(level, item)) : NULL));
     }
     for (size_t i = 0; i < graph->links.count; i++) {
         const struct graph_link *const link = &graph->links.items[i];
 
-        FACTS_ADD(facts, "nav_links", NEW_ROW_ID, INTEGER(stored.row_id),
-                  INTEGER(stored.first_point_id + (int64_t)link->from),
-                  INTEGER(stored.first_point_id + (int64_t)link->to), REAL(link->length),
-                  INTEGER(link->told->flags), TEXT(what_it_takes(level, link)));
+        ADD_ROW(tables, "nav_links", NEW_ROW_ID, INTEGER(stored.row_id),
+                INTEGER(stored.first_point_id + (int64_t)link->from),
+                INTEGER(stored.first_point_id + (int64_t)link->to), REAL(link->length),
+                INTEGER(link->told->flags), TEXT(what_it_takes(level, link)));
     }
     return stored;
 }
 
-struct stored_graph stored_graphs_get(struct stored_graphs *all, struct facts *facts,
+struct stored_graph stored_graphs_get(struct stored_graphs *all, struct fact_tables *tables,
                                       const struct level *level)
 {
     if (level->points.count == 0)
         return (struct stored_graph){0};
     const size_t index = lookup_add(&all->by_level, key_of(level), all->graphs.count);
     if (index >= all->graphs.count)
-        ARRAY_PUSH(&all->graphs, store_graph(facts, level));
+        ARRAY_PUSH(&all->graphs, store_graph(tables, level));
     return all->graphs.items[index];
 }
 

@@ -20,7 +20,7 @@ struct stored_graphs {
 };
 
 /* Makes and stores the level's graph on first use. All zero for a level with no points. */
-struct stored_graph stored_graphs_get(struct stored_graphs *all, struct facts *facts,
+struct stored_graph stored_graphs_get(struct stored_graphs *all, struct fact_tables *tables,
                                       const struct level *level);
 void stored_graphs_free(struct stored_graphs *all);
 

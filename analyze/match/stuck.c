@@ -15,61 +15,61 @@ static const double WALKING_SPEED = 100;
 static const double ARRIVAL_RADIUS = 35;
 static const double NEARBY_RADIUS = 100;
 static const double ARRIVAL_HEIGHT = 60;
-static const double FRESH_ORDER = 1;
+static const double RECENT_COMMAND = 1;
 
 /* A little over a batch: the time that a bot takes to think of its next goal. */
 static const double THINKING_TIME = 0.3;
 
 struct detector {
     const struct match *match;
-    const struct player *player;
-    size_t orders_passed;
-    const struct order *order;  /* in force, or NULL */
-    const struct sample *first; /* of the present standstill, or NULL */
-    struct vector aim;          /* of the order at its end */
+    const struct match_player *player;
+    size_t moves_passed;
+    const struct move_command *move; /* in force, or NULL */
+    const struct sample *first;      /* of the present standstill, or NULL */
+    struct vector aim;               /* of the order at its end */
 };
 
-static bool is_carried_out(const struct order *order, const struct sample *sample)
+static bool is_carried_out(const struct move_command *move, const struct sample *sample)
 {
-    const bool is_fresh = sample->at.game_time - order->at.game_time <= FRESH_ORDER;
+    const bool is_recent = sample->at.game_time - move->at.game_time <= RECENT_COMMAND;
 
-    if (order->kind != ORDER_GO_TO)
-        return order->kind == ORDER_STOP;
-    if (!vector_is_known(order->last))
-        return !is_fresh;
-    const double radius = is_fresh ? ARRIVAL_RADIUS : NEARBY_RADIUS;
-    return vector_is_near(sample->place, order->last, radius, fmax(radius, ARRIVAL_HEIGHT));
+    if (move->kind != MOVE_TO_PLACE)
+        return move->kind == MOVE_STOP;
+    if (!vector_is_known(move->last))
+        return !is_recent;
+    const double radius = is_recent ? ARRIVAL_RADIUS : NEARBY_RADIUS;
+    return vector_is_near(sample->place, move->last, radius, fmax(radius, ARRIVAL_HEIGHT));
 }
 
-static void update_order(struct detector *detector, const struct sample *sample)
+static void update_move(struct detector *detector, const struct sample *sample)
 {
-    const struct player *const player = detector->player;
+    const struct match_player *const player = detector->player;
 
-    for (; detector->orders_passed < player->orders.count &&
-           player->orders.items[detector->orders_passed].at.game_time <= sample->at.game_time;
-         detector->orders_passed++)
-        detector->order = &player->orders.items[detector->orders_passed];
-    if (detector->order == NULL || !is_carried_out(detector->order, sample))
+    for (; detector->moves_passed < player->moves.count &&
+           player->moves.items[detector->moves_passed].at.game_time <= sample->at.game_time;
+         detector->moves_passed++)
+        detector->move = &player->moves.items[detector->moves_passed];
+    if (detector->move == NULL || !is_carried_out(detector->move, sample))
         return;
 
     /* A bot that goes on at once from a goal or a spawn is never without an order. */
-    const struct order *const next = detector->order + 1;
-    const bool goes_on = next < player->orders.items + player->orders.count &&
+    const struct move_command *const next = detector->move + 1;
+    const bool goes_on = next < player->moves.items + player->moves.count &&
                          next->at.game_time <= sample->at.game_time + THINKING_TIME &&
                          !is_carried_out(next, sample);
-    detector->order = goes_on ? next : NULL;
+    detector->move = goes_on ? next : NULL;
 }
 
 /* A standstill that a death or a STOP ended lasted until then, which is after its last sample. */
-static double end_of_standstill(const struct player *player, const struct sample *last)
+static double end_of_standstill(const struct match_player *player, const struct sample *last)
 {
     const double next = last < &ARRAY_LAST(&player->track) ? last[1].at.game_time : INFINITY;
     const double latest = fmin(next, last->at.game_time + THINKING_TIME);
 
-    for (size_t i = FACT_TIME_COUNT_UP_TO(&player->orders, last->at.game_time);
-         i < player->orders.count && player->orders.items[i].at.game_time <= latest; i++)
-        if (player->orders.items[i].kind == ORDER_STOP)
-            return player->orders.items[i].at.game_time;
+    for (size_t i = FACT_TIME_COUNT_UP_TO(&player->moves, last->at.game_time);
+         i < player->moves.count && player->moves.items[i].at.game_time <= latest; i++)
+        if (player->moves.items[i].kind == MOVE_STOP)
+            return player->moves.items[i].at.game_time;
     return last->at.game_time;
 }
 
@@ -104,27 +104,27 @@ static void end_standstill(struct detector *detector, const struct sample *last)
     const size_t link = match->nav.graph
                             ? graph_link_under(match->nav.graph, first->place, detector->aim)
                             : NO_INDEX;
-    FACTS_ADD(match->facts, "stuck", INTEGER(match->row_id), INTEGER(detector->player->row_id),
-              WHEN(first->at), REAL(seconds), PLACE(first->place),
-              ROW_ID(link != NO_INDEX ? match->nav.first_link_id + (int64_t)link : 0));
+    ADD_ROW(match->tables, "stuck", INTEGER(match->row_id), INTEGER(detector->player->row_id),
+            WHEN(first->at), REAL(seconds), PLACE(first->place),
+            ROW_ID(link != NO_INDEX ? match->nav.first_link_id + (int64_t)link : 0));
 }
 
-void stuck_store(const struct match *match, const struct player *player)
+void stuck_store(const struct match *match, const struct match_player *player)
 {
     struct detector detector = {.match = match, .player = player};
 
     for (size_t i = 0; i < player->track.count; i++) {
         struct sample *const sample = &player->track.items[i];
 
-        update_order(&detector, sample);
-        sample->is_under_orders = detector.order != NULL;
+        update_move(&detector, sample);
+        sample->is_told_to_move = detector.move != NULL;
         if (detector.first != NULL &&
-            (detector.order == NULL || sample->is_jump ||
+            (detector.move == NULL || sample->is_discontinuous ||
              !vector_is_near(sample->place, detector.first->place, JITTER_RADIUS, JUMP_HEIGHT)))
             end_standstill(&detector, sample - 1);
-        if (detector.order == NULL)
+        if (detector.move == NULL)
             continue;
-        detector.aim = detector.order->first;
+        detector.aim = detector.move->first;
         if (detector.first == NULL)
             detector.first = sample;
     }

@@ -22,19 +22,19 @@ static enum dialect dialect_of(unsigned dialect_hints)
     return dialect_hints & (HINT_HITS | HINT_SCORES) ? UDK : UE2;
 }
 
-struct summary summary_make(const witness_list *witnesses)
+struct summary summary_make(const facts_list *connections)
 {
-    struct summary summary = {.start_us = witnesses->items[0]->start_us};
+    struct summary summary = {.start_us = connections->items[0]->start_us};
 
-    for (size_t i = 0; i < witnesses->count; i++) {
-        const struct witness *const witness = witnesses->items[i];
+    for (size_t i = 0; i < connections->count; i++) {
+        const struct connection_facts *const facts = connections->items[i];
 
-        summary.dialect_hints |= witness->dialect_hints;
-        summary.follows_restart |= witness->follows_restart;
-        summary.has_player |= witness->self != NULL || witness->deaths.count > 0;
-        if (summary.server == NULL && witness->kind == WITNESS_BOT &&
-            witness->connection->server_address[0] != '\0')
-            summary.server = witness->connection->server_address;
+        summary.dialect_hints |= facts->dialect_hints;
+        summary.follows_restart |= facts->follows_restart;
+        summary.has_player |= facts->self != NULL || facts->deaths.count > 0;
+        if (summary.server == NULL && facts->kind == CONNECTION_BOT &&
+            facts->connection->server_address[0] != '\0')
+            summary.server = facts->connection->server_address;
     }
     summary.dialect = dialect_of(summary.dialect_hints);
     return summary;
@@ -52,13 +52,14 @@ static bool has_hits(const struct match *match, const struct summary *summary)
     for (size_t i = 0; i < match->kills.count; i++) {
         const struct kill *const kill = &match->kills.items[i];
 
-        if (kill->killer != NULL && kill->killer != kill->victim && kill->killer->own.count > 0)
+        if (kill->killer != NULL && kill->killer != kill->victim &&
+            kill->killer->connections.count > 0)
             return false;
     }
     return true;
 }
 
-static void store_match(const struct match *match, struct origin tape,
+static void store_match(const struct match *match, struct tape_info tape,
                         const struct summary *summary)
 {
     const struct clock_text date = clock_date(tape.unix_us + summary->start_us);
@@ -69,44 +70,42 @@ static void store_match(const struct match *match, struct origin tape,
     const double start = isnan(first_tick) ? clock_seconds(summary->start_us) : first_tick;
     const double end = isnan(last_tick) ? clock_seconds(match->end_us) : last_tick;
 
-    FACTS_ADD(match->facts, "matches", NEW_ROW_ID, TEXT(tape.path), TEXT(match->level->map),
-              TEXT(match->level->game_type), TEXT(dialect_names[summary->dialect]),
-              TEXT(tape.unix_us != 0 ? date.text : NULL), TAPE_TIME(summary->start_us),
-              TAPE_TIME(match->end_us), REAL(start), REAL(fmax(end, last_kill)),
-              TEXT(ending_names[match->ending]),
-              INTEGER(match->ending == ENDING_RESTART && !summary->follows_restart),
-              INTEGER(summary->has_player && summary->dialect != USARSIM),
-              INTEGER(has_hits(match, summary)), ROW_ID(match->nav.row_id), REAL(match->cell_size),
-              INTEGER(tape.number), TEXT(summary->server), ROW_ID((int64_t)match->level->goal),
-              INTEGER(1));
+    ADD_ROW(match->tables, "matches", NEW_ROW_ID, TEXT(tape.path), TEXT(match->level->map),
+            TEXT(match->level->game_type), TEXT(dialect_names[summary->dialect]),
+            TEXT(tape.unix_us != 0 ? date.text : NULL), TAPE_TIME(summary->start_us),
+            TAPE_TIME(match->end_us), REAL(start), REAL(fmax(end, last_kill)),
+            TEXT(ending_names[match->ending]),
+            INTEGER(match->ending == ENDING_RESTART && !summary->follows_restart),
+            INTEGER(summary->has_player && summary->dialect != USARSIM),
+            INTEGER(has_hits(match, summary)), ROW_ID(match->nav.row_id), REAL(match->cell_size),
+            INTEGER(tape.number), TEXT(summary->server), ROW_ID((int64_t)match->level->goal),
+            INTEGER(1));
     for (size_t i = 0; i < match->level->mutators.count; i++)
-        FACTS_ADD(match->facts, "mutators", INTEGER(match->row_id),
-                  TEXT(match->level->mutators.items[i]));
+        ADD_ROW(match->tables, "mutators", INTEGER(match->row_id),
+                TEXT(match->level->mutators.items[i]));
 }
 
-static void store_witness(const struct match *match, struct witness *witness)
+static void store_match_connection(const struct match *match, struct connection_facts *facts)
 {
-    const int64_t connection = witness->connection->id;
+    const int64_t connection = facts->connection->id;
 
-    witness->match_id = match->row_id;
-    witness->player_id = player_row_id(match_player(match, witness->self));
-    FACTS_ADD(match->facts, "match_connections", INTEGER(match->row_id), INTEGER(connection),
-              TEXT(kind_names[witness->kind]), ROW_ID(witness->player_id),
-              TAPE_TIME(witness->start_us), TAPE_TIME(witness->end_us), INTEGER(witness->lines),
-              TEXT(witness->connection->identity));
-    for (size_t i = 0; i < witness->skipped.count; i++) {
-        const struct skipped *const skipped = &witness->skipped.items[i];
+    facts->match_id = match->row_id;
+    facts->player_id = player_row_id(match_find_player(match, facts->self));
+    ADD_ROW(match->tables, "match_connections", INTEGER(match->row_id), INTEGER(connection),
+            TEXT(kind_names[facts->kind]), ROW_ID(facts->player_id), TAPE_TIME(facts->start_us),
+            TAPE_TIME(facts->end_us), INTEGER(facts->lines), TEXT(facts->connection->identity));
+    for (size_t i = 0; i < facts->skipped.count; i++) {
+        const struct skipped *const skipped = &facts->skipped.items[i];
 
-        FACTS_ADD(match->facts, "skipped_lines", INTEGER(match->row_id), INTEGER(connection),
-                  TAPE_TIME(skipped->tape_us),
-                  TEXT(skipped->is_malformed ? "malformed" : "unknown"), TEXT(skipped->type),
-                  INTEGER(skipped->lines));
+        ADD_ROW(match->tables, "skipped_lines", INTEGER(match->row_id), INTEGER(connection),
+                TAPE_TIME(skipped->tape_us), TEXT(skipped->is_malformed ? "malformed" : "unknown"),
+                TEXT(skipped->type), INTEGER(skipped->lines));
     }
 }
 
-void summary_store(const struct match *match, struct origin tape, const struct summary *summary)
+void summary_store(const struct match *match, struct tape_info tape, const struct summary *summary)
 {
     store_match(match, tape, summary);
-    for (size_t i = 0; i < match->witnesses.count; i++)
-        store_witness(match, match->witnesses.items[i]);
+    for (size_t i = 0; i < match->connections.count; i++)
+        store_match_connection(match, match->connections.items[i]);
 }

@@ -17,15 +17,15 @@ struct summary {
 };
 
 /* The tape that witnesses were read from. */
-struct origin {
+struct tape_info {
     const char *path;
     int64_t number;  /* among those that were given, from 1 */
     int64_t unix_us; /* at tape time 0, or 0 if that is unknown */
 };
 
-struct summary summary_make(const witness_list *witnesses);
+struct summary summary_make(const facts_list *connections);
 
 /* Needs the players and the merged kills. */
-void summary_store(const struct match *match, struct origin tape, const struct summary *summary);
+void summary_store(const struct match *match, struct tape_info tape, const struct summary *summary);
 
 #endif

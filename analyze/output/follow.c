@@ -9,9 +9,9 @@
 #include "lib/util/interrupt.h"
 
 /* It rests for this many times as long as it worked, since the game may be on the same machine. */
-enum { REST_FOR_WORK = 3 };
+enum { SLEEP_PER_WORK = 3 };
 
-static const int64_t SHORTEST_REST_US = SECOND / 2;
+static const int64_t SHORTEST_SLEEP_US = SECOND / 2;
 
 typedef ARRAY(char *) path_list;
 
@@ -78,7 +78,7 @@ bool follow_run(const struct analysis_request *request, struct viewer viewer, si
         if (!analysis.is_live)
             return true;
         const int64_t now_us = clock_monotonic_us();
-        interrupt_poll(NULL, 0,
-                       now_us + clock_later(SHORTEST_REST_US, REST_FOR_WORK * (now_us - start_us)));
+        interrupt_poll(
+            NULL, 0, now_us + clock_later(SHORTEST_SLEEP_US, SLEEP_PER_WORK * (now_us - start_us)));
     }
 }

@@ -71,12 +71,12 @@ bool live_view_update(struct live_view *view, sqlite3 *db, struct error *error)
 {
     const bool is_terminal = isatty(fileno(view->out));
     struct buffer board = {0};
-    FILE *const draft = open_memstream(&board.data, &board.size);
+    FILE *const stream = open_memstream(&board.data, &board.size);
 
-    if (draft == NULL)
+    if (stream == NULL)
         return FAIL_ERRNO(error, "cannot draw the scoreboard");
-    bool ok = print_board(db, draft);
-    fclose(draft);
+    bool ok = print_board(db, stream);
+    fclose(stream);
     if (ok && !span_equal(buffer_span(&board), buffer_span(&view->board))) {
         if (is_terminal) {
             view->kills_shown = -KILLS_ON_A_SCREEN;

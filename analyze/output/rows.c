@@ -20,7 +20,7 @@ static bool cut_suffix(struct span *name, struct span suffix)
     return true;
 }
 
-struct field {
+struct shown_column {
     struct span name;
     int column;
     bool is_shown;
@@ -30,10 +30,10 @@ struct field {
 };
 
 /* The top of sections.sql explains the suffixes. */
-static struct field describe_field(const struct rows *rows, int column)
+static struct shown_column describe_field(const struct rows *rows, int column)
 {
-    struct field field = {span_of(sqlite3_column_name(rows->query, column)), column,
-                          .is_shown = true};
+    struct shown_column field = {span_of(sqlite3_column_name(rows->query, column)), column,
+                                 .is_shown = true};
     struct span name = field.name;
 
     if (!rows->is_section)
@@ -54,7 +54,7 @@ static struct field describe_field(const struct rows *rows, int column)
 static void choose_fields(struct rows *rows)
 {
     for (int i = 0; i < sqlite3_column_count(rows->query); i++) {
-        const struct field field = describe_field(rows, i);
+        const struct shown_column field = describe_field(rows, i);
 
         if (field.is_shown)
             ARRAY_PUSH(&rows->fields, field);
@@ -109,7 +109,7 @@ static void append_json_value(struct buffer *out, sqlite3_stmt *query, int colum
 static void append_members(struct rows *rows, const char *separator)
 {
     for (size_t i = 0; i < rows->fields.count; i++) {
-        const struct field field = rows->fields.items[i];
+        const struct shown_column field = rows->fields.items[i];
 
         buffer_append(&rows->line, span_of(i > 0 ? separator : ""));
         text_append_json(&rows->line, field.name);
@@ -171,7 +171,7 @@ static void append_csv_text(struct buffer *out, struct span bytes)
 static void print_csv_line(struct rows *rows, bool is_heading)
 {
     for (size_t i = 0; i < rows->fields.count; i++) {
-        const struct field field = rows->fields.items[i];
+        const struct shown_column field = rows->fields.items[i];
 
         buffer_append(&rows->line, span_of(i > 0 ? "," : ""));
         if (!is_heading && is_number(rows->query, field.column))
@@ -201,7 +201,7 @@ static void begin_table(struct rows *rows)
     rows->table.out = rows->out;
     rows->table.width = rows->is_section ? table_width_for(rows->out) : 0;
     for (size_t i = 0; i < rows->fields.count; i++) {
-        const struct field field = rows->fields.items[i];
+        const struct shown_column field = rows->fields.items[i];
 
         if (rows->is_section)
             spell_out(&rows->line, field.name);
@@ -210,7 +210,7 @@ static void begin_table(struct rows *rows)
     }
 }
 
-static void add_number(struct rows *rows, struct field field)
+static void add_number(struct rows *rows, struct shown_column field)
 {
     if (field.may_be_too_low && sqlite3_column_int64(rows->query, rows->unreported_column) > 0)
         buffer_append(&rows->line, SPAN(">="));
@@ -222,7 +222,7 @@ static void add_number(struct rows *rows, struct field field)
 static void add_table_row(struct rows *rows)
 {
     for (size_t i = 0; i < rows->fields.count; i++) {
-        const struct field field = rows->fields.items[i];
+        const struct shown_column field = rows->fields.items[i];
 
         if (sqlite3_column_type(rows->query, field.column) == SQLITE_NULL)
             table_add_number(&rows->table, rows->is_section ? SPAN("?") : SPAN("NULL"));

@@ -23,8 +23,8 @@ struct rows {
     bool is_section;
     int indent; /* of the line on which a JSON array starts */
 
-    ARRAY(struct field) fields; /* the columns that are shown */
-    int unreported_column;      /* if any field may be too low */
+    ARRAY(struct shown_column) fields; /* the columns that are shown */
+    int unreported_column;             /* if any field may be too low */
     struct table table;
     struct buffer line;
     size_t count;

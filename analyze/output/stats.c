@@ -67,18 +67,18 @@ static const struct section sections[] = {
 enum { SECTION_COUNT = COUNT_OF(sections) };
 
 /* Each view is run once, and its rows are taken off match by match. */
-struct cursor {
+struct section_query {
     sqlite3_stmt *query;
     int status; /* of its last step */
 };
 
-struct printer {
+struct stats_printer {
     sqlite3 *db;
     const struct stats_request *request;
     FILE *out;
     bool is_wanted[SECTION_COUNT];
-    struct cursor matches;
-    struct cursor cursors[SECTION_COUNT];
+    struct section_query matches;
+    struct section_query queries[SECTION_COUNT];
     int64_t match_count;
     bool has_printed;
 };
@@ -151,13 +151,13 @@ bool stats_check(const struct stats_request *request, struct analysis_request *t
     return ok;
 }
 
-static bool fail_query(const struct printer *printer, struct error *error)
+static bool fail_query(const struct stats_printer *printer, struct error *error)
 {
     return FAIL(error, "cannot work out the statistics: %s", sqlite3_errmsg(printer->db));
 }
 
 /* -1 if the query fails. */
-static int64_t query_number(const struct printer *printer, const char *sql)
+static int64_t query_number(const struct stats_printer *printer, const char *sql)
 {
     sqlite3_stmt *query = NULL;
 
@@ -167,7 +167,7 @@ static int64_t query_number(const struct printer *printer, const char *sql)
     return number;
 }
 
-static bool define_sections(const struct printer *printer, struct error *error)
+static bool define_sections(const struct stats_printer *printer, struct error *error)
 {
     const struct stats_request *const request = printer->request;
     char *const sql = sqlite3_mprintf("CREATE TEMP TABLE options AS"
@@ -188,7 +188,8 @@ static bool define_sections(const struct printer *printer, struct error *error)
            FAIL(error, "'%s' played in none of these matches", request->compared[sides == 1]);
 }
 
-static void open_cursor(const struct printer *printer, struct cursor *cursor, const char *name)
+static void start_query(const struct stats_printer *printer, struct section_query *cursor,
+                        const char *name)
 {
     char *const sql = xasprintf("SELECT * FROM section_%s", name);
 
@@ -198,20 +199,21 @@ static void open_cursor(const struct printer *printer, struct cursor *cursor, co
     free(sql);
 }
 
-static bool has_failed(const struct cursor *cursor)
+static bool has_failed(const struct section_query *cursor)
 {
     return cursor->status != SQLITE_OK && cursor->status != SQLITE_ROW &&
            cursor->status != SQLITE_DONE;
 }
 
 /* A match id of 0 stands for all of them. */
-static bool has_row(const struct cursor *cursor, int64_t match_id)
+static bool has_row(const struct section_query *cursor, int64_t match_id)
 {
     return cursor->status == SQLITE_ROW &&
            (match_id == 0 || sqlite3_column_int64(cursor->query, 0) == match_id);
 }
 
-static void print_rows(const struct printer *printer, struct cursor *cursor, int64_t match_id)
+static void print_rows(const struct stats_printer *printer, struct section_query *cursor,
+                       int64_t match_id)
 {
     struct rows rows = {.out = printer->out,
                         .format = printer->request->format,
@@ -225,8 +227,8 @@ static void print_rows(const struct printer *printer, struct cursor *cursor, int
     rows_finish(&rows);
 }
 
-static void print_matrix(const struct printer *printer, const struct matrix_style *style,
-                         struct cursor *cursor, int64_t match_id)
+static void print_matrix(const struct stats_printer *printer, const struct matrix_style *style,
+                         struct section_query *cursor, int64_t match_id)
 {
     struct matrix matrix = {.style = style};
 
@@ -236,7 +238,7 @@ static void print_matrix(const struct printer *printer, const struct matrix_styl
     matrix_finish(&matrix, printer->out);
 }
 
-static void print_line(const struct printer *printer, struct span text)
+static void print_line(const struct stats_printer *printer, struct span text)
 {
     struct buffer line = {0};
 
@@ -246,7 +248,7 @@ static void print_line(const struct printer *printer, struct span text)
     buffer_free(&line);
 }
 
-static void print_advice(const struct printer *printer, struct cursor *cursor)
+static void print_advice(const struct stats_printer *printer, struct section_query *cursor)
 {
     enum { NAME, RANK, HABIT, ADVICE, WATCH };
     sqlite3_stmt *const row = cursor->query;
@@ -266,11 +268,11 @@ static void print_advice(const struct printer *printer, struct cursor *cursor)
 }
 
 /* A section with nothing in it is left out, unless it was asked for. */
-static void print_text_section(struct printer *printer, size_t index, int64_t match_id)
+static void print_text_section(struct stats_printer *printer, size_t index, int64_t match_id)
 {
     const struct section *const section = &sections[index];
     const struct stats_request *const request = printer->request;
-    struct cursor *const cursor = &printer->cursors[index];
+    struct section_query *const cursor = &printer->queries[index];
     const bool is_asked_for = request->section_count > 0 || section->usually == TO_COMPARE;
 
     if (!is_asked_for &&
@@ -296,7 +298,7 @@ static void print_text_section(struct printer *printer, size_t index, int64_t ma
 }
 
 /* Those of a match, or with a match id of 0 the overall ones. */
-static void print_sections(struct printer *printer, int64_t match_id)
+static void print_sections(struct stats_printer *printer, int64_t match_id)
 {
     for (size_t i = 0; i < SECTION_COUNT; i++) {
         const struct section *const section = &sections[i];
@@ -309,12 +311,12 @@ static void print_sections(struct printer *printer, int64_t match_id)
         }
         fprintf(printer->out, ",\n%*s\"%s\": ", match_id != 0 ? 6 : 2, "",
                 section->json_name ? section->json_name : section->name);
-        print_rows(printer, &printer->cursors[i], match_id);
+        print_rows(printer, &printer->queries[i], match_id);
     }
 }
 
 /* The lines that head a match are its _text columns. */
-static void print_heading(struct printer *printer, int64_t match_id)
+static void print_heading(struct stats_printer *printer, int64_t match_id)
 {
     sqlite3_stmt *const match = printer->matches.query;
 
@@ -325,9 +327,9 @@ static void print_heading(struct printer *printer, int64_t match_id)
             print_line(printer, column_text(match, i));
 }
 
-static void print_text(struct printer *printer)
+static void print_text(struct stats_printer *printer)
 {
-    struct cursor *const matches = &printer->matches;
+    struct section_query *const matches = &printer->matches;
     bool wants_matches = false;
 
     for (size_t i = 0; i < SECTION_COUNT; i++)
@@ -339,9 +341,9 @@ static void print_text(struct printer *printer)
     }
 }
 
-static void print_json(struct printer *printer)
+static void print_json(struct stats_printer *printer)
 {
-    struct cursor *const matches = &printer->matches;
+    struct section_query *const matches = &printer->matches;
     const char *before = "";
 
     fputs("{\n  \"matches\": [", printer->out);
@@ -356,27 +358,27 @@ static void print_json(struct printer *printer)
     fputs("\n}\n", printer->out);
 }
 
-static void print_csv(struct printer *printer)
+static void print_csv(struct stats_printer *printer)
 {
     for (size_t i = 0; i < SECTION_COUNT; i++)
         if (printer->is_wanted[i])
-            print_rows(printer, &printer->cursors[i], 0);
+            print_rows(printer, &printer->queries[i], 0);
 }
 
-static bool check_cursors(const struct printer *printer, struct error *error)
+static bool check_queries(const struct stats_printer *printer, struct error *error)
 {
     for (size_t i = 0; i < SECTION_COUNT; i++)
-        if (has_failed(&printer->cursors[i]))
+        if (has_failed(&printer->queries[i]))
             return FAIL(error, "cannot work out the section %s: %s", sections[i].name,
-                        sqlite3_errstr(printer->cursors[i].status));
+                        sqlite3_errstr(printer->queries[i].status));
     return !has_failed(&printer->matches) || fail_query(printer, error);
 }
 
 bool stats_print(sqlite3 *db, const struct stats_request *request, FILE *out, struct error *error)
 {
-    static void (*const print[])(struct printer *) = {
+    static void (*const print[])(struct stats_printer *) = {
         [FORMAT_TEXT] = print_text, [FORMAT_JSON] = print_json, [FORMAT_CSV] = print_csv};
-    struct printer printer = {.db = db, .request = request, .out = out};
+    struct stats_printer printer = {.db = db, .request = request, .out = out};
 
     if (!choose_sections(request, printer.is_wanted, error) || !define_sections(&printer, error))
         return false;
@@ -386,14 +388,14 @@ bool stats_print(sqlite3 *db, const struct stats_request *request, FILE *out, st
             "no match was found: no connection got as far as playing; 'gbtape lint' may tell why");
     for (size_t i = 0; i < SECTION_COUNT; i++)
         if (printer.is_wanted[i])
-            open_cursor(&printer, &printer.cursors[i], sections[i].name);
-    open_cursor(&printer, &printer.matches, "match");
-    if (check_cursors(&printer, error))
+            start_query(&printer, &printer.queries[i], sections[i].name);
+    start_query(&printer, &printer.matches, "match");
+    if (check_queries(&printer, error))
         print[request->format](&printer);
 
-    const bool ok = check_cursors(&printer, error);
+    const bool ok = check_queries(&printer, error);
     for (size_t i = 0; i < SECTION_COUNT; i++)
-        sqlite3_finalize(printer.cursors[i].query);
+        sqlite3_finalize(printer.queries[i].query);
     sqlite3_finalize(printer.matches.query);
     return ok;
 }

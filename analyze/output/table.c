@@ -11,15 +11,15 @@ enum { GUTTER = 2, USUAL_WIDTH = 100, NARROWEST = 40, WIDEST_TEXT = 40, WIDEST_P
 /* A long table is printed in parts, so that it starts at once and memory stays flat. */
 enum { CELLS_HELD = 20000 };
 
-struct cell {
+struct table_cell {
     size_t start; /* in the table's text */
     size_t size;
     size_t width;
     bool is_number;
 };
 
-struct column {
-    struct cell headings[2];
+struct table_column {
+    struct table_cell headings[2];
     size_t width;
     size_t decimals;
     bool has_text;
@@ -56,9 +56,9 @@ static size_t measure_character(struct span text, size_t *size)
     return width >= 0 ? (size_t)width : 1;
 }
 
-static struct cell make_cell(struct table *table, struct span bytes, bool may_cut)
+static struct table_cell make_cell(struct table *table, struct span bytes, bool may_cut)
 {
-    struct cell cell = {.start = table->text.size};
+    struct table_cell cell = {.start = table->text.size};
 
     text_append_printable(&table->text, bytes);
     for (struct span rest = span_skip(buffer_span(&table->text), cell.start); rest.size > 0;) {
@@ -97,7 +97,7 @@ static size_t best_break(struct span heading)
 void table_add_column(struct table *table, struct span heading)
 {
     const size_t cut = table->width > 0 ? best_break(heading) : 0;
-    struct column column = {0};
+    struct table_column column = {0};
 
     column.headings[0] = make_cell(table, span_head(heading, cut), true);
     column.headings[1] = make_cell(table, span_skip(heading, cut > 0 ? cut + 1 : 0), true);
@@ -105,13 +105,13 @@ void table_add_column(struct table *table, struct span heading)
     ARRAY_PUSH(&table->columns, column);
 }
 
-static struct span text_of(const struct table *table, const struct cell *cell)
+static struct span text_of(const struct table *table, const struct table_cell *cell)
 {
     return span_head(span_skip(buffer_span(&table->text), cell->start), cell->size);
 }
 
 /* 0 for text, whole numbers and those with an exponent. */
-static size_t decimals_of(const struct table *table, const struct cell *cell)
+static size_t decimals_of(const struct table *table, const struct table_cell *cell)
 {
     struct span rest = text_of(table, cell);
     struct span whole;
@@ -121,8 +121,8 @@ static size_t decimals_of(const struct table *table, const struct cell *cell)
                : 0;
 }
 
-static size_t missing_zeros(const struct table *table, const struct column *column,
-                            const struct cell *cell)
+static size_t missing_zeros(const struct table *table, const struct table_column *column,
+                            const struct table_cell *cell)
 {
     const size_t decimals = decimals_of(table, cell);
 
@@ -132,15 +132,15 @@ static size_t missing_zeros(const struct table *table, const struct column *colu
 static void measure_columns(struct table *table)
 {
     for (size_t i = 0; i < table->cells.count; i++) {
-        struct column *const column = &table->columns.items[i % table->columns.count];
+        struct table_column *const column = &table->columns.items[i % table->columns.count];
 
         column->decimals = larger(column->decimals, decimals_of(table, &table->cells.items[i]));
         column->has_text |= !table->cells.items[i].is_number && table->cells.items[i].size > 0;
         column->has_contents |= table->cells.items[i].size > 0 || table->width == 0;
     }
     for (size_t i = 0; i < table->cells.count; i++) {
-        struct column *const column = &table->columns.items[i % table->columns.count];
-        const struct cell *const cell = &table->cells.items[i];
+        struct table_column *const column = &table->columns.items[i % table->columns.count];
+        const struct table_cell *const cell = &table->cells.items[i];
 
         if (cell->width <= WIDEST_PADDING)
             column->width = larger(column->width, cell->width + missing_zeros(table, column, cell));
@@ -153,8 +153,8 @@ static void append_repeated(struct buffer *line, char byte, size_t count)
     line->size += count;
 }
 
-static void append_cell(struct buffer *line, const struct table *table, const struct column *column,
-                        const struct cell *cell)
+static void append_cell(struct buffer *line, const struct table *table,
+                        const struct table_column *column, const struct table_cell *cell)
 {
     const size_t zeros = missing_zeros(table, column, cell);
     const size_t padding = larger(column->width, cell->width + zeros) - cell->width - zeros;
@@ -166,13 +166,13 @@ static void append_cell(struct buffer *line, const struct table *table, const st
 }
 
 /* Prints the first column and those from `from` up to `to`: of a row, or else of the headings. */
-static void print_line(const struct table *table, const struct cell *row, size_t heading,
+static void print_line(const struct table *table, const struct table_cell *row, size_t heading,
                        size_t from, size_t to)
 {
     struct buffer line = {0};
 
     for (size_t i = 0; i<to; i = i> 0 ? i + 1 : from) {
-        const struct column *const column = &table->columns.items[i];
+        const struct table_column *const column = &table->columns.items[i];
 
         if (column->has_contents || table->cells.count == 0)
             append_cell(&line, table, column, row ? &row[i] : &column->headings[heading]);
@@ -222,7 +222,7 @@ static void print_cells(struct table *table)
     table->cells.count = 0;
 }
 
-static void add_cell(struct table *table, struct cell cell)
+static void add_cell(struct table *table, struct table_cell cell)
 {
     ARRAY_PUSH(&table->cells, cell);
     if (table->cells.count >= CELLS_HELD && table->cells.count % table->columns.count == 0)
@@ -241,7 +241,7 @@ void table_add_sentence(struct table *table, struct span text)
 
 void table_add_number(struct table *table, struct span digits)
 {
-    struct cell cell = make_cell(table, digits, true);
+    struct table_cell cell = make_cell(table, digits, true);
 
     cell.is_number = true;
     add_cell(table, cell);

@@ -15,8 +15,8 @@ struct table {
      */
     size_t width;
 
-    ARRAY(struct column) columns;
-    ARRAY(struct cell) cells;
+    ARRAY(struct table_column) columns;
+    ARRAY(struct table_cell) cells;
     struct buffer text;
     bool has_begun;
 };

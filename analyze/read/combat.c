@@ -9,14 +9,14 @@ static bool is_together(struct fact_time a, struct fact_time b)
     return a.ticks == b.ticks && llabs(a.tape_us - b.tape_us) <= 40 * MILLISECOND;
 }
 
-static const struct game_class *damage_type(struct reader *reader, struct span value)
+static const struct game_class *damage_type(struct fact_reader *reader, struct span value)
 {
     if (span_starts_with(value, SPAN("UTDmgType_")))
-        reader->witness->dialect_hints |= HINT_UT3_CLASSES;
+        reader->facts->dialect_hints |= HINT_UT3_CLASSES;
     return names_class(reader->names, value);
 }
 
-static struct damage_report make_damage_report(struct reader *reader, struct span damage,
+static struct damage_report make_damage_report(struct fact_reader *reader, struct span damage,
                                                struct span type, struct span other)
 {
     struct damage_report report = {
@@ -31,7 +31,7 @@ static struct damage_report make_damage_report(struct reader *reader, struct spa
     return report;
 }
 
-bool read_damage(struct reader *reader)
+bool read_damage(struct fact_reader *reader)
 {
     enum { DAMAGE, TYPE, BY_WORLD, INSTIGATOR };
     FIELDS(field, reader, SPAN("Damage"), SPAN("DamageType"), SPAN("CausedByWorld"),
@@ -46,25 +46,25 @@ bool read_damage(struct reader *reader)
         return true;
     report.is_world |= value_is_true(field[BY_WORLD]);
     reader->health -= report.damage;
-    ARRAY_PUSH(&reader->witness->taken, report);
+    ARRAY_PUSH(&reader->facts->taken, report);
     return true;
 }
 
 /* UT3 sends the killing HIT after the KIL, and with no victim. Others send it before. */
-static void mark_fatal_hit(const struct witness *witness)
+static void mark_fatal_hit(const struct connection_facts *facts)
 {
-    if (witness->dealt.count == 0 || witness->deaths.count == 0)
+    if (facts->dealt.count == 0 || facts->deaths.count == 0)
         return;
-    struct damage_report *const hit = &ARRAY_LAST(&witness->dealt);
-    const struct death_report *const death = &ARRAY_LAST(&witness->deaths);
-    if (death->victim != NULL && death->killer == witness->self &&
-        is_together(hit->at, death->at) && (hit->other == NULL || hit->other == death->victim)) {
+    struct damage_report *const hit = &ARRAY_LAST(&facts->dealt);
+    const struct death_report *const death = &ARRAY_LAST(&facts->deaths);
+    if (death->victim != NULL && death->killer == facts->self && is_together(hit->at, death->at) &&
+        (hit->other == NULL || hit->other == death->victim)) {
         hit->other = death->victim;
         hit->is_fatal = true;
     }
 }
 
-bool read_hit(struct reader *reader)
+bool read_hit(struct fact_reader *reader)
 {
     enum { ID, DAMAGE, TYPE };
     FIELDS(field, reader, SPAN("Id"), SPAN("Damage"), SPAN("DamageType"));
@@ -73,16 +73,16 @@ bool read_hit(struct reader *reader)
 
     if (isnan(report.damage))
         return false;
-    reader->witness->dialect_hints |= HINT_HITS;
+    reader->facts->dialect_hints |= HINT_HITS;
     if (report.damage == 0)
         return true;
-    ARRAY_PUSH(&reader->witness->dealt, report);
+    ARRAY_PUSH(&reader->facts->dealt, report);
     if (value_is_none(field[ID]))
-        mark_fatal_hit(reader->witness);
+        mark_fatal_hit(reader->facts);
     return true;
 }
 
-static void add_death(struct reader *reader, const char *victim)
+static void add_death(struct fact_reader *reader, const char *victim)
 {
     enum { KILLER, TYPE };
     FIELDS(field, reader, SPAN("Killer"), SPAN("DamageType"));
@@ -93,14 +93,13 @@ static void add_death(struct reader *reader, const char *victim)
         .type = damage_type(reader, field[TYPE]),
     };
 
-    ARRAY_PUSH(&reader->witness->deaths, death);
+    ARRAY_PUSH(&reader->facts->deaths, death);
 }
 
-bool read_death(struct reader *reader)
+bool read_death(struct fact_reader *reader)
 {
-    struct witness *const witness = reader->witness;
-    struct damage_report *const report =
-        witness->taken.count > 0 ? &ARRAY_LAST(&witness->taken) : NULL;
+    struct connection_facts *const facts = reader->facts;
+    struct damage_report *const report = facts->taken.count > 0 ? &ARRAY_LAST(&facts->taken) : NULL;
 
     add_death(reader, NULL);
     if (report != NULL && is_together(report->at, reader_now(reader))) {
@@ -114,14 +113,14 @@ bool read_death(struct reader *reader)
 }
 
 /* A KIL with the id None is a destroyed vehicle. */
-bool read_kill(struct reader *reader)
+bool read_kill(struct fact_reader *reader)
 {
     FIELDS(id, reader, SPAN("Id"));
     const char *const victim = people_add_player(reader, id[0]);
 
     if (victim != NULL) {
         add_death(reader, victim);
-        mark_fatal_hit(reader->witness);
+        mark_fatal_hit(reader->facts);
     }
     return id[0].data != NULL;
 }

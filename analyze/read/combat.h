@@ -5,9 +5,9 @@
 #include "analyze/read/reader.h"
 
 /* Line handlers, as dispatch.c describes them. */
-bool read_damage(struct reader *reader);
-bool read_hit(struct reader *reader);
-bool read_death(struct reader *reader);
-bool read_kill(struct reader *reader);
+bool read_damage(struct fact_reader *reader);
+bool read_hit(struct fact_reader *reader);
+bool read_death(struct fact_reader *reader);
+bool read_kill(struct fact_reader *reader);
 
 #endif

@@ -14,7 +14,7 @@
 
 enum { NO_TEAM = 255 };
 
-enum witness_kind { WITNESS_BOT, WITNESS_OBSERVER, WITNESS_CONTROL };
+enum connection_kind { CONNECTION_BOT, CONNECTION_OBSERVER, CONNECTION_CONTROL };
 enum ending { ENDING_NONE, ENDING_FINISH, ENDING_MAP_CHANGE, ENDING_RESTART };
 
 /* Bits that tell the dialects apart. */
@@ -35,13 +35,13 @@ struct tick {
 
 /* In both, a later value overrides an earlier one. */
 enum name_source { NAME_NONE, NAME_SEEN, NAME_JOINED, NAME_ASKED_FOR };
-enum role { ROLE_LISTED, ROLE_SPECTATOR, ROLE_PLAYING };
+enum participation { ONLY_LISTED, SPECTATING, PLAYING };
 
 struct person {
     const char *id;
     const char *name;
     enum name_source name_source;
-    enum role role;
+    enum participation participation;
 };
 
 struct team_change {
@@ -54,10 +54,10 @@ struct sample {
     struct fact_time at;
     struct vector place;
     bool begins_life;
-    bool follows_gap;     /* so anything may have happened since the last one */
-    bool is_occupied;     /* shooting or paused, so that standing is not idling */
-    bool is_under_orders; /* to move; set once stuck episodes have been looked for */
-    bool is_jump;         /* set once the samples are a player's track */
+    bool follows_gap;           /* so anything may have happened since the last one */
+    bool is_shooting_or_paused; /* shooting or paused, so that standing is not idling */
+    bool is_told_to_move;       /* to move; set once stuck episodes have been looked for */
+    bool is_discontinuous;      /* set once the samples are a player's track */
 };
 
 struct sighting {
@@ -67,9 +67,9 @@ struct sighting {
 };
 
 /* A command to move or to stop. */
-struct order {
+struct move_command {
     struct fact_time at;
-    enum { ORDER_STOP, ORDER_GO_TO, ORDER_KEEP_GOING } kind;
+    enum { MOVE_STOP, MOVE_TO_PLACE, MOVE_ONWARD } kind;
     struct vector first;
     struct vector last;
 };
@@ -108,7 +108,7 @@ struct pickup {
 };
 
 /* A WAL or a FAL. */
-struct mishap {
+struct wall_or_fall {
     struct fact_time at;
     bool is_fall;
 };
@@ -201,11 +201,11 @@ struct skipped {
     int64_t lines;
 };
 
-struct witness {
+struct connection_facts {
     const struct connection *connection;
     struct level *level;
     size_t number; /* along its connection */
-    enum witness_kind kind;
+    enum connection_kind kind;
     const char *self; /* the player that it plays or watches, or NULL */
     int64_t start_us;
     int64_t end_us;
@@ -233,13 +233,13 @@ struct witness {
     ARRAY(struct team_change) team_changes;
     ARRAY(struct sample) samples;
     ARRAY(struct sighting) sightings;
-    ARRAY(struct order) orders;
+    ARRAY(struct move_command) moves;
     ARRAY(struct weapon_change) weapons;
     ARRAY(struct death_report) deaths;
     ARRAY(struct damage_report) taken;
     ARRAY(struct damage_report) dealt;
     ARRAY(struct pickup) pickups;
-    ARRAY(struct mishap) mishaps;
+    ARRAY(struct wall_or_fall) walls_and_falls;
     ARRAY(struct score) scores;
     ARRAY(struct objective_report) objectives;
     ARRAY(struct box_sighting) box_sightings;
@@ -255,26 +255,26 @@ struct witness {
 
 /* The arrays whose items start with a fact_time. */
 /* clang-format off */
-#define WITNESS_FACTS(X) \
-    X(team_changes) X(samples) X(sightings) X(orders) X(weapons) X(deaths) X(taken) X(dealt) \
-    X(pickups) X(mishaps) X(scores) X(objectives) X(box_sightings) X(shots) X(states) X(commands)
+#define TIMED_FACTS(X) \
+    X(team_changes) X(samples) X(sightings) X(moves) X(weapons) X(deaths) X(taken) X(dealt) \
+    X(pickups) X(walls_and_falls) X(scores) X(objectives) X(box_sightings) X(shots) X(states) X(commands)
 /* clang-format on */
 
-typedef ARRAY(struct witness *) witness_list;
+typedef ARRAY(struct connection_facts *) facts_list;
 
 /* What reading a connection has found. Zero it and set the first. */
 struct findings {
     enum detail detail;
-    witness_list witnesses;
+    facts_list facts;
 };
 
 /* For sorting a witness_list: by connection, and then along it. */
-int witness_compare_connections(const void *first, const void *second);
+int connection_facts_compare(const void *first, const void *second);
 
 /* A measure of the memory and time that it takes: its facts, with each event counted as ten. */
-size_t witness_weight(const struct witness *witness);
+size_t connection_facts_cost(const struct connection_facts *facts);
 
 /* And its level, if no other has that. */
-void witness_free(struct witness *witness);
+void connection_facts_free(struct connection_facts *facts);
 
 #endif

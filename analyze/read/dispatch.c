@@ -12,13 +12,13 @@
 enum { MOST_SKIPPED_TYPES = 20, LONGEST_SKIPPED_TYPE = 32 };
 
 /* Of one connection. A short line can begin a witness, and each takes kilobytes. */
-enum { MOST_WITNESSES = 20000 };
+enum { MOST_CONNECTION_FACTS = 20000 };
 
 /* A restart whose end was lost is over after this long. */
 static const int64_t LONGEST_RESTART_US = 30 * SECOND;
 
 /* Reads the reader's current line. False if the line lacks what its type must have. */
-typedef bool (*line_handler)(struct reader *reader);
+typedef bool (*line_handler)(struct fact_reader *reader);
 
 static const line_handler frame_handlers[GB_TYPE_COUNT] = {
     [GB_HELLO_BOT] = read_greeting,
@@ -70,14 +70,14 @@ static const line_handler command_handlers[GB_TYPE_COUNT] = {
     [GB_STOPSHOOT] = read_trigger,
 };
 
-static void count_skipped(struct reader *reader, bool is_malformed)
+static void count_skipped(struct fact_reader *reader, bool is_malformed)
 {
-    struct witness *const witness = reader->witness;
+    struct connection_facts *const facts = reader->facts;
     const struct span word = span_head(message_word(reader->line.text), LONGEST_SKIPPED_TYPE);
-    const bool is_full = witness->skipped.count >= MOST_SKIPPED_TYPES;
+    const bool is_full = facts->skipped.count >= MOST_SKIPPED_TYPES;
 
-    for (size_t i = 0; i < witness->skipped.count; i++) {
-        struct skipped *const known = &witness->skipped.items[i];
+    for (size_t i = 0; i < facts->skipped.count; i++) {
+        struct skipped *const known = &facts->skipped.items[i];
 
         if (known->is_malformed == is_malformed &&
             (known->type ? span_equal_nocase(span_of(known->type), word) : is_full)) {
@@ -86,10 +86,10 @@ static void count_skipped(struct reader *reader, bool is_malformed)
         }
     }
     const char *const type = is_full ? NULL : names_id(reader->names, word);
-    ARRAY_PUSH(&witness->skipped, (struct skipped){reader->line.time_us, type, is_malformed, 1});
+    ARRAY_PUSH(&facts->skipped, (struct skipped){reader->line.time_us, type, is_malformed, 1});
 }
 
-static void take_server_line(struct reader *reader, enum message_type type)
+static void take_server_line(struct fact_reader *reader, enum message_type type)
 {
     if (type == GB_UNKNOWN) {
         if (!vocabulary_is_notice(reader->line.text))
@@ -104,9 +104,9 @@ static void take_server_line(struct reader *reader, enum message_type type)
         count_skipped(reader, true);
 }
 
-static void take_command(struct reader *reader, enum message_type type)
+static void take_command(struct fact_reader *reader, enum message_type type)
 {
-    reader->witness->has_commands = true;
+    reader->facts->has_commands = true;
     /* A timer can go on pinging for a bot that has frozen. */
     if (type != GB_PING)
         reader->silence.seconds = 0;
@@ -124,7 +124,7 @@ static bool is_broken_off(const struct line *line, enum message_type type)
            type != GB_END;
 }
 
-void dispatch_line(struct reader *reader, const struct line *line)
+void dispatch_line(struct fact_reader *reader, const struct line *line)
 {
     const enum message_type type = message_type(line->text);
 
@@ -137,15 +137,15 @@ void dispatch_line(struct reader *reader, const struct line *line)
     }
     if (type == GB_UNKNOWN && span_trim(line->text).size == 0)
         return;
-    reactions_note(&reader->reactions, reader->witness, type, line);
+    reactions_note(&reader->reactions, reader->facts, type, line);
     if (line->side == SIDE_CLIENT)
         take_command(reader, type);
-    else if (is_broken_off(line, type) || reader->witness_count > MOST_WITNESSES)
+    else if (is_broken_off(line, type) || reader->facts_count > MOST_CONNECTION_FACTS)
         count_skipped(reader, true);
     else
         take_server_line(reader, type);
     if (reader->findings->detail > DETAIL_USUAL && !line->is_cut_off)
         states_note_line(reader, type);
-    reader->witness->lines++;
-    reader->witness->end_us = line->time_us;
+    reader->facts->lines++;
+    reader->facts->end_us = line->time_us;
 }

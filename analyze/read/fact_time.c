@@ -16,19 +16,19 @@ int fact_time_compare(const void *first, const void *second)
     return (a->line > b->line) - (a->line < b->line);
 }
 
-void fact_time_sort(void *facts, size_t count, size_t fact_size)
+void fact_time_sort(void *items, size_t count, size_t fact_size)
 {
     if (count > 1)
-        qsort(facts, count, fact_size, fact_time_compare);
+        qsort(items, count, fact_size, fact_time_compare);
 }
 
-size_t fact_time_count_up_to(const void *facts, size_t count, size_t fact_size, double game_time)
+size_t fact_time_count_up_to(const void *items, size_t count, size_t fact_size, double game_time)
 {
     size_t low = 0;
 
     for (size_t high = count; low < high;) {
         const size_t middle = low + (high - low) / 2;
-        const struct fact_time *const at = (const void *)((const char *)facts + middle * fact_size);
+        const struct fact_time *const at = (const void *)((const char *)items + middle * fact_size);
 
         if (at->game_time <= game_time)
             low = middle + 1;

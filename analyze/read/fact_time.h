@@ -21,9 +21,9 @@ struct fact_time {
 /* For qsort. */
 int fact_time_compare(const void *first, const void *second);
 
-void fact_time_sort(void *facts, size_t count, size_t fact_size);
+void fact_time_sort(void *items, size_t count, size_t fact_size);
 
 /* How many of the sorted facts are no later than that time. */
-size_t fact_time_count_up_to(const void *facts, size_t count, size_t fact_size, double game_time);
+size_t fact_time_count_up_to(const void *items, size_t count, size_t fact_size, double game_time);
 
 #endif

@@ -5,7 +5,7 @@
 /* Many times what the largest maps have. What lies beyond is left out. */
 enum { MOST_MUTATORS = 64 };
 
-bool read_game_info(struct reader *reader)
+bool read_game_info(struct fact_reader *reader)
 {
     enum { LEVEL, GAME_TYPE, FRAG_LIMIT, TEAM_GOAL, TIME_LIMIT, BOTS_PAUSED };
     FIELDS(field, reader, SPAN("Level"), SPAN("Gametype"), SPAN("FragLimit"), SPAN("GoalTeamScore"),
@@ -18,8 +18,8 @@ bool read_game_info(struct reader *reader)
         return true;
     if (reader->level->map != NULL && reader->level->map != map)
         reader_next_level(reader);
-    if (!reader->has_greeting && reader->witness->lines == 0)
-        reader->witness->dialect_hints |= HINT_NO_GREETING;
+    if (!reader->has_greeting && reader->facts->lines == 0)
+        reader->facts->dialect_hints |= HINT_NO_GREETING;
     reader->level->map = map;
     reader->level->game_type = names_id(reader->names, field[GAME_TYPE]);
     reader->level->goal = fmax(0, field_integer(field[is_team_game ? TEAM_GOAL : FRAG_LIMIT]));
@@ -32,7 +32,7 @@ bool read_game_info(struct reader *reader)
     return true;
 }
 
-bool read_mutator(struct reader *reader)
+bool read_mutator(struct fact_reader *reader)
 {
     struct level *const level = reader->level;
     FIELDS(field, reader, SPAN("Name"), SPAN("Id"));
@@ -46,7 +46,7 @@ bool read_mutator(struct reader *reader)
     return name != NULL;
 }
 
-bool read_item_category(struct reader *reader)
+bool read_item_category(struct fact_reader *reader)
 {
     enum { PICKUP_TYPE, CATEGORY };
     FIELDS(field, reader, SPAN("PickupType"), SPAN("ItemCategory"));
@@ -58,7 +58,8 @@ bool read_item_category(struct reader *reader)
     return true;
 }
 
-static size_t add_item(struct reader *reader, struct span id, struct span type, struct vector place)
+static size_t add_item(struct fact_reader *reader, struct span id, struct span type,
+                       struct vector place)
 {
     struct level *const level = reader->level;
     const struct item item = {names_id(reader->names, id), names_class(reader->names, type), place};
@@ -77,7 +78,7 @@ static size_t add_item(struct reader *reader, struct span id, struct span type, 
     return index;
 }
 
-static bool add_point(struct reader *reader)
+static bool add_point(struct fact_reader *reader)
 {
     enum { ID, LOCATION, TELEPORTER, ITEM, ITEM_CLASS, DOM_POINT, LIFT };
     FIELDS(field, reader, SPAN("Id"), SPAN("Location"), SPAN("Teleporter"), SPAN("Item"),
@@ -100,14 +101,14 @@ static bool add_point(struct reader *reader)
 }
 
 /* The original Gamebots has no handshake: its points become known as they come into view. */
-bool read_nav_point(struct reader *reader)
+bool read_nav_point(struct fact_reader *reader)
 {
-    if (reader->is_in_batch && !(reader->witness->dialect_hints & HINT_NO_GREETING))
+    if (reader->is_in_batch && !(reader->facts->dialect_hints & HINT_NO_GREETING))
         return read_nav_point_in_view(reader);
     return add_point(reader);
 }
 
-bool read_nav_link(struct reader *reader)
+bool read_nav_link(struct fact_reader *reader)
 {
     struct level *const level = reader->level;
     enum { ID, FLAGS, JUMP, DOUBLE_JUMP };
@@ -122,7 +123,7 @@ bool read_nav_link(struct reader *reader)
     return end.id != NULL;
 }
 
-bool read_item(struct reader *reader)
+bool read_item(struct fact_reader *reader)
 {
     if (reader->is_in_batch)
         return true;

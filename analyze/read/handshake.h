@@ -5,11 +5,11 @@
 #include "analyze/read/reader.h"
 
 /* Line handlers, as dispatch.c describes them. */
-bool read_game_info(struct reader *reader);
-bool read_mutator(struct reader *reader);
-bool read_item_category(struct reader *reader);
-bool read_nav_point(struct reader *reader);
-bool read_nav_link(struct reader *reader);
-bool read_item(struct reader *reader);
+bool read_game_info(struct fact_reader *reader);
+bool read_mutator(struct fact_reader *reader);
+bool read_item_category(struct fact_reader *reader);
+bool read_nav_point(struct fact_reader *reader);
+bool read_nav_link(struct fact_reader *reader);
+bool read_item(struct fact_reader *reader);
 
 #endif

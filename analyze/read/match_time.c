@@ -7,46 +7,46 @@
 static const double CLOCK_SLACK = 1;
 
 /* On the same level, and with the same player. */
-static void begin_next_match(struct reader *reader)
+static void begin_next_match(struct fact_reader *reader)
 {
-    const char *const self = reader->witness->self;
+    const char *const self = reader->facts->self;
 
-    reader_next_witness(reader, true);
+    reader_next_facts(reader, true);
     if (self != NULL)
-        reader->witness->self = people_add_player(reader, span_of(self));
+        reader->facts->self = people_add_player(reader, span_of(self));
 }
 
-bool read_time(struct reader *reader)
+bool read_time(struct fact_reader *reader)
 {
-    const struct witness *const witness = reader->witness;
+    const struct connection_facts *const facts = reader->facts;
     FIELDS(time, reader, SPAN("Time"));
     const double game_time = field_number(time[0]);
 
     if (isnan(game_time))
         return false;
-    if (witness->ticks.count > 0 && game_time < ARRAY_LAST(&witness->ticks).game_time - CLOCK_SLACK)
+    if (facts->ticks.count > 0 && game_time < ARRAY_LAST(&facts->ticks).game_time - CLOCK_SLACK)
         begin_next_match(reader);
     reader_tick(reader, game_time);
     return true;
 }
 
-static void lengthen_silence(struct reader *reader)
+static void lengthen_silence(struct fact_reader *reader)
 {
-    struct witness *const witness = reader->witness;
+    struct connection_facts *const facts = reader->facts;
     struct silence_stretch *const silence = &reader->silence;
 
-    if (witness->ticks.count < 2 || !reader->is_alive || reader->is_paused || reader->has_gap)
+    if (facts->ticks.count < 2 || !reader->is_alive || reader->is_paused || reader->has_gap)
         return;
-    const struct tick *const tick = &ARRAY_LAST(&witness->ticks);
+    const struct tick *const tick = &ARRAY_LAST(&facts->ticks);
     if (silence->seconds == 0)
         silence->at = (struct fact_time){tick[-1].game_time, tick[-1].tape_us,
                                          .connection = reader->line.connection};
     silence->seconds += tick->game_time - tick[-1].game_time;
-    if (silence->seconds > witness->longest_silence.seconds)
-        witness->longest_silence = *silence;
+    if (silence->seconds > facts->longest_silence.seconds)
+        facts->longest_silence = *silence;
 }
 
-bool read_batch_start(struct reader *reader)
+bool read_batch_start(struct fact_reader *reader)
 {
     reader->is_in_batch = read_time(reader);
     if (reader->is_in_batch)
@@ -55,74 +55,74 @@ bool read_batch_start(struct reader *reader)
     return reader->is_in_batch;
 }
 
-bool read_batch_end(struct reader *reader)
+bool read_batch_end(struct fact_reader *reader)
 {
     reader->is_in_batch = false;
     return true;
 }
 
-bool read_greeting(struct reader *reader)
+bool read_greeting(struct fact_reader *reader)
 {
     const enum message_type type = message_type(reader->line.text);
 
     /* Logs that were joined end to end greet more than once. */
-    if (reader->witness->ticks.count > 0)
+    if (reader->facts->ticks.count > 0)
         reader_next_level(reader);
     reader->has_greeting = true;
-    reader->witness->kind = WITNESS_BOT;
+    reader->facts->kind = CONNECTION_BOT;
     if (type != GB_HELLO_BOT)
-        reader->witness->kind = type == GB_HELLO_OBSERVER ? WITNESS_OBSERVER : WITNESS_CONTROL;
+        reader->facts->kind = type == GB_HELLO_OBSERVER ? CONNECTION_OBSERVER : CONNECTION_CONTROL;
     return true;
 }
 
-bool read_restart(struct reader *reader)
+bool read_restart(struct fact_reader *reader)
 {
     FIELDS(finished, reader, SPAN("Finished"));
 
     if (reader->restart_us == NEVER) {
-        if (reader->witness->ending == ENDING_NONE)
-            reader->witness->ending = ENDING_RESTART;
+        if (reader->facts->ending == ENDING_NONE)
+            reader->facts->ending = ENDING_RESTART;
         begin_next_match(reader);
-        reader->witness->follows_restart = true;
+        reader->facts->follows_restart = true;
     }
     reader->restart_us = value_is_true(finished[0]) ? NEVER : reader->line.time_us;
     return true;
 }
 
-bool read_map_change(struct reader *reader)
+bool read_map_change(struct fact_reader *reader)
 {
     /* The change that follows a finish takes nothing from it. */
-    if (reader->witness->ending == ENDING_NONE) {
-        reader->witness->ending = ENDING_MAP_CHANGE;
-        reader->witness->finish_us = reader->line.time_us;
+    if (reader->facts->ending == ENDING_NONE) {
+        reader->facts->ending = ENDING_MAP_CHANGE;
+        reader->facts->finish_us = reader->line.time_us;
     }
     return true;
 }
 
-bool read_finish(struct reader *reader)
+bool read_finish(struct fact_reader *reader)
 {
     /* The server says FIN to a bot that quits, too. */
-    if (reader->witness->ending == ENDING_NONE && !reader->witness->has_quit) {
-        reader->witness->ending = ENDING_FINISH;
-        reader->witness->finish_us = reader->line.time_us;
+    if (reader->facts->ending == ENDING_NONE && !reader->facts->has_quit) {
+        reader->facts->ending = ENDING_FINISH;
+        reader->facts->finish_us = reader->line.time_us;
     }
     return true;
 }
 
-bool read_quit(struct reader *reader)
+bool read_quit(struct fact_reader *reader)
 {
-    reader->witness->has_quit |= reader->witness->ending == ENDING_NONE;
+    reader->facts->has_quit |= reader->facts->ending == ENDING_NONE;
     return true;
 }
 
-bool read_speed_change(struct reader *reader)
+bool read_speed_change(struct fact_reader *reader)
 {
-    ARRAY_PUSH(&reader->witness->speed_changes_us, reader->line.time_us);
+    ARRAY_PUSH(&reader->facts->speed_changes_us, reader->line.time_us);
     return true;
 }
 
 /* A paused bot is not stuck. */
-bool read_pause(struct reader *reader)
+bool read_pause(struct fact_reader *reader)
 {
     reader->is_paused = message_type(reader->line.text) == GB_PAUSED;
     return read_stop(reader) && read_speed_change(reader);

@@ -5,15 +5,15 @@
 #include "analyze/read/reader.h"
 
 /* Line handlers, as dispatch.c describes them. */
-bool read_time(struct reader *reader);
-bool read_batch_start(struct reader *reader);
-bool read_batch_end(struct reader *reader);
-bool read_greeting(struct reader *reader);
-bool read_restart(struct reader *reader);
-bool read_map_change(struct reader *reader);
-bool read_finish(struct reader *reader);
-bool read_quit(struct reader *reader);
-bool read_speed_change(struct reader *reader);
-bool read_pause(struct reader *reader);
+bool read_time(struct fact_reader *reader);
+bool read_batch_start(struct fact_reader *reader);
+bool read_batch_end(struct fact_reader *reader);
+bool read_greeting(struct fact_reader *reader);
+bool read_restart(struct fact_reader *reader);
+bool read_map_change(struct fact_reader *reader);
+bool read_finish(struct fact_reader *reader);
+bool read_quit(struct fact_reader *reader);
+bool read_speed_change(struct fact_reader *reader);
+bool read_pause(struct fact_reader *reader);
 
 #endif

@@ -12,15 +12,15 @@ static bool is_same_report(const struct objective_report *a, const struct object
 }
 
 /* Only changes are kept, and the place where a thing was last seen. */
-static bool add_report(struct reader *reader, struct objective_report report)
+static bool add_report(struct fact_reader *reader, struct objective_report report)
 {
-    struct witness *const witness = reader->witness;
-    const size_t count = witness->objectives.count;
+    struct connection_facts *const facts = reader->facts;
+    const size_t count = facts->objectives.count;
 
     if (report.id == NULL || report.state == STATE_UNKNOWN)
         return report.id != NULL;
     for (size_t age = 1; age <= count && age <= RECENT_REPORTS; age++) {
-        struct objective_report *const last = &witness->objectives.items[count - age];
+        struct objective_report *const last = &facts->objectives.items[count - age];
 
         if (last->id != report.id)
             continue;
@@ -30,7 +30,7 @@ static bool add_report(struct reader *reader, struct objective_report report)
         return true;
     }
     report.at = reader_now(reader);
-    ARRAY_PUSH(&witness->objectives, report);
+    ARRAY_PUSH(&facts->objectives, report);
     return true;
 }
 
@@ -45,7 +45,7 @@ static enum objective_state state_named(struct span word)
     return span_contains_nocase(word, SPAN("Dropped")) ? STATE_DROPPED : STATE_UNKNOWN;
 }
 
-static bool read_carried_thing(struct reader *reader, enum objective_kind kind)
+static bool read_carried_thing(struct fact_reader *reader, enum objective_kind kind)
 {
     enum { ID, TEAM, STATE, LOCATION, HOLDER };
     FIELDS(field, reader, SPAN("Id"), SPAN("Team"), SPAN("State"), SPAN("Location"),
@@ -61,17 +61,17 @@ static bool read_carried_thing(struct reader *reader, enum objective_kind kind)
                               });
 }
 
-bool read_flag(struct reader *reader)
+bool read_flag(struct fact_reader *reader)
 {
     return read_carried_thing(reader, OBJECTIVE_FLAG);
 }
 
-bool read_ball(struct reader *reader)
+bool read_ball(struct fact_reader *reader)
 {
     return read_carried_thing(reader, OBJECTIVE_BALL);
 }
 
-static bool add_domination(struct reader *reader, const char *id, struct span controller,
+static bool add_domination(struct fact_reader *reader, const char *id, struct span controller,
                            struct vector place)
 {
     const double team = field_integer(controller);
@@ -85,7 +85,7 @@ static bool add_domination(struct reader *reader, const char *id, struct span co
                               });
 }
 
-bool read_domination_point(struct reader *reader)
+bool read_domination_point(struct fact_reader *reader)
 {
     enum { ID, LOCATION, CONTROLLER };
     FIELDS(field, reader, SPAN("Id"), SPAN("Location"), SPAN("Controller"));
@@ -95,7 +95,7 @@ bool read_domination_point(struct reader *reader)
 }
 
 /* A quarter of all lines are these, and in most games they tell nothing. */
-bool read_nav_point_in_view(struct reader *reader)
+bool read_nav_point_in_view(struct fact_reader *reader)
 {
     const struct level *const level = reader->level;
 
@@ -113,13 +113,13 @@ bool read_nav_point_in_view(struct reader *reader)
         return true;
     const struct item *const item = &level->items.items[point->item];
     if (item->type->explosive != NULL)
-        ARRAY_PUSH(&reader->witness->box_sightings,
+        ARRAY_PUSH(&reader->facts->box_sightings,
                    (struct box_sighting){reader_now(reader), item->id,
                                          value_is_true(field[ITEM_SPAWNED])});
     return true;
 }
 
-static bool is_first_sight(struct reader *reader)
+static bool is_first_sight(struct fact_reader *reader)
 {
     FIELDS(id, reader, SPAN("Id"));
     const size_t seen = reader->shots_seen.count;
@@ -127,7 +127,7 @@ static bool is_first_sight(struct reader *reader)
     return lookup_add(&reader->shots_seen, names_hash(id[0]), seen) == seen;
 }
 
-bool read_projectile(struct reader *reader)
+bool read_projectile(struct fact_reader *reader)
 {
     if (reader->level->explosives.count == 0 || !is_first_sight(reader))
         return true;
@@ -141,6 +141,6 @@ bool read_projectile(struct reader *reader)
         .shooter_place = place_from(field[ORIGIN]),
     };
     if (shot.type != NULL)
-        ARRAY_PUSH(&reader->witness->shots, shot);
+        ARRAY_PUSH(&reader->facts->shots, shot);
     return true;
 }

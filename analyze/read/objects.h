@@ -5,10 +5,10 @@
 #include "analyze/read/reader.h"
 
 /* Line handlers, as dispatch.c describes them. */
-bool read_flag(struct reader *reader);
-bool read_ball(struct reader *reader);
-bool read_domination_point(struct reader *reader);
-bool read_nav_point_in_view(struct reader *reader);
-bool read_projectile(struct reader *reader);
+bool read_flag(struct fact_reader *reader);
+bool read_ball(struct fact_reader *reader);
+bool read_domination_point(struct fact_reader *reader);
+bool read_nav_point_in_view(struct fact_reader *reader);
+bool read_projectile(struct fact_reader *reader);
 
 #endif

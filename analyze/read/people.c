@@ -1,21 +1,22 @@
 #include "analyze/read/people.h"
 
-static void note_team(struct reader *reader, const struct known_player *who)
+static void note_team(struct fact_reader *reader, const struct known_player *who)
 {
     if (!isnan(who->team))
-        ARRAY_PUSH(&reader->witness->team_changes,
+        ARRAY_PUSH(&reader->facts->team_changes,
                    (struct team_change){reader_now(reader), who->person.id, who->team});
 }
 
-static void update_person(struct reader *reader, const struct known_player *who)
+static void update_person(struct fact_reader *reader, const struct known_player *who)
 {
-    reader->witness->people.items[who->person_index] = who->person;
+    reader->facts->people.items[who->person_index] = who->person;
 }
 
-struct known_player *people_add(struct reader *reader, struct span id, enum role role)
+struct known_player *people_add(struct fact_reader *reader, struct span id,
+                                enum participation participation)
 {
     const char *const name = names_id(reader->names, id);
-    struct witness *const witness = reader->witness;
+    struct connection_facts *const facts = reader->facts;
 
     if (name == NULL)
         return NULL;
@@ -25,15 +26,15 @@ struct known_player *people_add(struct reader *reader, struct span id, enum role
         ARRAY_PUSH(&reader->known_players, (struct known_player){.person.id = name, .team = NAN});
 
     struct known_player *const who = &reader->known_players.items[index];
-    if (who->witness != witness) {
-        who->witness = witness;
-        who->person_index = witness->people.count;
+    if (who->facts != facts) {
+        who->facts = facts;
+        who->person_index = facts->people.count;
         who->score_index = NO_INDEX;
-        ARRAY_PUSH(&witness->people, who->person);
+        ARRAY_PUSH(&facts->people, who->person);
         note_team(reader, who);
     }
-    if (role > who->person.role) {
-        who->person.role = role;
+    if (participation > who->person.participation) {
+        who->person.participation = participation;
         update_person(reader, who);
     }
     return who;
@@ -50,15 +51,15 @@ static bool is_corpse_or_vehicle(struct span id)
     return span_contains(id, SPAN("Pawn")) || span_contains(id, SPAN("VehID"));
 }
 
-const char *people_add_player(struct reader *reader, struct span id)
+const char *people_add_player(struct fact_reader *reader, struct span id)
 {
     const struct known_player *const who =
-        is_corpse_or_vehicle(id) ? NULL : people_add(reader, id, ROLE_PLAYING);
+        is_corpse_or_vehicle(id) ? NULL : people_add(reader, id, PLAYING);
 
     return who ? who->person.id : NULL;
 }
 
-static void give_name(struct reader *reader, struct known_player *who, struct span name,
+static void give_name(struct fact_reader *reader, struct known_player *who, struct span name,
                       enum name_source source)
 {
     if (name.size == 0 || source <= who->person.name_source)
@@ -68,24 +69,24 @@ static void give_name(struct reader *reader, struct known_player *who, struct sp
     update_person(reader, who);
 }
 
-struct known_player *people_set_self(struct reader *reader, struct span id)
+struct known_player *people_set_self(struct fact_reader *reader, struct span id)
 {
     const char *const self = names_id(reader->names, id);
 
     if (self == NULL)
         return NULL;
-    if (reader->witness->self != NULL && reader->witness->self != self)
-        reader_next_witness(reader, false);
-    reader->witness->self = self;
+    if (reader->facts->self != NULL && reader->facts->self != self)
+        reader_next_facts(reader, false);
+    reader->facts->self = self;
 
-    struct known_player *const who = people_add(reader, id, ROLE_PLAYING);
+    struct known_player *const who = people_add(reader, id, PLAYING);
     if (reader->asked_name != NULL)
         give_name(reader, who, span_of(reader->asked_name), NAME_ASKED_FOR);
     reader->asked_name = NULL;
     return who;
 }
 
-void people_describe(struct reader *reader, struct known_player *who, struct span name,
+void people_describe(struct fact_reader *reader, struct known_player *who, struct span name,
                      struct span team)
 {
     const double number = field_integer(team);
@@ -98,16 +99,16 @@ void people_describe(struct reader *reader, struct known_player *who, struct spa
 }
 
 /* A bot's INIT gives its name. An observer's says whom to watch from now on. */
-bool read_init(struct reader *reader)
+bool read_init(struct fact_reader *reader)
 {
     FIELDS(name, reader, SPAN("Name"));
 
-    if (reader->witness->kind == WITNESS_BOT && reader->witness->self == NULL && name[0].size > 0)
+    if (reader->facts->kind == CONNECTION_BOT && reader->facts->self == NULL && name[0].size > 0)
         reader->asked_name = names_text(reader->names, name[0]);
     return true;
 }
 
-bool read_inited(struct reader *reader)
+bool read_inited(struct fact_reader *reader)
 {
     FIELDS(id, reader, SPAN("BotId"));
 
@@ -115,44 +116,44 @@ bool read_inited(struct reader *reader)
     return true;
 }
 
-bool read_join(struct reader *reader)
+bool read_join(struct fact_reader *reader)
 {
     enum { ID, NAME };
     FIELDS(field, reader, SPAN("Id"), SPAN("Name"));
-    struct known_player *const who = people_add(reader, field[ID], ROLE_LISTED);
+    struct known_player *const who = people_add(reader, field[ID], ONLY_LISTED);
 
     if (who != NULL)
         give_name(reader, who, field[NAME], NAME_JOINED);
     return who != NULL;
 }
 
-bool read_departure(struct reader *reader)
+bool read_departure(struct fact_reader *reader)
 {
     FIELDS(id, reader, SPAN("Id"));
     const struct departure departure = {reader->line.time_us, names_id(reader->names, id[0]),
                                         reader->line.side == SIDE_CLIENT};
 
     if (departure.player != NULL &&
-        (!departure.is_kick || reader->witness->kind == WITNESS_CONTROL))
-        ARRAY_PUSH(&reader->witness->departures, departure);
+        (!departure.is_kick || reader->facts->kind == CONNECTION_CONTROL))
+        ARRAY_PUSH(&reader->facts->departures, departure);
     return departure.player != NULL;
 }
 
-bool read_player(struct reader *reader)
+bool read_player(struct fact_reader *reader)
 {
     enum { ID, SPECTATOR, LOCATION, NAME, TEAM };
     FIELDS(field, reader, SPAN("Id"), SPAN("Spectator"), SPAN("Location"), SPAN("Name"),
            SPAN("Team"));
     const bool is_spectator = value_is_true(field[SPECTATOR]);
     struct known_player *const who =
-        people_add(reader, field[ID], is_spectator ? ROLE_SPECTATOR : ROLE_PLAYING);
+        people_add(reader, field[ID], is_spectator ? SPECTATING : PLAYING);
     const struct vector place = place_from(field[LOCATION]);
 
     if (who == NULL)
         return false;
     people_describe(reader, who, field[NAME], field[TEAM]);
     if (vector_is_known(place) && !is_spectator)
-        ARRAY_PUSH(&reader->witness->sightings,
+        ARRAY_PUSH(&reader->facts->sightings,
                    (struct sighting){reader_now(reader), who->person.id, place});
     return true;
 }
@@ -163,28 +164,28 @@ static bool is_same_score(const struct score *a, const struct score *b)
 }
 
 /* Of a run of equal scores, the first and the last are kept. */
-static bool add_player_score(struct reader *reader, struct span id, double points, double deaths)
+static bool add_player_score(struct fact_reader *reader, struct span id, double points,
+                             double deaths)
 {
-    struct witness *const witness = reader->witness;
+    struct connection_facts *const facts = reader->facts;
     const bool has_played = islessgreater(points, 0) || deaths > 0;
-    struct known_player *const who =
-        people_add(reader, id, has_played ? ROLE_PLAYING : ROLE_LISTED);
+    struct known_player *const who = people_add(reader, id, has_played ? PLAYING : ONLY_LISTED);
 
     if (who == NULL || isnan(points))
         return false;
     const struct score score = {reader_now(reader), who->person.id, NAN, points, deaths};
     if (who->score_index == NO_INDEX ||
-        !is_same_score(&witness->scores.items[who->score_index], &score)) {
-        ARRAY_PUSH(&witness->scores, score);
-        who->score_index = witness->scores.count;
-        ARRAY_PUSH(&witness->scores, score);
+        !is_same_score(&facts->scores.items[who->score_index], &score)) {
+        ARRAY_PUSH(&facts->scores, score);
+        who->score_index = facts->scores.count;
+        ARRAY_PUSH(&facts->scores, score);
     }
-    witness->scores.items[who->score_index].at = score.at;
-    witness->dialect_hints |= HINT_SCORES;
+    facts->scores.items[who->score_index].at = score.at;
+    facts->dialect_hints |= HINT_SCORES;
     return true;
 }
 
-bool read_player_score(struct reader *reader)
+bool read_player_score(struct fact_reader *reader)
 {
     enum { ID, SCORE, DEATHS };
     FIELDS(field, reader, SPAN("Id"), SPAN("Score"), SPAN("Deaths"));
@@ -193,18 +194,18 @@ bool read_player_score(struct reader *reader)
                             field_integer(field[DEATHS]));
 }
 
-static bool add_team_score(struct reader *reader, struct span team, struct span points)
+static bool add_team_score(struct fact_reader *reader, struct span team, struct span points)
 {
     const struct score score = {reader_now(reader), NULL, field_integer(team),
                                 field_integer(points), NAN};
 
     if (isnan(score.team) || isnan(score.score))
         return false;
-    ARRAY_PUSH(&reader->witness->scores, score);
+    ARRAY_PUSH(&reader->facts->scores, score);
     return true;
 }
 
-bool read_team_score(struct reader *reader)
+bool read_team_score(struct fact_reader *reader)
 {
     enum { ID, TEAM, SCORE };
     FIELDS(field, reader, SPAN("Id"), SPAN("Team"), SPAN("Score"));
@@ -212,7 +213,7 @@ bool read_team_score(struct reader *reader)
     return add_team_score(reader, field[TEAM].data ? field[TEAM] : field[ID], field[SCORE]);
 }
 
-bool read_game_status(struct reader *reader)
+bool read_game_status(struct fact_reader *reader)
 {
     struct attribute entry;
     struct span list;

@@ -6,21 +6,22 @@
  */
 #include "analyze/read/reactions.h"
 
-static int64_t trail_us(const struct reactions *reactions)
+static int64_t overrun_us(const struct reactions *reactions)
 {
     return clock_later(reactions->command_us - reactions->batch_end_us, 0);
 }
 
-static void note_command(struct reactions *reactions, struct witness *witness, int64_t time_us)
+static void note_command(struct reactions *reactions, struct connection_facts *facts,
+                         int64_t time_us)
 {
-    const int64_t lead_us = time_us - reactions->life_start_us;
+    const int64_t startup_us = time_us - reactions->life_start_us;
 
     if (reactions->unanswered_us != NEVER)
-        ARRAY_PUSH(&witness->reactions_us, time_us - reactions->unanswered_us);
-    if (reactions->life_start_us != NEVER && reactions->trail_us == NEVER)
-        reactions->first_lead_us = lead_us;
+        ARRAY_PUSH(&facts->reactions_us, time_us - reactions->unanswered_us);
+    if (reactions->life_start_us != NEVER && reactions->overrun_us == NEVER)
+        reactions->first_startup_us = startup_us;
     else if (reactions->life_start_us != NEVER)
-        ARRAY_PUSH(&witness->lateness_us, clock_earlier(lead_us, reactions->trail_us));
+        ARRAY_PUSH(&facts->lateness_us, clock_earlier(startup_us, reactions->overrun_us));
     reactions->unanswered_us = reactions->life_start_us = NEVER;
     reactions->command_us = time_us;
 }
@@ -28,20 +29,20 @@ static void note_command(struct reactions *reactions, struct witness *witness, i
 static void note_batch_end(struct reactions *reactions, int64_t time_us)
 {
     if (reactions->is_after_death && reactions->batch_end_us != NEVER)
-        reactions->trail_us = trail_us(reactions);
+        reactions->overrun_us = overrun_us(reactions);
     if (reactions->is_after_death || reactions->batch_end_us == NEVER)
         reactions->life_start_us = time_us;
     reactions->is_after_death = false;
     reactions->unanswered_us = reactions->batch_end_us = time_us;
 }
 
-void reactions_note(struct reactions *reactions, struct witness *witness, enum message_type type,
-                    const struct line *line)
+void reactions_note(struct reactions *reactions, struct connection_facts *facts,
+                    enum message_type type, const struct line *line)
 {
     if (line->follows_gap)
         reactions->unanswered_us = reactions->life_start_us = NEVER;
     if (line->side == SIDE_CLIENT)
-        note_command(reactions, witness, line->time_us);
+        note_command(reactions, facts, line->time_us);
     else if (type == GB_BEG)
         reactions->unanswered_us = NEVER;
     else if (type == GB_END)
@@ -50,15 +51,15 @@ void reactions_note(struct reactions *reactions, struct witness *witness, enum m
         reactions->is_after_death = true;
 }
 
-void reactions_finish(const struct reactions *reactions, struct witness *witness)
+void reactions_finish(const struct reactions *reactions, struct connection_facts *facts)
 {
-    const int64_t lead_us = reactions->first_lead_us;
+    const int64_t startup_us = reactions->first_startup_us;
 
-    if (lead_us == NEVER)
+    if (startup_us == NEVER)
         return;
     /* A close cuts off the commands that were still to come. */
-    if (witness->connection->end_us - reactions->batch_end_us >= lead_us - lead_us / 10)
-        ARRAY_PUSH(&witness->lateness_us, clock_earlier(lead_us, trail_us(reactions)));
+    if (facts->connection->end_us - reactions->batch_end_us >= startup_us - startup_us / 10)
+        ARRAY_PUSH(&facts->lateness_us, clock_earlier(startup_us, overrun_us(reactions)));
     else
-        witness->possible_lateness_us = lead_us;
+        facts->possible_lateness_us = startup_us;
 }

@@ -11,7 +11,7 @@
 struct known_player {
     struct person person;
     double team;
-    const struct witness *witness; /* the last in which it came up, at these indexes: */
+    const struct connection_facts *facts; /* the last in which it came up, at these indexes: */
     size_t person_index;
     size_t score_index; /* or NO_INDEX */
 };
@@ -22,11 +22,11 @@ struct owned_weapon {
     bool is_empty;
 };
 
-struct reader {
+struct fact_reader {
     struct findings *findings;
     struct names *names;
-    struct witness *witness;
-    size_t witness_count;
+    struct connection_facts *facts;
+    size_t facts_count;
     struct level *level;
     struct line line;
     struct linter linter;
@@ -49,7 +49,7 @@ struct reader {
     double health;
     const char *weapon;
     struct silence_stretch silence;
-    ARRAY(struct owned_weapon) arsenal;
+    ARRAY(struct owned_weapon) owned_weapons;
 
     ARRAY(struct known_player) known_players;
     struct lookup known_players_by_id;
@@ -57,11 +57,11 @@ struct reader {
 };
 
 /* A reader adds its witnesses and levels to the findings as it goes. */
-struct reader reader_begin(struct findings *findings, struct names *names,
-                           const struct connection *connection);
+struct fact_reader reader_begin(struct findings *findings, struct names *names,
+                                const struct connection *connection);
 
 /* The connection has ended. This frees the reader. */
-void reader_end(struct reader *reader);
+void reader_end(struct fact_reader *reader);
 
 /* Declares `values` as those of the line's attributes that are named, in that order. */
 #define FIELDS(values, reader, ...)                                                                \
@@ -74,13 +74,13 @@ double field_number(struct span value);
 double field_integer(struct span value);
 
 /* The time of the current line. */
-struct fact_time reader_now(const struct reader *reader);
+struct fact_time reader_now(const struct fact_reader *reader);
 
 /* Takes note of the game time. */
-void reader_tick(struct reader *reader, double game_time);
+void reader_tick(struct fact_reader *reader, double game_time);
 
 /* Ends the witness and begins the next, of the same match unless `is_reset`. */
-void reader_next_witness(struct reader *reader, bool is_reset);
-void reader_next_level(struct reader *reader);
+void reader_next_facts(struct fact_reader *reader, bool is_reset);
+void reader_next_level(struct fact_reader *reader);
 
 #endif

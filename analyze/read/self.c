@@ -3,12 +3,12 @@
 #include "analyze/read/people.h"
 
 /* The weapons of a spawn come with it, or at the latest within this long. */
-static const int64_t HAND_OUT_US = SECOND / 2;
+static const int64_t SPAWN_WEAPONS_US = SECOND / 2;
 
 /* The most health that the small packs give, and that the vials and the big one do. */
 enum { HEALTH_FULL = 100, HEALTH_MOST = 199, HEALTH_PACK = 25 };
 
-bool read_spawn(struct reader *reader)
+bool read_spawn(struct fact_reader *reader)
 {
     reader->is_alive = reader->is_shooting = false;
     reader->spawn_us = reader->line.time_us;
@@ -17,31 +17,31 @@ bool read_spawn(struct reader *reader)
     return read_stop(reader);
 }
 
-static void add_sample(struct reader *reader, struct vector place)
+static void add_sample(struct fact_reader *reader, struct vector place)
 {
     const struct sample sample = {
         .at = reader_now(reader),
         .place = place,
-        .is_occupied = reader->is_shooting || reader->is_paused,
-        .begins_life = !reader->is_alive && reader->witness->samples.count > 0,
-        .follows_gap = reader->has_gap || reader->witness->samples.count == 0,
+        .is_shooting_or_paused = reader->is_shooting || reader->is_paused,
+        .begins_life = !reader->is_alive && reader->facts->samples.count > 0,
+        .follows_gap = reader->has_gap || reader->facts->samples.count == 0,
     };
 
-    ARRAY_PUSH(&reader->witness->samples, sample);
+    ARRAY_PUSH(&reader->facts->samples, sample);
     reader->is_alive = true;
     reader->has_gap = false;
 }
 
-static void hold_weapon(struct reader *reader, struct span value)
+static void hold_weapon(struct fact_reader *reader, struct span value)
 {
     const struct game_class *const type = names_class(reader->names, value);
 
     if (type == NULL || type->weapon == reader->weapon)
         return;
     reader->weapon = type->weapon;
-    ARRAY_PUSH(&reader->witness->weapons, (struct weapon_change){reader_now(reader), type->weapon});
+    ARRAY_PUSH(&reader->facts->weapons, (struct weapon_change){reader_now(reader), type->weapon});
     if (span_contains_nocase(value, SPAN("UTWeap_")))
-        reader->witness->dialect_hints |= HINT_UT3_CLASSES;
+        reader->facts->dialect_hints |= HINT_UT3_CLASSES;
 }
 
 static struct span without_self_prefix(struct span id)
@@ -51,7 +51,7 @@ static struct span without_self_prefix(struct span id)
     return span_equal_nocase(span_head(id, prefix.size), prefix) ? span_skip(id, prefix.size) : id;
 }
 
-bool read_self(struct reader *reader)
+bool read_self(struct fact_reader *reader)
 {
     enum { ID, BOT_ID, LOCATION, NAME, TEAM, HEALTH, WEAPON, VEHICLE };
     FIELDS(field, reader, SPAN("Id"), SPAN("BotId"), SPAN("Location"), SPAN("Name"), SPAN("Team"),
@@ -64,33 +64,33 @@ bool read_self(struct reader *reader)
     if (who == NULL)
         return false;
     if (!has_bot_id)
-        reader->witness->dialect_hints |= HINT_NO_BOT_ID;
+        reader->facts->dialect_hints |= HINT_NO_BOT_ID;
     people_describe(reader, who, field[NAME], field[TEAM]);
     reader->health = field_integer(field[HEALTH]);
     reader->is_driving = value_is_true(field[VEHICLE]);
     hold_weapon(reader, field[WEAPON]);
 
     /* An observer of a dead player is told where the camera is. */
-    const bool is_camera = reader->witness->kind == WITNESS_OBSERVER && !reader->is_alive &&
-                           reader->witness->deaths.count > 0 && isnan(reader->health);
+    const bool is_camera = reader->facts->kind == CONNECTION_OBSERVER && !reader->is_alive &&
+                           reader->facts->deaths.count > 0 && isnan(reader->health);
     if (vector_is_known(place) && !is_camera)
         add_sample(reader, place);
     return vector_is_known(place);
 }
 
 /* Every fifth UPD comes with a batch, and repeats its SLF. */
-static bool repeats_last_sample(const struct reader *reader, struct vector place)
+static bool repeats_last_sample(const struct fact_reader *reader, struct vector place)
 {
-    const struct witness *const witness = reader->witness;
+    const struct connection_facts *const facts = reader->facts;
 
-    if (witness->samples.count == 0 || !reader->is_alive)
+    if (facts->samples.count == 0 || !reader->is_alive)
         return false;
-    const struct sample *const last = &ARRAY_LAST(&witness->samples);
+    const struct sample *const last = &ARRAY_LAST(&facts->samples);
     return reader->line.time_us - last->at.tape_us < 5 * MILLISECOND &&
-           last->at.ticks == witness->ticks.count && vector_distance(last->place, place) == 0;
+           last->at.ticks == facts->ticks.count && vector_distance(last->place, place) == 0;
 }
 
-bool read_location_update(struct reader *reader)
+bool read_location_update(struct fact_reader *reader)
 {
     FIELDS(location, reader, SPAN("Loc"));
     const struct vector place = place_from(location[0]);
@@ -101,15 +101,15 @@ bool read_location_update(struct reader *reader)
 }
 
 /* A USARSim robot is never told an id, so it is known by its connection. */
-bool read_sensor(struct reader *reader)
+bool read_sensor(struct fact_reader *reader)
 {
     enum { TIME, TYPE, LOCATION };
     FIELDS(field, reader, SPAN("Time"), SPAN("Type"), SPAN("Location"));
     const double time = field_number(field[TIME]);
     const struct vector place = place_from(field[LOCATION]);
 
-    reader->witness->dialect_hints |= HINT_SENSORS;
-    if (reader->witness->self == NULL) {
+    reader->facts->dialect_hints |= HINT_SENSORS;
+    if (reader->facts->self == NULL) {
         char *const id = xasprintf("Robot%lld", (long long)reader->line.connection);
 
         people_set_self(reader, span_of(id));
@@ -121,12 +121,12 @@ bool read_sensor(struct reader *reader)
         reader_tick(reader, time);
     if (vector_is_known(place)) {
         add_sample(reader, place);
-        ARRAY_LAST(&reader->witness->samples).at.game_time = time;
+        ARRAY_LAST(&reader->facts->samples).at.game_time = time;
     }
     return vector_is_known(place);
 }
 
-bool read_weapon_change(struct reader *reader)
+bool read_weapon_change(struct fact_reader *reader)
 {
     FIELDS(field, reader, SPAN("Type"), SPAN("Id"));
 
@@ -135,7 +135,7 @@ bool read_weapon_change(struct reader *reader)
 }
 
 /* Keeps the health right between batches, for the overkill. */
-static void heal(struct reader *reader, double amount)
+static void heal(struct fact_reader *reader, double amount)
 {
     const double limit = amount == HEALTH_PACK ? HEALTH_FULL : HEALTH_MOST;
 
@@ -143,7 +143,7 @@ static void heal(struct reader *reader, double amount)
         reader->health = fmin(reader->health + amount, limit);
 }
 
-bool read_pickup(struct reader *reader)
+bool read_pickup(struct fact_reader *reader)
 {
     enum { ID, LOCATION, AMOUNT, DROPPED, TYPE };
     FIELDS(field, reader, SPAN("Id"), SPAN("Location"), SPAN("Amount"), SPAN("Dropped"),
@@ -158,19 +158,19 @@ bool read_pickup(struct reader *reader)
 
     if (pickup.item_id == NULL && pickup.type == NULL)
         return false;
-    if (llabs(reader->line.time_us - reader->spawn_us) <= HAND_OUT_US &&
+    if (llabs(reader->line.time_us - reader->spawn_us) <= SPAWN_WEAPONS_US &&
         !value_is_true(field[DROPPED]))
         pickup.spawn = reader->batches_alive == 0 ? SPAWN_NOW : SPAWN_RECENT;
     if (level_category(reader->level, pickup.type) == CATEGORY_HEALTH && !isnan(pickup.amount))
         heal(reader, pickup.amount);
-    ARRAY_PUSH(&reader->witness->pickups, pickup);
+    ARRAY_PUSH(&reader->facts->pickups, pickup);
     return true;
 }
 
 /* The original Gamebots has no IPK and no SPW: what a dead bot gains is for its next life. */
-bool read_inventory(struct reader *reader)
+bool read_inventory(struct fact_reader *reader)
 {
-    if (!(reader->witness->dialect_hints & HINT_NO_GREETING) || !reader->is_alive)
+    if (!(reader->facts->dialect_hints & HINT_NO_GREETING) || !reader->is_alive)
         return true;
     enum { ID, CLASS, TYPE };
     FIELDS(field, reader, SPAN("Id"), SPAN("Class"), SPAN("Type"));
@@ -181,35 +181,36 @@ bool read_inventory(struct reader *reader)
         .place = NOWHERE,
         .amount = NAN,
     };
-    ARRAY_PUSH(&reader->witness->pickups, pickup);
+    ARRAY_PUSH(&reader->facts->pickups, pickup);
     return true;
 }
 
-bool read_wall(struct reader *reader)
+bool read_wall(struct fact_reader *reader)
 {
-    ARRAY_PUSH(&reader->witness->mishaps, (struct mishap){reader_now(reader), false});
+    ARRAY_PUSH(&reader->facts->walls_and_falls, (struct wall_or_fall){reader_now(reader), false});
     return true;
 }
 
 /* The server also sends FAL when it has stopped a bot at the edge. */
-bool read_fall(struct reader *reader)
+bool read_fall(struct fact_reader *reader)
 {
     FIELDS(fell, reader, SPAN("Fell"));
 
     if (fell[0].data == NULL || value_is_true(fell[0]))
-        ARRAY_PUSH(&reader->witness->mishaps, (struct mishap){reader_now(reader), true});
+        ARRAY_PUSH(&reader->facts->walls_and_falls,
+                   (struct wall_or_fall){reader_now(reader), true});
     return true;
 }
 
-static bool add_order(struct reader *reader, struct order order)
+static bool add_move(struct fact_reader *reader, struct move_command move)
 {
-    order.at = reader_now(reader);
-    if (order.kind == ORDER_STOP || !reader->is_paused)
-        ARRAY_PUSH(&reader->witness->orders, order);
+    move.at = reader_now(reader);
+    if (move.kind == MOVE_STOP || !reader->is_paused)
+        ARRAY_PUSH(&reader->facts->moves, move);
     return true;
 }
 
-static struct vector place_of_point(struct reader *reader, struct span id)
+static struct vector place_of_point(struct fact_reader *reader, struct span id)
 {
     const struct level *const level = reader->level;
     const size_t point = lookup_find(&level->points_by_id, key_of(names_id(reader->names, id)));
@@ -218,16 +219,16 @@ static struct vector place_of_point(struct reader *reader, struct span id)
 }
 
 /* The older dialects have other ways to move. */
-static bool does_nothing(const struct reader *reader, struct span first_location)
+static bool does_nothing(const struct fact_reader *reader, struct span first_location)
 {
     const enum message_type type = message_type(reader->line.text);
 
-    if (!reader->has_greeting || (reader->witness->dialect_hints & HINT_NO_BOT_ID))
+    if (!reader->has_greeting || (reader->facts->dialect_hints & HINT_NO_BOT_ID))
         return false;
     return reader->is_driving ? type != GB_DRIVETO : type != GB_MOVE || first_location.size == 0;
 }
 
-bool read_move(struct reader *reader)
+bool read_move(struct fact_reader *reader)
 {
     FIELDS(stops, reader, SPAN("FirstLocation"), SPAN("SecondLocation"));
     struct vector first = place_from(stops[0]);
@@ -242,24 +243,25 @@ bool read_move(struct reader *reader)
         first = field[LOCATION].data ? place_from(field[LOCATION])
                                      : place_of_point(reader, field[TARGET]);
     }
-    return add_order(reader, (struct order){.kind = ORDER_GO_TO,
-                                            .first = first,
-                                            .last = vector_is_known(second) ? second : first});
+    return add_move(reader,
+                    (struct move_command){.kind = MOVE_TO_PLACE,
+                                          .first = first,
+                                          .last = vector_is_known(second) ? second : first});
 }
 
-bool read_trigger(struct reader *reader)
+bool read_trigger(struct fact_reader *reader)
 {
     reader->is_shooting = message_type(reader->line.text) == GB_SHOOT;
     return true;
 }
 
-bool read_keep_moving(struct reader *reader)
+bool read_keep_moving(struct fact_reader *reader)
 {
-    return add_order(reader,
-                     (struct order){.kind = ORDER_KEEP_GOING, .first = NOWHERE, .last = NOWHERE});
+    return add_move(reader,
+                    (struct move_command){.kind = MOVE_ONWARD, .first = NOWHERE, .last = NOWHERE});
 }
 
-bool read_stop(struct reader *reader)
+bool read_stop(struct fact_reader *reader)
 {
-    return add_order(reader, (struct order){.kind = ORDER_STOP});
+    return add_move(reader, (struct move_command){.kind = MOVE_STOP});
 }

@@ -2,23 +2,24 @@
 
 enum { MOST_WEAPONS = 64, LONGEST_ACTIVITY = 40 };
 
-static struct owned_weapon *find_weapon(const struct reader *reader, const char *weapon)
+static struct owned_weapon *find_weapon(const struct fact_reader *reader, const char *weapon)
 {
-    for (size_t i = 0; i < reader->arsenal.count; i++)
-        if (reader->arsenal.items[i].weapon == weapon)
-            return &reader->arsenal.items[i];
+    for (size_t i = 0; i < reader->owned_weapons.count; i++)
+        if (reader->owned_weapons.items[i].weapon == weapon)
+            return &reader->owned_weapons.items[i];
     return NULL;
 }
 
-static struct owned_weapon *own_weapon(struct reader *reader, const char *weapon)
+static struct owned_weapon *own_weapon(struct fact_reader *reader, const char *weapon)
 {
-    if (find_weapon(reader, weapon) == NULL && reader->arsenal.count < MOST_WEAPONS)
-        ARRAY_PUSH(&reader->arsenal, (struct owned_weapon){weapon, weapon_tier(weapon), false});
+    if (find_weapon(reader, weapon) == NULL && reader->owned_weapons.count < MOST_WEAPONS)
+        ARRAY_PUSH(&reader->owned_weapons,
+                   (struct owned_weapon){weapon, weapon_tier(weapon), false});
     return find_weapon(reader, weapon);
 }
 
 /* A weapon and its ammo have the same `weapon`. */
-static void note_item(struct reader *reader)
+static void note_item(struct fact_reader *reader)
 {
     FIELDS(field, reader, SPAN("Type"));
     const struct game_class *const type = names_class(reader->names, field[0]);
@@ -33,7 +34,7 @@ static void note_item(struct reader *reader)
         owned->is_empty = false;
 }
 
-static void note_item_class(struct reader *reader)
+static void note_item_class(struct fact_reader *reader)
 {
     FIELDS(field, reader, SPAN("PriAmmoPerFire"), SPAN("SecAmmoPerFire"), SPAN("InventoryType"));
     const struct game_class *const type = names_class(reader->names, field[2]);
@@ -45,7 +46,7 @@ static void note_item_class(struct reader *reader)
 }
 
 /* "Hunter [ITEM: Flak]" gives ITEM. */
-static const char *activity_in(struct reader *reader, struct span name)
+static const char *activity_in(struct fact_reader *reader, struct span name)
 {
     struct span before;
     struct span inside;
@@ -58,20 +59,21 @@ static const char *activity_in(struct reader *reader, struct span name)
     return names_id(reader->names, span_head(word, LONGEST_ACTIVITY));
 }
 
-static bool has_better_weapon(struct reader *reader, const struct own_state *state)
+static bool has_better_weapon(struct fact_reader *reader, const struct own_state *state)
 {
     struct owned_weapon *const held = state->weapon ? own_weapon(reader, state->weapon) : NULL;
 
     if (held == NULL)
         return false;
     held->is_empty = state->ammo[0] <= 0;
-    for (size_t i = 0; i < reader->arsenal.count; i++)
-        if (reader->arsenal.items[i].tier > held->tier && !reader->arsenal.items[i].is_empty)
+    for (size_t i = 0; i < reader->owned_weapons.count; i++)
+        if (reader->owned_weapons.items[i].tier > held->tier &&
+            !reader->owned_weapons.items[i].is_empty)
             return true;
     return false;
 }
 
-static void note_self(struct reader *reader)
+static void note_self(struct fact_reader *reader)
 {
     enum {
         PLACE,
@@ -109,43 +111,44 @@ static void note_self(struct reader *reader)
     state.has_double_damage = field_number(field[UDAMAGE]) > state.at.game_time;
     state.has_better_weapon = has_better_weapon(reader, &state);
     reader->has_state_in_life = true;
-    ARRAY_PUSH(&reader->witness->states, state);
+    ARRAY_PUSH(&reader->facts->states, state);
 }
 
-static double team_of(const struct reader *reader, const char *id)
+static double team_of(const struct fact_reader *reader, const char *id)
 {
     const size_t index = lookup_find(&reader->known_players_by_id, key_of(id));
 
     return index != NO_INDEX ? reader->known_players.items[index].team : NAN;
 }
 
-static void note_player(const struct reader *reader, struct own_state *state)
+static void note_player(const struct fact_reader *reader, struct own_state *state)
 {
-    const struct witness *const witness = reader->witness;
+    const struct connection_facts *const facts = reader->facts;
 
-    if (state->enemy != NULL || witness->sightings.count == 0 ||
-        ARRAY_LAST(&witness->sightings).at.line != (uint32_t)witness->lines)
+    if (state->enemy != NULL || facts->sightings.count == 0 ||
+        ARRAY_LAST(&facts->sightings).at.line != (uint32_t)facts->lines)
         return;
-    const char *const seen = ARRAY_LAST(&witness->sightings).player;
+    const char *const seen = ARRAY_LAST(&facts->sightings).player;
     const double team = team_of(reader, seen);
-    if (team == NO_TEAM || team != team_of(reader, witness->self))
+    if (team == NO_TEAM || team != team_of(reader, facts->self))
         state->enemy = seen;
 }
 
-static void note_command(struct reader *reader, enum message_type type, struct own_state *state)
+static void note_command(struct fact_reader *reader, enum message_type type,
+                         struct own_state *state)
 {
     if (type == GB_SHOOT && state != NULL)
         state->is_told_to_shoot = true;
     if (reader->findings->detail >= DETAIL_COMMANDS)
-        ARRAY_PUSH(&reader->witness->commands,
+        ARRAY_PUSH(&reader->facts->commands,
                    (struct sent_command){reader_now(reader),
                                          names_text(reader->names, reader->line.text)});
 }
 
-void states_note_line(struct reader *reader, enum message_type type)
+void states_note_line(struct fact_reader *reader, enum message_type type)
 {
     struct own_state *const state =
-        reader->has_state_in_life ? &ARRAY_LAST(&reader->witness->states) : NULL;
+        reader->has_state_in_life ? &ARRAY_LAST(&reader->facts->states) : NULL;
     struct owned_weapon *const thrown =
         type == GB_THROWN ? find_weapon(reader, reader->weapon) : NULL;
 
@@ -160,7 +163,7 @@ void states_note_line(struct reader *reader, enum message_type type)
     } else if (type == GB_ITC) {
         note_item_class(reader);
     } else if (type == GB_DIE) {
-        reader->arsenal.count = 0;
+        reader->owned_weapons.count = 0;
         reader->has_state_in_life = false;
     } else if (thrown != NULL) {
         thrown->is_empty = true;

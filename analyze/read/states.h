@@ -6,6 +6,6 @@
 #include "analyze/read/reader.h"
 
 /* Call it after the line's usual handler. */
-void states_note_line(struct reader *reader, enum message_type type);
+void states_note_line(struct fact_reader *reader, enum message_type type);
 
 #endif

@@ -15,90 +15,90 @@
 enum { BYTES_FOR_A_THREAD = 1 << 20 };
 
 /* Of traffic. Even a connection without any takes memory. */
-enum { BYTES_OF_A_STRETCH = 64 << 20, BYTES_OF_A_READING = 8 << 10 };
+enum { BYTES_OF_A_PERIOD = 64 << 20, BYTES_OF_A_JOB = 8 << 10 };
 
 /* Real traffic weighs less than 1 for each byte of its tape. */
-enum { WEIGHT_OF_ANY_TAPE = 2000000, WEIGHT_FOR_A_BYTE = 50, LINES_BETWEEN_WEIGHINGS = 4096 };
+enum { BASE_BUDGET = 2000000, BUDGET_PER_BYTE = 50, LINES_BETWEEN_CHARGES = 4096 };
 
-struct reading {
+struct connection_job {
     const struct connection *connection;
     struct line_reader *lines; /* NULL before it begins and once it has ended */
     struct names names;
     struct findings findings;
-    struct reader reader;
-    size_t weighed_witnesses; /* of the findings: these can grow no more */
-    size_t weight_so_far;     /* of the one after them */
+    struct fact_reader reader;
+    size_t charged_count; /* of the findings: these can grow no more */
+    size_t cost_so_far;   /* of the one after them */
 };
 
-struct tape_witnesses {
+struct tape_facts {
     struct tape *tape;
     enum detail detail;
     struct name_pool names;
     ARRAY(const struct connection *) by_start;
     size_t begun; /* of those */
-    ARRAY(struct reading *) under_way;
+    ARRAY(struct connection_job *) under_way;
     int64_t until_us;
     struct tape *handles[PARALLEL_MOST_THREADS]; /* one for each thread */
     size_t handle_count;
-    atomic_int_least64_t weight_left;
+    atomic_int_least64_t budget;
 };
 
-static void weigh(struct tape_witnesses *job, struct reading *reading)
+static void charge_cost(struct tape_facts *all, struct connection_job *job)
 {
-    const witness_list *const witnesses = &reading->findings.witnesses;
-    size_t weight = 0;
+    const facts_list *const connections = &job->findings.facts;
+    size_t cost = 0;
     size_t last = 0;
 
-    for (size_t i = reading->weighed_witnesses; i < witnesses->count; i++)
-        weight += last = witness_weight(witnesses->items[i]);
-    job->weight_left -= (int64_t)weight - (int64_t)reading->weight_so_far;
-    reading->weighed_witnesses = witnesses->count - 1;
-    reading->weight_so_far = last;
+    for (size_t i = job->charged_count; i < connections->count; i++)
+        cost += last = connection_facts_cost(connections->items[i]);
+    all->budget -= (int64_t)cost - (int64_t)job->cost_so_far;
+    job->charged_count = connections->count - 1;
+    job->cost_so_far = last;
 }
 
-static void end_reading(struct reading *reading)
+static void end_job(struct connection_job *job)
 {
-    reader_end(&reading->reader);
-    line_reader_close(reading->lines);
-    reading->lines = NULL;
-    names_free(&reading->names);
+    reader_end(&job->reader);
+    line_reader_close(job->lines);
+    job->lines = NULL;
+    names_free(&job->names);
 }
 
-static void read_on(struct tape_witnesses *job, struct reading *reading)
+static void read_on(struct tape_facts *all, struct connection_job *job)
 {
     struct line line = {0};
 
-    for (size_t count = 1; line.time_us < job->until_us && job->weight_left >= 0; count++) {
-        if (!line_reader_next(reading->lines, &line)) {
-            end_reading(reading);
+    for (size_t count = 1; line.time_us < all->until_us && all->budget >= 0; count++) {
+        if (!line_reader_next(job->lines, &line)) {
+            end_job(job);
             break;
         }
-        dispatch_line(&reading->reader, &line);
-        if (count % LINES_BETWEEN_WEIGHINGS == 0)
-            weigh(job, reading);
+        dispatch_line(&job->reader, &line);
+        if (count % LINES_BETWEEN_CHARGES == 0)
+            charge_cost(all, job);
     }
-    weigh(job, reading);
+    charge_cost(all, job);
 }
 
-static void take_turn(void *context, size_t thread, size_t index)
+static void read_connection(void *context, size_t thread, size_t index)
 {
-    struct tape_witnesses *const job = context;
-    struct reading *const reading = job->under_way.items[index];
-    const struct connection *const connection = reading->connection;
+    struct tape_facts *const all = context;
+    struct connection_job *const job = all->under_way.items[index];
+    const struct connection *const connection = job->connection;
 
-    log_progress("reading %s: connection %" PRId64, tape_path(job->tape), connection->id);
-    if (reading->lines == NULL) {
-        reading->lines = line_reader_open(job->handles[thread],
-                                          &(struct selection){.connection = connection->id});
-        reading->reader = reader_begin(&reading->findings, &reading->names, connection);
+    log_progress("reading %s: connection %" PRId64, tape_path(all->tape), connection->id);
+    if (job->lines == NULL) {
+        job->lines = line_reader_open(all->handles[thread],
+                                      &(struct selection){.connection = connection->id});
+        job->reader = reader_begin(&job->findings, &job->names, connection);
     }
-    line_reader_hand_over(reading->lines, job->handles[thread]);
-    read_on(job, reading);
+    line_reader_hand_over(job->lines, all->handles[thread]);
+    read_on(all, job);
 }
 
-static const struct connection *next_to_begin(const struct tape_witnesses *job)
+static const struct connection *next_to_begin(const struct tape_facts *all)
 {
-    return job->begun < job->by_start.count ? job->by_start.items[job->begun] : NULL;
+    return all->begun < all->by_start.count ? all->by_start.items[all->begun] : NULL;
 }
 
 /* Of a connection in that time, if its bytes are spread evenly. */
@@ -111,81 +111,81 @@ static double bytes_between(const struct connection *connection, int64_t from_us
                        (double)clock_later(connection->end_us + 1 - connection->start_us, 1));
 }
 
-static bool fits_in_stretch(const struct tape_witnesses *job, int64_t to_us)
+static bool fits_in_period(const struct tape_facts *all, int64_t to_us)
 {
     double bytes = 0;
 
-    for (size_t i = 0; i < job->under_way.count; i++)
-        bytes += bytes_between(job->under_way.items[i]->connection, job->until_us, to_us);
-    for (size_t i = job->begun; i < job->by_start.count && bytes <= BYTES_OF_A_STRETCH &&
-                                job->by_start.items[i]->start_us < to_us;
+    for (size_t i = 0; i < all->under_way.count; i++)
+        bytes += bytes_between(all->under_way.items[i]->connection, all->until_us, to_us);
+    for (size_t i = all->begun; i < all->by_start.count && bytes <= BYTES_OF_A_PERIOD &&
+                                all->by_start.items[i]->start_us < to_us;
          i++)
-        bytes += BYTES_OF_A_READING + bytes_between(job->by_start.items[i], 0, to_us);
-    return bytes <= BYTES_OF_A_STRETCH;
+        bytes += BYTES_OF_A_JOB + bytes_between(all->by_start.items[i], 0, to_us);
+    return bytes <= BYTES_OF_A_PERIOD;
 }
 
-static void begin_stretch(struct tape_witnesses *job)
+static void begin_period(struct tape_facts *all)
 {
-    int64_t fitting_us = job->until_us;
-    int64_t too_late_us = fits_in_stretch(job, TAPE_LATEST_US) ? NEVER : TAPE_LATEST_US;
+    int64_t fitting_us = all->until_us;
+    int64_t too_late_us = fits_in_period(all, TAPE_LATEST_US) ? NEVER : TAPE_LATEST_US;
 
     while (too_late_us != NEVER && too_late_us - fitting_us > SECOND) {
         const int64_t middle_us = fitting_us + (too_late_us - fitting_us) / 2;
 
-        *(fits_in_stretch(job, middle_us) ? &fitting_us : &too_late_us) = middle_us;
+        *(fits_in_period(all, middle_us) ? &fitting_us : &too_late_us) = middle_us;
     }
-    job->until_us = too_late_us > job->until_us ? too_late_us : NEVER;
-    for (; next_to_begin(job) && next_to_begin(job)->start_us < job->until_us; job->begun++) {
-        struct reading *const reading = xmalloc(sizeof *reading);
+    all->until_us = too_late_us > all->until_us ? too_late_us : NEVER;
+    for (; next_to_begin(all) && next_to_begin(all)->start_us < all->until_us; all->begun++) {
+        struct connection_job *const job = xmalloc(sizeof *job);
 
-        *reading = (struct reading){next_to_begin(job), .names.pool = &job->names,
-                                    .findings.detail = job->detail};
-        ARRAY_PUSH(&job->under_way, reading);
+        *job = (struct connection_job){next_to_begin(all), .names.pool = &all->names,
+                                       .findings.detail = all->detail};
+        ARRAY_PUSH(&all->under_way, job);
     }
 }
 
 /* Returns the start of the earliest witness that it could not give. */
-static int64_t give_complete(struct tape_witnesses *job, witness_list *complete)
+static int64_t give_complete(struct tape_facts *all, facts_list *complete)
 {
-    int64_t complete_us = next_to_begin(job) ? next_to_begin(job)->start_us : NEVER;
+    int64_t complete_us = next_to_begin(all) ? next_to_begin(all)->start_us : NEVER;
     size_t kept = 0;
 
-    for (size_t i = 0; i < job->under_way.count; i++) {
-        struct reading *const reading = job->under_way.items[i];
-        witness_list *const own = &reading->findings.witnesses;
-        const size_t count = own->count - (reading->lines != NULL);
+    for (size_t i = 0; i < all->under_way.count; i++) {
+        struct connection_job *const job = all->under_way.items[i];
+        facts_list *const own = &job->findings.facts;
+        const size_t count = own->count - (job->lines != NULL);
 
         for (size_t j = 0; j < count; j++)
             ARRAY_PUSH(complete, own->items[j]);
         ARRAY_REMOVE(own, 0, count);
-        reading->weighed_witnesses = 0;
-        if (reading->lines != NULL) {
-            complete_us = clock_earlier(complete_us, reading->reader.witness->start_us);
-            job->under_way.items[kept++] = reading;
+        job->charged_count = 0;
+        if (job->lines != NULL) {
+            complete_us = clock_earlier(complete_us, job->reader.facts->start_us);
+            all->under_way.items[kept++] = job;
         } else {
             free(own->items);
-            free(reading);
+            free(job);
         }
     }
-    job->under_way.count = kept;
+    all->under_way.count = kept;
     return complete_us;
 }
 
-bool tape_witnesses_read(struct tape_witnesses *job, witness_list *complete, int64_t *complete_us,
-                         struct error *error)
+bool tape_facts_read(struct tape_facts *all, facts_list *complete, int64_t *complete_us,
+                     struct error *error)
 {
-    begin_stretch(job);
-    parallel_run(take_turn, job, job->under_way.count, job->handle_count);
-    for (size_t i = 0; job->weight_left < 0 && i < job->under_way.count; i++)
-        if (job->under_way.items[i]->lines != NULL)
-            end_reading(job->under_way.items[i]);
-    *complete_us = give_complete(job, complete);
-    name_pool_fix_spellings(&job->names);
-    return job->weight_left >= 0 ||
+    begin_period(all);
+    parallel_run(read_connection, all, all->under_way.count, all->handle_count);
+    for (size_t i = 0; all->budget < 0 && i < all->under_way.count; i++)
+        if (all->under_way.items[i]->lines != NULL)
+            end_job(all->under_way.items[i]);
+    *complete_us = give_complete(all, complete);
+    name_pool_fix_spellings(&all->names);
+    return all->budget >= 0 ||
            FAIL(error,
                 "%s holds far more events than any real recording of its size, and is not "
                 "analysed; the limit is %d facts and %d for each byte, with an event counted as 10",
-                tape_path(job->tape), WEIGHT_OF_ANY_TAPE, WEIGHT_FOR_A_BYTE);
+                tape_path(all->tape), BASE_BUDGET, BUDGET_PER_BYTE);
 }
 
 static int compare_starts(const void *first, const void *second)
@@ -208,29 +208,28 @@ static size_t threads_worth_having(const struct tape *tape)
                             count < PARALLEL_MOST_THREADS ? count : PARALLEL_MOST_THREADS);
 }
 
-struct tape_witnesses *tape_witnesses_open(struct tape *tape, enum detail detail)
+struct tape_facts *tape_facts_open(struct tape *tape, enum detail detail)
 {
-    struct tape_witnesses *const job = xmalloc(sizeof *job);
+    struct tape_facts *const all = xmalloc(sizeof *all);
     const size_t wanted = threads_worth_having(tape);
 
-    *job = (struct tape_witnesses){tape, detail, .names.lock = PTHREAD_MUTEX_INITIALIZER,
-                                   .weight_left = WEIGHT_OF_ANY_TAPE +
-                                                  WEIGHT_FOR_A_BYTE * tape_file_bytes(tape)};
+    *all = (struct tape_facts){tape, detail, .names.lock = PTHREAD_MUTEX_INITIALIZER,
+                               .budget = BASE_BUDGET + BUDGET_PER_BYTE * tape_file_bytes(tape)};
     for (size_t i = 0; i < tape_connection_count(tape); i++)
-        ARRAY_PUSH(&job->by_start, tape_connection_at(tape, i));
-    ARRAY_SORT(&job->by_start, compare_starts);
+        ARRAY_PUSH(&all->by_start, tape_connection_at(tape, i));
+    ARRAY_SORT(&all->by_start, compare_starts);
     for (struct tape *handle = tape; handle != NULL;
-         handle = job->handle_count < wanted ? tape_open_twin(tape) : NULL)
-        job->handles[job->handle_count++] = handle;
-    return job;
+         handle = all->handle_count < wanted ? tape_open_twin(tape) : NULL)
+        all->handles[all->handle_count++] = handle;
+    return all;
 }
 
-void tape_witnesses_close(struct tape_witnesses *job)
+void tape_facts_close(struct tape_facts *all)
 {
-    for (size_t i = 1; i < job->handle_count; i++)
-        tape_close_twin(job->tape, job->handles[i]);
-    name_pool_free(&job->names);
-    free(job->under_way.items);
-    free(job->by_start.items);
-    free(job);
+    for (size_t i = 1; i < all->handle_count; i++)
+        tape_close_twin(all->tape, all->handles[i]);
+    name_pool_free(&all->names);
+    free(all->under_way.items);
+    free(all->by_start.items);
+    free(all);
 }

@@ -5,18 +5,18 @@
 #include "analyze/read/connection_facts.h"
 #include "lib/tape/read/tape.h"
 
-struct tape_witnesses;
+struct tape_facts;
 
-struct tape_witnesses *tape_witnesses_open(struct tape *tape, enum detail detail);
+struct tape_facts *tape_facts_open(struct tape *tape, enum detail detail);
 
 /*
  * Reads on, and appends the witnesses that are complete, for the caller to free. All that begin
  * before `*complete_us` have then been given; it is NEVER once the tape has been read.
  */
-bool tape_witnesses_read(struct tape_witnesses *job, witness_list *complete, int64_t *complete_us,
-                         struct error *error);
+bool tape_facts_read(struct tape_facts *job, facts_list *complete, int64_t *complete_us,
+                     struct error *error);
 
 /* The witnesses' names last until this. */
-void tape_witnesses_close(struct tape_witnesses *job);
+void tape_facts_close(struct tape_facts *job);
 
 #endif

@@ -12,7 +12,7 @@ enum { LONGEST_LINE = 640 };
 enum { CONNECTION, FROM_US, AT_US, LINES };
 
 /* Half of its lines run up to the moment, a quarter are earlier events, and a quarter follow. */
-struct excerpt {
+struct quoted_moment {
     int64_t from_us;
     int64_t at_us;
     size_t lines;
@@ -27,20 +27,20 @@ struct held_line {
     char *text; /* the first LONGEST_LINE bytes */
 };
 
-struct stream {
+struct quoted_connection {
     int64_t connection;
-    ARRAY(struct excerpt) excerpts; /* in time order */
-    size_t next;                    /* the first excerpt whose moment has not passed */
+    ARRAY(struct quoted_moment) excerpts; /* in time order */
+    size_t next;                          /* the first excerpt whose moment has not passed */
     int64_t line_count;
     bool was_nav;
     ARRAY(struct held_line) held; /* for the next excerpt */
-    size_t owed;                  /* lines that the last one still wants */
+    size_t lines_to_follow;       /* lines that the last one still wants */
 };
 
 struct pass {
-    struct facts *facts;
+    struct fact_tables *tables;
     int64_t tape_id;
-    ARRAY(struct stream) streams; /* in the order of their connections */
+    ARRAY(struct quoted_connection) streams; /* in the order of their connections */
 };
 
 static bool is_event(const struct line *line)
@@ -55,7 +55,7 @@ static bool is_event(const struct line *line)
     return false;
 }
 
-static void store_held(const struct pass *pass, struct stream *stream)
+static void store_held(const struct pass *pass, struct quoted_connection *stream)
 {
     struct buffer text = {0};
 
@@ -67,30 +67,30 @@ static void store_held(const struct pass *pass, struct stream *stream)
                               span_head((struct span){line->text, line->full_size}, LONGEST_LINE));
         if (line->full_size > LONGEST_LINE)
             buffer_printf(&text, "… (%s in all)", text_size(line->full_size).text);
-        FACTS_ADD(pass->facts, "page_lines", INTEGER(pass->tape_id), INTEGER(stream->connection),
-                  INTEGER(line->number), TAPE_TIME(line->time_us), INTEGER(line->side),
-                  INTEGER(line->is_event), TEXT(buffer_text(&text)));
+        ADD_ROW(pass->tables, "page_lines", INTEGER(pass->tape_id), INTEGER(stream->connection),
+                INTEGER(line->number), TAPE_TIME(line->time_us), INTEGER(line->side),
+                INTEGER(line->is_event), TEXT(buffer_text(&text)));
         free(line->text);
     }
     stream->held.count = 0;
     buffer_free(&text);
 }
 
-static void hold_line(struct stream *stream, const struct line *line)
+static void hold_line(struct quoted_connection *stream, const struct line *line)
 {
     ARRAY_PUSH(&stream->held,
                (struct held_line){stream->line_count, line->time_us, line->side, is_event(line),
                                   line->text.size, span_dup(span_head(line->text, LONGEST_LINE))});
 }
 
-static void drop_held(struct stream *stream, size_t index)
+static void drop_held(struct quoted_connection *stream, size_t index)
 {
     free(stream->held.items[index].text);
     ARRAY_REMOVE(&stream->held, index, 1);
 }
 
 /* Of the lines that are no longer among the latest, only the last few events stay. */
-static void thin_held(struct stream *stream, const struct excerpt *excerpt)
+static void thin_held(struct quoted_connection *stream, const struct quoted_moment *excerpt)
 {
     const size_t latest = excerpt->lines / 2;
 
@@ -103,22 +103,23 @@ static void thin_held(struct stream *stream, const struct excerpt *excerpt)
         drop_held(stream, 0);
 }
 
-static void take_line(const struct pass *pass, struct stream *stream, const struct line *line)
+static void take_line(const struct pass *pass, struct quoted_connection *stream,
+                      const struct line *line)
 {
-    const struct excerpt *const end = stream->excerpts.items + stream->excerpts.count;
-    const struct excerpt *next = stream->excerpts.items + stream->next;
+    const struct quoted_moment *const end = stream->excerpts.items + stream->excerpts.count;
+    const struct quoted_moment *next = stream->excerpts.items + stream->next;
     const bool is_nav = message_type(line->text) == GB_NAV;
-    const bool is_dull = is_nav && stream->was_nav;
+    const bool repeats_nav = is_nav && stream->was_nav;
 
     stream->line_count++;
     stream->was_nav = is_nav;
     /* A batch can list dozens of points in sight, which would crowd out all else. */
-    if (is_dull)
+    if (repeats_nav)
         return;
     for (; next < end && line->time_us > next->at_us; next++, stream->next++)
-        stream->owed = next->lines / 4;
-    if (stream->owed > 0) {
-        stream->owed--;
+        stream->lines_to_follow = next->lines / 4;
+    if (stream->lines_to_follow > 0) {
+        stream->lines_to_follow--;
         hold_line(stream, line);
         store_held(pass, stream);
     } else if (next < end && line->time_us >= next->from_us) {
@@ -130,17 +131,17 @@ static void take_line(const struct pass *pass, struct stream *stream, const stru
 static int compare_connection(const void *key, const void *stream)
 {
     const int64_t wanted = *(const int64_t *)key;
-    const int64_t found = ((const struct stream *)stream)->connection;
+    const int64_t found = ((const struct quoted_connection *)stream)->connection;
 
     return (wanted > found) - (wanted < found);
 }
 
-static struct stream *find_stream(const struct pass *pass, int64_t connection)
+static struct quoted_connection *find_stream(const struct pass *pass, int64_t connection)
 {
     if (pass->streams.count == 0)
         return NULL;
-    return bsearch(&connection, pass->streams.items, pass->streams.count, sizeof(struct stream),
-                   compare_connection);
+    return bsearch(&connection, pass->streams.items, pass->streams.count,
+                   sizeof(struct quoted_connection), compare_connection);
 }
 
 static void read_lines(const struct pass *pass, struct tape *tape)
@@ -149,7 +150,7 @@ static void read_lines(const struct pass *pass, struct tape *tape)
     struct line line;
 
     for (size_t count = 0; line_reader_next(reader, &line); count++) {
-        struct stream *const stream = find_stream(pass, line.connection);
+        struct quoted_connection *const stream = find_stream(pass, line.connection);
 
         if (stream != NULL)
             take_line(pass, stream, &line);
@@ -162,7 +163,7 @@ static void read_lines(const struct pass *pass, struct tape *tape)
 
 static bool find_excerpts(struct pass *pass, struct error *error)
 {
-    sqlite3 *const db = pass->facts->db;
+    sqlite3 *const db = pass->tables->db;
     sqlite3_stmt *query = NULL;
 
     sqlite3_prepare_v2(db, "SELECT * FROM wanted_excerpts WHERE tape_id = ? ORDER BY 1, at_us", -1,
@@ -172,24 +173,26 @@ static bool find_excerpts(struct pass *pass, struct error *error)
         const int64_t connection = sqlite3_column_int64(query, CONNECTION);
 
         if (pass->streams.count == 0 || ARRAY_LAST(&pass->streams).connection != connection)
-            ARRAY_PUSH(&pass->streams, (struct stream){.connection = connection});
-        struct stream *const stream = &ARRAY_LAST(&pass->streams);
-        ARRAY_PUSH(&stream->excerpts, (struct excerpt){sqlite3_column_int64(query, FROM_US),
-                                                       sqlite3_column_int64(query, AT_US),
-                                                       (size_t)sqlite3_column_int(query, LINES)});
+            ARRAY_PUSH(&pass->streams, (struct quoted_connection){.connection = connection});
+        struct quoted_connection *const stream = &ARRAY_LAST(&pass->streams);
+        ARRAY_PUSH(&stream->excerpts,
+                   (struct quoted_moment){sqlite3_column_int64(query, FROM_US),
+                                          sqlite3_column_int64(query, AT_US),
+                                          (size_t)sqlite3_column_int(query, LINES)});
     }
     return data_finish(db, query, error);
 }
 
-bool excerpts_store(struct facts *facts, struct tape *tape, int64_t tape_id, struct error *error)
+bool excerpts_store(struct fact_tables *tables, struct tape *tape, int64_t tape_id,
+                    struct error *error)
 {
-    struct pass pass = {.facts = facts, .tape_id = tape_id};
+    struct pass pass = {.tables = tables, .tape_id = tape_id};
     const bool ok = find_excerpts(&pass, error);
 
     if (ok)
         read_lines(&pass, tape);
     for (size_t i = 0; i < pass.streams.count; i++) {
-        struct stream *const stream = &pass.streams.items[i];
+        struct quoted_connection *const stream = &pass.streams.items[i];
 
         /* Its last moment may have had no line after it. */
         store_held(&pass, stream);

@@ -9,6 +9,7 @@
 #include "lib/tape/read/tape.h"
 
 /* Adds to page_lines, each line once. It reads the whole tape, and so comes across every flaw. */
-bool excerpts_store(struct facts *facts, struct tape *tape, int64_t tape_id, struct error *error);
+bool excerpts_store(struct fact_tables *tables, struct tape *tape, int64_t tape_id,
+                    struct error *error);
 
 #endif

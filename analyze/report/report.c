@@ -14,20 +14,20 @@ EMBED(report_sql, "analyze/report/report.sql");
 
 enum { SECONDS_TO_RELOAD = 3 };
 
-static void store_flaws(struct facts *facts, const struct tape *tape, int64_t tape_id)
+static void store_flaws(struct fact_tables *tables, const struct tape *tape, int64_t tape_id)
 {
     size_t named = 0;
 
     if (tape_state(tape) == TAPE_UNCLOSED)
-        FACTS_ADD(facts, "page_flaws", INTEGER(tape_id),
-                  TEXT("it was never closed, so its last moments may be missing"));
+        ADD_ROW(tables, "page_flaws", INTEGER(tape_id),
+                TEXT("it was never closed, so its last moments may be missing"));
     for (const char *flaw; (flaw = tape_flaw(tape, named)) != NULL; named++)
-        FACTS_ADD(facts, "page_flaws", INTEGER(tape_id), TEXT(flaw));
+        ADD_ROW(tables, "page_flaws", INTEGER(tape_id), TEXT(flaw));
     if (named < tape_flaw_count(tape))
-        FACTS_ADD(facts, "page_flaws", INTEGER(tape_id), TEXT("it has more flaws than these"));
+        ADD_ROW(tables, "page_flaws", INTEGER(tape_id), TEXT("it has more flaws than these"));
 }
 
-static int64_t store_path(struct facts *facts, const char *path)
+static int64_t store_path(struct fact_tables *tables, const char *path)
 {
     struct buffer word = {0};
 
@@ -36,21 +36,21 @@ static int64_t store_path(struct facts *facts, const char *path)
         buffer_append(&word, SPAN("./"));
     text_append_shell(&word, span_of(path));
     const int64_t tape_id =
-        FACTS_ADD(facts, "page_tapes", NEW_ROW_ID, TEXT(path), TEXT(buffer_text(&word)));
+        ADD_ROW(tables, "page_tapes", NEW_ROW_ID, TEXT(path), TEXT(buffer_text(&word)));
     buffer_free(&word);
     return tape_id;
 }
 
 /* The analysis has told the user of the tape's flaws already. */
-static bool store_tape(struct facts *facts, const char *path, struct error *error)
+static bool store_tape(struct fact_tables *tables, const char *path, struct error *error)
 {
     struct tape *const tape = tape_open_quietly(path, error);
 
     if (tape == NULL)
         return false;
-    const int64_t tape_id = store_path(facts, path);
-    const bool ok = excerpts_store(facts, tape, tape_id, error);
-    store_flaws(facts, tape, tape_id);
+    const int64_t tape_id = store_path(tables, path);
+    const bool ok = excerpts_store(tables, tape, tape_id, error);
+    store_flaws(tables, tape, tape_id);
     tape_close(tape);
     return ok;
 }
@@ -59,17 +59,17 @@ static bool gather(const struct analysis *analysis, const struct analysis_reques
                    struct buffer *json, struct error *error)
 {
     sqlite3 *const db = analysis->db;
-    struct facts facts = {.db = db};
+    struct fact_tables tables = {.db = db};
     bool ok =
         (sqlite3_exec(db, report_sql, NULL, NULL, NULL) == SQLITE_OK || data_fail(db, error)) &&
-        tracks_store(&facts, error);
+        tracks_store(&tables, error);
 
     for (size_t i = 0; ok && i < request->path_count; i++)
-        ok = store_tape(&facts, request->paths[i], error);
+        ok = store_tape(&tables, request->paths[i], error);
     if (ok && analysis->is_live)
-        FACTS_ADD(&facts, "page_live", INTEGER(SECONDS_TO_RELOAD));
+        ADD_ROW(&tables, "page_live", INTEGER(SECONDS_TO_RELOAD));
     log_clear_status();
-    return facts_finish(&facts, error) && ok && data_append_json(json, db, error);
+    return tables_finish(&tables, error) && ok && data_append_json(json, db, error);
 }
 
 static bool save(const char *path, struct buffer *page, struct error *error)

@@ -25,14 +25,14 @@ static void keep_latest(struct walk *walk)
     }
 }
 
-static void end_walk(struct facts *facts, struct walk *walk)
+static void end_walk(struct fact_tables *tables, struct walk *walk)
 {
     if (walk->steps.size == 0 || walk->latest[TIME] - walk->start < walk->shortest)
         return;
     if (walk->latest[TIME] > walk->kept[TIME])
         keep_latest(walk);
-    FACTS_ADD(facts, "page_walks", INTEGER(walk->match_id), INTEGER(walk->player_id),
-              TEXT(buffer_text(&walk->steps)));
+    ADD_ROW(tables, "page_walks", INTEGER(walk->match_id), INTEGER(walk->player_id),
+            TEXT(buffer_text(&walk->steps)));
 }
 
 static void begin_walk(struct walk *walk, sqlite3_stmt *sample)
@@ -45,29 +45,30 @@ static void begin_walk(struct walk *walk, sqlite3_stmt *sample)
                           .steps = walk->steps};
 }
 
-static void add_sample(struct facts *facts, struct walk *walk, sqlite3_stmt *sample)
+static void add_sample(struct fact_tables *tables, struct walk *walk, sqlite3_stmt *sample)
 {
-    const bool is_jump = sqlite3_column_int(sample, IS_JUMP) != 0;
+    const bool is_discontinuous = sqlite3_column_int(sample, IS_JUMP) != 0;
 
-    if (is_jump) {
-        end_walk(facts, walk);
+    if (is_discontinuous) {
+        end_walk(tables, walk);
         begin_walk(walk, sample);
     }
     for (int axis = 0; axis < AXES; axis++)
         walk->latest[axis] = sqlite3_column_double(sample, axis);
-    if (is_jump || walk->latest[TIME] - walk->kept[TIME] >= sqlite3_column_double(sample, STEP))
+    if (is_discontinuous ||
+        walk->latest[TIME] - walk->kept[TIME] >= sqlite3_column_double(sample, STEP))
         keep_latest(walk);
 }
 
-bool tracks_store(struct facts *facts, struct error *error)
+bool tracks_store(struct fact_tables *tables, struct error *error)
 {
     sqlite3_stmt *samples = NULL;
     struct walk walk = {0};
 
-    sqlite3_prepare_v2(facts->db, "SELECT * FROM samples", -1, &samples, NULL);
+    sqlite3_prepare_v2(tables->db, "SELECT * FROM samples", -1, &samples, NULL);
     while (sqlite3_step(samples) == SQLITE_ROW)
-        add_sample(facts, &walk, samples);
-    end_walk(facts, &walk);
+        add_sample(tables, &walk, samples);
+    end_walk(tables, &walk);
     buffer_free(&walk.steps);
-    return data_finish(facts->db, samples, error);
+    return data_finish(tables->db, samples, error);
 }

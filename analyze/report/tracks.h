@@ -5,6 +5,6 @@
 #include "analyze/figures/fact_tables.h"
 
 /* Fills page_walks. */
-bool tracks_store(struct facts *facts, struct error *error);
+bool tracks_store(struct fact_tables *tables, struct error *error);
 
 #endif

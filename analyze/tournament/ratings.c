@@ -20,7 +20,7 @@ struct rated_name {
     double curvature; /* of the same, negated */
 };
 
-struct result {
+struct placing {
     size_t rated_name;
     int64_t side;
     int64_t place;
@@ -33,13 +33,13 @@ struct game {
     double weight;
 };
 
-struct model {
+struct rating_model {
     ARRAY(struct rated_name) rated_names;
-    ARRAY(struct result) results; /* of the match being read */
+    ARRAY(struct placing) results; /* of the match being read */
     ARRAY(struct game) games;
 };
 
-static double count_opponents(const struct model *model, const struct result *result)
+static double count_opponents(const struct rating_model *model, const struct placing *result)
 {
     double opponents = 0;
 
@@ -48,17 +48,17 @@ static double count_opponents(const struct model *model, const struct result *re
     return opponents;
 }
 
-static void add_games(struct model *model)
+static void add_games(struct rating_model *model)
 {
-    const struct result *const results = model->results.items;
+    const struct placing *const results = model->results.items;
     const size_t count = model->results.count <= MOST_RESULTS ? model->results.count : 0;
     double opponents[MOST_RESULTS];
 
     for (size_t i = 0; i < count; i++) {
         opponents[i] = count_opponents(model, &results[i]);
         for (size_t k = 0; k < i; k++) {
-            const struct result a = results[i];
-            const struct result b = results[k];
+            const struct placing a = results[i];
+            const struct placing b = results[k];
             const double outcome = a.place == b.place ? 0.5 : a.place < b.place;
 
             if (a.side != b.side && a.rated_name != b.rated_name)
@@ -69,7 +69,7 @@ static void add_games(struct model *model)
     model->results.count = 0;
 }
 
-static bool read_results(struct model *model, sqlite3 *db, struct error *error)
+static bool read_results(struct rating_model *model, sqlite3 *db, struct error *error)
 {
     sqlite3_stmt *rows = NULL;
     int64_t match_id = 0;
@@ -79,8 +79,9 @@ static bool read_results(struct model *model, sqlite3 *db, struct error *error)
                        " FROM results WHERE counts ORDER BY match_id, player_id",
                        -1, &rows, NULL);
     while (sqlite3_step(rows) == SQLITE_ROW) {
-        const struct result result = {(size_t)sqlite3_column_int64(rows, 1),
-                                      sqlite3_column_int64(rows, 3), sqlite3_column_int64(rows, 4)};
+        const struct placing result = {(size_t)sqlite3_column_int64(rows, 1),
+                                       sqlite3_column_int64(rows, 3),
+                                       sqlite3_column_int64(rows, 4)};
 
         if (sqlite3_column_int64(rows, 0) != match_id)
             add_games(model);
@@ -98,7 +99,7 @@ static bool read_results(struct model *model, sqlite3 *db, struct error *error)
 }
 
 /* One round of Newton's method for all at once, damped so that it cannot overshoot. */
-static double improve(struct model *model)
+static double improve(struct rating_model *model)
 {
     const double prior = pow(ELO_SCALE / PRIOR_DEVIATION, 2);
     struct rated_name *const rated_names = model->rated_names.items;
@@ -128,19 +129,19 @@ static double improve(struct model *model)
     return largest_step;
 }
 
-bool ratings_store(struct facts *facts, struct error *error)
+bool ratings_store(struct fact_tables *tables, struct error *error)
 {
-    struct model model = {0};
-    const bool ok = read_results(&model, facts->db, error);
+    struct rating_model model = {0};
+    const bool ok = read_results(&model, tables->db, error);
 
     for (int round = 0; round < MOST_ROUNDS && improve(&model) > 1e-5; round++)
         continue;
     for (size_t i = 0; i < model.rated_names.count; i++) {
         const struct rated_name *const rated_name = &model.rated_names.items[i];
 
-        FACTS_ADD(facts, "ratings", TEXT(rated_name->name),
-                  REAL(MEAN_RATING + ELO_SCALE * rated_name->strength),
-                  REAL(ELO_SCALE / sqrt(rated_name->curvature)));
+        ADD_ROW(tables, "ratings", TEXT(rated_name->name),
+                REAL(MEAN_RATING + ELO_SCALE * rated_name->strength),
+                REAL(ELO_SCALE / sqrt(rated_name->curvature)));
         free(rated_name->name);
     }
     free(model.rated_names.items);

@@ -4,6 +4,6 @@
 #include "analyze/figures/fact_tables.h"
 
 /* Fills the table `ratings` from `results`. */
-bool ratings_store(struct facts *facts, struct error *error);
+bool ratings_store(struct fact_tables *tables, struct error *error);
 
 #endif

@@ -7,16 +7,16 @@
 #include "lib/util/parse.h"
 #include "lib/util/text.h"
 
-enum column { NAME, TAPE, MATCH, CONNECTION, ADDRESS, ENTRANT, ACTION, COLUMN_COUNT };
+enum roster_column { NAME, TAPE, MATCH, CONNECTION, ADDRESS, ENTRANT, ACTION, COLUMN_COUNT };
 
 static const char *const column_names[] = {"name",    "tape",    "match", "connection",
                                            "address", "entrant", "action"};
 static const char *const actions[] = {"disqualify", "void", "count"};
 
-struct reading {
-    struct facts *facts;
-    ARRAY(char *) cells;         /* of the current row */
-    ARRAY(enum column) headings; /* COLUMN_COUNT for one that is the organiser's own */
+struct roster_parser {
+    struct fact_tables *tables;
+    ARRAY(char *) cells;                /* of the current row */
+    ARRAY(enum roster_column) headings; /* COLUMN_COUNT for one that is the organiser's own */
     int64_t row;
     int terminator; /* of the row before */
     bool has_failed;
@@ -32,77 +32,78 @@ static size_t find_word(const char *const *words, size_t count, const char *word
     return index;
 }
 
-static bool take_headings(struct reading *reading)
+static bool take_headings(struct roster_parser *roster)
 {
     bool has_effect = false;
 
-    for (size_t i = 0; i < reading->cells.count; i++) {
-        const size_t column = find_word(column_names, COLUMN_COUNT, reading->cells.items[i]);
+    for (size_t i = 0; i < roster->cells.count; i++) {
+        const size_t column = find_word(column_names, COLUMN_COUNT, roster->cells.items[i]);
 
-        ARRAY_PUSH(&reading->headings, (enum column)column);
+        ARRAY_PUSH(&roster->headings, (enum roster_column)column);
         has_effect |= column == ENTRANT || column == ACTION;
     }
     return has_effect ||
-           FAIL(reading->error, "the headings need 'entrant' or 'action', beside any of name, "
-                                "tape, match, connection and address");
+           FAIL(roster->error, "the headings need 'entrant' or 'action', beside any of name, "
+                               "tape, match, connection and address");
 }
 
-static bool parse_count(const char *cell, enum column column, int64_t *count, struct error *error)
+static bool parse_count(const char *cell, enum roster_column column, int64_t *count,
+                        struct error *error)
 {
     return cell == NULL || (parse_integer(span_of(cell), count) && *count > 0) ||
            FAIL(error, "the %s is a number from 1, not '%s'", column_names[column], cell);
 }
 
-static bool take_entry(const struct reading *reading)
+static bool take_entry(const struct roster_parser *roster)
 {
     const char *cells[COLUMN_COUNT + 1] = {NULL};
     int64_t match = 0;
     int64_t connection = 0;
 
-    for (size_t i = 0; i < reading->cells.count && i < reading->headings.count; i++)
-        if (reading->cells.items[i][0] != '\0')
-            cells[reading->headings.items[i]] = reading->cells.items[i];
+    for (size_t i = 0; i < roster->cells.count && i < roster->headings.count; i++)
+        if (roster->cells.items[i][0] != '\0')
+            cells[roster->headings.items[i]] = roster->cells.items[i];
     const size_t action = cells[ACTION] ? find_word(actions, COUNT_OF(actions), cells[ACTION]) : 0;
     if (action == COUNT_OF(actions))
-        return FAIL(reading->error, "the action is disqualify, void or count, not '%s'",
+        return FAIL(roster->error, "the action is disqualify, void or count, not '%s'",
                     cells[ACTION]);
     if ((cells[ENTRANT] || cells[ACTION]) &&
         !(cells[NAME] || cells[TAPE] || cells[MATCH] || cells[CONNECTION] || cells[ADDRESS]))
-        return FAIL(reading->error, "it needs a name, tape, match, connection or address");
-    if (!parse_count(cells[MATCH], MATCH, &match, reading->error) ||
-        !parse_count(cells[CONNECTION], CONNECTION, &connection, reading->error))
+        return FAIL(roster->error, "it needs a name, tape, match, connection or address");
+    if (!parse_count(cells[MATCH], MATCH, &match, roster->error) ||
+        !parse_count(cells[CONNECTION], CONNECTION, &connection, roster->error))
         return false;
-    FACTS_ADD(reading->facts, "roster", INTEGER(reading->row), TEXT(cells[NAME]), TEXT(cells[TAPE]),
-              ROW_ID(match), ROW_ID(connection), TEXT(cells[ADDRESS]), TEXT(cells[ENTRANT]),
-              TEXT(cells[ACTION] ? actions[action] : NULL));
+    ADD_ROW(roster->tables, "roster", INTEGER(roster->row), TEXT(cells[NAME]), TEXT(cells[TAPE]),
+            ROW_ID(match), ROW_ID(connection), TEXT(cells[ADDRESS]), TEXT(cells[ENTRANT]),
+            TEXT(cells[ACTION] ? actions[action] : NULL));
     return true;
 }
 
 static void take_cell(void *bytes, size_t size, void *context)
 {
-    struct reading *const reading = context;
+    struct roster_parser *const roster = context;
 
-    ARRAY_PUSH(&reading->cells, span_dup(span_trim((struct span){size > 0 ? bytes : "", size})));
+    ARRAY_PUSH(&roster->cells, span_dup(span_trim((struct span){size > 0 ? bytes : "", size})));
 }
 
 static void take_row(int terminator, void *context)
 {
-    struct reading *const reading = context;
+    struct roster_parser *const roster = context;
     bool is_blank = true;
 
     /* The LF of a CRLF comes as a row of its own. */
-    reading->row +=
-        !(terminator == CSV_LF && reading->terminator == CSV_CR && reading->cells.count == 0);
-    reading->terminator = terminator;
-    for (size_t i = 0; i < reading->cells.count; i++)
-        is_blank &= reading->cells.items[i][0] == '\0';
-    if (!is_blank && !reading->has_failed &&
-        !(reading->headings.count == 0 ? take_headings(reading) : take_entry(reading))) {
-        error_wrap(reading->error, "row %lld", (long long)reading->row);
-        reading->has_failed = true;
+    roster->row +=
+        !(terminator == CSV_LF && roster->terminator == CSV_CR && roster->cells.count == 0);
+    roster->terminator = terminator;
+    for (size_t i = 0; i < roster->cells.count; i++)
+        is_blank &= roster->cells.items[i][0] == '\0';
+    if (!is_blank && !roster->has_failed &&
+        !(roster->headings.count == 0 ? take_headings(roster) : take_entry(roster))) {
+        error_wrap(roster->error, "row %lld", (long long)roster->row);
+        roster->has_failed = true;
     }
-    while (reading->cells.count > 0)
-        free(reading->cells.items[--reading->cells.count]);
+    while (roster->cells.count > 0)
+        free(roster->cells.items[--roster->cells.count]);
 }
 
 /* Spreadsheets choose it by their locale, and Excel may name it in a first line. */
@@ -116,40 +117,40 @@ static unsigned char take_delimiter(struct span *text)
     return found != NULL ? (unsigned char)*found : ',';
 }
 
-static bool parse(struct reading *reading, struct span text)
+static bool parse(struct roster_parser *roster, struct span text)
 {
     struct csv_parser parser;
 
     csv_init(&parser, CSV_STRICT_FINI | CSV_STRICT | CSV_REPALL_NL);
     csv_set_delim(&parser, take_delimiter(&text));
     const bool is_csv =
-        csv_parse(&parser, text.data, text.size, take_cell, take_row, reading) == text.size &&
-        csv_fini(&parser, take_cell, take_row, reading) == 0;
+        csv_parse(&parser, text.data, text.size, take_cell, take_row, roster) == text.size &&
+        csv_fini(&parser, take_cell, take_row, roster) == 0;
     csv_free(&parser);
-    if (reading->has_failed)
+    if (roster->has_failed)
         return false;
     if (!is_csv)
-        return FAIL(reading->error, "row %lld has a quotation mark out of place; save it as CSV",
-                    (long long)reading->row + 1);
-    return reading->headings.count > 0 || FAIL(reading->error, "it is empty");
+        return FAIL(roster->error, "row %lld has a quotation mark out of place; save it as CSV",
+                    (long long)roster->row + 1);
+    return roster->headings.count > 0 || FAIL(roster->error, "it is empty");
 }
 
-bool roster_store(struct facts *facts, const char *path, struct error *error)
+bool roster_store(struct fact_tables *tables, const char *path, struct error *error)
 {
-    struct reading reading = {facts, .error = error};
+    struct roster_parser roster = {tables, .error = error};
     struct buffer bytes = {0};
     struct buffer text = {0};
     bool ok = file_read(path, &bytes, error);
 
     if (ok) {
         ok = text_append_decoded(&text, buffer_span(&bytes), error) &&
-             parse(&reading, span_of(buffer_text(&text)));
+             parse(&roster, span_of(buffer_text(&text)));
         ok = ok || FAIL_WRAP(error, "the roster %s", path);
     }
-    while (reading.cells.count > 0)
-        free(reading.cells.items[--reading.cells.count]);
-    free((void *)reading.cells.items);
-    free(reading.headings.items);
+    while (roster.cells.count > 0)
+        free(roster.cells.items[--roster.cells.count]);
+    free((void *)roster.cells.items);
+    free(roster.headings.items);
     buffer_free(&bytes);
     buffer_free(&text);
     return ok;

@@ -4,7 +4,7 @@
 
 #include "analyze/figures/fact_tables.h"
 
-bool roster_store(struct facts *facts, const char *path, struct error *error);
+bool roster_store(struct fact_tables *tables, const char *path, struct error *error);
 
 /* Once roster.sql has run: warns of each row that picked nobody. */
 void roster_warn_of_unused_rows(sqlite3 *db, const char *path);

@@ -32,7 +32,7 @@ static void read_lines(struct findings *findings, struct name_pool *pool, struct
         {.id = 1}, {.id = 2}, {.id = 3}, {.id = 4, .kind = KIND_OBSERVER}};
     static const int64_t delays_us[] = {0, 10 * MILLISECOND, SECOND / 4, 4 * SECOND};
     struct names names = {.pool = pool};
-    struct reader readers[CONNECTIONS];
+    struct fact_reader readers[CONNECTIONS];
     struct line line = {0};
 
     for (size_t i = 0; i < CONNECTIONS; i++)
@@ -57,17 +57,17 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct name_pool pool = {.lock = PTHREAD_MUTEX_INITIALIZER};
     struct findings findings = {.detail = DETAIL_COMMANDS};
-    struct facts facts = {.db = empty_tables(),
-                          .wants_positions = true,
-                          .wants_occupancy = true,
-                          .wants_ticks = true};
+    struct fact_tables tables = {.db = empty_tables(),
+                                 .wants_positions = true,
+                                 .wants_occupancy = true,
+                                 .wants_ticks = true};
     struct error error;
 
     read_lines(&findings, &pool, (struct span){(const char *)data, size});
-    matches_store(&facts, (struct origin){"fuzz.tape", 1, 0}, &findings.witnesses, NEVER);
-    free(findings.witnesses.items);
+    matches_store(&tables, (struct tape_info){"fuzz.tape", 1, 0}, &findings.facts, NEVER);
+    free(findings.facts.items);
     name_pool_free(&pool);
-    if (!facts_finish(&facts, &error)) {
+    if (!tables_finish(&tables, &error)) {
         fprintf(stderr, "%s\n", error.text);
         abort();
     }
