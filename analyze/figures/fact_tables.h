@@ -18,7 +18,7 @@ struct value {
     };
 };
 
-/* NULL is spelled as NaN for numbers and as 0 for a row's id. */
+/* The values of a row. To store NULL, give REAL a NaN, TEXT a null pointer or ROW_ID a 0. */
 #define INTEGER(number) ((struct value){SQLITE_INTEGER, .integer = (int64_t)(number)})
 #define REAL(number) ((struct value){SQLITE_FLOAT, .real = round((double)(number)*100) / 100})
 #define TEXT(string) ((struct value){SQLITE_TEXT, .text = (string)})
@@ -34,7 +34,7 @@ struct value {
 #define ADD_ROW(tables, table, ...)                                                                \
     tables_add_row(tables, table, (const struct value[]){__VA_ARGS__, {.type = 0}})
 
-/* Zero it and set `db`. */
+/* The caller sets `db` and the `wants_` fields, which are as in analysis_request. */
 struct fact_tables {
     sqlite3 *db;
     bool wants_positions;
@@ -50,7 +50,7 @@ int64_t tables_add_row(struct fact_tables *tables, const char *table, const stru
 /* The id that the table's next row will get. */
 int64_t tables_next_id(struct fact_tables *tables, const char *table);
 
-/* Frees it. False if a row could not be added. */
+/* Frees the statements. False if any row could not be added. */
 bool tables_finish(struct fact_tables *tables, struct error *error);
 
 #endif

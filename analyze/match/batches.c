@@ -1,4 +1,4 @@
-#include "analyze/match/batches.h"
+#include "analyze/match/steps.h"
 
 #include "analyze/match/players.h"
 #include "lib/util/text.h"

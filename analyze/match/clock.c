@@ -5,7 +5,7 @@
 /* The game's own rate, for when the ticks are too few to tell. */
 static const double USUAL_RATE = 1.1;
 
-/* Over a longer time without a batch, the other witnesses know better how the clock ran. */
+/* Over a longer time without a batch, the other connections know better how the clock ran. */
 static const int64_t LONGEST_OWN_GAP_US = SECOND;
 
 double ticks_rate(const struct tick *ticks, size_t count)

@@ -4,7 +4,7 @@
 
 #include "analyze/read/connection_facts.h"
 
-/* The ticks of all of a match's witnesses; both of their times rise. */
+/* The ticks of all of a match's connections. Game time and tape time both rise along them. */
 struct game_clock {
     ARRAY(struct tick) ticks;
     double rate;
@@ -15,7 +15,7 @@ struct game_clock game_clock_make(const facts_list *connections);
 /* A match without a tick runs on the tape's clock. */
 double game_clock_read(const struct game_clock *clock, int64_t tape_us);
 
-/* Gives each of the witness's facts its game time. */
+/* Fills in the game time of each fact that has none. */
 void game_clock_apply(const struct game_clock *clock, struct connection_facts *facts);
 
 /* Game seconds to a second of the tape, from the first tick to the last. */

@@ -5,7 +5,7 @@
 /* How far apart two connections may be told of one thing. */
 static const int64_t SLACK_US = SECOND;
 
-/* What all the witnesses tell of who was still there. */
+/* What all the connections together show of who was still in the game. */
 struct presence {
     int64_t last_bot_batch_us;
     struct lookup kicked;  /* by id */
@@ -72,7 +72,7 @@ void endings_find(struct match *match)
     presence_free(&presence);
 }
 
-/* What is said of the scores and the flags after the finish is the final word on them. */
+/* Scores and flags that are reported after the finish are the final ones, so they move to `end`. */
 static void move_late_reports(struct connection_facts *facts, int64_t finish_us, double end)
 {
     for (size_t i = 0; i < facts->scores.count; i++)

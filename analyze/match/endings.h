@@ -14,13 +14,14 @@
 /* Sets the match's ending, finish and end. */
 void endings_find(struct match *match);
 
-/* Control and observer batches go on after the finish. This needs the merged kills. */
+/* Drops the batches that control and observer connections get after the finish. After kills_merge.
+ */
 void endings_trim_after_finish(struct match *match);
 
-/* Sets `leaving` of the players and the witnesses. */
+/* Sets `leaving` of the players and of the connections. */
 void endings_find_leavings(const struct match *match);
 
-/* For a witness of no match; NULL if the tape cannot tell. */
+/* For a connection that saw no match; NULL if the tape cannot tell. */
 const char *endings_leaving_without_match(const struct connection_facts *facts);
 
 #endif

@@ -3,9 +3,9 @@
 static const double SHORTEST_IDLING = 2;
 static const double SLOWEST_MOVEMENT = 25; /* units a second */
 
-void episodes_note(struct episode_finder *finder, bool is_so, struct fact_time at, double seconds)
+void episodes_note(struct episode_finder *finder, bool holds, struct fact_time at, double seconds)
 {
-    if (is_so) {
+    if (holds) {
         if (finder->seconds == 0)
             finder->start = at;
         finder->seconds += seconds;
@@ -30,8 +30,9 @@ static bool is_idle_between(const struct match *match, const struct sample *from
 
 void episodes_store_inactivity(const struct match *match, const struct match_player *player)
 {
-    struct episode_finder idling = {match, player, "idle", .shortest = SHORTEST_IDLING};
-    struct episode_finder silences = {match, player, .kind = "silence"};
+    struct episode_finder idling = {
+        .match = match, .player = player, .kind = "idle", .shortest = SHORTEST_IDLING};
+    struct episode_finder silences = {.match = match, .player = player, .kind = "silence"};
 
     for (size_t i = 1; player->connections.count > 0 && i < player->track.count; i++) {
         const struct sample *const from = &player->track.items[i - 1];

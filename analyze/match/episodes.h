@@ -4,20 +4,23 @@
 
 #include "analyze/match/match.h"
 
-/* Zero it and set the first four. */
+/* The caller sets `match`, `player`, `kind` and, if short episodes do not count, `shortest`. */
 struct episode_finder {
     const struct match *match;
     const struct match_player *player;
     const char *kind;
-    double shortest; /* that is stored, in seconds */
+    double shortest; /* in seconds */
     struct fact_time start;
     double seconds;
 };
 
-/* Whether it was so for `seconds` from that time on. Say false to end the last one. */
-void episodes_note(struct episode_finder *finder, bool is_so, struct fact_time at, double seconds);
+/*
+ * Notes whether the condition held for `seconds` from that time on. An episode is stored when it
+ * stops holding, so the last call must pass false.
+ */
+void episodes_note(struct episode_finder *finder, bool holds, struct fact_time at, double seconds);
 
-/* Idling, and its longest silence. These need only what every analysis reads. */
+/* Stores when a player stood idle, and the longest time for which it sent nothing. */
 void episodes_store_inactivity(const struct match *match, const struct match_player *player);
 
 #endif

@@ -1,6 +1,6 @@
 /*
  * Guesses when a box of the Explosive Ammo mutator went off. It has no message and no damage type
- * of its own, so the clues are all indirect:
+ * of its own, so the indications are all indirect:
  *
  *   blast        someone beside the box took its kind of damage, and more than the weapon deals or
  *                from an attacker who was not holding that weapon;
@@ -8,9 +8,9 @@
  *                fired it;
  *   vanished     the box went while it was being watched, and nobody was there to take it.
  *
- * A box that was seen after a clue, or was known to be gone before it, rules the clue out.
+ * An indication is dropped if the box was seen after it, or was known to be gone before it.
  */
-#include "analyze/match/explosions.h"
+#include "analyze/match/steps.h"
 
 #include "analyze/match/players.h"
 
@@ -18,7 +18,7 @@
 enum { MOST_BOXES = 256, MOST_WEAPON_CHANGES = 16, MOST_HITS_SEARCHED = 64 };
 
 static const double BOX_RESPAWN = 18;  /* at the least; the game takes about 27 */
-static const double SAME_EVENT = 1.5;  /* clues this close are of one explosion */
+static const double SAME_EVENT = 1.5;  /* indications this close are of one explosion */
 static const double SAME_BLAST = 0.12; /* and hits this close of one blast */
 static const double TIME_SLACK = 0.3;
 static const double PLACE_SLACK = 50;
@@ -27,7 +27,7 @@ static const double FURTHEST_TRACED = 1500;
 static const double RUNNING_SPEED = 440;
 static const double FIGHT_DISTANCE = 500;
 
-/* From the weakest. A pickup only rules others out. */
+/* From the weakest to the strongest. A pickup only rules the others out. */
 enum evidence { PICKED_UP, VANISHED, PROJECTILES, BLAST };
 
 static const char *const evidence_names[] = {NULL, "vanished", "projectiles", "blast"};
@@ -222,7 +222,7 @@ static void store_explosion(const struct box_search *search, const struct indica
     store_victims(search, id, indication->at.game_time);
 }
 
-/* The strongest of the clues that follow the first tells the time; any of them, who did it. */
+/* Of the indications of one explosion, the strongest gives the time; any may say who did it. */
 static struct indication best_indication(const struct box_search *search, size_t first)
 {
     const struct indication *const indications = search->indications.items;

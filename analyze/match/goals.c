@@ -1,6 +1,7 @@
 /*
- * The goal that ends a game is followed by FIN and by no batch. But the server never ends a game
- * that is level, and before its time is up it ends one only at the goal score.
+ * The goal that ends a game is followed by FIN and by no batch, so no bot sees it. It can often be
+ * inferred: the server never ends a game in a tie, and before the time is up it ends one only when
+ * a team reaches the goal score.
  */
 #include "analyze/match/goals.h"
 
@@ -60,7 +61,7 @@ static enum time_left time_left_at_finish(const struct match *match)
     const struct level *const level = match->level;
     const struct connection_facts *const first = match->connections.items[0];
 
-    /* A restart winds the clock up again, and says nothing of it. */
+    /* A restart resets the time left, and the server does not send the new value. */
     if (level->told_us > match->finish_us ||
         (first->follows_restart && level->told_us < first->start_us))
         return TIME_UNKNOWN;
@@ -75,27 +76,27 @@ static const char *infer_last_goal(const struct match *match, const struct goals
                                    const struct team_total *teams, int *scorer)
 {
     const double goal = match->level->goal;
-    const bool is_level = teams[0].points == teams[1].points;
+    const bool is_tied = teams[0].points == teams[1].points;
     const enum time_left time = time_left_at_finish(match);
     int count = 0;
     int able = -1;
 
     if (teams[0].is_final || (goal > 0 && fmax(teams[0].points, teams[1].points) >= goal) ||
-        (!is_level && time == TIME_UP))
+        (!is_tied && time == TIME_UP))
         return NULL;
     for (int team = 0; team < TEAM_COUNT; team++) {
         const double points = goals->within_reach[team];
 
-        if (points > 0 && (is_level || (goal > 0 && teams[team].points + points >= goal))) {
+        if (points > 0 && (is_tied || (goal > 0 && teams[team].points + points >= goal))) {
             able = team;
             count++;
         }
     }
     if (count == 0)
-        return is_level ? "the game never ends level, and its last goal was not seen" : NULL;
+        return is_tied ? "the game never ends level, and its last goal was not seen" : NULL;
     if (count == TEAM_COUNT)
         return "either team may have scored the last goal";
-    if (!is_level && time == TIME_UNKNOWN)
+    if (!is_tied && time == TIME_UNKNOWN)
         return teams[able].points > teams[1 - able].points
                    ? NULL
                    : "the time may have run out, or the team that was behind may have scored";

@@ -1,5 +1,5 @@
 /*
- * Nothing on the wire names a match. Witnesses are of the same one if they are of the same server
+ * Nothing on the wire names a match. Two connections saw the same one if they had the same server
  * and map, no restart lies between them, and their game clocks agree.
  */
 #include "analyze/match/group.h"
@@ -20,7 +20,7 @@ struct group {
     const struct connection_facts *latest; /* the one whose last tick is the latest, or NULL */
     int64_t end_us;
     int64_t closed_us; /* by a restart or a map change; or NEVER */
-    int finishes;      /* of the witnesses that lasted to its end */
+    int finishes; /* FINs at its end: 2 end the match, and a control connection's counts as 2 */
 };
 
 static int compare_starts(const void *first, const void *second)
@@ -158,7 +158,7 @@ static bool saw_play(const facts_list *connections)
     return false;
 }
 
-/* Whether no witness that begins at that time or later is to be expected in it. */
+/* Whether no connection that begins at that time or later can still join the group. */
 static bool is_complete(const struct group *group, const struct group *newest, int64_t time_us)
 {
     if (time_us == NEVER)

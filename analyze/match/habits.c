@@ -1,4 +1,4 @@
-#include "analyze/match/habits.h"
+#include "analyze/match/steps.h"
 
 #include "analyze/match/episodes.h"
 #include "analyze/match/players.h"
@@ -35,17 +35,21 @@ static double seconds_of(const struct states *states, const struct own_state *st
 
 static void store_episodes(const struct states *states)
 {
-    const struct match *const match = states->match;
     struct episode_finder finders[] = {
-        {match, states->player, "worse weapon", .shortest = SHORTEST_EPISODE},
-        {match, states->player, "no ammo", .shortest = SHORTEST_EPISODE},
-        {match, states->player, .kind = "full adrenaline"},
-        {match, states->player, .kind = "double damage"},
+        {.kind = "worse weapon", .shortest = SHORTEST_EPISODE},
+        {.kind = "no ammo", .shortest = SHORTEST_EPISODE},
+        {.kind = "full adrenaline"},
+        {.kind = "double damage"},
     };
+
+    for (size_t i = 0; i < COUNT_OF(finders); i++) {
+        finders[i].match = states->match;
+        finders[i].player = states->player;
+    }
 
     for (const struct own_state *state = states->facts->states.items; state < states->end;
          state++) {
-        const bool is_so[COUNT_OF(finders)] = {
+        const bool holds[COUNT_OF(finders)] = {
             state->has_better_weapon,
             state->ammo[0] <= 0 && state->weapon != NULL && weapon_tier(state->weapon) > 0,
             state->adrenaline >= FULL_ADRENALINE,
@@ -53,7 +57,7 @@ static void store_episodes(const struct states *states)
         };
 
         for (size_t i = 0; i < COUNT_OF(finders); i++)
-            episodes_note(&finders[i], is_so[i] && !is_last_of_life(states, state), state->at,
+            episodes_note(&finders[i], holds[i] && !is_last_of_life(states, state), state->at,
                           seconds_of(states, state));
     }
 }
@@ -124,7 +128,7 @@ static const char *outcome_of(const struct states *states, double start, double 
     return outcome;
 }
 
-/* Returns its last state. */
+/* Returns the fight's last state. */
 static const struct own_state *store_fight(const struct states *states,
                                            const struct own_state *first)
 {

@@ -1,4 +1,4 @@
-#include "analyze/match/hits.h"
+#include "analyze/match/steps.h"
 
 #include "analyze/match/players.h"
 
@@ -81,7 +81,7 @@ static void add_damage_dealt(struct match *match, size_t taken_count,
     }
 }
 
-/* `passed` counts the victim's deaths that lie behind; hits come in time order. */
+/* `passed` counts the victim's earlier deaths; hits come in time order. */
 static struct kill *next_death(const struct match *match, const struct hit *hit, size_t *passed)
 {
     for (; *passed < hit->victim->deaths.count; ++*passed) {
@@ -99,7 +99,7 @@ static void store_hit(const struct match *match, struct hit *hit, struct kill *d
     const bool is_fatal =
         report->is_fatal && death != NULL && death->at.game_time <= hit->at.game_time + WINDOW;
 
-    /* A fatal hit and its death each know what the other may not. */
+    /* The death may name the attacker that the hit lacks, and the hit the weapon. */
     if (is_fatal && hit->attacker == NULL && !report->is_world)
         hit->attacker = death->killer;
     if (is_fatal && death->weapon == NULL && hit->type != NULL)

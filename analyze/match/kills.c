@@ -1,9 +1,10 @@
 /*
- * Counts a death once, however many saw it. Each connection tells of a player's deaths in order
- * and of each once, or twice if it is an observer with a DIE and a KIL. So a report is of the
- * first recent death of that player which its connection has not yet told of in that way.
+ * Counts a death once, however many connections saw it. A connection reports a player's deaths in
+ * order, and each of them once; only an observer gets both a DIE and a KIL, so it counts as two
+ * sources. A report therefore belongs to the first recent death of that player which its source has
+ * not yet reported.
  */
-#include "analyze/match/kills.h"
+#include "analyze/match/steps.h"
 
 #include "analyze/match/players.h"
 
@@ -22,7 +23,7 @@ struct victim_report {
 
 typedef ARRAY(struct victim_report) report_list;
 
-/* For each source and victim, the position in the victim's deaths after the last that it told. */
+/* For each source and victim, the position in the victim's deaths after the last it reported. */
 struct death_positions {
     struct lookup by_pair;
     ARRAY(size_t) positions;

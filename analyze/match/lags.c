@@ -1,4 +1,4 @@
-#include "analyze/match/lags.h"
+#include "analyze/match/steps.h"
 
 /* A step between two ticks is slow if it takes this much longer than it should. */
 static const double SLOW_SHARE = 0.25;
@@ -9,7 +9,7 @@ static const int64_t CATCH_UP_US = 2 * SECOND;
 static const double LONG_STALL = 1;
 enum { MOST_TICKS_AHEAD = 128 };
 
-/* Slow steps this close together are one stretch, which is stored if it lost enough. */
+/* Slow steps this close together are one lag, which is stored if it lost enough. */
 static const int64_t JOINING_GAP_US = SECOND;
 static const double LEAST_LOSS = 0.25;
 

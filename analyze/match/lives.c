@@ -1,4 +1,4 @@
-#include "analyze/match/lives.h"
+#include "analyze/match/steps.h"
 
 static const double SLOWEST_MOVEMENT = 25; /* units a second */
 

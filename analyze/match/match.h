@@ -1,4 +1,4 @@
-/* One match, merged from its witnesses. The steps in steps.c fill it in and store it. */
+/* One match, merged from what its connections saw. The steps in steps.h fill it in. */
 #ifndef GBTAPE_ANALYZE_MATCH_MATCH_H
 #define GBTAPE_ANALYZE_MATCH_MATCH_H
 
@@ -9,12 +9,12 @@ struct match_player {
     int64_t row_id;
     struct person person;
     size_t reconnections;
-    const char *leaving;    /* as `connections` has it; NULL if the tape cannot tell */
+    const char *leaving;    /* a LEAVING_ value of endings.h; NULL if the tape cannot tell */
     facts_list connections; /* its bot connections, then its observers */
     ARRAY(struct team_change) team_changes;
     ARRAY(size_t) deaths; /* indexes of the match's kills */
 
-    /* From its own witnesses, without what two of them both saw; or else from sightings. */
+    /* From its own connections. Without one it has only a track, from where others saw it. */
     ARRAY(struct sample) track;
     ARRAY(struct move_command) moves;
     ARRAY(struct weapon_change) weapons;
@@ -47,7 +47,7 @@ struct match {
     struct fact_tables *tables;
     int64_t row_id;
     facts_list connections;
-    const struct level *level; /* the fullest that a witness was told */
+    const struct level *level; /* the most complete that any connection was sent */
     struct stored_graph nav;   /* its graph is NULL if the level has no points */
     struct game_clock clock;
     enum ending ending;

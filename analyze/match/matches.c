@@ -1,23 +1,11 @@
 #include "analyze/match/matches.h"
 
-#include "analyze/match/batches.h"
 #include "analyze/match/connections.h"
 #include "analyze/match/endings.h"
 #include "analyze/match/episodes.h"
-#include "analyze/match/explosions.h"
 #include "analyze/match/group.h"
-#include "analyze/match/habits.h"
-#include "analyze/match/hits.h"
-#include "analyze/match/kills.h"
-#include "analyze/match/lags.h"
-#include "analyze/match/lives.h"
-#include "analyze/match/objectives.h"
-#include "analyze/match/player_facts.h"
-#include "analyze/match/player_list.h"
 #include "analyze/match/players.h"
-#include "analyze/match/routes.h"
-#include "analyze/match/scores.h"
-#include "analyze/match/stuck.h"
+#include "analyze/match/steps.h"
 
 /* USARSim's metre. */
 static const double UNREAL_UNITS_IN_A_METRE = 250;

@@ -1,10 +1,10 @@
-/* Turns a tape's witnesses into the tables of facts.sql, by running each step on each match. */
+/* Groups connection_facts into matches, and runs the steps of steps.h on each match. */
 #ifndef GBTAPE_ANALYZE_MATCH_MATCHES_H
 #define GBTAPE_ANALYZE_MATCH_MATCHES_H
 
 #include "analyze/match/summary.h"
 
-/* Stores each match that no witness from `complete_us` on can join, and frees its witnesses. */
+/* Stores each match that no connection from `complete_us` on can join, and frees its facts. */
 void matches_store(struct fact_tables *tables, struct tape_info tape, facts_list *waiting,
                    int64_t complete_us);
 

@@ -1,4 +1,4 @@
-#include "analyze/match/objectives.h"
+#include "analyze/match/steps.h"
 
 #include "analyze/match/goals.h"
 #include "analyze/match/players.h"
@@ -68,7 +68,7 @@ static void add_touch_event(struct objective_history *history,
                (struct objective_event){report, name, report->team, .player = player});
 }
 
-/* Where it cannot lie, as in lava, it goes home at once. */
+/* A flag or ball that is dropped where it cannot lie, as in lava, goes home at once. */
 static bool has_carrier_died(const struct match *match, const struct objective_report *report,
                              const struct match_player *holder)
 {
@@ -166,7 +166,7 @@ static void follow(struct objective_history *history, const struct objective_rep
     const bool has_changed =
         report->state != thing->since->state || islessgreater(report->team, thing->since->team);
 
-    /* The ball goes home after the last goal as it does after none. */
+    /* At the finish the ball goes home whether or not a goal was scored. */
     if (report->kind == OBJECTIVE_BALL && report->at.tape_us > history->match->finish_us)
         return;
     if (report->kind != OBJECTIVE_POINT)

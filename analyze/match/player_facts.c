@@ -1,10 +1,10 @@
-#include "analyze/match/player_facts.h"
+#include "analyze/match/steps.h"
 
 #include "analyze/match/players.h"
 
 /*
- * What a second witness tells this soon after the first has ended, the first told too. A player
- * leaves with its own connection, so little is lost by allowing that one more.
+ * When a second connection takes over a player, what it reports within this time was already
+ * reported by the first. A bot's player leaves with its connection, so a longer time loses little.
  */
 static const int64_t HANDOVER_US[] = {
     [CONNECTION_BOT] = 2 * SECOND, [CONNECTION_OBSERVER] = SECOND / 4};
@@ -27,7 +27,7 @@ static void assign_connections(const struct match *match, enum connection_kind k
     }
 }
 
-/* Hands a witness's facts to the players that they are about. */
+/* Gives team changes and sightings to the players that they are about. */
 static void distribute_facts(const struct match *match, const struct connection_facts *facts)
 {
     for (size_t i = 0; i < facts->team_changes.count; i++) {
@@ -83,7 +83,8 @@ static void append_own_facts(struct match_player *player, struct connection_fact
     APPEND_AFTER(&player->walls_and_falls, &facts->walls_and_falls, after_us);
 }
 
-/* An observer hears what its player hears, so each witness counts only after those before it. */
+/* An observer hears what its player hears, so each connection counts only after the last has ended.
+ */
 static void merge_own_facts(struct match_player *player)
 {
     int64_t covered_us = -1;

@@ -1,4 +1,4 @@
-#include "analyze/match/player_list.h"
+#include "analyze/match/steps.h"
 
 /* Bounds the work; the game itself takes 32. */
 enum { MOST_PLAYERS_SEARCHED = 64 };

@@ -77,7 +77,7 @@ static int compare_times(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
-/* By the nearest rank. */
+/* By the nearest-rank method. */
 static double percentile_ms(const int64_t *sorted_us, size_t count, size_t percent)
 {
     const size_t rank = (count * percent + 99) / 100;

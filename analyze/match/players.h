@@ -18,7 +18,7 @@ const struct match_player *match_find_player_near(const struct match *match, str
 double player_team(const struct match_player *player, double game_time);
 struct vector player_place(const struct match_player *player, double game_time);
 
-/* How many of its own witnesses, from the first, are of the best kind that it has. */
+/* The number of its bot connections or, if it has none, of its observers. These come first. */
 size_t player_main_connection_count(const struct match_player *player);
 
 static inline int64_t player_row_id(const struct match_player *player)

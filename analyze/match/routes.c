@@ -1,4 +1,4 @@
-#include "analyze/match/routes.h"
+#include "analyze/match/steps.h"
 
 /* A link counts as walked even if the player brushed a few other points on the way. */
 enum { POINTS_REMEMBERED = 4 };

@@ -1,8 +1,8 @@
-#include "analyze/match/scores.h"
+#include "analyze/match/steps.h"
 
 #include "analyze/match/players.h"
 
-/* A player's or a team's. */
+/* Of one player or team. */
 struct score_history {
     const struct score *stored;
     const struct score *latest;

@@ -1,4 +1,4 @@
-#include "analyze/match/stuck.h"
+#include "analyze/match/steps.h"
 
 /* Three seconds, less what reads can be early or late. */
 static const double SHORTEST_EPISODE = 2.98;
@@ -9,8 +9,8 @@ static const double JUMP_HEIGHT = 80;
 static const double WALKING_SPEED = 100;
 
 /*
- * A bot that is at its goal is not stuck. While it keeps repeating the order it has to be all but
- * on the spot; once it has let the order stand, nearby will do.
+ * A bot that is at its goal is not stuck. While it keeps repeating the command, it must be within
+ * ARRIVAL_RADIUS of the goal. Once the command is older than RECENT_COMMAND, NEARBY_RADIUS will do.
  */
 static const double ARRIVAL_RADIUS = 35;
 static const double NEARBY_RADIUS = 100;
@@ -26,7 +26,7 @@ struct detector {
     size_t moves_passed;
     const struct move_command *move; /* in force, or NULL */
     const struct sample *first;      /* of the present standstill, or NULL */
-    struct vector aim;               /* of the order at its end */
+    struct vector aim;               /* where the bot was heading when the standstill ended */
 };
 
 static bool is_carried_out(const struct move_command *move, const struct sample *sample)
@@ -52,7 +52,7 @@ static void update_move(struct detector *detector, const struct sample *sample)
     if (detector->move == NULL || !is_carried_out(detector->move, sample))
         return;
 
-    /* A bot that goes on at once from a goal or a spawn is never without an order. */
+    /* A bot that goes on at once from a goal or a spawn counts as told to move throughout. */
     const struct move_command *const next = detector->move + 1;
     const bool goes_on = next < player->moves.items + player->moves.count &&
                          next->at.game_time <= sample->at.game_time + THINKING_TIME &&

@@ -6,7 +6,7 @@
 
 enum dialect { UT2004, UT3, UDK, UE2, ORIGINAL, USARSIM };
 
-/* What all the witnesses of a match add up to. */
+/* What all the connections of a match add up to. */
 struct summary {
     int64_t start_us;
     const char *server; /* where its first bot connected; or NULL */
@@ -16,7 +16,7 @@ struct summary {
     enum dialect dialect;
 };
 
-/* The tape that witnesses were read from. */
+/* The tape that the facts were read from. */
 struct tape_info {
     const char *path;
     int64_t number;  /* among those that were given, from 1 */

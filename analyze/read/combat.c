@@ -1,7 +1,7 @@
-#include "analyze/read/combat.h"
+/* Reads damage and deaths. */
+#include "analyze/read/handlers.h"
 
 #include "analyze/read/people.h"
-#include "analyze/read/self.h"
 
 /* A hit and the death that it caused are sent together. */
 static bool is_together(struct fact_time a, struct fact_time b)
@@ -41,7 +41,7 @@ bool read_damage(struct fact_reader *reader)
 
     if (isnan(report.damage))
         return false;
-    /* With friendly fire off, that is a team-mate's. */
+    /* With friendly fire off, a team-mate's hit is reported with no damage. */
     if (report.damage == 0)
         return true;
     report.is_world |= value_is_true(field[BY_WORLD]);

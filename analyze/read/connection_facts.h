@@ -1,8 +1,10 @@
 /*
- * A witness is what one connection saw of one match, as it was told and not yet merged with what
- * others saw. A restart, a new map or an observer's change of player begins the next witness.
+ * What one connection saw of one match, as the server reported it: nothing here is merged yet with
+ * what other connections saw. After a restart, a new map, or an observer's switch to another
+ * player, the same connection gets a new `struct connection_facts`.
  *
- * Players are named by their ids, from names.h. A number that was not told is NaN.
+ * Players are named by their ids, which names.h interns, so they can be compared as pointers. A
+ * number that the server did not send is NaN, which is why counts and teams are doubles.
  */
 #ifndef GBTAPE_ANALYZE_READ_CONNECTION_FACTS_H
 #define GBTAPE_ANALYZE_READ_CONNECTION_FACTS_H
@@ -27,16 +29,17 @@ enum dialect_hint {
     HINT_SCORES = 1 << 5,
 };
 
-/* A line that told the game time. */
+/* The game time that a line gave, and when that line was recorded. */
 struct tick {
     double game_time;
     int64_t tape_us;
 };
 
-/* In both, a later value overrides an earlier one. */
+/* When two reports of a person differ, the higher value of each enum wins. */
 enum name_source { NAME_NONE, NAME_SEEN, NAME_JOINED, NAME_ASKED_FOR };
 enum participation { ONLY_LISTED, SPECTATING, PLAYING };
 
+/* A player or a spectator. */
 struct person {
     const char *id;
     const char *name;
@@ -50,16 +53,19 @@ struct team_change {
     double team;
 };
 
+/* One position of a player. */
 struct sample {
     struct fact_time at;
     struct vector place;
     bool begins_life;
     bool follows_gap;           /* so anything may have happened since the last one */
-    bool is_shooting_or_paused; /* shooting or paused, so that standing is not idling */
-    bool is_told_to_move;       /* to move; set once stuck episodes have been looked for */
-    bool is_discontinuous;      /* set once the samples are a player's track */
+    bool is_shooting_or_paused; /* so standing still is not idling */
+    bool is_told_to_move;       /* set by stuck_store */
+    bool
+        is_discontinuous; /* a respawn, teleport or gap came before it; set by player_facts_merge */
 };
 
+/* Another player in view. */
 struct sighting {
     struct fact_time at;
     const char *player;
@@ -82,7 +88,7 @@ struct weapon_change {
 /* A DIE or a KIL. */
 struct death_report {
     struct fact_time at;
-    const char *victim; /* NULL in a DIE: it is the witness's player */
+    const char *victim; /* NULL in a DIE: it is the connection's own player */
     const char *killer;
     const struct game_class *type;
 };
@@ -155,7 +161,7 @@ struct shot {
 /* How much is read. Each level has those before it too. */
 enum detail { DETAIL_USUAL, DETAIL_STATES, DETAIL_COMMANDS };
 
-/* What one batch says of the witness's own player. */
+/* What one batch says of the connection's own player. */
 struct own_state {
     struct fact_time at;
     struct vector place;
@@ -166,12 +172,12 @@ struct own_state {
     double adrenaline;
     double ammo[2];
     const char *weapon;
-    const char *activity; /* as its name shows it */
+    const char *activity; /* what the bot shows in brackets after its name */
     const char *enemy;    /* the first in view */
     bool begins_life;
     bool is_shooting;
     bool is_alt_firing;
-    bool is_told_to_shoot; /* before the next batch */
+    bool is_told_to_shoot; /* it sent SHOOT before the next batch */
     bool has_double_damage;
     bool has_better_weapon;
 };
@@ -194,6 +200,7 @@ struct departure {
     bool is_kick;
 };
 
+/* The lines of one type that were unknown or malformed. */
 struct skipped {
     int64_t tape_us;
     const char *type;
@@ -204,26 +211,26 @@ struct skipped {
 struct connection_facts {
     const struct connection *connection;
     struct level *level;
-    size_t number; /* along its connection */
+    size_t number; /* from 0, among the connection_facts of this connection */
     enum connection_kind kind;
     const char *self; /* the player that it plays or watches, or NULL */
     int64_t start_us;
     int64_t end_us;
     int64_t lines;
     bool follows_restart;
-    bool follows_reset; /* the same connection's last witness was of another match */
+    bool follows_reset; /* this connection's previous facts were of another match */
     bool has_commands;
     enum ending ending;
     int64_t finish_us; /* of its FIN or MAPCHANGE, if it has that ending */
-    bool has_quit;     /* before any FIN */
-    bool is_last;      /* of its connection */
+    bool has_quit;     /* the client asked to leave before any FIN came */
+    bool is_last;      /* the connection ended here */
     unsigned dialect_hints;
 
     ARRAY(struct tick) ticks;
     ARRAY(int64_t) speed_changes_us; /* pauses, their ends and new game speeds */
-    ARRAY(int64_t) reactions_us;
-    ARRAY(int64_t) lateness_us;
-    int64_t possible_lateness_us; /* that nothing has confirmed or ruled out */
+    ARRAY(int64_t) reactions_us;     /* from a batch to the next command */
+    ARRAY(int64_t) lateness_us;      /* how far the bot ran behind; see reactions.c */
+    int64_t possible_lateness_us;    /* a late start that nothing confirmed or ruled out */
     struct silence_stretch longest_silence;
     ARRAY(struct departure) departures;
     ARRAY(struct person) people;
@@ -262,19 +269,13 @@ struct connection_facts {
 
 typedef ARRAY(struct connection_facts *) facts_list;
 
-/* What reading a connection has found. Zero it and set the first. */
-struct findings {
-    enum detail detail;
-    facts_list facts;
-};
-
-/* For sorting a witness_list: by connection, and then along it. */
+/* For sorting a facts_list by connection, and then by `number`. */
 int connection_facts_compare(const void *first, const void *second);
 
-/* A measure of the memory and time that it takes: its facts, with each event counted as ten. */
+/* A measure of the memory and time that analysing it takes: 1 for a fact, 10 for an event. */
 size_t connection_facts_cost(const struct connection_facts *facts);
 
-/* And its level, if no other has that. */
+/* Also frees its level, unless other connection_facts still use that. */
 void connection_facts_free(struct connection_facts *facts);
 
 #endif

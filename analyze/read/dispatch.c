@@ -1,26 +1,21 @@
 #include "analyze/read/dispatch.h"
 
-#include "analyze/read/combat.h"
-#include "analyze/read/handshake.h"
-#include "analyze/read/match_time.h"
-#include "analyze/read/objects.h"
-#include "analyze/read/people.h"
-#include "analyze/read/self.h"
+#include "analyze/read/handlers.h"
 #include "analyze/read/states.h"
 #include "lib/protocol/vocabulary.h"
 
 enum { MOST_SKIPPED_TYPES = 20, LONGEST_SKIPPED_TYPE = 32 };
 
-/* Of one connection. A short line can begin a witness, and each takes kilobytes. */
+/* For one connection. A short line can start a new connection_facts, which takes kilobytes. */
 enum { MOST_CONNECTION_FACTS = 20000 };
 
 /* A restart whose end was lost is over after this long. */
 static const int64_t LONGEST_RESTART_US = 30 * SECOND;
 
-/* Reads the reader's current line. False if the line lacks what its type must have. */
 typedef bool (*line_handler)(struct fact_reader *reader);
 
-static const line_handler frame_handlers[GB_TYPE_COUNT] = {
+/* These read the server's lines at any time. */
+static const line_handler setup_handlers[GB_TYPE_COUNT] = {
     [GB_HELLO_BOT] = read_greeting,
     [GB_HELLO_OBSERVER] = read_greeting,
     [GB_HELLO_CONTROL_SERVER] = read_greeting,
@@ -46,7 +41,7 @@ static const line_handler frame_handlers[GB_TYPE_COUNT] = {
     [GB_SEN] = read_sensor,
 };
 
-/* These are left out while the game restarts. */
+/* These read the server's lines too, but not while the game restarts. */
 static const line_handler play_handlers[GB_TYPE_COUNT] = {
     [GB_SLF] = read_self,         [GB_UPD] = read_location_update,
     [GB_PLR] = read_player,       [GB_SEE] = read_player,
@@ -99,7 +94,7 @@ static void take_server_line(struct fact_reader *reader, enum message_type type)
     if (reader->line.time_us - reader->restart_us > LONGEST_RESTART_US)
         reader->restart_us = NEVER;
     const bool is_play = play_handlers[type] != NULL && reader->restart_us == NEVER;
-    const line_handler read = is_play ? play_handlers[type] : frame_handlers[type];
+    const line_handler read = is_play ? play_handlers[type] : setup_handlers[type];
     if (read != NULL && !read(reader))
         count_skipped(reader, true);
 }
@@ -144,7 +139,7 @@ void dispatch_line(struct fact_reader *reader, const struct line *line)
         count_skipped(reader, true);
     else
         take_server_line(reader, type);
-    if (reader->findings->detail > DETAIL_USUAL && !line->is_cut_off)
+    if (reader->detail > DETAIL_USUAL && !line->is_cut_off)
         states_note_line(reader, type);
     reader->facts->lines++;
     reader->facts->end_us = line->time_us;

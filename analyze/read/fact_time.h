@@ -9,7 +9,7 @@ struct fact_time {
     double game_time; /* NaN between batches, until the match's clock is known */
     int64_t tape_us;
     int64_t connection;
-    uint32_t ticks; /* how many its witness had seen */
+    uint32_t ticks; /* how many ticks its connection_facts had by then */
     uint32_t line;  /* keeps the order within a read */
 };
 

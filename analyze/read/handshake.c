@@ -1,8 +1,7 @@
-#include "analyze/read/handshake.h"
+/* Reads the lines that describe the level: its rules, points, links and items. */
+#include "analyze/read/handlers.h"
 
-#include "analyze/read/objects.h"
-
-/* Many times what the largest maps have. What lies beyond is left out. */
+/* Far more than any game has. Further ones are left out. */
 enum { MOST_MUTATORS = 64 };
 
 bool read_game_info(struct fact_reader *reader)
@@ -25,7 +24,7 @@ bool read_game_info(struct fact_reader *reader)
     reader->level->goal = fmax(0, field_integer(field[is_team_game ? TEAM_GOAL : FRAG_LIMIT]));
     reader->level->seconds_left = is_team_game ? fmax(0, field_integer(field[TIME_LIMIT])) : 0;
     reader->level->told_us = reader->line.time_us;
-    /* It is all that a bot which joins during a pause is told of that. */
+    /* A bot that joins during a pause learns of the pause only here. */
     reader->is_paused |= value_is_true(field[BOTS_PAUSED]);
     if (span_contains_nocase(field[GAME_TYPE], SPAN("Domination")))
         reader->level->has_domination = true;

@@ -1,7 +1,7 @@
-#include "analyze/read/match_time.h"
+/* Reads the lines that give the game time, or that begin, pause or end a match. */
+#include "analyze/read/handlers.h"
 
 #include "analyze/read/people.h"
-#include "analyze/read/self.h"
 
 /* A clock that goes back by more than this is another game's. */
 static const double CLOCK_SLACK = 1;
@@ -91,7 +91,7 @@ bool read_restart(struct fact_reader *reader)
 
 bool read_map_change(struct fact_reader *reader)
 {
-    /* The change that follows a finish takes nothing from it. */
+    /* A match that has already finished keeps that ending. */
     if (reader->facts->ending == ENDING_NONE) {
         reader->facts->ending = ENDING_MAP_CHANGE;
         reader->facts->finish_us = reader->line.time_us;

@@ -1,4 +1,5 @@
-#include "analyze/read/objects.h"
+/* Reads what a batch shows of flags, balls, domination points and explosive ammo. */
+#include "analyze/read/handlers.h"
 
 #include "analyze/read/people.h"
 

@@ -1,5 +1,7 @@
 #include "analyze/read/people.h"
 
+#include "analyze/read/handlers.h"
+
 static void note_team(struct fact_reader *reader, const struct known_player *who)
 {
     if (!isnan(who->team))
@@ -40,7 +42,7 @@ struct known_player *people_add(struct fact_reader *reader, struct span id,
     return who;
 }
 
-/* A body with nobody in it goes by its own id. */
+/* A corpse or an empty vehicle is reported with its own id, where a player's id would be. */
 static bool is_corpse_or_vehicle(struct span id)
 {
     struct span level;

@@ -1,8 +1,9 @@
 /*
  * Nothing in a command says which batch it answers, so a bot that is two batches late looks prompt.
- * It shows only where the batches break off: its commands go on after they stop, and begin long
- * after they start again. A timer explains the one and a slow start the other, so the lesser
- * counts.
+ * Its lateness shows only at a death, when the batches stop until it respawns. Its commands then go
+ * on for a while after the last batch (the overrun), and begin a while after the next life's first
+ * batch (the startup). A timer could explain the overrun and a slow start the startup, so the
+ * smaller of the two is taken as the lateness.
  */
 #include "analyze/read/reactions.h"
 

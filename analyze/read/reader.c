@@ -41,7 +41,7 @@ static void add_facts(struct fact_reader *reader, struct connection_facts start)
     reader->facts->start_us = reader->facts->end_us = reader->line.time_us;
     reader->facts->number = reader->facts_count++;
     reader->level->users++;
-    ARRAY_PUSH(&reader->findings->facts, reader->facts);
+    ARRAY_PUSH(reader->all_facts, reader->facts);
 }
 
 void reader_next_facts(struct fact_reader *reader, bool is_reset)
@@ -92,11 +92,12 @@ static enum connection_kind recorded_kind(const struct connection *connection)
     return strcmp(connection->kind, KIND_CONTROL) == 0 ? CONNECTION_CONTROL : CONNECTION_BOT;
 }
 
-struct fact_reader reader_begin(struct findings *findings, struct names *names,
-                                const struct connection *connection)
+struct fact_reader reader_begin(const struct connection *connection, enum detail detail,
+                                struct names *names, facts_list *all_facts)
 {
     struct fact_reader reader = {
-        .findings = findings,
+        .all_facts = all_facts,
+        .detail = detail,
         .names = names,
         .line.time_us = connection->start_us,
         .restart_us = NEVER,

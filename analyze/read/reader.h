@@ -11,7 +11,7 @@
 struct known_player {
     struct person person;
     double team;
-    const struct connection_facts *facts; /* the last in which it came up, at these indexes: */
+    const struct connection_facts *facts; /* the last that mention it, at these indexes: */
     size_t person_index;
     size_t score_index; /* or NO_INDEX */
 };
@@ -23,7 +23,8 @@ struct owned_weapon {
 };
 
 struct fact_reader {
-    struct findings *findings;
+    facts_list *all_facts; /* the caller's; `facts` is the last that this reader added */
+    enum detail detail;
     struct names *names;
     struct connection_facts *facts;
     size_t facts_count;
@@ -33,8 +34,8 @@ struct fact_reader {
 
     int64_t restart_us; /* when the restart that is under way began, or NEVER */
     struct reactions reactions;
-    size_t linking_point; /* the one that links are being listed for, or NO_INDEX */
-    const char *asked_name;
+    size_t linking_point;   /* the point whose links are being listed, or NO_INDEX */
+    const char *asked_name; /* in the bot's INIT */
     bool has_greeting;
     bool is_in_batch;
     bool is_paused;
@@ -56,14 +57,14 @@ struct fact_reader {
     struct lookup shots_seen;
 };
 
-/* A reader adds its witnesses and levels to the findings as it goes. */
-struct fact_reader reader_begin(struct findings *findings, struct names *names,
-                                const struct connection *connection);
+/* The reader appends to `all_facts`, whose items are for the caller to free. */
+struct fact_reader reader_begin(const struct connection *connection, enum detail detail,
+                                struct names *names, facts_list *all_facts);
 
-/* The connection has ended. This frees the reader. */
+/* Call it when the connection has ended. It frees the reader. */
 void reader_end(struct fact_reader *reader);
 
-/* Declares `values` as those of the line's attributes that are named, in that order. */
+/* Declares the array `values`, and fills it with the named attributes of the current line. */
 #define FIELDS(values, reader, ...)                                                                \
     struct span values[COUNT_OF(((const struct span[]){__VA_ARGS__}))];                            \
     message_find_each((reader)->line.text, (const struct span[]){__VA_ARGS__}, COUNT_OF(values),   \
@@ -79,7 +80,7 @@ struct fact_time reader_now(const struct fact_reader *reader);
 /* Takes note of the game time. */
 void reader_tick(struct fact_reader *reader, double game_time);
 
-/* Ends the witness and begins the next, of the same match unless `is_reset`. */
+/* Starts a new connection_facts: of the same match or, with `is_reset`, of the next. */
 void reader_next_facts(struct fact_reader *reader, bool is_reset);
 void reader_next_level(struct fact_reader *reader);
 

@@ -1,4 +1,5 @@
-#include "analyze/read/self.h"
+/* Reads about the connection's own player: where it is, where it is sent, and what it carries. */
+#include "analyze/read/handlers.h"
 
 #include "analyze/read/people.h"
 
@@ -218,7 +219,7 @@ static struct vector place_of_point(struct fact_reader *reader, struct span id)
     return point != NO_INDEX ? level->points.items[point].place : NOWHERE;
 }
 
-/* The older dialects have other ways to move. */
+/* Whether GameBots2004 ignores this command. The older dialects have other ways to move. */
 static bool does_nothing(const struct fact_reader *reader, struct span first_location)
 {
     const enum message_type type = message_type(reader->line.text);

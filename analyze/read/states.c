@@ -139,7 +139,7 @@ static void note_command(struct fact_reader *reader, enum message_type type,
 {
     if (type == GB_SHOOT && state != NULL)
         state->is_told_to_shoot = true;
-    if (reader->findings->detail >= DETAIL_COMMANDS)
+    if (reader->detail >= DETAIL_COMMANDS)
         ARRAY_PUSH(&reader->facts->commands,
                    (struct sent_command){reader_now(reader),
                                          names_text(reader->names, reader->line.text)});

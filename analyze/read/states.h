@@ -1,5 +1,4 @@
-/* Reads the state of the witness's player in each batch, and its commands. Few analyses need that.
- */
+/* Reads the own player's state in each batch, and its commands. Few analyses need these. */
 #ifndef GBTAPE_ANALYZE_READ_STATES_H
 #define GBTAPE_ANALYZE_READ_STATES_H
 

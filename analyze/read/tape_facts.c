@@ -14,20 +14,23 @@
 
 enum { BYTES_FOR_A_THREAD = 1 << 20 };
 
-/* Of traffic. Even a connection without any takes memory. */
+/* A period holds this much traffic. A connection counts for a little even if it has none. */
 enum { BYTES_OF_A_PERIOD = 64 << 20, BYTES_OF_A_JOB = 8 << 10 };
 
-/* Real traffic weighs less than 1 for each byte of its tape. */
+/*
+ * A small tape can decode to millions of events, so the sum of connection_facts_cost has a budget.
+ * Real traffic costs less than 1 for each byte of its tape.
+ */
 enum { BASE_BUDGET = 2000000, BUDGET_PER_BYTE = 50, LINES_BETWEEN_CHARGES = 4096 };
 
 struct connection_job {
     const struct connection *connection;
     struct line_reader *lines; /* NULL before it begins and once it has ended */
     struct names names;
-    struct findings findings;
+    facts_list facts;
     struct fact_reader reader;
-    size_t charged_count; /* of the findings: these can grow no more */
-    size_t cost_so_far;   /* of the one after them */
+    size_t charged_count; /* how many of `facts` are complete and taken off the budget */
+    size_t cost_so_far;   /* what was taken off for the one after those */
 };
 
 struct tape_facts {
@@ -35,7 +38,7 @@ struct tape_facts {
     enum detail detail;
     struct name_pool names;
     ARRAY(const struct connection *) by_start;
-    size_t begun; /* of those */
+    size_t begun; /* how many of those have a job, or had one */
     ARRAY(struct connection_job *) under_way;
     int64_t until_us;
     struct tape *handles[PARALLEL_MOST_THREADS]; /* one for each thread */
@@ -45,7 +48,7 @@ struct tape_facts {
 
 static void charge_cost(struct tape_facts *all, struct connection_job *job)
 {
-    const facts_list *const connections = &job->findings.facts;
+    const facts_list *const connections = &job->facts;
     size_t cost = 0;
     size_t last = 0;
 
@@ -90,7 +93,7 @@ static void read_connection(void *context, size_t thread, size_t index)
     if (job->lines == NULL) {
         job->lines = line_reader_open(all->handles[thread],
                                       &(struct selection){.connection = connection->id});
-        job->reader = reader_begin(&job->findings, &job->names, connection);
+        job->reader = reader_begin(connection, all->detail, &job->names, &job->facts);
     }
     line_reader_hand_over(job->lines, all->handles[thread]);
     read_on(all, job);
@@ -101,7 +104,7 @@ static const struct connection *next_to_begin(const struct tape_facts *all)
     return all->begun < all->by_start.count ? all->by_start.items[all->begun] : NULL;
 }
 
-/* Of a connection in that time, if its bytes are spread evenly. */
+/* An estimate, which takes the connection's bytes to be spread evenly over its time. */
 static double bytes_between(const struct connection *connection, int64_t from_us, int64_t to_us)
 {
     const int64_t inside_us =
@@ -138,13 +141,12 @@ static void begin_period(struct tape_facts *all)
     for (; next_to_begin(all) && next_to_begin(all)->start_us < all->until_us; all->begun++) {
         struct connection_job *const job = xmalloc(sizeof *job);
 
-        *job = (struct connection_job){next_to_begin(all), .names.pool = &all->names,
-                                       .findings.detail = all->detail};
+        *job = (struct connection_job){.connection = next_to_begin(all), .names.pool = &all->names};
         ARRAY_PUSH(&all->under_way, job);
     }
 }
 
-/* Returns the start of the earliest witness that it could not give. */
+/* Returns the start of the earliest facts that are not yet complete. */
 static int64_t give_complete(struct tape_facts *all, facts_list *complete)
 {
     int64_t complete_us = next_to_begin(all) ? next_to_begin(all)->start_us : NEVER;
@@ -152,7 +154,7 @@ static int64_t give_complete(struct tape_facts *all, facts_list *complete)
 
     for (size_t i = 0; i < all->under_way.count; i++) {
         struct connection_job *const job = all->under_way.items[i];
-        facts_list *const own = &job->findings.facts;
+        facts_list *const own = &job->facts;
         const size_t count = own->count - (job->lines != NULL);
 
         for (size_t j = 0; j < count; j++)

@@ -1,4 +1,4 @@
-/* Reads a tape's connections into witnesses, one stretch of time after another. */
+/* Reads a tape into connection_facts, one period of time after another, to bound the memory. */
 #ifndef GBTAPE_ANALYZE_READ_TAPE_FACTS_H
 #define GBTAPE_ANALYZE_READ_TAPE_FACTS_H
 
@@ -10,13 +10,13 @@ struct tape_facts;
 struct tape_facts *tape_facts_open(struct tape *tape, enum detail detail);
 
 /*
- * Reads on, and appends the witnesses that are complete, for the caller to free. All that begin
- * before `*complete_us` have then been given; it is NEVER once the tape has been read.
+ * Reads the next period, and appends the connection_facts that have ended, for the caller to free.
+ * All that began before `*complete_us` have then been given. That is NEVER at the tape's end.
  */
 bool tape_facts_read(struct tape_facts *job, facts_list *complete, int64_t *complete_us,
                      struct error *error);
 
-/* The witnesses' names last until this. */
+/* This frees the names and ids that the facts point to. */
 void tape_facts_close(struct tape_facts *job);
 
 #endif

@@ -26,7 +26,7 @@ static sqlite3 *empty_tables(void)
     return analysis.db;
 }
 
-static void read_lines(struct findings *findings, struct name_pool *pool, struct span input)
+static void read_lines(facts_list *facts, struct name_pool *pool, struct span input)
 {
     static const struct connection connections[CONNECTIONS] = {
         {.id = 1}, {.id = 2}, {.id = 3}, {.id = 4, .kind = KIND_OBSERVER}};
@@ -36,7 +36,7 @@ static void read_lines(struct findings *findings, struct name_pool *pool, struct
     struct line line = {0};
 
     for (size_t i = 0; i < CONNECTIONS; i++)
-        readers[i] = reader_begin(findings, &names, &connections[i]);
+        readers[i] = reader_begin(&connections[i], DETAIL_COMMANDS, &names, facts);
     while (input.size > 0) {
         const unsigned bits = (uint8_t)input.data[0];
 
@@ -56,16 +56,16 @@ static void read_lines(struct findings *findings, struct name_pool *pool, struct
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct name_pool pool = {.lock = PTHREAD_MUTEX_INITIALIZER};
-    struct findings findings = {.detail = DETAIL_COMMANDS};
+    facts_list facts = {0};
     struct fact_tables tables = {.db = empty_tables(),
                                  .wants_positions = true,
                                  .wants_occupancy = true,
                                  .wants_ticks = true};
     struct error error;
 
-    read_lines(&findings, &pool, (struct span){(const char *)data, size});
-    matches_store(&tables, (struct tape_info){"fuzz.tape", 1, 0}, &findings.facts, NEVER);
-    free(findings.facts.items);
+    read_lines(&facts, &pool, (struct span){(const char *)data, size});
+    matches_store(&tables, (struct tape_info){"fuzz.tape", 1, 0}, &facts, NEVER);
+    free(facts.items);
     name_pool_free(&pool);
     if (!tables_finish(&tables, &error)) {
         fprintf(stderr, "%s\n", error.text);
