@@ -4,7 +4,7 @@
 #include "examples/arena/commands.h"
 #include "examples/arena/control_port.h"
 #include "examples/arena/handshake.h"
-#include "examples/arena/line.h"
+#include "lib/protocol/line_writer.h"
 
 struct player *bot_port_accept(struct world *world)
 {

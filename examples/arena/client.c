@@ -1,6 +1,6 @@
 #include "examples/arena/client.h"
 
-#include "examples/arena/line.h"
+#include "lib/protocol/line_writer.h"
 
 /* Bounds the memory of a client that never sends a CR. */
 enum { LONGEST_COMMAND = 1 << 16 };

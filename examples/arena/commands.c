@@ -3,8 +3,8 @@
 #include "examples/arena/combat.h"
 #include "examples/arena/damage.h"
 #include "examples/arena/items.h"
-#include "examples/arena/line.h"
 #include "examples/arena/movement.h"
+#include "lib/protocol/line_writer.h"
 
 enum { WORLD_EDGE = 262144, LONGEST_ROUTE = 16 };
 

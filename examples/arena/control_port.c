@@ -1,8 +1,8 @@
 #include "examples/arena/control_port.h"
 
 #include "examples/arena/handshake.h"
-#include "examples/arena/line.h"
 #include "examples/arena/vision.h"
+#include "lib/protocol/line_writer.h"
 
 /* The game's settings: a batch every 0.1 s, or else only ALIVE every second. */
 enum { TICKS_PER_CONTROL_BATCH = TICKS_PER_SECOND / 10, TICKS_PER_HEARTBEAT = TICKS_PER_SECOND };

@@ -1,7 +1,7 @@
 #include "examples/arena/damage.h"
 
-#include "examples/arena/line.h"
 #include "examples/arena/vision.h"
+#include "lib/protocol/line_writer.h"
 
 enum { TICKS_DEAD = TICKS_PER_SECOND };
 

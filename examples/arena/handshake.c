@@ -1,8 +1,8 @@
 #include "examples/arena/handshake.h"
 
-#include "examples/arena/line.h"
 #include "examples/arena/movement.h"
 #include "examples/arena/vision.h"
+#include "lib/protocol/line_writer.h"
 
 /* The engine's reach flags. */
 enum { REACH_WALK = 1, REACH_JUMP = 8 };

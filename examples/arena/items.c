@@ -1,6 +1,6 @@
 #include "examples/arena/items.h"
 
-#include "examples/arena/line.h"
+#include "lib/protocol/line_writer.h"
 
 enum { PICKUP_REACH = 70, TICKS_GONE = 20 * TICKS_PER_SECOND };
 

@@ -5,9 +5,9 @@
 #include "examples/arena/control_port.h"
 #include "examples/arena/damage.h"
 #include "examples/arena/items.h"
-#include "examples/arena/line.h"
 #include "examples/arena/movement.h"
 #include "examples/arena/vision.h"
+#include "lib/protocol/line_writer.h"
 
 enum { FIRST_HEALTH = 100, LAVA_DAMAGE = 10, TICKS_PER_BURN = 5, SAFE_SPAWN_DISTANCE = 1500 };
 

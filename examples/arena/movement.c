@@ -1,6 +1,6 @@
 #include "examples/arena/movement.h"
 
-#include "examples/arena/line.h"
+#include "lib/protocol/line_writer.h"
 
 enum { GRAVITY = 950, ARRIVAL_DISTANCE = 40, WALL_NOTICE_TICKS = TICKS_PER_SECOND };
 

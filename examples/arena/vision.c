@@ -1,6 +1,6 @@
 #include "examples/arena/vision.h"
 
-#include "examples/arena/line.h"
+#include "lib/protocol/line_writer.h"
 
 enum { BATCHES_PER_SCORE = 5 };
 

@@ -56,7 +56,8 @@ TEST(only_blocks_that_hold_no_part_of_a_lasting_line_are_skipped)
     assert_ok(tape, error);
     struct cursor *const cursor = cursor_open(tape, 1);
     while (!cursor_is_at_end(cursor))
-        if (!cursor_skip_block(cursor, 7, lasting_lines_outlive_death) && cursor_next(cursor, &record))
+        if (!cursor_skip_block(cursor, 7, lasting_lines_outlive_death) &&
+            cursor_next(cursor, &record))
             buffer_printf(&read, "%d", (int)(record.time_us / SECOND));
     ck_assert_str_eq(keep(&read).data, "2345789");
     cursor_close(cursor);

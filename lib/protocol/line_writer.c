@@ -1,5 +1,5 @@
 /* Numbers are written digit by digit: with printf they take most of a simulated match's time. */
-#include "examples/arena/line.h"
+#include "lib/protocol/line_writer.h"
 
 #include <math.h>
 #include <stdint.h>

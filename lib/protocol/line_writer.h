@@ -1,6 +1,6 @@
 /* Writes messages as the game prints them: line_start, some attributes, line_end. */
-#ifndef GBTAPE_EXAMPLES_ARENA_LINE_H
-#define GBTAPE_EXAMPLES_ARENA_LINE_H
+#ifndef GBTAPE_PROTOCOL_LINE_WRITER_H
+#define GBTAPE_PROTOCOL_LINE_WRITER_H
 
 #include "lib/protocol/message.h"
 #include "lib/util/buffer.h"
