@@ -32,7 +32,7 @@ void vision_send_scores(const struct world *world, struct buffer *out)
 static void add_pose(struct buffer *out, const struct player *player)
 {
     line_vector(out, "Location", player->body.location);
-    line_yaw(out, "Rotation", player->body.yaw);
+    line_rotation(out, "Rotation", (struct rotation){.yaw = player->body.yaw});
     line_vector(out, "Velocity", player->body.velocity);
     line_text(out, "Name", player->name);
     line_fixed(out, "{Team 255}");
@@ -157,7 +157,7 @@ void vision_tick(const struct world *world, struct player *player)
         send_batch(world, player);
     line_start(out, "UPD");
     line_vector(out, "Loc", player->body.location);
-    line_yaw(out, "Rot", player->body.yaw);
+    line_rotation(out, "Rot", (struct rotation){.yaw = player->body.yaw});
     line_vector(out, "Vel", player->body.velocity);
     line_end(out);
 }

@@ -19,6 +19,11 @@ struct vector {
     double x, y, z;
 };
 
+/* 65536 is a full turn. */
+struct rotation {
+    int pitch, yaw, roll;
+};
+
 /* The type as it is spelled on the line. */
 struct span message_word(struct span line);
 
