@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "analyze/output/table.h"
+#include "lib/util/table.h"
 
 /* MATRIX_MOST_NAMES if there is no room for another. */
 static size_t index_of(struct matrix *matrix, struct span name)

@@ -4,7 +4,7 @@
 
 #include <sqlite3.h>
 
-#include "analyze/output/table.h"
+#include "lib/util/table.h"
 
 /* In the order of FORMAT_NAMES. */
 enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV };

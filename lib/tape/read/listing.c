@@ -7,7 +7,7 @@
 #include "lib/protocol/transcript.h"
 #include "lib/tape/read/lines.h"
 #include "lib/tape/read/moment.h"
-#include "lib/tape/read/printed.h"
+#include "lib/tape/read/run_output.h"
 #include "lib/util/clock.h"
 #include "lib/util/log.h"
 #include "lib/util/text.h"

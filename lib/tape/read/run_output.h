@@ -1,6 +1,6 @@
 /* Reads what the bots of a tape's runs printed, in the order of time. */
-#ifndef GBTAPE_TAPE_READ_PRINTED_H
-#define GBTAPE_TAPE_READ_PRINTED_H
+#ifndef GBTAPE_TAPE_READ_RUN_OUTPUT_H
+#define GBTAPE_TAPE_READ_RUN_OUTPUT_H
 
 #include "lib/tape/read/runs.h"
 

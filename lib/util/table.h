@@ -1,6 +1,6 @@
 /* Lays cells out in columns for a terminal. */
-#ifndef GBTAPE_ANALYZE_OUTPUT_TABLE_H
-#define GBTAPE_ANALYZE_OUTPUT_TABLE_H
+#ifndef GBTAPE_UTIL_TABLE_H
+#define GBTAPE_UTIL_TABLE_H
 
 #include "lib/util/array.h"
 #include "lib/util/buffer.h"

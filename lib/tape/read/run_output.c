@@ -1,4 +1,4 @@
-#include "lib/tape/read/printed.h"
+#include "lib/tape/read/run_output.h"
 
 void printed_reader_add_run(struct printed_reader *reader, int64_t id)
 {

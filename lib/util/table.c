@@ -1,4 +1,4 @@
-#include "analyze/output/table.h"
+#include "lib/util/table.h"
 
 #include <locale.h>
 #include <sys/ioctl.h>
