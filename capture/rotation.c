@@ -4,7 +4,7 @@
 #include <limits.h>
 #include <unistd.h>
 
-#include "lib/tape/read/describe.h"
+#include "lib/tape/read/tape.h"
 #include "lib/util/array.h"
 #include "lib/util/file.h"
 #include "lib/util/log.h"
@@ -232,7 +232,7 @@ void rotation_end(struct rotation *rotation, struct placement *placement, int64_
     writer_end(tape->writer, placement->track, time_us + tape->offset_us, ended_by, ending);
     log_note("connection %" PRId64 " of %s%s%s: %s after %s", connection->id, tape->path,
              connection->bot_name[0] != '\0' ? ", " : "", connection->bot_name,
-             describe_ending(connection).text,
+             connection_describe_ending(connection).text,
              clock_duration(connection->end_us - connection->start_us).text);
     linter_free(&placement->lint.linter);
     tape->open_connections--;

@@ -1,6 +1,10 @@
+#include <inttypes.h>
+
 #include "cli/command.h"
 
 #include "lib/tape/read/verify.h"
+#include "lib/tape/write/copy.h"
+#include "lib/util/text.h"
 
 static const char *recovery_path;
 
@@ -9,14 +13,49 @@ static const struct option_spec options[] = {
     {0},
 };
 
+static void print_findings(const struct tape *tape)
+{
+    const char *const path = tape_path(tape);
+    const size_t count = tape_connection_count(tape);
+    const size_t flaw_count = tape_flaw_count(tape);
+    size_t named = 0;
+    int64_t lines = 0;
+
+    for (; tape_flaw(tape, named) != NULL; named++)
+        printf("%s: %s\n", path, tape_flaw(tape, named));
+    if (flaw_count > named)
+        printf("%s: and %zu more\n", path, flaw_count - named);
+    for (size_t i = 0; i < count; i++) {
+        const struct connection *const connection = tape_connection_at(tape, i);
+
+        lines += flaw_count == 0 ? connection->lines : 0;
+        if (strcmp(connection->ending, ENDING_INTERRUPTED) == 0)
+            printf("%s: note: connection %" PRId64 " ends where its recorder was killed\n", path,
+                   connection->id);
+    }
+    if (flaw_count == 0)
+        printf("%s: ok%s, %zu connection%s, %" PRId64 " lines\n", path,
+               tape_state(tape) == TAPE_RECORDING ? " so far (it is being recorded)" : "", count,
+               text_plural(count), lines);
+}
+
 static enum exit_status run(const struct arguments *arguments)
 {
     struct error error;
-    bool is_whole = false;
+    struct tape *const tape = tape_open_quietly(arguments->operands[0], &error);
 
-    if (!verify_tape(arguments->operands[0], recovery_path, stdout, &is_whole, &error))
+    if (tape == NULL)
         return command_fail(&error);
-    return is_whole ? EXIT_FINE : EXIT_FINDING;
+    verify_everything(tape);
+    print_findings(tape);
+
+    const size_t count = tape_connection_count(tape);
+    const bool ok = recovery_path == NULL || copy_tape(tape, recovery_path, &error);
+
+    if (ok && recovery_path != NULL)
+        printf("%s: saved %zu connection%s, with a gap wherever something was lost\n",
+               recovery_path, count, text_plural(count));
+    return command_finish(tape, ok, &error);
 }
 
 const struct command verify_command = {

@@ -229,7 +229,7 @@ static void add_table_row(struct rows *rows)
         else if (is_number(rows->query, field.column))
             add_number(rows, field);
         else if (field.is_sentence)
-            table_add_sentence(&rows->table, column_text(rows->query, field.column));
+            table_add_uncut_text(&rows->table, column_text(rows->query, field.column));
         else
             table_add_text(&rows->table, column_text(rows->query, field.column));
     }

@@ -75,4 +75,10 @@ static inline struct span connection_host(const char *address)
     return span_head(span_of(address), colon ? (size_t)(colon - address) : SIZE_MAX);
 }
 
+/* Such as "closed by the server". */
+struct ending_text {
+    char text[64];
+};
+struct ending_text connection_describe_ending(const struct connection *connection);
+
 #endif

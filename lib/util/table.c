@@ -234,7 +234,7 @@ void table_add_text(struct table *table, struct span text)
     add_cell(table, make_cell(table, text, true));
 }
 
-void table_add_sentence(struct table *table, struct span text)
+void table_add_uncut_text(struct table *table, struct span text)
 {
     add_cell(table, make_cell(table, text, false));
 }

@@ -5,7 +5,7 @@
 #include "lib/util/array.h"
 #include "lib/util/buffer.h"
 
-/* Zero it and set the first two. Add the columns, then the cells, row by row. */
+/* The caller sets `out` and `width`, adds the columns, and then adds the cells row by row. */
 struct table {
     FILE *out;
 
@@ -27,15 +27,15 @@ void table_add_column(struct table *table, struct span heading);
 void table_add_text(struct table *table, struct span text);
 
 /* Likewise, but never cut. */
-void table_add_sentence(struct table *table, struct span text);
+void table_add_uncut_text(struct table *table, struct span text);
 
-/* Or the mark of a missing one. A column of these is aligned to the right, and at the point. */
+/* A number, or a mark such as "?". A column of these is aligned to the right, and at the point. */
 void table_add_number(struct table *table, struct span digits);
 
 /* Prints what is left, and frees the table. */
 void table_finish(struct table *table);
 
-/* Of the terminal that `out` is, or a usual one. */
+/* The width of the terminal that `out` is, or 100 if it is none. */
 size_t table_width_for(FILE *out);
 
 #endif

@@ -51,7 +51,8 @@ TEST(info_lists_the_connections_as_text_and_as_json)
 {
     import_text("t.db",
                 "0\t1\tS\tHELLO_BOT\n0\t1\tS\tNFO {Level DM-X}\n90\t1\tC\tINIT {Name \\x1bA}\n");
-    assert_contains(GBTAPE_OK("info", "t.db"), "   1  bot       \\x1bA  DM-X    0:00.0    1:30.0");
+    assert_contains(GBTAPE_OK("info", "t.db"),
+                    "\n1  bot   \\x1bA  DM-X  0:00.0  1:30.0      3  unknown\n");
     write_file("info.json", span_of(GBTAPE_OK("info", "t.db", "--format", "json")));
     ck_assert_str_eq(RUN("sqlite3", ":memory:",
                          "SELECT json_extract(value, '$.bot_name'), json_extract(value, '$.end'), "

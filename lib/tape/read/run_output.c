@@ -1,20 +1,20 @@
 #include "lib/tape/read/run_output.h"
 
-void printed_reader_add_run(struct printed_reader *reader, int64_t id)
+void output_reader_add_run(struct output_reader *reader, int64_t id)
 {
     for (size_t i = 0; i < reader->runs.count; i++)
         if (reader->runs.items[i].id == id)
             return;
-    ARRAY_PUSH(&reader->runs, (struct printed_run){.id = id});
+    ARRAY_PUSH(&reader->runs, (struct output_run){.id = id});
 }
 
-bool printed_reader_next(struct printed_reader *reader, int64_t time_us, int64_t *run,
-                         struct run_event *event)
+bool output_reader_next(struct output_reader *reader, int64_t time_us, int64_t *run,
+                        struct run_event *event)
 {
-    struct printed_run *first = NULL;
+    struct output_run *first = NULL;
 
     for (size_t i = 0; i < reader->runs.count; i++) {
-        struct printed_run *const own = &reader->runs.items[i];
+        struct output_run *const own = &reader->runs.items[i];
 
         while (!own->has_event && run_next_event(reader->tape, tape_run(reader->tape, own->id),
                                                  &own->next, &own->event))
@@ -30,7 +30,7 @@ bool printed_reader_next(struct printed_reader *reader, int64_t time_us, int64_t
     return true;
 }
 
-void printed_reader_free(struct printed_reader *reader)
+void output_reader_free(struct output_reader *reader)
 {
     free(reader->runs.items);
 }

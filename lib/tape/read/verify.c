@@ -7,7 +7,6 @@
 #include "lib/tape/read/internal.h"
 #include "lib/tape/read/runs.h"
 #include "lib/tape/schema.h"
-#include "lib/tape/write/copy.h"
 #include "lib/util/log.h"
 #include "lib/util/text.h"
 
@@ -81,50 +80,12 @@ void verify_checksums(struct tape *tape)
     }
 }
 
-static void print_findings(const struct tape *tape, FILE *report)
+void verify_everything(struct tape *tape)
 {
-    const size_t count = tape->connections.count;
-    int64_t lines = 0;
-
-    for (size_t i = 0; i < tape->flaws.count; i++)
-        fprintf(report, "%s: %s\n", tape->path, tape->flaws.items[i]);
-    if (tape->flaw_count > tape->flaws.count)
-        fprintf(report, "%s: and %zu more\n", tape->path, tape->flaw_count - tape->flaws.count);
-    for (size_t i = 0; i < count; i++) {
-        const struct connection *const connection = &tape->connections.items[i];
-
-        lines += tape->flaw_count == 0 ? connection->lines : 0;
-        if (strcmp(connection->ending, ENDING_INTERRUPTED) == 0)
-            fprintf(report, "%s: note: connection %" PRId64 " ends where its recorder was killed\n",
-                    tape->path, connection->id);
-    }
-    if (tape->flaw_count > 0)
-        return;
-    fprintf(report, "%s: ok%s, %zu connection%s, %" PRId64 " lines\n", tape->path,
-            tape->state == TAPE_RECORDING ? " so far (it is being recorded)" : "", count,
-            text_plural(count), lines);
-}
-
-bool verify_tape(const char *path, const char *recovery_path, FILE *report, bool *is_whole,
-                 struct error *error)
-{
-    struct tape *const tape = tape_open_quietly(path, error);
-
-    if (tape == NULL)
-        return false;
     for (size_t i = 0; i < tape->connections.count; i++)
         check_connection(tape, &tape->connections.items[i]);
     for (int64_t id = 1; id <= tape_run_count(tape); id++)
         free(run_read_slips(tape, tape_run(tape, id)).items);
     check_file(tape);
     log_clear_status();
-    print_findings(tape, report);
-    *is_whole = tape->flaw_count == 0;
-
-    const bool ok = recovery_path == NULL || copy_tape(tape, recovery_path, error);
-    if (ok && recovery_path != NULL)
-        fprintf(report, "%s: saved %zu connection%s, with a gap wherever something was lost\n",
-                recovery_path, tape->connections.count, text_plural(tape->connections.count));
-    tape_close(tape);
-    return ok;
 }

@@ -1,16 +1,13 @@
-/* Reads all of a tape and says what is wrong with it. */
+/* Looks for damage and gaps. What is found is added to the tape's flaws (see tape_flaw). */
 #ifndef GBTAPE_TAPE_READ_VERIFY_H
 #define GBTAPE_TAPE_READ_VERIFY_H
 
-#include <stdio.h>
-
 #include "lib/tape/read/tape.h"
 
-/* Finds the gaps, and the blocks that are missing or fail their checksums, without decoding any. */
+/* Quick: finds gaps, and blocks that are missing or fail their checksums, without decoding. */
 void verify_checksums(struct tape *tape);
 
-/* With a `recovery_path`, what can be read is also saved there. False if either cannot be done. */
-bool verify_tape(const char *path, const char *recovery_path, FILE *report, bool *is_whole,
-                 struct error *error);
+/* Decodes every block, reads every row, and has SQLite check the file. */
+void verify_everything(struct tape *tape);
 
 #endif
