@@ -62,7 +62,7 @@ struct live_run *live_run_start(const struct live_run_options *options, struct e
         .row = {.start_us = launch.start_us,
                 .clock_origin_us = launch.clock_origin_us,
                 .seed = launch.seed,
-                .controls = bot_controls(&bot)},
+                .controls = bot.controls},
         .output = {.recorder = options->recorder, .keeps_passwords = options->keeps_passwords},
     };
     run->supervisor =

@@ -10,7 +10,6 @@ static int64_t seed = BOT_UNSET;
 static int64_t settle_us = BOT_UNSET;
 static int64_t timeout_us;
 static int64_t connect_timeout_us;
-static int clock_choice = CLOCK_CHOICE_AS_SAVED;
 static const char *pattern_text;
 static regex_t pattern;
 static bool without_lockstep;
@@ -27,11 +26,10 @@ const struct option_spec bot_option_specs[] = {
      .duration_us = &connect_timeout_us},
     {"pattern", "REGEX", "a line of the bot's output that matches this is a failure",
      .text = &pattern_text},
-    {"clock", "virtual|release-1", "the bot's clock (default: as the tape or baseline was saved)",
-     .choice = &clock_choice},
     {"settle", "TIME", "real time to wait after each batch, for a bot beyond control",
      .duration_us = &settle_us},
-    {"no-lockstep", NULL, "do not wait for the bot to fall idle", .flag = &without_lockstep},
+    {"no-lockstep", NULL, "do not wait for the bot to fall idle; implies --no-clock",
+     .flag = &without_lockstep},
     {"no-clock", NULL, "leave the bot its real clocks and timers", .flag = &without_clock},
     {"no-random", NULL, "leave the bot real random bytes", .flag = &without_random},
     {"no-stable-hashes", NULL, "leave the JVM's and Python's hashes alone",
@@ -55,10 +53,9 @@ bool bot_options_given(const struct arguments *arguments, struct bot_options *op
     }
     *options = (struct bot_options){
         .command = arguments->bot,
-        .controls = CONTROL_VIRTUAL_TIME | (without_lockstep ? 0 : CONTROL_LOCKSTEP) |
-                    (without_clock ? 0 : CONTROL_CLOCK) | (without_random ? 0 : CONTROL_RANDOM) |
-                    (without_hashes ? 0 : CONTROL_HASHES),
-        .clock = (enum clock_choice)clock_choice,
+        .controls = (without_lockstep ? 0 : CONTROL_LOCKSTEP) |
+                    (without_lockstep || without_clock ? 0 : CONTROL_CLOCK | CONTROL_VIRTUAL_TIME) |
+                    (without_random ? 0 : CONTROL_RANDOM) | (without_hashes ? 0 : CONTROL_HASHES),
         .seed = seed,
         .settle_us = settle_us,
         .timeout_us = given_or(timeout_us, STEP_TIMEOUT_US),

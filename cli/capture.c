@@ -35,8 +35,6 @@ static enum exit_status run(const struct arguments *arguments)
               rule_set_parse(ignored.items, ignored.count, &capture.tapes.ignored_rules, &error);
 
     capture.tapes.name = arguments->operands[0];
-    if (capture.bot.clock == CLOCK_CHOICE_RELEASE_1)
-        ok = FAIL(&error, "--clock release-1 is for what that release recorded");
     if (routes.count == 0) {
         ARRAY_PUSH(&routes, "4000=3000");
         ARRAY_PUSH(&routes, "4001=3001");

@@ -45,7 +45,6 @@ static bool add_plan(struct replay *replay, const struct connection_group *group
     plan.play.console = &replay->console;
     plan.play.faults.drop_at_us = NEVER;
     plan.play.bot.shows_output = true;
-    bot_choose_clock(&plan.play.bot, connection_group_is_of_release_1(group));
     if (!window_resolve(replay->tape, &scope, options->from, options->to, &plan.window, error))
         return false;
     /* A bug that depends on the seed needs all that came before it. */

@@ -46,11 +46,11 @@ struct supervisor *supervisor_start(const struct bot_options *options,
                      .connections = &supervisor->connections,
                      .clock = &supervisor->clock,
                      .is_live = launch->is_live,
-                     .is_virtual = bot_controls(options) & CONTROL_VIRTUAL_TIME},
+                     .is_virtual = options->controls & CONTROL_VIRTUAL_TIME},
         .detector = {&supervisor->connections, &supervisor->clock,
                      .output.pattern = options->pattern},
         .listener = listener,
-        .controls = bot_controls(options),
+        .controls = options->controls,
         .ready_at_us = launch->start_us,
     };
     return supervisor;
@@ -90,7 +90,7 @@ static bool run_timers(struct supervisor *supervisor, int64_t until_us, int64_t 
     struct lockstep *const lockstep = &supervisor->lockstep;
     int64_t retry_us = clock_monotonic_us() + LOOK_AGAIN_US;
 
-    if ((bot_controls(&supervisor->options) & CONTROL_VIRTUAL_TIME) &&
+    if ((supervisor->options.controls & CONTROL_VIRTUAL_TIME) &&
         lockstep_is_quiet(lockstep, &retry_us)) {
         if (bot_clock_fire_timer(&supervisor->clock, until_us))
             return true;

@@ -37,8 +37,7 @@ static struct shared_page *map_page(const char *path)
     real(SYS_close, fd);
     if (address != -1)
         memcpy((void *)&page, &address, sizeof address);
-    return page != NULL && (page->clock_mode != CLOCK_MODE_VIRTUAL || can_be_woken(page)) ? page
-                                                                                          : NULL;
+    return page != NULL && (!page->has_virtual_time || can_be_woken(page)) ? page : NULL;
 }
 
 const char *preload_program_path(void)

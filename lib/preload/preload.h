@@ -18,7 +18,7 @@ struct shared_page *preload_page(void);
 
 static inline bool preload_is_virtual(void)
 {
-    return preload_page()->clock_mode == CLOCK_MODE_VIRTUAL;
+    return preload_page()->has_virtual_time;
 }
 
 /* As it was given to exec. */

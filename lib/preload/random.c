@@ -5,7 +5,6 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-#include "lib/preload/release_1.h"
 #include "lib/preload/wait.h"
 #include "lib/util/rng.h"
 
@@ -28,8 +27,6 @@ uint64_t random_stream(void)
     static _Atomic pid_t owner;
     static _Atomic uint64_t stream;
 
-    if (release_1_shares_random_stream())
-        return 0;
     /* Processes that start together take their streams one by one. */
     if (owner != getpid())
         wait_for_turn();
@@ -39,11 +36,6 @@ uint64_t random_stream(void)
         owner = getpid();
     }
     return stream;
-}
-
-bool random_seeds_all_sources(void)
-{
-    return preload_page()->sets_random && !release_1_leaves_other_sources_real();
 }
 
 bool random_fill(void *bytes, size_t size)
@@ -78,24 +70,19 @@ EXPORT int getentropy(void *bytes, size_t size)
     return random_fill(bytes, size) ? 0 : real(bytes, size);
 }
 
-static bool draw(uint32_t *bits)
-{
-    return random_seeds_all_sources() && random_fill(bits, sizeof *bits);
-}
-
 EXPORT uint32_t arc4random(void)
 {
     FIND_REAL(arc4random);
     uint32_t bits = 0;
 
-    return draw(&bits) ? bits : real();
+    return random_fill(&bits, sizeof bits) ? bits : real();
 }
 
 EXPORT void arc4random_buf(void *bytes, size_t size)
 {
     FIND_REAL(arc4random_buf);
 
-    if (!random_seeds_all_sources() || !random_fill(bytes, size))
+    if (!random_fill(bytes, size))
         real(bytes, size);
 }
 
@@ -104,9 +91,7 @@ EXPORT uint32_t arc4random_uniform(uint32_t bound)
     FIND_REAL(arc4random_uniform);
     struct rng rng = {0};
 
-    return random_seeds_all_sources() && random_fill(&rng, sizeof rng)
-               ? (uint32_t)rng_below(&rng, bound)
-               : real(bound);
+    return random_fill(&rng, sizeof rng) ? (uint32_t)rng_below(&rng, bound) : real(bound);
 }
 
 EXPORT unsigned int random_device_getval(void *device)
@@ -114,7 +99,7 @@ EXPORT unsigned int random_device_getval(void *device)
     static _Atomic(any_function) cache;
     uint32_t bits = 0;
 
-    if (draw(&bits))
+    if (random_fill(&bits, sizeof bits))
         return bits;
     /* libstdc++ is out of reach if it was loaded for a plug-in alone. */
     const any_function real = preload_find(&cache, RANDOM_DEVICE_GETVAL);

@@ -9,9 +9,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Whether sources other than getrandom and getentropy are seeded too. */
-bool random_seeds_all_sources(void);
-
 /* False if the bot is to have real ones. */
 bool random_fill(void *bytes, size_t size);
 

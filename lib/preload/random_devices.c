@@ -12,7 +12,7 @@ static bool is_seeded_device(int fd)
 {
     struct stat status;
 
-    return random_seeds_all_sources() && fstat(fd, &status) == 0 && S_ISCHR(status.st_mode) &&
+    return preload_page()->sets_random && fstat(fd, &status) == 0 && S_ISCHR(status.st_mode) &&
            (status.st_rdev == makedev(1, 8) || status.st_rdev == makedev(1, 9));
 }
 

@@ -36,12 +36,6 @@ enum {
 /* The wait status of an attached process that has not called exit. No signal has this number. */
 enum { STATUS_OF_UNKNOWN_SIGNAL = 126 };
 
-enum clock_mode {
-    CLOCK_MODE_REAL,
-    CLOCK_MODE_STEPPING, /* the wall clock steps at each read; all else is real */
-    CLOCK_MODE_VIRTUAL,
-};
-
 /* The low bits of a slot's ticket. The rest counts its uses, so that no two waits have the same. */
 enum wait_state {
     WAIT_FREE,
@@ -69,9 +63,8 @@ struct redirect {
 
 struct shared_page {
     /* Set before the bot starts. */
-    enum clock_mode clock_mode;
+    bool has_virtual_time;
     bool sets_random;
-    bool is_release_1; /* see preload/release_1.h */
     int64_t seed;
     int64_t monotonic_origin_us;
     uid_t owner;

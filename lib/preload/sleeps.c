@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "lib/preload/runtimes.h"
-#include "lib/preload/stepping.h"
 #include "lib/preload/thread_time.h"
 #include "lib/preload/wait.h"
 #include "lib/util/clock.h"
@@ -42,11 +41,6 @@ EXPORT int clock_nanosleep(clockid_t clock, int flags, const struct timespec *ti
 
     if (!timespec_is_valid(time) || !thread_time_origin(clock, &origin_us))
         return real_sleep(clock, flags, time, left);
-    if (!preload_is_virtual()) {
-        const struct timespec real_time = is_absolute ? stepping_real_deadline(time) : *time;
-
-        return real_sleep(clock, flags, &real_time, left);
-    }
     const int64_t deadline_us = is_absolute ? thread_time_at(clock, time) : thread_time_after(time);
     const int cause = sleep_until(deadline_us);
     if (cause != 0 && !is_absolute && left != NULL)

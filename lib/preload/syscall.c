@@ -8,7 +8,6 @@
 
 #include "lib/preload/clocks.h"
 #include "lib/preload/random.h"
-#include "lib/preload/release_1.h"
 #include "lib/preload/thread_time.h"
 #include "lib/preload/wait.h"
 #include "lib/util/clock.h"
@@ -36,15 +35,14 @@ static long futex(union word *words)
     struct timespec absolute;
     struct wait wait;
 
-    if ((operation & FUTEX_CMD_MASK) == FUTEX_WAIT && preload_is_virtual() &&
-        timespec_is_valid(deadline) && timespec_us(deadline) != NEVER) {
+    if ((operation & FUTEX_CMD_MASK) == FUTEX_WAIT && timespec_is_valid(deadline) &&
+        timespec_us(deadline) != NEVER) {
         absolute =
             clock_timespec(preload_page()->monotonic_origin_us + thread_time_after(deadline));
         deadline = &absolute;
         words[OPERATION].number = FUTEX_WAIT_BITSET | (operation & FUTEX_PRIVATE_FLAG);
         words[BITS].number = FUTEX_BITSET_MATCH_ANY;
-    } else if ((operation & FUTEX_CMD_MASK) != FUTEX_WAIT_BITSET ||
-               release_1_leaves_rare_deadlines_alone()) {
+    } else if ((operation & FUTEX_CMD_MASK) != FUTEX_WAIT_BITSET) {
         return real_syscall(SYS_futex, words);
     }
     const clockid_t clock =
@@ -65,13 +63,15 @@ static long sleep_by_number(clockid_t clock, int flags, const union word *times)
     return cause != 0 ? -1 : 0;
 }
 
-static long call_in_virtual_time(long number, const union word *words, const void *caller)
+static long call_in_virtual_time(long number, union word *words, const void *caller)
 {
     switch (number) {
     case SYS_clock_gettime:
         return clocks_read((clockid_t)words[0].number, caller, words[1].pointer)
                    ? 0
                    : real_syscall(number, words);
+    case SYS_futex:
+        return futex(words);
     case SYS_nanosleep:
         return sleep_by_number(CLOCK_MONOTONIC, 0, words);
     case SYS_clock_nanosleep:
@@ -97,8 +97,6 @@ EXPORT long syscall(long number, ...)
     va_end(arguments);
     if (number == SYS_getrandom && random_fill(words[0].pointer, (size_t)words[1].number))
         return words[1].number;
-    if (number == SYS_futex)
-        return futex(words);
     return preload_is_virtual() ? call_in_virtual_time(number, words, CALLER)
                                 : real_syscall(number, words);
 }

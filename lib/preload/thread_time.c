@@ -71,8 +71,6 @@ bool thread_time_origin(clockid_t clock, int64_t *origin_us)
     switch (clock) {
     case CLOCK_REALTIME:
     case CLOCK_REALTIME_COARSE:
-        *origin_us = page->wall_origin_us;
-        return page->clock_mode != CLOCK_MODE_REAL;
     case CLOCK_REALTIME_ALARM:
     case CLOCK_TAI:
         *origin_us = page->wall_origin_us;

@@ -9,7 +9,6 @@
 
 #include "lib/preload/interval_timers.h"
 #include "lib/preload/preload.h"
-#include "lib/preload/stepping.h"
 #include "lib/preload/thread_time.h"
 #include "lib/util/clock.h"
 
@@ -53,7 +52,6 @@ EXPORT int timerfd_settime(int fd, int flags, const struct itimerspec *setting,
     FIND_REAL(timerfd_settime);
     const struct timer_name name = {TIMER_DESCRIPTOR, fd};
     const bool is_absolute = flags & TFD_TIMER_ABSTIME;
-    struct itimerspec shifted = *setting;
     eventfd_t unread = 0;
 
     if (is_valid(setting) && interval_timer_set(name, is_absolute, setting, old)) {
@@ -61,9 +59,7 @@ EXPORT int timerfd_settime(int fd, int flags, const struct itimerspec *setting,
             eventfd_read(fd, &unread);
         return 0;
     }
-    if (is_absolute)
-        shifted.it_value = stepping_real_deadline(&setting->it_value);
-    return real(fd, flags, &shifted, old);
+    return real(fd, flags, setting, old);
 }
 
 EXPORT int timerfd_gettime(int fd, struct itimerspec *setting)

@@ -5,7 +5,6 @@
 #include <sched.h>
 #include <unistd.h>
 
-#include "lib/preload/stepping.h"
 #include "lib/preload/thread_time.h"
 #include "lib/util/clock.h"
 
@@ -119,12 +118,8 @@ const struct timespec *wait_begin_until(struct wait *wait, clockid_t clock,
                                         const struct timespec *deadline, const void *condition)
 {
     *wait = (struct wait){0};
-    if (!timespec_is_valid(deadline))
+    if (!preload_is_virtual() || !timespec_is_valid(deadline))
         return deadline;
-    if (!preload_is_virtual()) {
-        wait->real_deadline = stepping_real_deadline(deadline);
-        return &wait->real_deadline;
-    }
     const int64_t deadline_us = in_the_future(thread_time_at(clock, deadline));
     if (deadline_us == NEVER)
         return deadline;

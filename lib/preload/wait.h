@@ -16,7 +16,7 @@ struct wait {
 
 /*
  * For a call that takes a deadline on that clock, and retries after a signal. Returns the deadline
- * to give it, under any kind of clock. `condition` is what it waits on, or NULL.
+ * to give it. `condition` is what it waits on, or NULL.
  */
 const struct timespec *wait_begin_until(struct wait *wait, clockid_t clock,
                                         const struct timespec *deadline, const void *condition);

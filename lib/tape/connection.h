@@ -31,7 +31,7 @@ enum {
     CONTROL_CLOCK = 2,
     CONTROL_RANDOM = 4,
     CONTROL_HASHES = 8,
-    CONTROL_VIRTUAL_TIME = 16, /* only with the first two, and never in what release 1 wrote */
+    CONTROL_VIRTUAL_TIME = 16, /* goes with the first two; release 1 had a simpler clock */
     CONTROL_ALL = 31,
 };
 

@@ -38,8 +38,7 @@ bool baseline_save(const char *path, const struct connection *connection,
     const struct command_log *const log = &baseline->commands;
     struct buffer text = {0};
 
-    buffer_printf(&text, SIGNATURE "%d\nconnection ",
-                  baseline->is_of_release_1 ? 1 : BASELINE_VERSION);
+    buffer_printf(&text, SIGNATURE "%d\nconnection ", BASELINE_VERSION);
     append_text(&text, span_of(connection->identity));
     buffer_printf(&text, "\nseed %" PRId64 "\n\n# batch, game time, command\n", baseline->seed);
     for (size_t i = 0; i < log->entries.count; i++) {

@@ -136,8 +136,6 @@ void explain_replay_command(const struct tape *tape, const struct connection_gro
     text_append_shell(out, span_of(tape_path(tape)));
     connection_group_append_options(group, out);
     buffer_printf(out, " --to %.6f", clock_seconds(time_us));
-    if (bot->is_release_1 != connection_group_is_of_release_1(group))
-        buffer_printf(out, " --clock %s", bot->is_release_1 ? "release-1" : "virtual");
     append_bot_options(bot, out);
     buffer_printf(out, "%s --", computes_paths ? " --compute-paths" : "");
     for (char *const *word = bot->command; *word != NULL; word++) {

@@ -96,11 +96,6 @@ static bool run_bot(struct subject *subject, struct bot_run *outcome, struct err
                     (!interrupt_requested() || FAIL(error, "interrupted"));
 
     playback_close(&playback);
-    /* A bot that passed a baseline of release 1 must still pass it. */
-    for (size_t i = 0; i < outcome->results.count && subject->reference.baselines.count > 0 &&
-                       subject->reference.is_of_release_1;
-         i++)
-        command_log_drop_leading_blanks(&outcome->results.items[i].live);
     if (ok && outcome->failure.kind != FAILURE_NONE)
         report_failure(subject, outcome);
     for (size_t i = 0; i < outcome->results.count && subject->verdict->grade == GRADE_PASSED; i++)
@@ -205,6 +200,8 @@ static void note_reasons_to_differ(struct subject *subject)
     const char *const unfairness = reference_unfairness(&subject->reference);
     struct buffer *const notes = &subject->notes;
 
+    if (subject->reference.is_of_release_1)
+        return;
     if (seed_in_use(subject) != subject->reference.seed)
         buffer_printf(notes, "  The expected commands are for seed %" PRId64 ", not %" PRId64 ".\n",
                       subject->reference.seed, seed_in_use(subject));
@@ -270,7 +267,7 @@ static bool conclude(struct subject *subject, struct error *error)
         buffer_printf(&verdict->summary, "%zu command%s saved to ", commands,
                       text_plural(commands));
         return reference_save(&subject->reference, &subject->first, seed_in_use(subject),
-                              subject->bot.is_release_1, &verdict->summary, error);
+                              &verdict->summary, error);
     }
     if (report_differences(subject, NULL))
         note_reasons_to_differ(subject);
@@ -290,7 +287,6 @@ static bool examine(struct subject *subject, struct error *error)
         return false;
     if (subject->bot.seed == BOT_UNSET && subject->reference.seed != subject->group->run.seed)
         subject->bot.seed = subject->reference.seed;
-    bot_choose_clock(&subject->bot, !updates && subject->reference.is_of_release_1);
     if (!run_bot(subject, &subject->first, error))
         return false;
     note_limits_of_run(subject, &subject->first);
@@ -300,6 +296,11 @@ static bool examine(struct subject *subject, struct error *error)
         fail_with(subject, "the tape is damaged or has a gap; see 'gbtape verify'");
     if (verdict->grade == GRADE_PASSED && !conclude(subject, error))
         return false;
+    if (verdict->grade == GRADE_FAILED && subject->reference.is_of_release_1 && !updates)
+        buffer_printf(&subject->notes,
+                      "  Release 1 saved %s, and the clock that gbtape gives a bot has changed "
+                      "since.\n  Run check with --update once, on a bot that you trust.\n",
+                      reference_name(&subject->reference));
     if (verdict->grade == GRADE_UPDATED ||
         (verdict->grade == GRADE_PASSED && subject->reference.baselines.count > 0))
         warn_if_idle(subject);

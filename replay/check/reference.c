@@ -10,7 +10,8 @@ void reference_open(struct reference *reference, const struct tape *tape,
         .tape = tape,
         .group = group,
         .seed = group->run.seed,
-        .is_of_release_1 = connection_group_is_of_release_1(group),
+        .is_of_release_1 = group->run.controls != 0 && group->run.id == 0 &&
+                           !(group->run.controls & CONTROL_VIRTUAL_TIME),
     };
 }
 
@@ -60,7 +61,7 @@ bool reference_load_baselines(struct reference *reference, struct error *error)
 }
 
 bool reference_save(const struct reference *reference, const struct bot_run *outcome, int64_t seed,
-                    bool is_of_release_1, struct buffer *names, struct error *error)
+                    struct buffer *names, struct error *error)
 {
     const size_t count = outcome->results.count;
     bool ok = true;
@@ -70,7 +71,7 @@ bool reference_save(const struct reference *reference, const struct bot_run *out
 
         ok = baseline_save(
             path, &reference->group->connections.items[i],
-            &(struct baseline){seed, is_of_release_1, outcome->results.items[i].live}, error);
+            &(struct baseline){.seed = seed, .commands = outcome->results.items[i].live}, error);
         if (i == 0)
             text_append_printable(names, span_of(path));
         free(path);
@@ -92,38 +93,20 @@ const struct command_log *reference_commands(const struct reference *reference, 
                                           : &result->recorded;
 }
 
-/* Under release 1, the connections of one process had one clock. */
-static bool has_shared_process(const struct reference *reference)
-{
-    const struct connection *const own = &reference->group->connections.items[0];
-
-    for (size_t i = 0; i < tape_connection_count(reference->tape); i++) {
-        const struct connection *const other = tape_connection_at(reference->tape, i);
-
-        if (other->id != own->id && other->controls != 0 && other->bot_name[0] != '\0' &&
-            other->clock_origin_us - other->start_us == own->clock_origin_us - own->start_us)
-            return true;
-    }
-    return false;
-}
-
 const char *reference_unfairness(const struct reference *reference)
 {
     const struct connection_group *const group = reference->group;
-    const int64_t virtual_time = reference->is_of_release_1 ? CONTROL_VIRTUAL_TIME : 0;
 
     if (reference->baselines.count > 0)
         return NULL;
     if (group->run.id == 0 && group->run.controls == 0)
         return "This connection was not recorded with 'gbtape capture -- BOT', so the bot then "
                "had\n  another clock, other random numbers and other timing.";
-    if ((group->run.controls | virtual_time) != CONTROL_ALL)
+    if (group->run.controls != CONTROL_ALL)
         return "It was recorded without the lockstep, the clock, the seed or the hashes in force.";
     for (size_t i = 0; i < group->connections.count; i++)
         if (group->connections.items[i].paced_from_us > group->connections.items[i].start_us)
             return "This tape was cut or shrunk, so the bot has missed part of what it saw live.";
-    if (reference->is_of_release_1 && has_shared_process(reference))
-        return "Live, this bot shared its process, and so its random numbers, with other bots.";
     return NULL;
 }
 
@@ -133,8 +116,7 @@ difference_list reference_compare(const struct reference *reference, size_t inde
 {
     const struct command_log *const expected = reference_commands(reference, index, result);
     const char *const ending = reference->group->connections.items[index].ending;
-    const bool has_timing_of_tape = reference->group->run.id != 0 &&
-                                    bot_controls(bot) == CONTROL_ALL &&
+    const bool has_timing_of_tape = reference->group->run.id != 0 && bot->controls == CONTROL_ALL &&
                                     reference_unfairness(reference) == NULL;
 
     if (reference->baselines.count == 0 && !has_timing_of_tape)

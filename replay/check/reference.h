@@ -23,7 +23,7 @@ bool reference_load_baselines(struct reference *reference, struct error *error);
 
 /* Saves the trial's commands as the baselines, and names the files. */
 bool reference_save(const struct reference *reference, const struct bot_run *outcome, int64_t seed,
-                    bool is_of_release_1, struct buffer *names, struct error *error);
+                    struct buffer *names, struct error *error);
 
 /* "the tape" or "the baseline". */
 const char *reference_name(const struct reference *reference);

@@ -48,7 +48,6 @@ struct subject subject_load(struct tape *tape, const struct connection_group *gr
     struct subject subject = {tape, script_load(tape, group), playback_without_sources(tape, group),
                               *bot, .start_us = group->run.start_us};
 
-    bot_choose_clock(&subject.bot, connection_group_is_of_release_1(group));
     for (size_t i = 0; i < group->connections.count; i++)
         subject.end_us = clock_later(subject.end_us, group->connections.items[i].end_us);
     for (size_t kind = 0; kind < mutation_kind_count(); kind++) {
@@ -167,7 +166,7 @@ static bool save(struct run_state *state, const struct variant *variant, struct 
         state->time_us = failed_us;
         record_the_rest(state, &state->channels[i]);
     }
-    playback_save(playback, variant->subject->tape, &variant->subject->bot, writer);
+    playback_save(playback, variant->subject->tape, writer);
     return writer_close(writer, error);
 }
 

@@ -66,13 +66,11 @@ static struct bot_launch plan_launch(const struct playback *playback,
 }
 
 static bool listen_for_bot(struct fake_server *server, const struct playback *playback,
-                           const struct endpoint *endpoint, const struct bot_options *bot,
-                           struct error *error)
+                           const struct endpoint *endpoint, struct error *error)
 {
     static const struct endpoint any_port = {LOOPBACK_HOST, 0};
     const size_t used = playback->route_count;
-    /* Release 1 refused a control connection, and a bot may have played on without. */
-    const size_t routes = used > ROUTE_KIND_COUNT || bot->is_release_1 ? used : ROUTE_KIND_COUNT;
+    const size_t routes = used > ROUTE_KIND_COUNT ? used : ROUTE_KIND_COUNT;
 
     if (!fake_server_listen(server, endpoint ? endpoint : &any_port, routes, error))
         return false;
@@ -129,7 +127,7 @@ bool bot_run_play(struct playback *playback, const struct endpoint *endpoint, in
 
     *outcome = (struct bot_run){0};
     bot_apply_seed(&options->bot, &playback->run.seed, &playback->run.clock_origin_us);
-    if (listen_for_bot(&server, playback, endpoint, &options->bot, error) &&
+    if (listen_for_bot(&server, playback, endpoint, error) &&
         (options->bot.attachment == NULL || attachment_await(options->bot.attachment, error))) {
         const struct bot_launch launch = plan_launch(playback, &server);
 

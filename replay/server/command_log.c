@@ -45,17 +45,6 @@ struct span command_log_text(const struct command_log *log, size_t index)
     return (struct span){log->text.data + entry->offset, entry->size};
 }
 
-void command_log_drop_leading_blanks(struct command_log *log)
-{
-    for (size_t i = 0; i < log->entries.count; i++) {
-        struct logged_command *const entry = &log->entries.items[i];
-        const bool has_blank = log->text.data[entry->offset] == ' ';
-
-        entry->offset += has_blank;
-        entry->size -= has_blank;
-    }
-}
-
 void command_log_free(struct command_log *log)
 {
     free(log->entries.items);

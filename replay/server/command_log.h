@@ -24,9 +24,6 @@ void command_log_add(struct command_log *log, int64_t batch, struct span game_ti
 
 struct span command_log_text(const struct command_log *log, size_t index);
 
-/* As release 1 did. */
-void command_log_drop_leading_blanks(struct command_log *log);
-
 void command_log_free(struct command_log *log);
 
 #endif

@@ -341,9 +341,7 @@ static int64_t hang_up(struct replayer *replayer, int64_t time_us)
     replayer->state = REPLAYER_CLOSING;
     replayer->patient_until_us = clock_monotonic_us() + PATIENCE_AT_CLOSE_US;
     if (supervisor != NULL) {
-        /* Release 1 did not move the clock for the end. */
-        if (!supervisor->options.is_release_1)
-            bot_clock_set(&supervisor->clock, time_us);
+        bot_clock_set(&supervisor->clock, time_us);
         supervisor_note_close(supervisor, &replayer->client.connection, SIDE_SERVER);
     }
     client_hang_up(&replayer->client, with_reset);

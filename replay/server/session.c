@@ -22,8 +22,6 @@ struct session *session_new(const struct playback *playback, const struct play_o
         .options = options,
         .supervisor = supervisor,
         .takes_any_route = playback->sources.count == 1 && strcmp(first->kind, KIND_BOT) != 0,
-        /* Release 1 left them waiting, and a bot that it passed must still pass. */
-        .tolerates_extras = options->bot.is_release_1 && !playback->is_together,
         .time_us = playback->run.start_us,
     };
     for (size_t i = 0; i < playback->sources.count; i++) {
@@ -113,7 +111,7 @@ static bool was_probe(int fd)
 /* A bot may well try to connect again once the tape has ended. */
 static void check_for_extra_connections(struct session *session)
 {
-    while (session->extras.count > 0 && !session->tolerates_extras && has_reads_left(session)) {
+    while (session->extras.count > 0 && has_reads_left(session)) {
         if (!was_probe(ARRAY_LAST(&session->extras))) {
             detector_fail(&session->supervisor->detector,
                           (struct failure){.kind = FAILURE_TOO_MANY_CONNECTIONS}, NULL);

@@ -10,7 +10,6 @@ struct session {
     struct supervisor *supervisor; /* NULL for clients that were started elsewhere */
     ARRAY(struct replayer *) replayers;
     bool takes_any_route;
-    bool tolerates_extras;
     ARRAY(int) extras; /* sockets of the bot's for which there is no player */
     struct pace pace;
     const struct replayer *last_played; /* may be NULL */

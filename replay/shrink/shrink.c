@@ -228,7 +228,6 @@ static void load(struct shrinker *shrinker, struct tape *tape, const struct conn
     shrinker->playback = playback_without_sources(tape, group);
     shrinker->original_lines = 0;
     shrinker->play.handshake_timeout_us = 0;
-    bot_choose_clock(&shrinker->play.bot, connection_group_is_of_release_1(group));
     for (size_t i = 0; i < group->connections.count; i++) {
         ARRAY_PUSH(&shrinker->drafts, draft_load(tape, &group->connections.items[i]));
         shrinker->original_lines += group->connections.items[i].lines;
@@ -308,7 +307,7 @@ static bool shrink_to_tape(struct shrinker *shrinker, struct tape *tape, struct 
     }
     shrink(shrinker);
     rewind_drafts(shrinker);
-    playback_save(&shrinker->playback, tape, &shrinker->play.bot, writer);
+    playback_save(&shrinker->playback, tape, writer);
     if (!writer_close(writer, error))
         return false;
     log_clear_status();

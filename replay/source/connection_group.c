@@ -180,12 +180,6 @@ bool connection_group_has(const struct connection *connection, const void *group
     return false;
 }
 
-bool connection_group_is_of_release_1(const struct connection_group *group)
-{
-    return group->connections.items[0].run == 0 && group->run.controls != 0 &&
-           !(group->run.controls & CONTROL_VIRTUAL_TIME);
-}
-
 void connection_group_append_name(const struct connection_group *group, struct buffer *out)
 {
     const struct connection *const connections = group->connections.items;
@@ -221,7 +215,6 @@ struct playback playback_without_sources(struct tape *tape, const struct connect
         .run = group->run,
         .slips = run_read_slips(tape, &group->run),
         .route_count = group->route_count,
-        .is_together = group->is_together,
     };
 }
 
@@ -244,16 +237,14 @@ void playback_close(struct playback *playback)
     free(playback->slips.items);
 }
 
-void playback_save(struct playback *playback, struct tape *tape, const struct bot_options *bot,
-                   struct writer *writer)
+void playback_save(struct playback *playback, struct tape *tape, struct writer *writer)
 {
     const struct run *const run = &playback->run;
     /* What the bot printed live is not what it prints on this. */
     struct run_copier copier = {tape, writer, .window = {NEVER, NEVER}};
-    const int64_t run_id =
-        !bot->is_release_1 && (run->id != 0 || run->controls != 0 || playback->sources.count > 1)
-            ? run_copier_copy(&copier, run)
-            : 0;
+    const int64_t run_id = run->id != 0 || run->controls != 0 || playback->sources.count > 1
+                               ? run_copier_copy(&copier, run)
+                               : 0;
 
     for (size_t i = 0; i < playback->sources.count; i++) {
         struct connection *const connection = &playback->sources.items[i]->connection;
@@ -261,8 +252,6 @@ void playback_save(struct playback *playback, struct tape *tape, const struct bo
         connection->run = run_id;
         connection->seed = run->seed;
         connection->clock_origin_us = run->clock_origin_us + connection->start_us - run->start_us;
-        if (bot->is_release_1)
-            connection->controls = bot_controls(bot);
         record_source_save(playback->sources.items[i], writer);
     }
     run_copier_free(&copier);

@@ -41,9 +41,6 @@ void connection_groups_free(connection_group_list *groups);
 /* `playlist` is a struct playlist: this fits a selection's `wants`. */
 bool connection_group_has(const struct connection *connection, const void *group);
 
-/* Whether release 1 recorded it with a bot that it had started. */
-bool connection_group_is_of_release_1(const struct connection_group *group);
-
 /* As in "connection 2 (Hunter)" or "connections 1-6", made printable. */
 void connection_group_append_name(const struct connection_group *group, struct buffer *out);
 
@@ -56,7 +53,6 @@ struct playback {
     slip_list slips;
     ARRAY(struct record_source *) sources;
     size_t route_count;
-    bool is_together;
 };
 
 /* For a caller that brings its own, and frees the two arrays. */
@@ -68,7 +64,6 @@ struct playback playback_open(struct tape *tape, const struct connection_group *
 void playback_close(struct playback *playback);
 
 /* With the seed and clock that it was played with, so that a plain replay does the same. */
-void playback_save(struct playback *playback, struct tape *tape, const struct bot_options *bot,
-                   struct writer *writer);
+void playback_save(struct playback *playback, struct tape *tape, struct writer *writer);
 
 #endif

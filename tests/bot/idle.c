@@ -35,7 +35,7 @@ TEST(the_page_is_judged_as_it_was_when_the_bot_went_to_sleep)
 
     ck_assert_ptr_ne(page, MAP_FAILED);
     ck_assert_int_eq(pipe(rounds), 0);
-    page->clock_mode = CLOCK_MODE_VIRTUAL;
+    page->has_virtual_time = true;
     page->peer_count = 1;
     const pid_t bot = fork();
     if (bot == 0) {

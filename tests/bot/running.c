@@ -16,20 +16,28 @@ TEST(the_address_is_in_the_arguments_the_environment_and_pogamut_s_properties)
 {
     import_story("t.db", 2, NO_EVENTS);
     struct process replay =
-        START("env", "JAVA_TOOL_OPTIONS=-Xmx1g", build_path("gbtape"), "replay", "t.db", "--", "sh",
-              "-c", "echo $1 $GBTAPE_HOST:$GBTAPE_PORT $PYTHONHASHSEED $JAVA_TOOL_OPTIONS; exec $0",
-              TRICKY_BOT, "{host}:{port}");
+        START("env", "JAVA_TOOL_OPTIONS=-Dusers.own=kept", build_path("gbtape"), "replay", "t.db",
+              "--", "sh", "-c", "echo $0 $GBTAPE_HOST:$GBTAPE_PORT; exec \"$@\"", "{host}:{port}",
+              JAVA_BOT, "properties");
     const uint16_t port = process_await_port(&replay);
 
     ck_assert_str_eq(
         expect_status(process_wait(&replay), 0).out,
-        format("127.0.0.1:%u 127.0.0.1:%u 0 -Xmx1g -Dpogamut.ut2004.bot.host=127.0.0.1 "
-               "-Dpogamut.ut2004.bot.port=%u -Dpogamut.ut2004.server.host=127.0.0.1 "
-               "-Dpogamut.ut2004.server.port=%u -Dpogamut.ut2004.observer.host=127.0.0.1 "
-               "-Dpogamut.ut2004.observer.port=%u -XX:+UnlockExperimentalVMOptions "
-               "-XX:hashCode=2 -XX:-UsePerfData -XX:+UnlockDiagnosticVMOptions -XX:-LogEvents "
-               "-XX:ActiveProcessorCount=1\n",
-               port, port, port, port + 1, port + 2));
+        format("127.0.0.1:%u 127.0.0.1:%u\nkept\n127.0.0.1:%u\n127.0.0.1:%u\n127.0.0.1:%u\n", port,
+               port, port, port + 1, port + 2));
+}
+
+TEST(hashes_are_the_same_for_every_seed_unless_that_is_switched_off)
+{
+    import_story("t.db", 1, NO_EVENTS);
+    ck_assert_str_eq(GBTAPE_OK("replay", "t.db", "--seed=1", "--", PYTHON_BOT, "hashes"),
+                     GBTAPE_OK("replay", "t.db", "--seed=2", "--", PYTHON_BOT, "hashes"));
+    ck_assert_str_ne(
+        GBTAPE_OK("replay", "t.db", "--seed=1", "--no-stable-hashes", "--", PYTHON_BOT, "hashes"),
+        GBTAPE_OK("replay", "t.db", "--seed=2", "--no-stable-hashes", "--", PYTHON_BOT, "hashes"));
+    ck_assert_str_eq(GBTAPE_OK("replay", "t.db", "--", JAVA_BOT, "hashes"), "equal\n");
+    ck_assert_str_eq(GBTAPE_OK("replay", "t.db", "--no-stable-hashes", "--", JAVA_BOT, "hashes"),
+                     "unequal\n");
 }
 
 /* What the bot said of its clock and random bytes. */

@@ -85,10 +85,23 @@ public final class Habits
             executor.execute(batch < 6 ? this::turnAtRandom : this::waitForEver);
     }
 
+    private static void printProperties()
+    {
+        System.out.println(System.getProperty("users.own"));
+        for (String kind : new String[] {"bot", "server", "observer"})
+            System.out.println(System.getProperty("pogamut.ut2004." + kind + ".host") + ":" +
+                               System.getProperty("pogamut.ut2004." + kind + ".port"));
+    }
+
     public static void main(String[] arguments) throws IOException
     {
         final int port = Integer.parseInt(System.getenv("GBTAPE_PORT"));
 
+        if (arguments[0].equals("properties"))
+            printProperties();
+        if (arguments[0].equals("hashes"))
+            System.out.println(new Object().hashCode() == new Object().hashCode() ? "equal"
+                                                                                  : "unequal");
         try (Socket socket = new Socket(System.getenv("GBTAPE_HOST"), port)) {
             final Habits bot = new Habits(new PrintStream(socket.getOutputStream(), true));
             final BufferedReader lines =

@@ -159,6 +159,11 @@ def ask_database(port):
     Player().play()
 
 
+def hashes():
+    print(hash("text"), flush=True)
+    Player().play()
+
+
 def stay():
     player = Player()
     player.play()

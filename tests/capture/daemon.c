@@ -1,9 +1,7 @@
 /* Running unattended: rotation, limits, loops and clocks. */
 #include <fcntl.h>
 #include <regex.h>
-#include <sys/mman.h>
 
-#include "lib/preload/shared_page.h"
 #include "lib/util/clock.h"
 #include "lib/util/file.h"
 #include "tests/support/rig.h"
@@ -139,21 +137,13 @@ TEST_EACH(a_client_too_many_is_refused_and_the_rest_play_on, lacks_descriptors, 
 
 TEST(a_jump_of_the_wall_clock_does_not_move_tape_time)
 {
-    const int fd = open("page", O_RDWR | O_CREAT, 0600);
-
-    ck_assert_int_eq(ftruncate(fd, sizeof(struct shared_page)), 0);
-    struct shared_page *const page =
-        mmap(NULL, sizeof *page, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-    page->clock_mode = CLOCK_MODE_STEPPING;
-    page->wall_origin_us = 1800000000 * SECOND;
     for (int run = 0; run < 2; run++) {
-        struct rig rig =
-            rig_start_with(WORDS("env", format("LD_PRELOAD=%s", build_path("preload.so")),
-                                 SHARED_PAGE_VARIABLE "=page"),
-                           WORDS("t.db"));
+        struct rig rig = rig_start_with(
+            WORDS("env", format("LD_PRELOAD=%s", build_path("tests/preload/wall_clock.so"))),
+            WORDS("t.db"));
         const struct pair pair = greet(&rig, "before\r\n");
 
-        page->wall_origin_us -= 86400 * SECOND;
+        write_file("days", span_head(SPAN("12"), (size_t)run + 1));
         pass_through(pair.server, pair.bot, SPAN("after\r\n"));
         rig_stop(&rig, 0);
     }

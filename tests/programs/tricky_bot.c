@@ -98,7 +98,7 @@ static void misbehave(void)
 static void think(void)
 {
     /* Like Pogamut, which skips a batch that comes too soon after the last. */
-    if (quirk("pogamut") && clock_monotonic_us() < deaf_until_us)
+    if (quirk("rests") && clock_monotonic_us() < deaf_until_us)
         return;
     if (quirk("slow") && batch % 5 == 0)
         work_for(8 * MILLISECOND);
@@ -170,6 +170,13 @@ static void *tick_for_ever(void *unused)
     return unused;
 }
 
+static void *work_for_ever(void *unused)
+{
+    for (;;)
+        work_for(SECOND);
+    return unused;
+}
+
 int main(int argc, char **argv)
 {
     static struct splitter lines;
@@ -186,6 +193,8 @@ int main(int argc, char **argv)
         pthread_create(&thread, NULL, tick_for_ever, NULL);
     }
     server = connect_to_game(quirk("port"));
+    if (quirk("busy"))
+        pthread_create(&thread, NULL, work_for_ever, NULL);
     for (;;) {
         while (quirk("poll") && poll(&(struct pollfd){server, POLLIN, 0}, 1, 0) == 0)
             clock_sleep(MILLISECOND);

@@ -25,11 +25,23 @@ TEST_EACH(a_bot_with_bad_habits_repeats_itself_beside_busy_processes, index, COU
     process_stop(&hogs[1], SIGKILL);
 }
 
-TEST(pogamut_gets_its_gap_without_being_named)
+/* On its real clock, this bot skips each batch that comes within 16 ms of the last. */
+TEST_EACH(a_bot_on_its_real_clock_gets_time_between_batches, is_known_as_pogamut, 2)
 {
     import_story("t.db", 20, NO_EVENTS);
-    CHECK(0, "t.db", "--update", "--", TRICKY_BOT, "pogamut");
+    if (is_known_as_pogamut)
+        CHECK(0, "t.db", "--update", "--no-clock", "--", TRICKY_BOT, "rests", "pogamut");
+    else
+        CHECK(0, "t.db", "--update", "--no-clock", "--settle", "20ms", "--", TRICKY_BOT, "rests");
     ck_assert_uint_eq(count_occurrences(read_file("t.db.1.baseline").data, "MOVE"), 20);
+}
+
+TEST(without_lockstep_a_bot_that_never_rests_plays_to_the_end)
+{
+    import_story("t.db", 3, NO_EVENTS);
+    assert_contains(CHECK(1, "t.db", "--timeout", "0.5", "--", TRICKY_BOT, "busy"), "spins");
+    CHECK(0, "t.db", "--update", "--no-lockstep", "--speed", "10", "--", TRICKY_BOT, "busy");
+    assert_contains(read_file("t.db.1.baseline").data, "INIT {Name Tricky}");
 }
 
 TEST(the_first_difference_leads_and_its_replay_command_goes_there)

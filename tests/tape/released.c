@@ -56,15 +56,18 @@ TEST(a_run_of_version_2_opens_whole_and_its_bot_passes_the_tape_and_the_baseline
                     "match the baseline");
 }
 
-TEST(a_bot_that_sleeps_and_forks_passes_what_release_1_recorded_and_saved)
+TEST_EACH(a_failure_against_what_release_1_saved_says_to_update_once, index, 3)
 {
-    const char *const bot = build_path("tests/programs/release_1_bot");
-    const char *const live = released("version-1-live.db");
-    const char *const imported = released("version-1-imported.db");
+    const char *const tape = released(index < 2 ? "version-1-live.db" : "version-1-imported.db");
 
-    assert_contains(GBTAPE_OK("check", live, "--", bot), "match the tape");
-    released("version-1-live.db.1.baseline");
-    assert_contains(GBTAPE_OK("check", live, "--", bot), "match the baseline");
-    released("version-1-imported.db.1.baseline");
-    assert_contains(GBTAPE_OK("check", imported, "--", bot), "match the baseline");
+    if (index > 0)
+        released(format("%s.1.baseline", tape));
+    const char *const report = expect_status(GBTAPE("check", tape, "--", TRICKY_BOT), 1).out;
+    assert_contains(
+        report, format("Release 1 saved the %s, and the clock", index > 0 ? "baseline" : "tape"));
+    assert_contains(report, "--update once");
+    GBTAPE_OK("check", tape, "--update", "--", TRICKY_BOT);
+    GBTAPE_OK("check", tape, "--", TRICKY_BOT);
+    assert_lacks(expect_status(GBTAPE("check", tape, "--", TRICKY_BOT, "extra=2"), 1).out,
+                 "Release 1");
 }

@@ -34,13 +34,6 @@ struct bot {
     int wait_status;
 };
 
-static enum clock_mode clock_mode_for(int64_t controls)
-{
-    if (controls & CONTROL_VIRTUAL_TIME)
-        return CLOCK_MODE_VIRTUAL;
-    return controls & CONTROL_CLOCK ? CLOCK_MODE_STEPPING : CLOCK_MODE_REAL;
-}
-
 static void fill_page(struct shared_page *page, const struct bot_options *options,
                       const struct bot_launch *launch)
 {
@@ -48,9 +41,8 @@ static void fill_page(struct shared_page *page, const struct bot_options *option
     struct stat namespace = {0};
 
     stat("/proc/self/ns/pid", &namespace);
-    page->clock_mode = clock_mode_for(bot_controls(options));
+    page->has_virtual_time = options->controls & CONTROL_VIRTUAL_TIME;
     page->sets_random = options->controls & CONTROL_RANDOM;
-    page->is_release_1 = options->is_release_1;
     page->seed = launch->seed;
     page->wall_origin_us = launch->clock_origin_us;
     /* Java seeds its generators from this clock, so it goes by the seed. */
@@ -78,7 +70,7 @@ static bool start_reaper(struct bot *bot, const struct bot_options *options,
         attachment ? attachment->lists[ATTACHMENT_WORDS].items : options->command, launch);
     string_list variables =
         environment_variables(attachment ? attachment->lists[ATTACHMENT_VARIABLES].items : environ,
-                              bot_controls(options), launch, &bot->files);
+                              options->controls, launch, &bot->files);
     bot->control_fd = ends[0];
     bot->reaper = fork();
     if (bot->reaper == 0)
@@ -86,7 +78,7 @@ static bool start_reaper(struct bot *bot, const struct bot_options *options,
             .words = words.items,
             .variables = variables.items,
             .shows_output = options->shows_output,
-            .fixes_addresses = (options->controls & CONTROL_HASHES) && !options->is_release_1,
+            .fixes_addresses = options->controls & CONTROL_HASHES,
             .shares_terminal = options->is_debugged,
             .attachment = attachment,
             .files = &bot->files,

@@ -5,21 +5,6 @@
 
 static const uint64_t RANGE_OF_ORIGINS_US = UINT64_C(365) * 24 * 3600 * SECOND;
 
-void bot_choose_clock(struct bot_options *options, bool was_saved_by_release_1)
-{
-    options->is_release_1 = options->clock == CLOCK_CHOICE_AS_SAVED
-                                ? was_saved_by_release_1
-                                : options->clock == CLOCK_CHOICE_RELEASE_1;
-}
-
-int64_t bot_controls(const struct bot_options *options)
-{
-    const bool can_be_virtual = (options->controls & CONTROL_LOCKSTEP) &&
-                                (options->controls & CONTROL_CLOCK) && !options->is_release_1;
-
-    return can_be_virtual ? options->controls : options->controls & ~CONTROL_VIRTUAL_TIME;
-}
-
 void bot_apply_seed(const struct bot_options *options, int64_t *seed, int64_t *clock_origin_us)
 {
     if (options->seed == BOT_UNSET || options->seed == *seed)

@@ -12,14 +12,10 @@ enum { BOT_UNSET = -1 };
 
 struct attachment;
 
-enum clock_choice { CLOCK_CHOICE_VIRTUAL, CLOCK_CHOICE_RELEASE_1, CLOCK_CHOICE_AS_SAVED };
-
 /* What the user asked for. */
 struct bot_options {
-    char *const *command; /* NULL if gbtape is not in charge of a bot */
-    int64_t controls;     /* CONTROL_ bits */
-    enum clock_choice clock;
-    bool is_release_1;          /* it is to get the clock and random bytes of that release */
+    char *const *command;       /* NULL if gbtape is not in charge of a bot */
+    int64_t controls;           /* CONTROL_ bits */
     int64_t seed;               /* or BOT_UNSET */
     int64_t settle_us;          /* or BOT_UNSET */
     int64_t timeout_us;         /* for one step */
@@ -43,12 +39,6 @@ struct bot_launch {
     bool is_live;
     const slip_list *slips; /* that were recorded; may be NULL */
 };
-
-/* Sets `is_release_1`: as the user chose, or else as the tape or baseline was saved. */
-void bot_choose_clock(struct bot_options *options, bool was_saved_by_release_1);
-
-/* The controls that apply: virtual time needs the lockstep and the clock. */
-int64_t bot_controls(const struct bot_options *options);
 
 /* Gives it the seed that the user chose, if that is another, and a clock to go with it. */
 void bot_apply_seed(const struct bot_options *options, int64_t *seed, int64_t *clock_origin_us);

@@ -66,7 +66,7 @@ struct idle_watch *idle_watch_new(pid_t reaper, const struct shared_page *page, 
         .attached = page->attached_process,
         .is_debugged = is_debugged,
         .page = page,
-        .has_real_sleeps = page->clock_mode != CLOCK_MODE_VIRTUAL,
+        .has_real_sleeps = !page->has_virtual_time,
         .is_stale = true,
     };
     return watch;
