@@ -3,7 +3,9 @@
 #include "analyze/sql/query.h"
 #include "cli/command.h"
 #include "lib/util/file.h"
-#include "lib/util/text.h"
+#include "lib/util/text_file.h"
+
+enum { LARGEST_QUERY_BYTES = 10 * 1000 * 1000 };
 
 static struct query_request request;
 static int format;
@@ -20,13 +22,13 @@ static const struct option_spec options[] = {
 
 static bool read_query(const char *path, struct buffer *text, struct error *error)
 {
-    struct buffer bytes = {0};
-    const bool ok =
-        file_read(path, &bytes, error) && text_append_decoded(text, buffer_span(&bytes), error);
+    if (!text_file_load(path, LARGEST_QUERY_BYTES, text, error))
+        return FAIL_WRAP(error, "the query %s", path);
 
-    buffer_free(&bytes);
-    request.sql = span_trim(buffer_span(text)).size > 0 ? buffer_text(text) : NULL;
-    return ok;
+    const char *const sql = buffer_text(text);
+
+    request.sql = sql[strspn(sql, " \t\n")] != '\0' ? sql : NULL;
+    return true;
 }
 
 static bool find_query(const struct arguments *arguments, struct buffer *text, struct error *error)

@@ -2,10 +2,12 @@
 
 #include <csv.h>
 
-#include "lib/util/file.h"
 #include "lib/util/log.h"
 #include "lib/util/parse.h"
-#include "lib/util/text.h"
+#include "lib/util/text_file.h"
+
+/* Tens of thousands of rows. */
+enum { LARGEST_ROSTER_BYTES = 10 * 1000 * 1000 };
 
 enum roster_column { NAME, TAPE, MATCH, CONNECTION, ADDRESS, ENTRANT, ACTION, COLUMN_COUNT };
 
@@ -18,7 +20,6 @@ struct roster_parser {
     ARRAY(char *) cells;                /* of the current row */
     ARRAY(enum roster_column) headings; /* COLUMN_COUNT for one that is the organiser's own */
     int64_t row;
-    int terminator; /* of the row before */
     bool has_failed;
     struct error *error;
 };
@@ -91,10 +92,8 @@ static void take_row(int terminator, void *context)
     struct roster_parser *const roster = context;
     bool is_blank = true;
 
-    /* The LF of a CRLF comes as a row of its own. */
-    roster->row +=
-        !(terminator == CSV_LF && roster->terminator == CSV_CR && roster->cells.count == 0);
-    roster->terminator = terminator;
+    (void)terminator;
+    roster->row++;
     for (size_t i = 0; i < roster->cells.count; i++)
         is_blank &= roster->cells.items[i][0] == '\0';
     if (!is_blank && !roster->has_failed &&
@@ -137,23 +136,17 @@ static bool parse(struct roster_parser *roster, struct span text)
 
 bool roster_store(struct fact_tables *tables, const char *path, struct error *error)
 {
-    struct roster_parser roster = {tables, .error = error};
-    struct buffer bytes = {0};
+    struct roster_parser roster = {.tables = tables, .error = error};
     struct buffer text = {0};
-    bool ok = file_read(path, &bytes, error);
+    const bool ok = text_file_load(path, LARGEST_ROSTER_BYTES, &text, error) &&
+                    parse(&roster, span_of(buffer_text(&text)));
 
-    if (ok) {
-        ok = text_append_decoded(&text, buffer_span(&bytes), error) &&
-             parse(&roster, span_of(buffer_text(&text)));
-        ok = ok || FAIL_WRAP(error, "the roster %s", path);
-    }
     while (roster.cells.count > 0)
         free(roster.cells.items[--roster.cells.count]);
     free((void *)roster.cells.items);
     free(roster.headings.items);
-    buffer_free(&bytes);
     buffer_free(&text);
-    return ok;
+    return ok || FAIL_WRAP(error, "the roster %s", path);
 }
 
 void roster_warn_of_unused_rows(sqlite3 *db, const char *path)

@@ -35,8 +35,11 @@ static bool refuse_packed(struct span head, struct error *error)
     return true;
 }
 
-static bool refuse_unknown(const struct source *source, struct error *error)
+static bool refuse_unknown(const struct source *source, struct span head, struct error *error)
 {
+    if (span_contains(span_head(head, 2), SPAN("\0")))
+        return FAIL(error,
+                    "it is no packet capture or tape, and as text it has " TEXT_ZERO_BYTE_HELP);
     if (transcript_importer_check(source, error))
         return FAIL(error, "it holds no traffic");
     const struct error cause = *error;
@@ -47,21 +50,31 @@ static bool refuse_unknown(const struct source *source, struct error *error)
         cause.text);
 }
 
+/* NULL if none recognizes it. */
+static const struct importer *find_importer(struct span head)
+{
+    for (size_t i = IMPORT_AUTO + 1; i < COUNT_OF(importers); i++)
+        if (importers[i]->recognizes(head))
+            return importers[i];
+    return NULL;
+}
+
+static bool is_recognized(struct span head)
+{
+    return find_importer(head) != NULL;
+}
+
 static bool detect_importer(struct input *input, struct span head, struct error *error)
 {
-    if (!refuse_packed(head, error))
-        return false;
-    for (size_t i = IMPORT_AUTO + 1; i < COUNT_OF(importers); i++) {
-        input->importer = importers[i];
-        if (input->importer->recognizes(head))
-            return true;
-    }
-    return refuse_unknown(&input->source, error);
+    input->importer = find_importer(head);
+    return refuse_packed(head, error) &&
+           (input->importer != NULL || refuse_unknown(&input->source, head, error));
 }
 
 static bool open_input(const struct import_request *request, const char *path, struct input *input,
                        struct error *error)
 {
+    input->source.is_wanted = request->format == IMPORT_AUTO ? is_recognized : NULL;
     if (!source_open(&input->source, path, error))
         return false;
     if (file_is_same(strcmp(path, "-") == 0 ? "/dev/stdin" : path, request->tape))

@@ -6,7 +6,6 @@
 
 #include "capture/import/importer.h"
 #include "capture/import/sniff.h"
-#include "capture/import/text_file.h"
 #include "lib/protocol/message.h"
 #include "lib/protocol/password.h"
 #include "lib/util/clock.h"
@@ -162,7 +161,7 @@ static bool import_raw(const struct source *source, struct destination *destinat
 
     destination_place(destination, source, 0, 0);
     log.track = destination_begin(destination, (struct connection){0});
-    is_ok = is_ok && text_file_read(source, "importing", gather_line, &log, error) &&
+    is_ok = is_ok && source_read_lines(source, "importing", gather_line, &log, error) &&
             write_read(&log, error);
     destination_end(destination, log.track, log.time_us, "", ENDING_UNKNOWN);
     buffer_free(&log.read);

@@ -1,7 +1,7 @@
 #include "capture/import/sniff.h"
 
-#include "capture/import/text_file.h"
 #include "lib/protocol/message.h"
+#include "lib/util/text_file.h"
 
 bool sniff_is_command(struct span line)
 {
@@ -46,15 +46,16 @@ static void count_line(struct sniff *sniff, struct span line)
 struct sniff sniff_sample(struct span sample)
 {
     struct sniff sniff = {0};
-    struct span line;
 
-    if (!text_head_next(&sample, &line))
-        return sniff;
-    count_line(&sniff, line);
-    sniff.starts_foreign = sniff.foreign > 0;
-    sniff.first_type = sniff.starts_foreign ? GB_UNKNOWN : message_type(line);
-    while (text_head_next(&sample, &line))
-        count_line(&sniff, line);
+    for (struct text_line line; text_take_line(&sample, &line);) {
+        if (span_trim(line.text).size == 0)
+            continue;
+        count_line(&sniff, line.text);
+        if (sniff.plausible + sniff.foreign == 1) {
+            sniff.starts_foreign = sniff.foreign > 0;
+            sniff.first_type = sniff.starts_foreign ? GB_UNKNOWN : message_type(line.text);
+        }
+    }
     return sniff;
 }
 

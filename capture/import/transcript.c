@@ -7,7 +7,6 @@
 #include <inttypes.h>
 
 #include "capture/import/importer.h"
-#include "capture/import/text_file.h"
 #include "lib/util/array.h"
 #include "lib/util/clock.h"
 #include "lib/util/lookup.h"
@@ -54,10 +53,7 @@ static int compare_numbers(const void *a, const void *b)
 
 static void sort_connections(struct transcript *transcript)
 {
-    struct listed_connection *const connections = transcript->connections.items;
-
-    if (connections != NULL)
-        qsort(connections, transcript->connections.count, sizeof *connections, compare_numbers);
+    ARRAY_SORT(&transcript->connections, compare_numbers);
     lookup_free(&transcript->by_number);
     for (size_t i = 0; i < transcript->connections.count; i++)
         lookup_add(&transcript->by_number, (uint64_t)transcript->connections.items[i].number, i);
@@ -178,12 +174,12 @@ static bool gather_row(struct transcript *transcript, const struct transcript_ro
 static bool import_rows(struct transcript *transcript, const struct source *source,
                         struct error *error)
 {
-    if (!text_file_read(source, "checking", take_line, transcript, error))
+    if (!source_read_lines(source, "checking", take_line, transcript, error))
         return false;
     sort_connections(transcript);
     destination_place(transcript->destination, source, 0, 0);
     transcript->take_row = gather_row;
-    return text_file_read(source, "importing", take_line, transcript, error) &&
+    return source_read_lines(source, "importing", take_line, transcript, error) &&
            write_reads(transcript, error);
 }
 
@@ -208,7 +204,7 @@ static bool import_transcript(const struct source *source, struct destination *d
 bool transcript_importer_check(const struct source *source, struct error *error)
 {
     struct transcript transcript = {.take_row = survey_row};
-    const bool is_ok = text_file_read(source, "checking", take_line, &transcript, error);
+    const bool is_ok = source_read_lines(source, "checking", take_line, &transcript, error);
 
     free_transcript(&transcript);
     return is_ok;
@@ -220,8 +216,8 @@ static bool recognizes_transcript(struct span head)
     struct transcript_row row;
     struct error ignored;
 
-    for (struct span text; text_head_next(&head, &text);)
-        if (is_bot_output(text) || transcript_parse_row(text, &row, &ignored))
+    for (struct text_line line; text_take_line(&head, &line);)
+        if (is_bot_output(line.text) || transcript_parse_row(line.text, &row, &ignored))
             return true;
     return false;
 }

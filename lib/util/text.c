@@ -1,7 +1,5 @@
 #include "lib/util/text.h"
 
-#include <iconv.h>
-
 #include <ctype.h>
 #include <inttypes.h>
 
@@ -192,25 +190,4 @@ struct size_text text_size(uint64_t bytes)
         amount /= 1000;
     snprintf(size.text, sizeof size.text, "%.*f %s", unit > 0 ? 1 : 0, amount, units[unit]);
     return size;
-}
-
-bool text_append_decoded(struct buffer *out, struct span file, struct error *error)
-{
-    const struct span utf8_mark = SPAN("\xef\xbb\xbf");
-
-    if (!span_starts_with(file, SPAN("\xff\xfe")) && !span_starts_with(file, SPAN("\xfe\xff"))) {
-        text_append_utf8(out,
-                         span_skip(file, span_starts_with(file, utf8_mark) ? utf8_mark.size : 0));
-        return true;
-    }
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    if ((intptr_t)converter == -1)
-        return FAIL_ERRNO(error, "cannot convert from UTF-16");
-    size_t room = file.size * 2;
-    char *in = (char *)file.data;
-    char *end = buffer_reserve(out, room);
-    const bool ok = iconv(converter, &in, &file.size, &end, &room) != (size_t)-1;
-    out->size = (size_t)(end - out->data);
-    iconv_close(converter);
-    return ok || FAIL(error, "its UTF-16 text is damaged");
 }

@@ -19,9 +19,6 @@ void text_append_printable(struct buffer *out, struct span bytes);
 /* As valid UTF-8: a byte that is no part of a UTF-8 sequence is read as Latin-1. */
 void text_append_utf8(struct buffer *out, struct span bytes);
 
-/* A text file as text_append_utf8 reads it, or as UTF-16 if it has that byte order mark. */
-bool text_append_decoded(struct buffer *out, struct span file, struct error *error);
-
 /* As a JSON string, with its quotes, that is also safe inside an HTML script element. */
 void text_append_json(struct buffer *out, struct span bytes);
 

@@ -5,12 +5,15 @@
 #include "lib/util/file.h"
 #include "lib/util/parse.h"
 #include "lib/util/text.h"
+#include "lib/util/text_file.h"
 
 #define SIGNATURE "gbtape baseline "
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define NO_GAME_TIME "-"
 
 enum { BASELINE_VERSION = 2 };
+
+/* Some ten million commands: days of play. */
+enum { LARGEST_BASELINE_BYTES = 1000 * 1000 * 1000 };
 
 char *baseline_path(const char *tape_path, int64_t connection)
 {
@@ -49,12 +52,15 @@ bool baseline_save(const char *path, const struct connection *connection,
         append_text(&text, command_log_text(log, i));
         buffer_push(&text, '\n');
     }
-    const bool ok = file_replace(path, buffer_span(&text), error);
+    const bool ok = text.size <= LARGEST_BASELINE_BYTES
+                        ? file_replace(path, buffer_span(&text), error)
+                        : FAIL(error, "%s would be larger than the limit of %s", path,
+                               text_size(LARGEST_BASELINE_BYTES).text);
     buffer_free(&text);
     return ok;
 }
 
-struct reading {
+struct baseline_parser {
     const struct connection *connection;
     struct baseline *baseline;
     bool has_signature;
@@ -73,82 +79,62 @@ static struct span take_field(struct span *rest)
     return field;
 }
 
-static bool read_signature(struct reading *reading, struct span row, struct error *error)
+static bool read_signature(struct baseline_parser *parser, struct span row, struct error *error)
 {
     int64_t version = 0;
 
     if (!span_starts_with(row, SPAN(SIGNATURE)) ||
         !parse_integer(span_skip(row, strlen(SIGNATURE)), &version))
         return FAIL(error, "this is no baseline");
-    reading->has_signature = true;
-    reading->baseline->is_of_release_1 = version <= 1;
+    parser->has_signature = true;
+    parser->baseline->is_of_release_1 = version <= 1;
     return version <= BASELINE_VERSION ||
            FAIL(error, "a newer gbtape wrote this baseline, so please upgrade");
 }
 
-static bool read_row(struct reading *reading, struct span row, struct error *error)
+static bool read_row(struct baseline_parser *parser, struct span row, struct error *error)
 {
-    struct command_log *const log = &reading->baseline->commands;
+    struct command_log *const log = &parser->baseline->commands;
     const struct span first = take_field(&row);
     int64_t batch = 0;
 
     if (span_equal(first, SPAN("connection"))) {
-        reading->has_identity = true;
-        return span_equal(row, span_of(reading->connection->identity)) ||
+        parser->has_identity = true;
+        return span_equal(row, span_of(parser->connection->identity)) ||
                FAIL(error, "this baseline belongs to another recording; --update replaces it");
     }
     if (span_equal(first, SPAN("seed")))
-        return parse_integer(row, &reading->baseline->seed) || FAIL(error, "the seed is no number");
+        return parse_integer(row, &parser->baseline->seed) || FAIL(error, "the seed is no number");
     if (!parse_integer(first, &batch) || batch < 0 || batch > INT32_MAX)
         return FAIL(error, "'%.*s' is no batch number", SPAN_ARGS(span_head(first, 40)));
     if (log->entries.count > 0 && batch < ARRAY_LAST(&log->entries).batch)
         return FAIL(error, "batch %" PRId64 " is out of order", batch);
     const struct span game_time = take_field(&row);
-    reading->command.size = 0;
-    if (!text_append_unescaped(&reading->command, row))
+    parser->command.size = 0;
+    if (!text_append_unescaped(&parser->command, row))
         return FAIL(error, "a backslash must start \\xNN");
-    command_log_add(log, batch, game_time, buffer_span(&reading->command));
+    command_log_add(log, batch, game_time, buffer_span(&parser->command));
     return row.size > 0 || FAIL(error, "a row is a batch, a game time and a command");
-}
-
-/* It may end in LF, CRLF or CR. */
-static struct span take_row(struct span *text)
-{
-    struct span row = span_head(*text, 0);
-
-    while (row.size < text->size && text->data[row.size] != '\r' && text->data[row.size] != '\n')
-        row.size++;
-    *text = span_skip(*text, row.size);
-    *text = span_skip(*text, span_head(*text, span_starts_with(*text, SPAN("\r\n")) ? 2 : 1).size);
-    return row;
-}
-
-static bool read_rows(struct reading *reading, struct span text, const char *path,
-                      struct error *error)
-{
-    if (span_starts_with(text, SPAN(BYTE_ORDER_MARK)))
-        text = span_skip(text, strlen(BYTE_ORDER_MARK));
-    for (size_t number = 1; text.size > 0; number++) {
-        const struct span row = span_trim(take_row(&text));
-
-        if (row.size > 0 && row.data[0] != '#' &&
-            !(reading->has_signature ? read_row(reading, row, error)
-                                     : read_signature(reading, row, error)))
-            return FAIL_WRAP(error, "%s:%zu", path, number);
-    }
-    return reading->has_identity || FAIL(error, "%s does not say which connection it is of", path);
 }
 
 bool baseline_load(const char *path, const struct connection *connection, struct baseline *baseline,
                    struct error *error)
 {
-    struct reading reading = {.connection = connection, .baseline = baseline};
-    struct buffer text = {0};
+    struct baseline_parser parser = {.connection = connection, .baseline = baseline};
+    struct text_file file = {.path = path, .most_bytes = LARGEST_BASELINE_BYTES};
+    bool ok = true;
 
     *baseline = (struct baseline){.seed = connection->seed};
-    const bool ok =
-        file_read(path, &text, error) && read_rows(&reading, buffer_span(&text), path, error);
-    buffer_free(&text);
-    buffer_free(&reading.command);
-    return ok;
+    for (struct text_line line; ok && text_file_next(&file, &line);) {
+        const struct span row = span_trim(line.text);
+
+        if (row.size > 0 && row.data[0] != '#')
+            ok = (parser.has_signature ? read_row : read_signature)(&parser, row, error) ||
+                 FAIL_WRAP(error, "%s:%" PRId64, path, line.number);
+    }
+    buffer_free(&parser.command);
+    if (!text_file_close(&file, error))
+        return FAIL_WRAP(error, "%s", path);
+    return ok &&
+           (parser.has_identity || FAIL(error, "%s does not say which connection it is of", path));
 }

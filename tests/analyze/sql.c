@@ -149,6 +149,20 @@ TEST(a_query_can_come_from_a_file_or_standard_input_and_begin_with_a_comment)
         RUN("sh", "-c", "\"$0\" sql match.tape - --format csv <q.sql", build_path("gbtape")).out,
         "n\n1\n");
     assert_answer("-- deaths\nSELECT count(*) FROM kills", "1");
+    write_file("q.sql", SPAN("-- deaths\rSELECT count(*) AS n\rFROM kills\r"));
+    ck_assert_str_eq(GBTAPE_OK("sql", TAPE, "q.sql", "--format", "csv"), "n\n1\n");
+}
+
+TEST(a_query_or_a_roster_that_is_too_large_or_no_text_is_refused)
+{
+    play(MATCH);
+    expect_status(RUN("truncate", "-s", "10000001", "q.sql"), 0);
+    assert_contains(expect_status(GBTAPE("sql", TAPE, "q.sql"), 2).err,
+                    "the query q.sql: it is larger than the limit of 10.0 MB");
+    assert_contains(expect_status(GBTAPE("stats", TAPE, "--roster", "/dev/zero"), 2).err,
+                    "the roster /dev/zero: it is larger than the limit of 10.0 MB");
+    write_file("q.sql", SPAN("\0S\0E\0L\0E\0C\0T\0 \0001"));
+    assert_contains(expect_status(GBTAPE("sql", TAPE, "q.sql"), 2).err, "row 1 has a zero byte");
 }
 
 TEST(what_is_saved_has_the_tables_of_the_query_and_can_have_the_lines)

@@ -54,6 +54,7 @@ static const char *const SAVED_FORMS[] = {
     "0.5\t1\tS\tA\r\n1\t1\tC\tB\r\n",
     "0.5\t1\tS\tA\r\r\n1\t1\tC\tB\r\r\n",
     "0.5\t1\tS\tA\r1\t1\tC\tB\r",
+    "\n0.5\t1\tS\tA\r1\t1\tC\tB\r\n",
     "0.5\t1\tS\tA\n1\t1\tC\tB",
     "\n \r\n0.5\t1\tS\tA\n\t\t\t\n1\t1\tC\tB\n\n",
     "0.5\t1\tS\tA\t\t\n1\t1\tC\tB\t\t\n",
