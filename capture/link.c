@@ -352,8 +352,8 @@ int64_t link_deliver(struct link *link, int64_t time_us)
     ioctl(server->fd, FIONREAD, &waiting);
     const ssize_t size = waiting > 0 ? recv(server->fd, read_bytes, READ_SIZE, MSG_PEEK) : 0;
     if (size > 0)
-        wanted = lockstep_step_size(&supervisor->lockstep, link->bot_connection,
-                                    (struct span){read_bytes, (size_t)size}, &not_before_us);
+        wanted = supervisor_read_size(supervisor, link->bot_connection,
+                                      (struct span){read_bytes, (size_t)size}, &not_before_us);
     if (time_us < not_before_us)
         return not_before_us;
     release(link);

@@ -4,21 +4,19 @@
 #include <sys/wait.h>
 
 #include "capture/run_output.h"
+#include "lib/bot/schedule/live_timers.h"
 #include "lib/util/log.h"
 
 static const int64_t TIME_TO_DRAIN_US = SECOND;
-static const int64_t LONGEST_CATCH_UP_US = 20 * MILLISECOND;
-static const int64_t LONGEST_LAG_BEHIND_PEERS_US = 10 * MILLISECOND;
-/* Something other than gbtape may wake the bot, which then sets timers. */
-static const int64_t LONGEST_REST_US = 5 * MILLISECOND;
 
 struct live_run {
     struct live_run_options options;
     struct run row;
     struct supervisor *supervisor;
     struct run_output output;
-    int64_t behind_since_us; /* 0 while no timer is overdue */
-    int64_t peer_contact_us; /* the latest that has been seen */
+    struct live_timers timers;
+    bot_connection_list connections;
+    struct bot_outcome outcome;
     int64_t last_close_us;
     int64_t ended_at_us;
     bool was_refused;
@@ -27,6 +25,11 @@ struct live_run {
 static void take_output(void *context, int stream, struct span line)
 {
     run_output_add(context, stream, line);
+}
+
+static void record_event(void *recorder, const struct run_event *event)
+{
+    recorder_add_run_event(recorder, event);
 }
 
 static struct bot_launch plan_launch(const struct live_run_options *options)
@@ -71,6 +74,9 @@ struct live_run *live_run_start(const struct live_run_options *options, struct e
         free(run);
         return NULL;
     }
+    run->timers = (struct live_timers){.clock = supervisor_clock(run->supervisor),
+                                       .record = record_event,
+                                       .context = options->recorder};
     recorder_begin_run(options->recorder, &run->row);
     return run;
 }
@@ -85,72 +91,29 @@ struct bot_connection *live_run_claim(struct live_run *run, const struct route *
 {
     struct supervisor *const supervisor = run->supervisor;
 
-    if (!bot_owns_connection(supervisor->bot, client_fd))
+    if (!supervisor_owns_socket(supervisor, client_fd))
         return NULL;
     struct bot_connection *const claimed = xmalloc(sizeof *claimed);
-    *claimed =
-        (struct bot_connection){client_fd, .number = (int64_t)supervisor->connections.count + 1};
+    *claimed = (struct bot_connection){client_fd, .number = (int64_t)run->connections.count + 1};
+    ARRAY_PUSH(&run->connections, claimed);
     supervisor_adopt(supervisor, claimed);
     connection->run = RUN_IN_PROGRESS;
     connection->route = route - run->options.routes;
     connection->clock_origin_us =
-        run->row.clock_origin_us + connection->start_us - supervisor->clock.offset_us;
+        run->row.clock_origin_us + connection->start_us - run->timers.clock->offset_us;
     connection->seed = run->row.seed;
-    connection->controls = supervisor->controls;
+    connection->controls = supervisor_controls(supervisor);
     return claimed;
-}
-
-/* From now on the bot's clock runs on from where it stands. */
-static void slip(struct live_run *run, int64_t now_us)
-{
-    const struct run_event event = {.time_us = now_us,
-                                    .kind = RUN_SLIP,
-                                    .amount = now_us - bot_clock_now_us(&run->supervisor->clock)};
-
-    if (event.amount <= 0)
-        return;
-    bot_clock_slip(&run->supervisor->clock, event.amount);
-    recorder_add_run_event(run->options.recorder, &event);
-}
-
-/* Catching up would bring a timeout on before the other server has had its time to answer. */
-static bool lags_behind_peer(struct live_run *run)
-{
-    const struct shared_page *const page = bot_page(run->supervisor->bot);
-    const int64_t known_us = run->peer_contact_us;
-
-    run->peer_contact_us = clock_later(
-        known_us, clock_later(page->peer_connected_at_us, shared_page_peer_asked_at_us(page)));
-    return run->peer_contact_us > known_us &&
-           run->peer_contact_us - bot_clock_now_us(&run->supervisor->clock) >
-               LONGEST_LAG_BEHIND_PEERS_US;
 }
 
 bool live_run_fire_timer(struct live_run *run, int64_t now_us)
 {
-    /* A bot whose timers cost more than the time between them would never get another read. */
-    const bool cannot_catch_up = run->behind_since_us != 0 &&
-                                 now_us - run->behind_since_us > LONGEST_CATCH_UP_US &&
-                                 bot_clock_next_timer_us(&run->supervisor->clock) <= now_us;
-
-    if (run->supervisor->lockstep.is_virtual && (lags_behind_peer(run) || cannot_catch_up))
-        slip(run, now_us);
-    if (!bot_clock_fire_timer(&run->supervisor->clock, now_us)) {
-        run->behind_since_us = 0;
-        return false;
-    }
-    if (run->behind_since_us == 0)
-        run->behind_since_us = now_us;
-    return true;
+    return live_timers_fire(&run->timers, now_us);
 }
 
 int64_t live_run_rest(struct live_run *run, int64_t now_us)
 {
-    struct supervisor *const supervisor = run->supervisor;
-
-    if (supervisor->lockstep.is_virtual && supervisor_has_peers(supervisor))
-        bot_clock_set(&supervisor->clock, now_us);
-    return clock_earlier(bot_clock_next_timer_us(&supervisor->clock), now_us + LONGEST_REST_US);
+    return live_timers_rest(&run->timers, now_us);
 }
 
 void live_run_note_close(struct live_run *run, struct bot_connection *connection, enum side side,
@@ -170,33 +133,33 @@ bool live_run_is_over(struct live_run *run)
     bool is_relaying = false;
     bool is_playing = false;
 
-    for (size_t i = 0; i < supervisor->connections.count; i++) {
-        const struct bot_connection *const connection = supervisor->connections.items[i];
+    for (size_t i = 0; i < run->connections.count; i++) {
+        const struct bot_connection *const connection = run->connections.items[i];
 
         is_relaying |= connection->fd >= 0;
         is_playing |= !connection->is_closed_by_bot && !connection->is_closed_by_server;
     }
-    if (bot_has_ended(supervisor->bot)) {
+    if (supervisor_has_bot_ended(supervisor)) {
         if (run->ended_at_us == 0)
             run->ended_at_us = now_us;
         return !is_relaying || now_us - run->ended_at_us >= TIME_TO_DRAIN_US;
     }
-    if (supervisor->connections.count > 0)
-        return supervisor->detector.is_stuck ||
-               (!is_playing && now_us - run->last_close_us >= supervisor->options.timeout_us);
-    if (now_us - run->row.start_us < supervisor->options.connect_timeout_us)
+    if (run->connections.count > 0)
+        return supervisor_is_stuck(supervisor) ||
+               (!is_playing && now_us - run->last_close_us >= run->options.bot->timeout_us);
+    if (now_us - run->row.start_us < run->options.bot->connect_timeout_us)
         return false;
-    supervisor_fail_as_stuck(supervisor, supervisor->options.connect_timeout_us, NULL, NULL);
+    supervisor_fail_as_stuck(supervisor, run->options.bot->connect_timeout_us, NULL, NULL);
     return true;
 }
 
 void live_run_stop(struct live_run *run)
 {
-    const struct failure *const failure = &run->supervisor->detector.failure;
+    const struct failure *const failure = &run->outcome.failure;
     struct buffer summary = {0};
     const char *ending = ENDING_STOPPED;
 
-    supervisor_stop(run->supervisor, 0);
+    run->outcome = supervisor_stop(run->supervisor, 0);
     run_output_finish(&run->output);
     if (failure->has_exited) {
         const bool was_killed = WIFSIGNALED(failure->wait_status);
@@ -210,28 +173,26 @@ void live_run_stop(struct live_run *run)
     span_copy(span_of(ending), run->row.ending, sizeof run->row.ending);
     span_copy(buffer_span(&summary), run->row.failure, sizeof run->row.failure);
     run->row.end_us = clock_monotonic_us();
-    run->row.controls = run->supervisor->controls;
+    run->row.controls = run->outcome.controls;
     recorder_end_run(run->options.recorder, &run->row);
     buffer_free(&summary);
 }
 
 bool live_run_finish(struct live_run *run)
 {
-    const bot_connection_list *const connections = &run->supervisor->connections;
-    const bool is_fine =
-        run->supervisor->detector.failure.kind == FAILURE_NONE && !run->was_refused;
-    struct buffer report = {0};
+    const bot_connection_list *const connections = &run->connections;
+    const bool is_fine = run->outcome.failure.kind == FAILURE_NONE && !run->was_refused;
 
     log_clear_status();
-    detector_append_report(&run->supervisor->detector, &report);
-    buffer_append(&report, buffer_span(&run->supervisor->detector.notes));
-    buffer_flush(&report, stderr);
-    buffer_free(&report);
+    buffer_flush(&run->outcome.report, stderr);
+    buffer_flush(&run->outcome.notes, stderr);
+    bot_outcome_free(&run->outcome);
     for (size_t i = 0; i < connections->count; i++) {
         bot_connection_free(connections->items[i]);
         free(connections->items[i]);
     }
     supervisor_free(run->supervisor);
+    free((void *)connections->items);
     free(run);
     return is_fine;
 }

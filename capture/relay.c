@@ -195,8 +195,9 @@ static int64_t serve_bot(struct relay *relay)
  */
 static bool run_with_bot(struct relay *relay, int64_t deadline_us)
 {
-    struct bot *const bot = live_run_supervisor(relay->options.run)->bot;
-    struct pollfd fds[] = {{relay->context.epoll_fd, POLLIN, 0}, {bot_fd(bot), POLLIN, 0}};
+    struct supervisor *const supervisor = live_run_supervisor(relay->options.run);
+    struct pollfd fds[] = {{relay->context.epoll_fd, POLLIN, 0},
+                           {supervisor_fd(supervisor), POLLIN, 0}};
     const struct timespec pause = clock_timespec(
         clock_later(clock_earlier(deadline_us, relay->next_look_us) - clock_monotonic_us(), 0));
 
@@ -205,10 +206,10 @@ static bool run_with_bot(struct relay *relay, int64_t deadline_us)
     if (fds[0].revents != 0)
         handle_events(relay, 0);
     if (fds[1].revents != 0)
-        bot_listen(bot);
+        supervisor_listen(supervisor);
     if (clock_monotonic_us() >= relay->next_look_us)
         relay->next_look_us = serve_bot(relay);
-    return !live_run_supervisor(relay->options.run)->detector.is_stuck;
+    return !supervisor_is_stuck(supervisor);
 }
 
 void relay_run(struct relay *relay, int64_t deadline_us)

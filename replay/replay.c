@@ -129,11 +129,11 @@ static bool play_to_own_bot(const struct replay *replay, bool *is_fine, struct e
     const bool ok = bot_run_play(&playback, &replay->options->endpoint, TIME_TO_EXIT_US,
                                  &plan->play, &outcome, error);
     log_clear_status();
-    *is_fine = outcome.failure.kind == FAILURE_NONE;
+    *is_fine = outcome.bot.failure.kind == FAILURE_NONE;
     for (size_t i = 0; *is_fine && i < outcome.results.count; i++)
-        conclude(plan, &outcome.results.items[i], &outcome.failure);
-    buffer_flush(&outcome.failure_report, stderr);
-    buffer_flush(&outcome.notes, stderr);
+        conclude(plan, &outcome.results.items[i], &outcome.bot.failure);
+    buffer_flush(&outcome.bot.report, stderr);
+    buffer_flush(&outcome.bot.notes, stderr);
     bot_run_free(&outcome);
     playback_close(&playback);
     return ok || interrupt_requested();

@@ -39,12 +39,12 @@ static void report_failure(const struct subject *subject, const struct bot_run *
     struct verdict *const verdict = subject->verdict;
 
     fail_with(subject, "the bot ");
-    failure_append_summary(&outcome->failure, &verdict->summary);
-    buffer_append(&verdict->summary, buffer_span(&outcome->blamed_name));
-    buffer_append(&verdict->details, buffer_span(&outcome->failure_report));
-    if (outcome->blamed != 0)
+    failure_append_summary(&outcome->bot.failure, &verdict->summary);
+    buffer_append(&verdict->summary, buffer_span(&outcome->bot.blamed_name));
+    buffer_append(&verdict->details, buffer_span(&outcome->bot.report));
+    if (outcome->bot.blamed != 0)
         explain_replay_command(subject->tape, subject->group, &subject->bot,
-                               subject->check->computes_paths, outcome->failed_at_us,
+                               subject->check->computes_paths, outcome->bot.failed_at_us,
                                &verdict->details);
 }
 
@@ -77,7 +77,7 @@ static void note_limits_of_run(struct subject *subject, const struct bot_run *ou
         buffer_printf(&subject->notes, "  The game ignores this, since " TYPE_RULE ":\n");
         traffic_summary_append_quote(&subject->notes, buffer_span(ignored));
     }
-    buffer_append(&subject->notes, buffer_span(&outcome->notes));
+    buffer_append(&subject->notes, buffer_span(&outcome->bot.notes));
 }
 
 /* False if the run could not be held. A bot that fails is in the verdict. */
@@ -96,7 +96,7 @@ static bool run_bot(struct subject *subject, struct bot_run *outcome, struct err
                     (!interrupt_requested() || FAIL(error, "interrupted"));
 
     playback_close(&playback);
-    if (ok && outcome->failure.kind != FAILURE_NONE)
+    if (ok && outcome->bot.failure.kind != FAILURE_NONE)
         report_failure(subject, outcome);
     for (size_t i = 0; i < outcome->results.count && subject->verdict->grade == GRADE_PASSED; i++)
         if (outcome->results.items[i].is_unheard)

@@ -35,8 +35,8 @@ static bool try_variant(struct found_failure *known, struct variant variant, con
         known->variant.until_us = result.until_us;
         known->path = known->path ? known->path : xstrdup(path);
         known->report.size = 0;
-        buffer_append(&known->report, buffer_span(&result.outcome.failure_report));
-        describe(known, &result.outcome.failure);
+        buffer_append(&known->report, buffer_span(&result.outcome.bot.report));
+        describe(known, &result.outcome.bot.failure);
     }
     variant_result_free(&result);
     return ok;

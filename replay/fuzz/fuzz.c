@@ -128,7 +128,7 @@ static void work(void *context, size_t number, struct buffer *out)
     answer.ok = variant_run(&fuzzer->slots[number % RUNS_AHEAD].variant, (struct saving){0},
                             &result, &answer.error);
     answer.signature = result.signature;
-    answer.failure = result.outcome.failure;
+    answer.failure = result.outcome.bot.failure;
     buffer_append(out, (struct span){(const char *)&answer, sizeof answer});
     buffer_append(out, (struct span){(const char *)result.behaviour.traits.items,
                                      result.behaviour.traits.count * sizeof(uint64_t)});

@@ -190,17 +190,17 @@ static int64_t choose_end_us(const struct setting *setting)
 static bool is_beyond_the_tape(const struct variant *variant, const struct run_state *state,
                                const struct bot_run *outcome)
 {
-    const enum failure_kind kind = outcome->failure.kind;
+    const enum failure_kind kind = outcome->bot.failure.kind;
 
     return variant->count > 0 &&
            (kind == FAILURE_TOO_FEW_CONNECTIONS || kind == FAILURE_TOO_MANY_CONNECTIONS ||
-            (kind == FAILURE_LEFT && outcome->blamed != 0 &&
-             channel_of(state, outcome->blamed)->script->has_client_left));
+            (kind == FAILURE_LEFT && outcome->bot.blamed != 0 &&
+             channel_of(state, outcome->bot.blamed)->script->has_client_left));
 }
 
 static uint32_t signature_of(const struct variant_result *result)
 {
-    const struct failure *const failure = &result->outcome.failure;
+    const struct failure *const failure = &result->outcome.bot.failure;
     const bool is_segfault =
         WIFSIGNALED(failure->wait_status) && WTERMSIG(failure->wait_status) == SIGSEGV;
     struct rng hash = {failure->identity};
@@ -269,7 +269,7 @@ bool variant_run(const struct variant *variant, struct saving saving, struct var
     play.bot.skips_stacks = saving.path == NULL;
     bool ok = bot_run_play(&playback, NULL, play.bot.pattern != NULL ? TIME_TO_FLUSH_US : 0, &play,
                            &result->outcome, error);
-    if (ok && result->outcome.failure.kind != FAILURE_NONE &&
+    if (ok && result->outcome.bot.failure.kind != FAILURE_NONE &&
         !is_beyond_the_tape(variant, &state, &result->outcome))
         result->signature = signature_of(result);
     if (saving.path != NULL && result->signature == saving.signature)

@@ -82,26 +82,14 @@ static bool listen_for_bot(struct fake_server *server, const struct playback *pl
 
 static void collect(const struct session *session, struct bot_run *outcome)
 {
-    const struct failure_detector *const detector = &session->supervisor->detector;
-
-    outcome->has_matched = detector->output.has_matched;
-    buffer_append(&outcome->notes, buffer_span(&detector->notes));
-    if (session->supervisor->has_overrun)
-        buffer_printf(&outcome->notes, "  Note: it stayed busy until its timers were run in real "
-                                       "time, so its runs may differ.\n");
     for (size_t i = 0; i < session->replayers.count; i++) {
         const struct play_result result = replayer_take_result(session->replayers.items[i]);
-
         ARRAY_PUSH(&outcome->results, result);
     }
-    if (interrupt_requested())
-        return;
-    outcome->failure = detector->failure;
-    outcome->failed_at_us = detector->failed_at_us;
-    detector_append_report(detector, &outcome->failure_report);
-    if (detector->blamed != NULL && outcome->failure.kind != FAILURE_TOO_FEW_CONNECTIONS) {
-        bot_connection_append_name(detector->blamed, &outcome->blamed_name);
-        outcome->blamed = detector->blamed->number;
+    /* How a bot ends at Ctrl-C says nothing about it. */
+    if (interrupt_requested()) {
+        bot_outcome_free(&outcome->bot);
+        outcome->bot = (struct bot_outcome){0};
     }
 }
 
@@ -142,7 +130,7 @@ bool bot_run_play(struct playback *playback, const struct endpoint *endpoint, in
             fake_server_turn(&server);
         if (ends_in_drop(playback))
             supervisor_watch_after_drop(supervisor);
-        supervisor_stop(supervisor, grace_us);
+        outcome->bot = supervisor_stop(supervisor, grace_us);
         collect(session, outcome);
         supervisor_free(supervisor);
         session_free(session);
@@ -156,7 +144,5 @@ void bot_run_free(struct bot_run *outcome)
     for (size_t i = 0; i < outcome->results.count; i++)
         play_result_free(&outcome->results.items[i]);
     free(outcome->results.items);
-    buffer_free(&outcome->failure_report);
-    buffer_free(&outcome->blamed_name);
-    buffer_free(&outcome->notes);
+    bot_outcome_free(&outcome->bot);
 }

@@ -9,18 +9,12 @@
 
 struct bot_run {
     ARRAY(struct play_result) results; /* one for each source */
-    struct failure failure;
-    struct buffer failure_report; /* empty unless the bot failed */
-    struct buffer blamed_name;    /* as bot_connection_append_name has it */
-    int64_t blamed;               /* the id of the connection on which it failed, or 0 */
-    int64_t failed_at_us;         /* the tape time up to which it must be played to fail again */
-    bool has_matched;             /* the pattern in the bot's options */
-    struct buffer notes;          /* lines about what is odd, but no failure */
+    struct bot_outcome bot;
 };
 
 /*
  * With an endpoint it listens there and says so; with NULL, on free loopback ports. After the
- * playback's end the bot has `grace_us` to exit by itself. False if the trial could not be held.
+ * playback's end the bot has `grace_us` to exit by itself. False if the bot could not be started.
  * A seed that the user chose stays on the playback's run.
  */
 bool bot_run_play(struct playback *playback, const struct endpoint *endpoint, int64_t grace_us,

@@ -14,11 +14,6 @@ static const int64_t PATIENCE_AT_CLOSE_US = 60 * SECOND;
 static const int64_t TIME_TO_CLOSE_US = SECOND / 2;
 static const int64_t LOOK_AGAIN_US = 500;
 
-static bool is_in_lockstep(const struct replayer *replayer)
-{
-    return replayer->supervisor != NULL && (replayer->options->bot.controls & CONTROL_LOCKSTEP);
-}
-
 static const struct frame_position *frame_position_of(const struct replayer *replayer)
 {
     return &replayer->client.connection.traffic.frames;
@@ -144,10 +139,8 @@ struct replayer *replayer_new(struct record_source *source, const struct play_op
 void replayer_connect(struct replayer *replayer, int fd)
 {
     replayer->client.connection.fd = fd;
-    if (replayer->supervisor == NULL)
-        return;
     supervisor_adopt(replayer->supervisor, &replayer->client.connection);
-    if (!is_in_lockstep(replayer))
+    if (replayer->client.is_own_bot && !supervisor_is_in_lockstep(replayer->supervisor))
         replayer->patient_until_us = clock_monotonic_us() + TIME_TO_PROBE_US;
 }
 
@@ -191,12 +184,9 @@ static void note_if_gone(struct replayer *replayer)
     }
     replayer->result.has_left_early = has_left_early(replayer);
     replayer->state = REPLAYER_DONE;
-    if (supervisor == NULL)
-        return;
     supervisor_note_close(supervisor, &client->connection, SIDE_CLIENT);
-    if (replayer->result.has_left_early && !supervisor->detector.is_closed_on)
-        detector_fail(&supervisor->detector, (struct failure){.kind = FAILURE_LEFT},
-                      &client->connection);
+    if (replayer->result.has_left_early)
+        supervisor_fail(supervisor, FAILURE_LEFT, &client->connection);
 }
 
 void replayer_listen(struct replayer *replayer, short events)
@@ -204,8 +194,7 @@ void replayer_listen(struct replayer *replayer, short events)
     if (replayer->client.connection.fd < 0)
         return;
     client_listen(&replayer->client, events);
-    if (replayer->supervisor != NULL)
-        supervisor_note_commands(replayer->supervisor, &replayer->client.connection);
+    supervisor_note_commands(replayer->supervisor, &replayer->client.connection);
     note_if_gone(replayer);
 }
 
@@ -230,8 +219,7 @@ static size_t send_bytes(struct replayer *replayer, struct span bytes, int64_t t
 {
     struct play_result *const result = &replayer->result;
 
-    if (replayer->supervisor != NULL)
-        supervisor_note_delivery(replayer->supervisor, &replayer->client.connection, time_us);
+    supervisor_note_delivery(replayer->supervisor, &replayer->client.connection, time_us);
     const struct span sent = span_head(bytes, client_send(&replayer->client, bytes));
     tell_tap(replayer, (struct record){time_us, .bytes = sent});
     if (replayer->path_finder != NULL)
@@ -307,11 +295,8 @@ static int64_t send_piece(struct replayer *replayer, int64_t time_us)
         return clock_monotonic_us() + LOOK_AGAIN_US;
     if (!replayer->has_begun_read)
         begin_read(replayer);
-    const size_t step =
-        replayer->supervisor != NULL
-            ? lockstep_step_size(&replayer->supervisor->lockstep, &replayer->client.connection,
-                                 replayer->unsent, &not_before_us)
-            : replayer->unsent.size;
+    const size_t step = supervisor_read_size(replayer->supervisor, &replayer->client.connection,
+                                             replayer->unsent, &not_before_us);
     if (not_before_us != 0 && clock_monotonic_us() < not_before_us)
         return not_before_us;
     const struct span piece =
@@ -319,7 +304,7 @@ static int64_t send_piece(struct replayer *replayer, int64_t time_us)
     replayer->unsent = span_skip(replayer->unsent, send_bytes(replayer, piece, time_us));
     if (replayer->unsent.size == 0)
         finish_read(replayer);
-    else if (!is_in_lockstep(replayer))
+    else if (!supervisor_is_in_lockstep(replayer->supervisor))
         replayer->patient_until_us = clock_monotonic_us() + TIME_BETWEEN_PIECES_US;
     return 0;
 }
@@ -334,18 +319,18 @@ static int64_t hang_up(struct replayer *replayer, int64_t time_us)
         send_bytes(replayer, held, time_us);
         return 0;
     }
-    if (supervisor != NULL && !is_in_lockstep(replayer) && replayer->patient_until_us == 0)
+    if (replayer->client.is_own_bot && !supervisor_is_in_lockstep(replayer->supervisor) &&
+        replayer->patient_until_us == 0)
         replayer->patient_until_us = clock_monotonic_us() + TIME_FOR_LAST_COMMANDS_US;
-    if (supervisor != NULL && clock_monotonic_us() < replayer->patient_until_us)
+    if (replayer->client.is_own_bot && clock_monotonic_us() < replayer->patient_until_us)
         return replayer->patient_until_us;
     replayer->state = REPLAYER_CLOSING;
     replayer->patient_until_us = clock_monotonic_us() + PATIENCE_AT_CLOSE_US;
-    if (supervisor != NULL) {
-        bot_clock_set(&supervisor->clock, time_us);
-        supervisor_note_close(supervisor, &replayer->client.connection, SIDE_SERVER);
-    }
+    if (supervisor_has_virtual_time(supervisor))
+        bot_clock_set(supervisor_clock(supervisor), time_us);
+    supervisor_note_close(supervisor, &replayer->client.connection, SIDE_SERVER);
     client_hang_up(&replayer->client, with_reset);
-    if (supervisor != NULL && with_reset) {
+    if (replayer->client.is_own_bot && with_reset) {
         client_close(&replayer->client, true);
         replayer->state = REPLAYER_DONE;
     }
@@ -358,7 +343,7 @@ static int64_t finish_closing(struct replayer *replayer)
     const bool with_reset = replayer->next.kind == RECORD_RESET;
     const int64_t now_us = clock_monotonic_us();
 
-    if (replayer->supervisor == NULL && now_us < replayer->patient_until_us) {
+    if (!replayer->client.is_own_bot && now_us < replayer->patient_until_us) {
         if (client_has_unread_bytes(&replayer->client))
             return now_us + LOOK_AGAIN_US;
         replayer->patient_until_us =

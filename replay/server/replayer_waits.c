@@ -11,11 +11,6 @@ static const int64_t PATIENCE_WITH_OTHER_CHOICES_US = SECOND / 4;
 static const int64_t PATIENCE_AFTER_TIMERS_US = 2 * SECOND;
 static const int64_t LOOK_AGAIN_US = 5 * MILLISECOND;
 
-static bool is_virtual(const struct replayer *replayer)
-{
-    return replayer->supervisor != NULL && replayer->supervisor->lockstep.is_virtual;
-}
-
 static const char *awaited_command(const struct replayer *replayer)
 {
     if (replayer->wait.need != NEEDS_COMMAND)
@@ -31,8 +26,8 @@ bool replayer_can_do_without(const struct replayer *replayer)
 
     /* Nothing is lost with a connection that the server refused. */
     if (replayer->wait.need == NEEDS_CONNECTION)
-        return replayer->supervisor != NULL && replayer->source->connection.bytes == 0 &&
-               replayer->supervisor->connections.count > 0;
+        return replayer->source->connection.bytes == 0 &&
+               supervisor_has_bot_connected(replayer->supervisor);
     return replayer->wait.need == NEEDS_COMMAND &&
            (expected->is_inferred || (!expected->is_handshake && replayer->awaited.has_heard));
 }
@@ -44,12 +39,12 @@ static int64_t patience_us(const struct replayer *replayer, bool is_real)
     if (replayer_can_do_without(replayer))
         return replayer->wait.expected.is_inferred ? PATIENCE_FOR_INFERRED_COMMAND_US
                                                    : PATIENCE_WITH_OTHER_CHOICES_US;
-    if (replayer->supervisor == NULL)
+    if (!replayer->client.is_own_bot)
         return NEVER / 2;
     if (replayer->wait.need == NEEDS_READING)
         return options->bot.timeout_us;
     return is_real && options->handshake_timeout_us > 0 &&
-                   replayer->supervisor->connections.count > 0
+                   supervisor_has_bot_connected(replayer->supervisor)
                ? options->handshake_timeout_us
                : options->bot.connect_timeout_us;
 }
@@ -73,7 +68,7 @@ static void mention(struct replayer *replayer)
     const bool can_skip = !wait->expected.is_handshake && console != NULL && console->fd >= 0;
 
     if (wait->is_mentioned || replayer->options->is_quiet ||
-        (!(wait->expected.is_handshake && replayer->supervisor == NULL) &&
+        (!(wait->expected.is_handshake && !replayer->client.is_own_bot) &&
          clock_monotonic_us() < wait->since_real_us + WAIT_WORTH_MENTIONING_US))
         return;
     wait->is_mentioned = true;
@@ -83,8 +78,9 @@ static void mention(struct replayer *replayer)
 
 static bool is_overdue(const struct replayer *replayer, int64_t time_us)
 {
-    return (is_virtual(replayer) ? time_us - replayer->wait.since_us
-                                 : clock_monotonic_us() - replayer->wait.since_real_us) >=
+    return (supervisor_has_virtual_time(replayer->supervisor)
+                ? time_us - replayer->wait.since_us
+                : clock_monotonic_us() - replayer->wait.since_real_us) >=
            patience_us(replayer, false);
 }
 
@@ -142,11 +138,10 @@ static void give_up(struct replayer *replayer, int64_t waited_us)
 
     if (replayer->wait.need != NEEDS_CONNECTION)
         supervisor_fail_as_stuck(supervisor, waited_us, awaited_command(replayer), connection);
-    else if (supervisor->connections.count == 0)
+    else if (!supervisor_has_bot_connected(supervisor))
         supervisor_fail_as_stuck(supervisor, waited_us, NULL, NULL);
     else
-        detector_fail(&supervisor->detector, (struct failure){.kind = FAILURE_TOO_FEW_CONNECTIONS},
-                      connection);
+        supervisor_fail(supervisor, FAILURE_TOO_FEW_CONNECTIONS, connection);
 }
 
 /* False once its clock has nothing more to give within the player's patience. */
@@ -155,19 +150,19 @@ static bool run_clock(struct replayer *replayer)
     struct supervisor *const supervisor = replayer->supervisor;
     const int64_t end_us = replayer->wait.since_us + patience_us(replayer, false);
     /* A server that is starting up beside the bot takes real time. */
-    const bool is_paced = supervisor_has_peers(supervisor) || supervisor->options.is_debugged;
+    const bool is_paced = supervisor_has_peers(supervisor) || replayer->options->bot.is_debugged;
     const int64_t reached_us =
         is_paced ? replayer->wait.since_us + clock_monotonic_us() - replayer->wait.since_real_us
                  : end_us;
 
-    if (bot_clock_fire_timer(&supervisor->clock, clock_earlier(reached_us, end_us))) {
+    if (supervisor_fire_timer(supervisor, clock_earlier(reached_us, end_us))) {
         if (!is_paced)
             replayer->wait.since_real_us = clock_monotonic_us();
         return true;
     }
     if (reached_us < end_us || !replayer_can_do_without(replayer))
         return false;
-    bot_clock_set(&supervisor->clock, end_us);
+    bot_clock_set(supervisor_clock(supervisor), end_us);
     return true;
 }
 
@@ -176,15 +171,16 @@ int64_t replayer_wait_on(struct replayer *replayer)
     const struct supervisor *const supervisor = replayer->supervisor;
     const int64_t now_us = clock_monotonic_us();
 
-    if (is_virtual(replayer) && run_clock(replayer))
+    if (supervisor_has_virtual_time(replayer->supervisor) && run_clock(replayer))
         return 0;
-    if (supervisor == NULL || replayer_can_do_without(replayer))
-        return replayer->wait.need == NEEDS_COMMAND || supervisor != NULL ? now_us + LOOK_AGAIN_US
-                                                                          : NEVER;
+    if (!replayer->client.is_own_bot || replayer_can_do_without(replayer))
+        return replayer->wait.need == NEEDS_COMMAND || replayer->client.is_own_bot
+                   ? now_us + LOOK_AGAIN_US
+                   : NEVER;
     const int64_t waited_us = patience_us(replayer, true);
-    const bool is_out_of_time = is_virtual(replayer) && !supervisor->options.is_debugged &&
-                                supervisor->connections.count > 0 &&
-                                !supervisor_has_peers(supervisor);
+    const bool is_out_of_time =
+        supervisor_has_virtual_time(replayer->supervisor) && !replayer->options->bot.is_debugged &&
+        supervisor_has_bot_connected(supervisor) && !supervisor_has_peers(supervisor);
     if (now_us - replayer->wait.since_real_us >=
         (is_out_of_time ? clock_earlier(waited_us, PATIENCE_AFTER_TIMERS_US) : waited_us))
         give_up(replayer, waited_us);

@@ -63,7 +63,7 @@ int64_t session_look(struct session *session)
     session->is_ready = false;
     if (session->wake_us != 0 && clock_monotonic_us() < session->wake_us)
         return session->wake_us;
-    session->is_ready = session->supervisor == NULL || bot_has_ended(session->supervisor->bot) ||
+    session->is_ready = supervisor_has_bot_ended(session->supervisor) ||
                         supervisor_is_ready(session->supervisor, &retry_us);
     return session->is_ready || session_is_over(session) ? 0 : retry_us;
 }
@@ -72,8 +72,7 @@ void session_add_poll_entries(const struct session *session, poll_list *entries)
 {
     for (size_t i = 0; i < session->replayers.count; i++)
         ARRAY_PUSH(entries, client_poll_entry(&session->replayers.items[i]->client));
-    ARRAY_PUSH(entries, (struct pollfd){session->supervisor ? bot_fd(session->supervisor->bot) : -1,
-                                        POLLIN, 0});
+    ARRAY_PUSH(entries, (struct pollfd){supervisor_fd(session->supervisor), POLLIN, 0});
 }
 
 size_t session_listen(struct session *session, const struct pollfd *entries)
@@ -87,7 +86,7 @@ size_t session_listen(struct session *session, const struct pollfd *entries)
         if (i < count)
             replayer_listen(session->replayers.items[i], entries[i].revents);
         else
-            bot_listen(session->supervisor->bot);
+            supervisor_listen(session->supervisor);
     }
     return count + 1;
 }
@@ -113,8 +112,7 @@ static void check_for_extra_connections(struct session *session)
 {
     while (session->extras.count > 0 && has_reads_left(session)) {
         if (!was_probe(ARRAY_LAST(&session->extras))) {
-            detector_fail(&session->supervisor->detector,
-                          (struct failure){.kind = FAILURE_TOO_MANY_CONNECTIONS}, NULL);
+            supervisor_fail(session->supervisor, FAILURE_TOO_MANY_CONNECTIONS, NULL);
             return;
         }
         close(session->extras.items[--session->extras.count]);
@@ -130,19 +128,18 @@ static void end_with_bot(struct session *session)
     for (size_t i = 0; i < session->replayers.count; i++) {
         struct replayer *const replayer = session->replayers.items[i];
 
-        if (replayer->state == REPLAYER_SENDING && supervisor->connections.count > 0)
-            detector_fail(&supervisor->detector,
-                          (struct failure){.kind = FAILURE_TOO_FEW_CONNECTIONS},
-                          &replayer->client.connection);
+        if (replayer->state == REPLAYER_SENDING && supervisor_has_bot_connected(supervisor))
+            supervisor_fail(supervisor, FAILURE_TOO_FEW_CONNECTIONS, &replayer->client.connection);
         replayer_stop(replayer);
     }
 }
 
 static int64_t time_now_us(const struct session *session)
 {
-    return session->supervisor != NULL && session->supervisor->lockstep.is_virtual
-               ? bot_clock_now_us(&session->supervisor->clock)
-               : session->time_us;
+    const struct bot_clock *const clock = supervisor_clock(session->supervisor);
+
+    return supervisor_has_virtual_time(session->supervisor) ? bot_clock_now_us(clock)
+                                                            : session->time_us;
 }
 
 static bool goes_before(const struct replayer *a, const struct replayer *b)
@@ -175,12 +172,10 @@ static struct replayer *choose_replayer(struct session *session)
     return next;
 }
 
-/* The pause is for a debugger, so it needs a bot that is supervised. */
 static bool reaches_pause(const struct session *session, const struct replayer *next)
 {
-    return session->supervisor != NULL && session->options->pause_at_us > 0 &&
-           !session->has_reached_pause && session->last_played != NULL &&
-           next->next.time_us >= session->options->pause_at_us;
+    return session->options->pause_at_us > 0 && !session->has_reached_pause &&
+           session->last_played != NULL && next->next.time_us >= session->options->pause_at_us;
 }
 
 /* Returns whether the console has paused the session. */
@@ -194,7 +189,7 @@ static bool follow_console(struct session *session, const struct replayer *next)
     console->wants_to_skip = false;
     if (reaches_pause(session, next)) {
         console_pause(console, &shown->client.connection.traffic,
-                      bot_root(session->supervisor->bot));
+                      supervisor_root_process(session->supervisor));
         session->has_reached_pause = session->was_paused = true;
     }
     if (console_speed(console) != session->pace.speed)
@@ -218,15 +213,15 @@ static bool follows_left_out_lines(const struct session *session, const struct r
 
 static int64_t take_step(struct session *session, struct replayer *replayer)
 {
-    struct supervisor *const supervisor = session->supervisor;
+    struct bot_clock *const clock = supervisor_clock(session->supervisor);
     const int64_t due_real_us = pace_due_us(&session->pace, replayer->due_us);
 
     if (!replayer->is_next_made_up && clock_monotonic_us() < due_real_us)
         return due_real_us;
-    if (supervisor != NULL && supervisor->lockstep.is_virtual &&
+    if (supervisor_has_virtual_time(session->supervisor) &&
         follows_left_out_lines(session, replayer))
-        bot_clock_skip(&supervisor->clock, replayer->due_us, LONGEST_SILENCE_US);
-    if (supervisor != NULL && bot_clock_fire_timer(&supervisor->clock, replayer->due_us))
+        bot_clock_skip(clock, replayer->due_us, LONGEST_SILENCE_US);
+    if (supervisor_fire_timer(session->supervisor, replayer->due_us))
         return 0;
     const int64_t time_us = clock_later(replayer->due_us, time_now_us(session));
     if (replayer_begin_wait(replayer, time_us))
@@ -240,7 +235,7 @@ void session_act(struct session *session)
 {
     if (!session->is_ready)
         return;
-    if (session->supervisor != NULL && bot_has_ended(session->supervisor->bot))
+    if (supervisor_has_bot_ended(session->supervisor))
         end_with_bot(session);
     check_for_extra_connections(session);
     struct replayer *const replayer = choose_replayer(session);
@@ -256,7 +251,7 @@ void session_act(struct session *session)
 
 bool session_is_over(const struct session *session)
 {
-    if (session->supervisor != NULL && session->supervisor->detector.failure.kind != FAILURE_NONE)
+    if (supervisor_has_failed(session->supervisor))
         return true;
     for (size_t i = 0; i < session->replayers.count; i++)
         if (session->replayers.items[i]->state != REPLAYER_DONE)

@@ -75,10 +75,10 @@ static struct symptom observe(struct shrinker *shrinker, struct bot_run *outcome
     rewind_drafts(shrinker);
     shrinker->is_broken = !bot_run_play(&shrinker->playback, NULL, grace_us, &shrinker->play,
                                         outcome, shrinker->error);
-    struct symptom symptom = {outcome->failure, outcome->has_matched, false, outcome->blamed,
-                              outcome->failed_at_us};
+    struct symptom symptom = {outcome->bot.failure, outcome->bot.has_matched, false,
+                              outcome->bot.blamed, outcome->bot.failed_at_us};
     for (size_t i = 0; i < outcome->results.count; i++)
-        if (outcome->results.items[i].connection == outcome->blamed)
+        if (outcome->results.items[i].connection == outcome->bot.blamed)
             symptom.has_joined = outcome->results.items[i].has_joined;
     return symptom;
 }
@@ -241,11 +241,11 @@ static void learn_from_whole_run(struct shrinker *shrinker, struct bot_run *outc
 
     for (size_t i = 0; i < outcome->results.count; i++)
         longest_wait_us = clock_later(longest_wait_us, outcome->results.items[i].longest_wait_us);
-    shrinker->play.handshake_timeout_us = outcome->failure.awaited != NULL
-                                              ? outcome->failure.waited_us
+    shrinker->play.handshake_timeout_us = outcome->bot.failure.awaited != NULL
+                                              ? outcome->bot.failure.waited_us
                                               : SHORTEST_HANDSHAKE_TIMEOUT_US + 4 * longest_wait_us;
-    if (outcome->failure.kind == FAILURE_NEVER_CONNECTED && !must_stop(shrinker)) {
-        buffer_flush(&outcome->failure_report, stderr);
+    if (outcome->bot.failure.kind == FAILURE_NEVER_CONNECTED && !must_stop(shrinker)) {
+        buffer_flush(&outcome->bot.report, stderr);
         error_set(shrinker->error, "nothing to shrink: the bot never connected");
         shrinker->is_broken = true;
     }
@@ -264,8 +264,8 @@ static bool try_connection_group(struct shrinker *shrinker, struct tape *tape,
     learn_from_whole_run(shrinker, &outcome);
     connection_group_append_name(group, &summary);
     buffer_printf(&summary, ": the bot ");
-    failure_append_summary(&outcome.failure, &summary);
-    buffer_append(&summary, buffer_span(&outcome.blamed_name));
+    failure_append_summary(&outcome.bot.failure, &summary);
+    buffer_append(&summary, buffer_span(&outcome.bot.blamed_name));
     if (!must_stop(shrinker) && !shrinker->options->is_quiet)
         log_note("%s", buffer_text(&summary));
     buffer_free(&summary);

@@ -8,8 +8,8 @@
 
 enum { MOST_STACK_BYTES = 1 << 20 };
 
-/* A bot that plays on for this long after the server has closed on it is judged again. */
-static const int64_t LONGEST_DISMISSAL_US = 4 * SECOND;
+/* A bot that plays on for this long after the server has closed on it can fail again. */
+static const int64_t LONGEST_EXCUSE_US = 4 * SECOND;
 
 static bool explains(enum failure_kind later, enum failure_kind earlier)
 {
@@ -45,7 +45,8 @@ void detector_fail(struct failure_detector *detector, struct failure failure,
                    const struct bot_connection *connection)
 {
     detector->is_stuck |= failure_is_stuck(failure.kind);
-    if (!explains(failure.kind, detector->failure.kind))
+    if (!explains(failure.kind, detector->failure.kind) ||
+        (failure.kind == FAILURE_LEFT && detector->is_closed_on))
         return;
     if (connection == NULL && detector->failure.kind == FAILURE_LEFT)
         connection = detector->blamed;
@@ -82,15 +83,84 @@ void detector_note_output(struct failure_detector *detector, int stream, struct 
         detector_fail(detector, (struct failure){.kind = FAILURE_THREW}, NULL);
 }
 
-void detector_note_delivery(struct failure_detector *detector,
-                            const struct bot_connection *connection, int64_t time_us)
+static struct thread_history *history_of(const struct failure_detector *detector)
+{
+    return idle_watch_history(bot_watch(detector->clock->bot));
+}
+
+static void begin_burst(const struct failure_detector *detector, struct bot_connection *connection)
+{
+    connection->burst_start.time_us = bot_clock_elapsed_us(detector->clock);
+    connection->burst_start.commands = connection->traffic.commands_heard;
+    connection->burst_start.bytes = connection->traffic.bytes_heard;
+}
+
+void detector_note_delivery(struct failure_detector *detector, struct bot_connection *connection,
+                            int64_t time_us)
 {
     if (connection->traffic.bytes_sent == 0)
         detector->first_left = NULL;
     if (connection->traffic.bytes_sent == 0 ||
-        time_us - detector->closed_on_at_us > LONGEST_DISMISSAL_US)
+        time_us - detector->closed_on_at_us > LONGEST_EXCUSE_US)
         detector->is_closed_on = false;
     detector->last_sent = connection;
+    history_of(detector)->timer_thread = 0;
+    connection->last_sent_us = time_us;
+    begin_burst(detector, connection);
+}
+
+void detector_count_rounds(struct failure_detector *detector)
+{
+    enum { BATCHES_TO_JOIN = 2 };
+    struct thread_history *const history = history_of(detector);
+    bool is_joining = false;
+
+    history->round = 0;
+    for (size_t i = 0; i < detector->connections->count; i++) {
+        const int64_t batch = detector->connections->items[i]->traffic.frames.batch;
+
+        history->round += batch;
+        is_joining |= batch > 0 && batch <= BATCHES_TO_JOIN &&
+                      !detector->connections->items[i]->is_closed_by_bot &&
+                      detector->connections->items[i]->traffic.has_heard_init;
+    }
+    if (is_joining)
+        detector->joined_round = history->round + 1;
+}
+
+void detector_note_commands(struct failure_detector *detector, struct bot_connection *connection)
+{
+    struct traffic_summary *const traffic = &connection->traffic;
+
+    if (traffic->commands_heard - connection->burst_start.commands > FLOOD_COMMANDS ||
+        traffic->bytes_heard - connection->burst_start.bytes > FLOOD_BYTES)
+        detector_fail(detector, (struct failure){.kind = FAILURE_FLOODED}, connection);
+    if (bot_clock_elapsed_us(detector->clock) - connection->burst_start.time_us >= SECOND)
+        begin_burst(detector, connection);
+    if (traffic->actions_heard == connection->actions_noted)
+        return;
+    connection->actions_noted = traffic->actions_heard;
+    detector_count_rounds(detector);
+    silence_note_command(&traffic->silence, &traffic->frames, history_of(detector)->round);
+}
+
+bool detector_find_silence(struct failure_detector *detector,
+                           const struct bot_connection *connection, struct failure *failure)
+{
+    const struct silence *const silence = &connection->traffic.silence;
+
+    *failure = (struct failure){.kind = FAILURE_SILENT, .silent_batches = silence->batches};
+    if (!connection->traffic.has_heard_init || !silence_is_unusual(silence) || detector->is_stuck)
+        return false;
+    if (silence_has_cause(silence, history_of(detector), detector->joined_round,
+                          detector->connections->count))
+        return true;
+    buffer_printf(&detector->notes,
+                  "  Note: it sent nothing in the last %" PRId64 " batches; its last command was ",
+                  silence->batches);
+    bot_connection_append_last_command_place(connection, &detector->notes);
+    buffer_printf(&detector->notes, ".\n");
+    return false;
 }
 
 bool detector_has_player_left(const struct failure_detector *detector)
@@ -145,7 +215,7 @@ void detector_note_exit(struct failure_detector *detector, int wait_status)
     detector->failure.wait_status = wait_status;
 }
 
-void detector_conclude(struct failure_detector *detector)
+static void name_cause(struct failure_detector *detector)
 {
     struct output *const output = &detector->output;
 
@@ -169,11 +239,22 @@ void detector_conclude(struct failure_detector *detector)
                       buffer_text(&output->first_caught));
 }
 
-void detector_append_report(const struct failure_detector *detector, struct buffer *out)
+struct bot_outcome detector_conclude(struct failure_detector *detector)
 {
-    if (detector->failure.kind != FAILURE_NONE)
-        failure_append_report(&detector->failure, buffer_span(&detector->context),
-                              buffer_span(&detector->stacks), &detector->output, out);
+    name_cause(detector);
+    struct bot_outcome outcome = {.failure = detector->failure,
+                                  .failed_at_us = detector->failed_at_us,
+                                  .has_matched = detector->output.has_matched};
+
+    buffer_append(&outcome.notes, buffer_span(&detector->notes));
+    if (outcome.failure.kind != FAILURE_NONE)
+        failure_append_report(&outcome.failure, buffer_span(&detector->context),
+                              buffer_span(&detector->stacks), &detector->output, &outcome.report);
+    if (detector->blamed != NULL && outcome.failure.kind != FAILURE_TOO_FEW_CONNECTIONS) {
+        bot_connection_append_name(detector->blamed, &outcome.blamed_name);
+        outcome.blamed = detector->blamed->number;
+    }
+    return outcome;
 }
 
 void detector_free(struct failure_detector *detector)

@@ -10,7 +10,7 @@
 /* Pogamut closes its socket at a fatal error, and exits two seconds later for each of its bots. */
 #define VIRTUAL_TIME_TO_DIE_US (30 * SECOND)
 
-/* Zero it and set the first two, and the output's pattern. */
+/* Set `connections`, `clock` and `output.pattern`, and zero the rest. */
 struct failure_detector {
     const bot_connection_list *connections;
     const struct bot_clock *clock;
@@ -21,10 +21,11 @@ struct failure_detector {
     int64_t left_at_us;
     bool is_closed_on; /* the server has just closed on it, so how it ends says nothing */
     int64_t closed_on_at_us;
-    bool was_dropped; /* on purpose, so a fatal signal counts though it is dismissed */
+    bool was_dropped; /* on purpose, so a fatal signal counts even after the close */
     bool is_stuck;
     bool is_being_stopped;
-    bool takes_stacks; /* what it prints now is where its threads stand */
+    int64_t joined_round; /* the round by which its newest connection had begun to play */
+    bool takes_stacks;    /* what it prints now is where its threads stand */
 
     struct failure failure;
     const struct bot_connection *blamed; /* may be NULL */
@@ -40,8 +41,17 @@ void detector_fail(struct failure_detector *detector, struct failure failure,
                    const struct bot_connection *connection);
 
 void detector_note_output(struct failure_detector *detector, int stream, struct span line);
-void detector_note_delivery(struct failure_detector *detector,
-                            const struct bot_connection *connection, int64_t time_us);
+void detector_note_delivery(struct failure_detector *detector, struct bot_connection *connection,
+                            int64_t time_us);
+void detector_note_commands(struct failure_detector *detector, struct bot_connection *connection);
+
+/* Brings the round of the thread history up to date with the batches that have begun. */
+void detector_count_rounds(struct failure_detector *detector);
+
+/* Whether the bot has fallen silent on a connection that is closing. If in doubt, it adds a note.
+ */
+bool detector_find_silence(struct failure_detector *detector,
+                           const struct bot_connection *connection, struct failure *failure);
 
 /* Of a connection that was open on both sides. */
 void detector_note_close(struct failure_detector *detector, const struct bot_connection *connection,
@@ -53,10 +63,7 @@ void detector_note_exit(struct failure_detector *detector, int wait_status);
 bool detector_has_player_left(const struct failure_detector *detector);
 
 /* Call it when the bot can print no more. */
-void detector_conclude(struct failure_detector *detector);
-
-/* Nothing if it has not failed. */
-void detector_append_report(const struct failure_detector *detector, struct buffer *out);
+struct bot_outcome detector_conclude(struct failure_detector *detector);
 
 void detector_free(struct failure_detector *detector);
 

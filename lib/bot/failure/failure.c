@@ -102,3 +102,10 @@ void failure_append_report(const struct failure *failure, struct span context, s
     if (kinds[failure->kind].advice != NULL && exception == NULL)
         buffer_printf(out, "  %s\n", kinds[failure->kind].advice);
 }
+
+void bot_outcome_free(struct bot_outcome *outcome)
+{
+    buffer_free(&outcome->report);
+    buffer_free(&outcome->notes);
+    buffer_free(&outcome->blamed_name);
+}

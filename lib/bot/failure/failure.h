@@ -33,6 +33,20 @@ struct failure {
     uint32_t identity; /* of the exception */
 };
 
+/* How one start of a bot went. */
+struct bot_outcome {
+    struct failure failure;
+    struct buffer report;      /* lines about the failure; empty if there was none */
+    struct buffer notes;       /* lines about what was odd, but no failure */
+    struct buffer blamed_name; /* as bot_connection_append_name has it */
+    int64_t blamed;            /* the number of the connection on which it failed, or 0 */
+    int64_t failed_at_us;      /* the tape time up to which it must be played to fail again */
+    bool has_matched;          /* its output matched the pattern in its options */
+    int64_t controls;          /* the CONTROL_ bits that were in force all along */
+};
+
+void bot_outcome_free(struct bot_outcome *outcome);
+
 /* As in "exit status 3". */
 void failure_append_exit(int status, struct buffer *out);
 
@@ -42,7 +56,7 @@ void failure_append_summary(const struct failure *failure, struct buffer *out);
 /* Whether the bot is in no state to go on, so that how it ends says nothing. */
 bool failure_is_stuck(enum failure_kind kind);
 
-/* Lines with the cause and the summary, which `scene` ends; then the threads and the output. */
+/* Lines with the cause and the summary, which `context` ends; then the threads and the output. */
 void failure_append_report(const struct failure *failure, struct span context, struct span stacks,
                            const struct output *output, struct buffer *out);
 
