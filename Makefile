@@ -13,7 +13,8 @@ MAKEFLAGS += --no-print-directory --no-builtin-rules
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wundef -Wvla \
 	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wno-overlength-strings
-LANGUAGE := -std=c11 -D_GNU_SOURCE -DGBTAPE_VERSION='"$(VERSION)"' -I. $(WARNINGS)
+# Without contraction, floating point gives the same bits on every processor.
+LANGUAGE := -std=c11 -ffp-contract=off -D_GNU_SOURCE -DGBTAPE_VERSION='"$(VERSION)"' -I. $(WARNINGS)
 COMPILE = $(CC) $(LANGUAGE) $(if $(WERROR),-Werror) -fPIC -fvisibility=hidden -Wa,-I$(BUILD) \
 	$(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) $(CFLAGS) $(SANITIZE) $(LDFLAGS) -Wl,--as-needed

@@ -63,8 +63,9 @@ static bool is_in_blast(const struct item *box, const struct game_class *type,
 {
     const struct explosive *const explosive = box->type->explosive;
 
-    return type != NULL && type->weapon == box->type->weapon &&
-           span_equal_nocase(span_of(type->short_name), span_of(explosive->blast_type)) &&
+    return type != NULL && type->weapon == box->type->weapon && explosive->radius > 0 &&
+           span_equal_nocase(span_of(type->short_name),
+                             span_of(class_short_name(explosive->blast_type->class_name))) &&
            vector_distance(player_place(victim, game_time), box->place) <=
                explosive->radius + PLACE_SLACK;
 }

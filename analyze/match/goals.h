@@ -4,8 +4,6 @@
 
 #include "analyze/match/match.h"
 
-enum { TEAM_COUNT = 2 };
-
 struct goal {
     struct fact_time at;
     int team;

@@ -14,8 +14,6 @@
 #include "lib/lint/findings.h"
 #include "lib/tape/connection.h"
 
-enum { NO_TEAM = 255 };
-
 enum connection_kind { CONNECTION_BOT, CONNECTION_OBSERVER, CONNECTION_CONTROL };
 enum ending { ENDING_NONE, ENDING_FINISH, ENDING_MAP_CHANGE, ENDING_RESTART };
 

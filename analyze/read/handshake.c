@@ -114,7 +114,7 @@ bool read_nav_link(struct fact_reader *reader)
     FIELDS(field, reader, SPAN("Id"), SPAN("Flags"), SPAN("NeededJump"), SPAN("ForceDoubleJump"));
     const struct link_end end = {
         names_id(reader->names, field[ID]), (int)fmax(0, field_integer(field[FLAGS])),
-        vector_length(place_from(field[JUMP])) > 0, value_is_true(field[DOUBLE_JUMP])};
+        vector_length(place_from(field[JUMP])) > 0, value_is_true(field[DOUBLE_JUMP]), false};
 
     if (end.id != NULL && reader->linking_point == level->points.count - 1 &&
         level->points.count > 0)

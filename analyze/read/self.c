@@ -7,7 +7,7 @@
 static const int64_t SPAWN_WEAPONS_US = SECOND / 2;
 
 /* The most health that the small packs give, and that the vials and the big one do. */
-enum { HEALTH_FULL = 100, HEALTH_MOST = 199, HEALTH_PACK = 25 };
+enum { HEALTH_FULL = 100, HEALTH_MOST = 199 };
 
 bool read_spawn(struct fact_reader *reader)
 {
@@ -138,7 +138,7 @@ bool read_weapon_change(struct fact_reader *reader)
 /* Keeps the health right between batches, for the overkill. */
 static void heal(struct fact_reader *reader, double amount)
 {
-    const double limit = amount == HEALTH_PACK ? HEALTH_FULL : HEALTH_MOST;
+    const double limit = amount == supplies[HEALTH_PACK].amount ? HEALTH_FULL : HEALTH_MOST;
 
     if (reader->health < limit)
         reader->health = fmin(reader->health + amount, limit);

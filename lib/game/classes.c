@@ -11,33 +11,12 @@ struct meaning {
     const char *parts; /* with '|' between them */
 };
 
-static const struct meaning weapons[] = {
+/* Causes of damage that are no weapon in the hand. The first is the world. */
+static const struct meaning other_causes[] = {
     {"World", "Fell|Lava|Drowned|Burn|Corroded|Depressurized|Crushed|Slime|KillZ|ConvoyGibbed|"
               "SpaceDeath|IonVolume"},
     {"Vehicle", "Vehicle|Pancake|Roadkill|RanOver|Turret|Tank|AttackCraft|HoverBike|SpaceFighter|"
                 "Sentinel|DamTypeMAS|DamTypePRV|ONSRV|ONSWeb|ONSChainGun|SkyMine|ChargingBeam"},
-    {"AVRiL", "AVRiL"},
-    {"Grenade Launcher", "ONSGrenade"},
-    {"Mine Layer", "ONSMine"},
-    {"Super Shock Rifle", "SuperShock"},
-    {"Instagib Rifle", "Instagib"},
-    {"Shock Rifle", "Shock"},
-    {"Assault Rifle", "Assault"},
-    {"Bio Rifle", "Bio"},
-    {"Flak Cannon", "Flak"},
-    {"Link Gun", "Link"},
-    {"Minigun", "Minigun"},
-    {"Rocket Launcher", "Rocket|UTDmgType_Grenade|HeroGrenade"},
-    {"Sniper Rifle", "ClassicSniper|ClassicHeadshot|_Sniper"},
-    {"Lightning Gun", "Sniper"},
-    {"Shield Gun", "ShieldGun|ShieldImpact"},
-    {"Redeemer", "Redeemer"},
-    {"Ion Painter", "Painter|IonBlast"},
-    {"Translocator", "TransLauncher|Translocat|TeleFrag"},
-    {"Ball Launcher", "BallLauncher"},
-    {"Enforcer", "Enforcer"},
-    {"Impact Hammer", "ImpactHammer|_EMP"},
-    {"Stinger", "Stinger"},
 };
 
 static const struct meaning categories[] = {
@@ -51,25 +30,9 @@ static const struct meaning categories[] = {
     [CATEGORY_POWER_UP] = {"power-up", "UDamage|Berserk|Invisib|Invulnerab|JumpBoots"},
 };
 
-/* The mutator's formulas with the defaults of UT2004 v3369. */
-static const struct explosive explosives[] = {
-    {"ONSAVRiL", "DamTypeONSAVRiLRocket", 150, 125},
-    {"ONSGrenade", "DamTypeONSGrenade", 175, 100},
-    {"ONSMine", "DamTypeONSMine", 250, 95},
-    {"Rocket", "DamTypeRocket", 220, 90},
-    {"Flak", "DamTypeFlakShell", 220, 90},
-    {"Link", "", 0, 0},
-    {"Shock", "DamTypeShockCombo", 600, 200},
-    {"Bio", "", 0, 0},
-    {"Assault", "DamTypeAssaultGrenade", 220, 70},
-    {"Minigun", "DamTypeMinigunBullet", 150, 17},
-    {"ClassicSniper", "DamTypeClassicSniper", 400, 60},
-    {"Sniper", "DamTypeSniperShot", 400, 70},
-};
-
-static bool has_meaning(struct span text, const struct meaning *meaning)
+static bool has_any_part(struct span text, const char *all_parts)
 {
-    for (struct span parts = span_of(meaning->parts), part; parts.size > 0;) {
+    for (struct span parts = span_of(all_parts), part; parts.size > 0;) {
         span_cut(&parts, '|', &part);
         if (span_contains_nocase(text, part))
             return true;
@@ -84,7 +47,7 @@ enum category category_from(struct span text)
                                           CATEGORY_ARMOUR, CATEGORY_ADRENALINE, CATEGORY_POWER_UP};
 
     for (size_t i = 0; i < COUNT_OF(order); i++)
-        if (has_meaning(text, &categories[order[i]]))
+        if (has_any_part(text, categories[order[i]].parts))
             return order[i];
     return CATEGORY_OTHER;
 }
@@ -94,41 +57,54 @@ const char *category_name(enum category category)
     return categories[category].word;
 }
 
-static const struct explosive *find_explosive(struct span name)
-{
-    if (!span_contains_nocase(name, SPAN("Explosive")))
-        return NULL;
-    for (size_t i = 0; i < COUNT_OF(explosives); i++)
-        if (span_contains_nocase(name, span_of(explosives[i].kind)))
-            return &explosives[i];
-    return NULL;
-}
-
 int weapon_tier(const char *weapon)
 {
-    static const struct meaning tools = {"",
-                                         "Shield Gun|Translocator|Ball Launcher|Hammer|Painter"};
-    static const struct meaning handed_out = {"", "Assault Rifle|Enforcer"};
+    for (size_t i = 0; i < WEAPON_COUNT; i++)
+        if (strcmp(weapons[i].name, weapon) == 0)
+            return (int)weapons[i].tier;
+    return TIER_FOUND;
+}
 
-    if (has_meaning(span_of(weapon), &tools))
-        return 0;
-    return has_meaning(span_of(weapon), &handed_out) ? 1 : 2;
+const char *class_short_name(const char *name)
+{
+    const char *const dot = strrchr(name, '.');
+
+    return dot ? dot + 1 : name;
 }
 
 struct game_class class_describe(const char *name)
 {
-    const char *const dot = strrchr(name, '.');
-    const struct span short_name = span_of(dot ? dot + 1 : name);
-    size_t weapon = 0;
+    const struct span short_name = span_of(class_short_name(name));
+    struct game_class described = {.name = name,
+                                   .short_name = short_name.data,
+                                   .weapon = short_name.data,
+                                   .weapon_kind = NO_WEAPON,
+                                   .category = category_from(short_name)};
 
-    while (weapon < COUNT_OF(weapons) && !has_meaning(short_name, &weapons[weapon]))
-        weapon++;
-    return (struct game_class){
-        .name = name,
-        .short_name = short_name.data,
-        .weapon = weapon < COUNT_OF(weapons) ? weapons[weapon].word : short_name.data,
-        .is_world = weapon == 0,
-        .category = category_from(short_name),
-        .explosive = find_explosive(short_name),
-    };
+    for (size_t i = 0; i < COUNT_OF(other_causes); i++) {
+        if (has_any_part(short_name, other_causes[i].parts)) {
+            described.weapon = other_causes[i].word;
+            described.is_world = i == 0;
+            return described;
+        }
+    }
+    for (enum weapon_kind kind = 0; kind < WEAPON_COUNT; kind++) {
+        if (has_any_part(short_name, weapons[kind].name_parts)) {
+            described.weapon = weapons[kind].name;
+            described.weapon_kind = kind;
+            if (span_contains_nocase(short_name, SPAN("Explosive")))
+                described.explosive = weapons[kind].explosive;
+            break;
+        }
+    }
+    return described;
+}
+
+const struct supply *class_supply(const struct game_class *type)
+{
+    for (size_t i = 0; i < SUPPLY_COUNT; i++)
+        if (span_contains_nocase(span_of(type->short_name),
+                                 span_of(class_short_name(supplies[i].pickup_class))))
+            return &supplies[i];
+    return NULL;
 }

@@ -2,40 +2,28 @@
 #ifndef GBTAPE_GAME_CLASSES_H
 #define GBTAPE_GAME_CLASSES_H
 
+#include "lib/game/catalogue.h"
 #include "lib/util/span.h"
-
-enum category {
-    CATEGORY_OTHER,
-    CATEGORY_WEAPON,
-    CATEGORY_AMMO,
-    CATEGORY_HEALTH,
-    CATEGORY_ARMOUR,
-    CATEGORY_ADRENALINE,
-    CATEGORY_POWER_UP,
-};
-
-/* How a pickup of the Explosive Ammo mutator goes off. */
-struct explosive {
-    const char *kind;       /* the part of its class name that tells it from the others */
-    const char *blast_type; /* without its package; "" if it has no blast */
-    double radius;
-    int weapon_damage; /* the most that one hit of that type does when the weapon fires it */
-};
 
 struct game_class {
     const char *name;
     const char *short_name; /* without its package */
     const char *weapon;     /* as players call it, or else the short name */
+    enum weapon_kind weapon_kind;
     bool is_world;          /* damage that no player deals */
     enum category category; /* as a pickup */
     const struct explosive *explosive;
 };
 
-/* 0 for a tool, 1 for a gun that is handed out at a spawn, and 2 for one that must be found. */
+/* An enum weapon_tier, from the name that players call the weapon by. */
 int weapon_tier(const char *weapon);
 
-/* The result points into `name`. */
+/* Both results point into `name`. */
+const char *class_short_name(const char *name);
 struct game_class class_describe(const char *name);
+
+/* NULL unless it is health, armour, adrenaline or double damage of UT2004. */
+const struct supply *class_supply(const struct game_class *type);
 
 /* From a class name, or from the server's word for a category. */
 enum category category_from(struct span text);

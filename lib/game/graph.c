@@ -47,23 +47,46 @@ static void add_to_cells(struct graph *graph, size_t point)
     }
 }
 
+static enum passage passage_of(const struct nav_point *start, const struct nav_point *end,
+                               const struct link_end *told)
+{
+    const int barred = LINK_FLY | LINK_SWIM | LINK_LADDER | LINK_FORBIDDEN | LINK_PLAYERS_ONLY;
+    const double rise = end->place.z - start->place.z;
+    const double run = flat_distance(start->place, end->place);
+
+    if (told->flags & barred)
+        return PASSAGE_NONE;
+    if (start->is_teleporter && end->is_teleporter)
+        return PASSAGE_TELEPORT;
+    if (start->is_jump_pad)
+        return PASSAGE_JUMP_PAD;
+    if (start->is_lift || end->is_lift)
+        return PASSAGE_LIFT;
+    /* No floor is steeper than 45 degrees. */
+    if (told->needs_tool || rise > HIGHEST_LEDGE + run)
+        return PASSAGE_NONE;
+    return (told->flags & LINK_JUMP) || told->needs_jump || told->needs_double_jump ||
+                   fabs(rise) > STEP_HEIGHT + run
+               ? PASSAGE_JUMP
+               : PASSAGE_WALK;
+}
+
 static void add_links(struct graph *graph, size_t from)
 {
     const struct level *const level = graph->level;
     const struct nav_point *const start = &level->points.items[from];
 
     for (size_t i = 0; i < start->link_count; i++) {
-        const size_t to = lookup_find(&level->points_by_id,
-                                      key_of(level->link_ends.items[start->first_link + i].id));
+        const struct link_end *const told = &level->link_ends.items[start->first_link + i];
+        const size_t to = lookup_find(&level->points_by_id, key_of(told->id));
 
         if (to == NO_INDEX)
             continue;
         const struct nav_point *const end = &level->points.items[to];
         const bool is_teleport = start->is_teleporter && end->is_teleporter;
         const double length = is_teleport ? 0 : vector_distance(start->place, end->place);
-        ARRAY_PUSH(
-            &graph->links,
-            (struct graph_link){from, to, length, &level->link_ends.items[start->first_link + i]});
+        ARRAY_PUSH(&graph->links,
+                   (struct graph_link){from, to, length, passage_of(start, end, told), told});
     }
     graph->first_links[from + 1] = graph->links.count;
 }
@@ -126,6 +149,23 @@ size_t graph_link_between(const struct graph *graph, size_t from, size_t to)
     return NO_INDEX;
 }
 
+size_t graph_nearest_point(const struct graph *graph, struct vector place)
+{
+    size_t nearest = NO_INDEX;
+    double least = INFINITY;
+
+    for (size_t i = 0; i < graph->level->points.count; i++) {
+        struct vector offset = vector_from_to(place, graph->level->points.items[i].place);
+
+        offset.z *= 3;
+        if (vector_dot(offset, offset) < least || nearest == NO_INDEX) {
+            least = vector_dot(offset, offset);
+            nearest = i;
+        }
+    }
+    return nearest;
+}
+
 void graph_add_budget(struct graph *graph, size_t samples)
 {
     graph->steps_left += (int64_t)samples * STEPS_FOR_A_SAMPLE;
@@ -183,8 +223,26 @@ static struct candidate heap_pop(candidate_heap *heap)
     return top;
 }
 
-/* Dijkstra's algorithm. */
-double graph_shortest_route(struct graph *graph, size_t from, size_t to)
+static double plain_length(const struct graph_link *link)
+{
+    return link->length;
+}
+
+/* Jumps can fail and lifts keep a bot waiting, so a short way round is better. */
+static double cost_for_a_bot(const struct graph_link *link)
+{
+    static const double surcharges[] = {[PASSAGE_NONE] = INFINITY,
+                                        [PASSAGE_JUMP] = 200,
+                                        [PASSAGE_LIFT] = 200,
+                                        [PASSAGE_JUMP_PAD] = 100,
+                                        [PASSAGE_TELEPORT] = 100};
+
+    return link->length + surcharges[link->passage];
+}
+
+/* Dijkstra's algorithm. It leaves the route in `previous`. */
+static double search(struct graph *graph, size_t from, size_t to,
+                     double (*cost_of)(const struct graph_link *), int64_t *steps_left)
 {
     double *const distances = graph->distances;
     candidate_heap heap = {0};
@@ -194,7 +252,7 @@ double graph_shortest_route(struct graph *graph, size_t from, size_t to)
     distances[from] = 0;
     ARRAY_PUSH(&reached, from);
     heap_push(&heap, (struct candidate){0, from});
-    while (heap.count > 0 && graph->steps_left > 0) {
+    while (heap.count > 0 && *steps_left > 0) {
         const struct candidate nearest = heap_pop(&heap);
 
         if (nearest.point == to) {
@@ -204,11 +262,12 @@ double graph_shortest_route(struct graph *graph, size_t from, size_t to)
         if (nearest.distance > distances[nearest.point])
             continue;
         for (size_t i = graph->first_links[nearest.point];
-             i < graph->first_links[nearest.point + 1]; i++, graph->steps_left--) {
+             i < graph->first_links[nearest.point + 1]; i++, --*steps_left) {
             const struct graph_link *const link = &graph->links.items[i];
+            const double distance = nearest.distance + cost_of(link);
 
-            if (nearest.distance + link->length < distances[link->to]) {
-                distances[link->to] = nearest.distance + link->length;
+            if (distance < distances[link->to]) {
+                distances[link->to] = distance;
                 graph->previous[link->to] = nearest.point;
                 ARRAY_PUSH(&reached, link->to);
                 heap_push(&heap, (struct candidate){distances[link->to], link->to});
@@ -220,4 +279,24 @@ double graph_shortest_route(struct graph *graph, size_t from, size_t to)
     free(reached.items);
     free(heap.items);
     return shortest;
+}
+
+double graph_shortest_route(struct graph *graph, size_t from, size_t to)
+{
+    return search(graph, from, to, plain_length, &graph->steps_left);
+}
+
+size_t graph_find_route(struct graph *graph, size_t from, size_t to, size_t *route, size_t room)
+{
+    int64_t unlimited = INT64_MAX;
+    size_t count = 1;
+
+    if (isnan(search(graph, from, to, cost_for_a_bot, &unlimited)))
+        return 0;
+    for (size_t point = to; point != from; point = graph->previous[point])
+        count++;
+    for (size_t point = to, i = count; i-- > 0; point = graph->previous[point])
+        if (i < room)
+            route[i] = point;
+    return count < room ? count : room;
 }

@@ -2,6 +2,11 @@
 
 enum { MOST_LINKS_FROM_A_POINT = 256 };
 
+struct level *level_new(void)
+{
+    return xcalloc(1, sizeof(struct level));
+}
+
 size_t level_add_point(struct level *level, const char *id, struct vector place, bool is_teleporter)
 {
     const size_t index = level->points.count;
@@ -36,6 +41,7 @@ void level_free(struct level *level)
     free(level->points.items);
     free(level->link_ends.items);
     free(level->items.items);
+    free(level->movers.items);
     free(level->explosives.items);
     lookup_free(&level->points_by_id);
     lookup_free(&level->items_by_id);

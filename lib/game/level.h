@@ -5,11 +5,18 @@
 #include "lib/game/geometry.h"
 #include "lib/game/names.h"
 
+enum { NO_TEAM = 255, TEAM_COUNT = 2 };
+
 struct nav_point {
     const char *id;
     struct vector place;
     bool is_teleporter;
     bool is_lift;
+    bool is_lift_exit;
+    bool is_jump_pad;
+    bool is_start;
+    int team;          /* that starts there in a flag game */
+    const char *mover; /* the id of its lift or door, or NULL */
     size_t item;       /* that lies there, or NO_INDEX */
     size_t first_link; /* its links follow each other */
     size_t link_count;
@@ -17,12 +24,32 @@ struct nav_point {
 
 struct link_end {
     const char *id;
-    int flags; /* the engine's, of which these are some */
+    int flags; /* the engine's */
     bool needs_jump;
     bool needs_double_jump;
+    bool needs_tool; /* a translocator, or a higher jump than legs can make */
 };
 
-enum { LINK_SWIM = 4, LINK_JUMP = 8, LINK_DOOR = 16, LINK_LADDER = 64 };
+enum {
+    LINK_WALK = 1,
+    LINK_FLY = 2,
+    LINK_SWIM = 4,
+    LINK_JUMP = 8,
+    LINK_DOOR = 16,
+    LINK_SPECIAL = 32,
+    LINK_LADDER = 64,
+    LINK_FORBIDDEN = 128,
+    LINK_PLAYERS_ONLY = 512,
+};
+
+/* A lift or a door. */
+struct mover {
+    const char *id;
+    struct vector place;
+    struct vector rest_place;
+    double travel_seconds;
+    double open_seconds;
+};
 
 struct item {
     const char *id;
@@ -37,6 +64,7 @@ struct level {
     ARRAY(struct nav_point) points;
     ARRAY(struct link_end) link_ends;
     ARRAY(struct item) items;
+    ARRAY(struct mover) movers;
     ARRAY(size_t) explosives; /* indexes of items */
     struct lookup points_by_id;
     struct lookup items_by_id;
@@ -46,8 +74,14 @@ struct level {
     double goal;         /* the score that ends the game; 0 for none, or if it was not told */
     double seconds_left; /* of a team game, at the tape time `told_us`; 0 likewise */
     int64_t told_us;
-    size_t users; /* for those who share it to count themselves */
+    double minutes; /* that a deathmatch lasts; 0 likewise */
+    bool has_weapon_stay;
+    bool has_bases;
+    struct vector bases[TEAM_COUNT]; /* of the flags */
+    size_t users;                    /* for those who share it to count themselves */
 };
+
+struct level *level_new(void);
 
 /* Returns its index; NO_INDEX if the level has a point of that id already. */
 size_t level_add_point(struct level *level, const char *id, struct vector place,

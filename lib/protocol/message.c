@@ -1,6 +1,11 @@
 #include "lib/protocol/message.h"
 
+#include <math.h>
+
 #include "lib/util/parse.h"
+
+/* Far beyond any map, score or match, and small enough that no sum overflows. */
+static const double LARGEST_NUMBER = 1e8;
 
 /* Old clients pad with NULs. */
 static bool is_blank(char c)
@@ -88,6 +93,14 @@ bool message_find(struct span line, struct span name, struct span *value)
     return false;
 }
 
+struct span message_value(struct span line, struct span name)
+{
+    struct span value = SPAN("");
+
+    message_find(line, name, &value);
+    return value;
+}
+
 bool message_find_number(struct span line, struct span name, double *number)
 {
     struct span value;
@@ -162,6 +175,18 @@ bool value_vector(struct span value, struct vector *vector)
 {
     return take_number(&value, &vector->x) && take_number(&value, &vector->y) &&
            take_number(&value, &vector->z) && value_take_part(&value).size == 0;
+}
+
+double value_number(struct span value)
+{
+    double number = 0;
+
+    return parse_number(span_trim(value), &number) && fabs(number) <= LARGEST_NUMBER ? number : NAN;
+}
+
+double value_integer(struct span value)
+{
+    return trunc(value_number(value));
 }
 
 bool value_is_true(struct span value)

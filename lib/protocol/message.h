@@ -43,6 +43,15 @@ bool message_find_number(struct span line, struct span name, double *number);
 void message_find_each(struct span line, const struct span *names, size_t count,
                        struct span *values);
 
+/* Declares `values` as those of the line's attributes that are named, in that order. */
+#define MESSAGE_FIELDS(values, line, ...)                                                          \
+    struct span values[sizeof((const struct span[]){__VA_ARGS__}) / sizeof(struct span)];          \
+    message_find_each(line, (const struct span[]){__VA_ARGS__},                                    \
+                      sizeof(values) / sizeof(struct span), values)
+
+/* The value of the first attribute of that name; empty if there is none. */
+struct span message_value(struct span line, struct span name);
+
 /* The attributes inside one of the original Gamebots' lists: {Name {key value} {key value}}. */
 bool message_find_list(struct span line, struct span name, struct span *list);
 
@@ -51,6 +60,10 @@ struct span value_take_part(struct span *rest);
 
 /* Three numbers, with commas or spaces between them. */
 bool value_vector(struct span value, struct vector *vector);
+
+/* These give NaN for a value that is missing or that no game could send. */
+double value_number(struct span value);
+double value_integer(struct span value);
 
 bool value_is_true(struct span value);
 
