@@ -328,7 +328,7 @@ void rotation_set_haste(struct rotation *rotation, bool is_in_haste)
 {
     rotation->is_in_haste = is_in_haste;
     for (size_t i = 0; i < rotation->tapes.count; i++)
-        writer_set_haste(rotation->tapes.items[i]->writer, is_in_haste);
+        writer_compress_fast(rotation->tapes.items[i]->writer, is_in_haste);
 }
 
 /* A failure loses nothing, as the journal rows stay. The next commit is what reports the disk. */

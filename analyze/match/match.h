@@ -20,7 +20,7 @@ struct match_player {
     ARRAY(struct weapon_change) weapons;
     ARRAY(struct damage_report) taken;
     ARRAY(struct damage_report) dealt;
-    ARRAY(struct pickup) pickups;
+    ARRAY(struct pickup_report) pickups;
     ARRAY(struct wall_or_fall) walls_and_falls;
 };
 

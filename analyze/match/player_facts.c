@@ -118,7 +118,7 @@ static void mark_jumps(struct match_player *player)
 }
 
 /* The weapons of a spawn have ids that nothing on the map has. */
-static bool is_spawn_weapon(const struct level *level, const struct pickup *pickup)
+static bool is_spawn_weapon(const struct level *level, const struct pickup_report *pickup)
 {
     const enum category category = level_category(level, pickup->type);
 

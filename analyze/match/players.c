@@ -155,7 +155,7 @@ static void store_player(const struct match *match, const struct match_player *p
 static void store_events(const struct match *match, const struct match_player *player)
 {
     for (size_t i = 0; i < player->pickups.count; i++) {
-        const struct pickup *const pickup = &player->pickups.items[i];
+        const struct pickup_report *const pickup = &player->pickups.items[i];
         const struct vector place = vector_is_known(pickup->place)
                                         ? pickup->place
                                         : player_place(player, pickup->at.game_time);

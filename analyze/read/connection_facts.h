@@ -102,7 +102,7 @@ struct damage_report {
     bool is_fatal;
 };
 
-struct pickup {
+struct pickup_report {
     struct fact_time at;
     const char *item_id;
     const struct game_class *type;
@@ -243,7 +243,7 @@ struct connection_facts {
     ARRAY(struct death_report) deaths;
     ARRAY(struct damage_report) taken;
     ARRAY(struct damage_report) dealt;
-    ARRAY(struct pickup) pickups;
+    ARRAY(struct pickup_report) pickups;
     ARRAY(struct wall_or_fall) walls_and_falls;
     ARRAY(struct score) scores;
     ARRAY(struct objective_report) objectives;

@@ -149,7 +149,7 @@ bool read_pickup(struct fact_reader *reader)
     enum { ID, LOCATION, AMOUNT, DROPPED, TYPE };
     FIELDS(field, reader, SPAN("Id"), SPAN("Location"), SPAN("Amount"), SPAN("Dropped"),
            SPAN("Type"));
-    struct pickup pickup = {
+    struct pickup_report pickup = {
         .at = reader_now(reader),
         .item_id = names_id(reader->names, field[ID]),
         .type = names_class(reader->names, field[TYPE]),
@@ -175,7 +175,7 @@ bool read_inventory(struct fact_reader *reader)
         return true;
     enum { ID, CLASS, TYPE };
     FIELDS(field, reader, SPAN("Id"), SPAN("Class"), SPAN("Type"));
-    const struct pickup pickup = {
+    const struct pickup_report pickup = {
         .at = reader_now(reader),
         .item_id = names_id(reader->names, field[ID]),
         .type = names_class(reader->names, field[CLASS].data ? field[CLASS] : field[TYPE]),

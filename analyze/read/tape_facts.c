@@ -95,7 +95,7 @@ static void read_connection(void *context, size_t thread, size_t index)
                                       &(struct selection){.connection = connection->id});
         job->reader = reader_begin(connection, all->detail, &job->names, &job->facts);
     }
-    line_reader_hand_over(job->lines, all->handles[thread]);
+    line_reader_set_tape(job->lines, all->handles[thread]);
     read_on(all, job);
 }
 
@@ -221,7 +221,7 @@ struct tape_facts *tape_facts_open(struct tape *tape, enum detail detail)
         ARRAY_PUSH(&all->by_start, tape_connection_at(tape, i));
     ARRAY_SORT(&all->by_start, compare_starts);
     for (struct tape *handle = tape; handle != NULL;
-         handle = all->handle_count < wanted ? tape_open_twin(tape) : NULL)
+         handle = all->handle_count < wanted ? tape_open_for_thread(tape) : NULL)
         all->handles[all->handle_count++] = handle;
     return all;
 }
@@ -229,7 +229,7 @@ struct tape_facts *tape_facts_open(struct tape *tape, enum detail detail)
 void tape_facts_close(struct tape_facts *all)
 {
     for (size_t i = 1; i < all->handle_count; i++)
-        tape_close_twin(all->tape, all->handles[i]);
+        tape_close_for_thread(all->tape, all->handles[i]);
     name_pool_free(&all->names);
     free(all->under_way.items);
     free(all->by_start.items);

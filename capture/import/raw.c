@@ -23,7 +23,7 @@ static const double LATEST_GAME_SECONDS = 1e8;
 enum { LONGEST_READ = 1 << 20 };
 
 /* Turns game times into times of the log. */
-struct game_clock {
+struct log_clock {
     bool is_set;
     int64_t shift_us;
     int64_t last_batch_us;
@@ -36,7 +36,7 @@ struct raw_log {
     bool restores_line_ends;
     bool has_begun;
     bool expects_answer; /* the server now waits for the client */
-    struct game_clock clock;
+    struct log_clock clock;
     int64_t time_us; /* of the read that is being gathered */
     struct buffer read;
 };
@@ -55,7 +55,7 @@ static bool find_game_time(struct span line, int64_t *game_us)
 /* Only batches come in order: any other Time can move the clock on but never starts it again. */
 static int64_t time_of_stamped_line(struct raw_log *log, struct span line, bool is_batch)
 {
-    struct game_clock *const clock = &log->clock;
+    struct log_clock *const clock = &log->clock;
     int64_t game_us = 0;
 
     if (!find_game_time(line, &game_us))

@@ -6,7 +6,7 @@
 
 enum { LONGEST_WORD_SHOWN = 40 };
 
-struct check {
+struct command_check {
     const struct line *line;
     const struct vocabulary_entry *entry;
     const char *type;
@@ -35,7 +35,8 @@ static bool is_well_formed(enum value_kind kind, struct span value)
             (value_is_true(value) || span_equal_nocase(value, SPAN("False"))));
 }
 
-static void check_number(const struct check *check, struct known_attribute known, struct span value)
+static void check_number(const struct command_check *check, struct known_attribute known,
+                         struct span value)
 {
     static const char *const forms[] = {
         [VALUE_BOOL] = "True or False",     [VALUE_INT] = "a number",
@@ -54,14 +55,14 @@ static void check_number(const struct check *check, struct known_attribute known
              SPAN_ARGS(known.name), forms[known.kind]);
 }
 
-static bool needs_no_naming(const struct check *check, struct span id)
+static bool needs_no_naming(const struct command_check *check, struct span id)
 {
     /* Projectiles are too many to keep. */
     return value_is_none(id) || span_contains(id, SPAN("ProID")) ||
            (check->entry->type == GB_CHANGEWEAPON && span_equal_nocase(id, SPAN("best")));
 }
 
-static void check_id(const struct check *check, struct span name, struct span id)
+static void check_id(const struct command_check *check, struct span name, struct span id)
 {
     const struct span named = named_ids_find(check->ids, id);
 
@@ -97,7 +98,7 @@ static bool is_known_elsewhere(const struct vocabulary_entry *entry, struct span
     return other != NULL && vocabulary_find_attribute(other, name, &known);
 }
 
-static void report_unknown_attribute(const struct check *check, struct span name)
+static void report_unknown_attribute(const struct command_check *check, struct span name)
 {
     if (is_known_elsewhere(check->entry, name))
         FIND(check, RULE_UNKNOWN_ATTRIBUTE, SEVERITY_NOTE,
@@ -115,7 +116,7 @@ static bool is_name_compared_exactly(const struct vocabulary_entry *entry, struc
            !span_equal(name, SPAN("Id"));
 }
 
-static void check_attribute(const struct check *check, struct attribute attribute)
+static void check_attribute(const struct command_check *check, struct attribute attribute)
 {
     const struct span value = span_trim(attribute.value);
     struct known_attribute known;
@@ -135,7 +136,7 @@ static void check_attribute(const struct check *check, struct attribute attribut
         check_number(check, known, value);
 }
 
-static void check_attributes(const struct check *check)
+static void check_attributes(const struct command_check *check)
 {
     struct span rest = check->line->text;
     const struct known_attributes *const all = vocabulary_attributes(check->entry);
@@ -165,8 +166,8 @@ bool spelling_check(const struct line *command, unsigned int connections,
     const struct span word = span_head(message_word(command->text), LONGEST_WORD_SHOWN);
     const enum message_type type = message_type_named(word);
     const struct vocabulary_entry *const anywhere = vocabulary_find(SIDE_CLIENT, type, ON_ALL);
-    const struct check check = {command, vocabulary_find(SIDE_CLIENT, type, connections),
-                                message_type_name(type), ids, findings};
+    const struct command_check check = {command, vocabulary_find(SIDE_CLIENT, type, connections),
+                                        message_type_name(type), ids, findings};
 
     if (anywhere == NULL) {
         FIND(&check, RULE_UNKNOWN_COMMAND, SEVERITY_ERROR, "the server has no command '%.*s'%s",

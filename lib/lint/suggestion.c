@@ -37,18 +37,18 @@ static size_t edit_distance(struct span a, struct span b)
     return table[a.size][b.size];
 }
 
-struct search {
+struct word_search {
     struct span word;
     size_t distance; /* that a better one must be below */
     struct span best;
 };
 
-static struct search begin_search(struct span word)
+static struct word_search begin_search(struct span word)
 {
-    return (struct search){word, word.size < 5 ? 2 : 3, SPAN("")};
+    return (struct word_search){word, word.size < 5 ? 2 : 3, SPAN("")};
 }
 
-static void consider(struct search *search, struct span candidate)
+static void consider(struct word_search *search, struct span candidate)
 {
     const size_t distance = edit_distance(search->word, candidate);
 
@@ -70,7 +70,7 @@ static struct suggestion suggest(struct span word)
 struct suggestion suggest_command(struct span word, unsigned int connections)
 {
     const enum message_type older = message_type_named(word);
-    struct search search = begin_search(word);
+    struct word_search search = begin_search(word);
 
     if (older == GB_RUNTO || older == GB_STRAFE)
         return suggest(SPAN("MOVE"));
@@ -83,7 +83,7 @@ struct suggestion suggest_command(struct span word, unsigned int connections)
 struct suggestion suggest_attribute(struct span name, const struct vocabulary_entry *entry,
                                     struct span command)
 {
-    struct search search = begin_search(name);
+    struct word_search search = begin_search(name);
     struct span lacking = SPAN("");
     const struct known_attributes *const all = vocabulary_attributes(entry);
     struct span value;

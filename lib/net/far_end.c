@@ -9,12 +9,12 @@
 #include <linux/tcp.h>
 #include <unistd.h>
 
-struct request {
+struct diag_request {
     struct nlmsghdr header;
     struct inet_diag_req_v2 query;
 };
 
-struct reply {
+struct diag_reply {
     struct nlmsghdr header;
     struct inet_diag_msg socket;
     char attributes[1024];
@@ -29,11 +29,11 @@ static void put_address(const struct address *address, __be16 *port, __be32 host
         host[0] = address->v4.sin_addr.s_addr;
 }
 
-static struct request make_request(int fd)
+static struct diag_request make_request(int fd)
 {
     const struct address near = socket_local_address(fd);
     const struct address far = socket_peer_address(fd);
-    struct request request = {
+    struct diag_request request = {
         .header = {.nlmsg_len = sizeof request,
                    .nlmsg_type = SOCK_DIAG_BY_FAMILY,
                    .nlmsg_flags = NLM_F_REQUEST},
@@ -84,10 +84,10 @@ static int kernel_socket(void)
 bool far_end_look_up(int fd, struct far_end *far_end)
 {
     const int kernel = kernel_socket();
-    const size_t fixed_size = offsetof(struct reply, attributes);
-    const struct request request = make_request(fd);
+    const size_t fixed_size = offsetof(struct diag_reply, attributes);
+    const struct diag_request request = make_request(fd);
     struct tcp_info info = {0};
-    struct reply reply;
+    struct diag_reply reply;
 
     if (send(kernel, &request, sizeof request, 0) < 0)
         return false;

@@ -9,7 +9,7 @@
 
 #include "lib/tape/block.h"
 
-struct column {
+struct column_spec {
     const char *name;
     size_t offset;
     size_t text_capacity; /* 0 for an integer */
@@ -17,9 +17,9 @@ struct column {
     int64_t most;
 };
 
-struct table {
+struct table_spec {
     const char *name;
-    const struct column *columns;
+    const struct column_spec *columns;
     size_t count;
 };
 
@@ -32,7 +32,7 @@ struct table {
 #define TEXT(row, field) {#field, offsetof(struct row, field), sizeof((struct row){0}.field), 0, 0}
 /* clang-format on */
 
-static const struct column header_columns[] = {
+static const struct column_spec header_columns[] = {
     INTEGER(header_row, id, 1, 1),
     INTEGER(header_row, origin_unix_us, -LATEST_UNIX_US, LATEST_UNIX_US),
     INTEGER(header_row, connections, 0, MOST_COUNTED),
@@ -40,7 +40,7 @@ static const struct column header_columns[] = {
     TEXT(header_row, written_by),
 };
 
-static const struct column connection_columns[] = {
+static const struct column_spec connection_columns[] = {
     INTEGER(connection, id, 1, MOST_COUNTED),
     TEXT(connection, identity),
     TEXT(connection, kind),
@@ -64,7 +64,7 @@ static const struct column connection_columns[] = {
     INTEGER(connection, gaps, 0, MOST_COUNTED),
 };
 
-static const struct column block_columns[] = {
+static const struct column_spec block_columns[] = {
     INTEGER(block_row, connection, 1, MOST_COUNTED),
     INTEGER(block_row, first_record, 0, MOST_COUNTED),
     INTEGER(block_row, records, 1, BLOCK_MOST_RECORDS),
@@ -80,7 +80,7 @@ static const struct column block_columns[] = {
     INTEGER(block_row, data_checksum, 0, UINT32_MAX),
 };
 
-static const struct column run_columns[] = {
+static const struct column_spec run_columns[] = {
     INTEGER(run, id, 1, MOST_COUNTED),
     INTEGER(run, start_us, 0, TAPE_LATEST_US),
     INTEGER(run, end_us, 0, TAPE_LATEST_US),
@@ -95,13 +95,13 @@ static const struct column run_columns[] = {
     INTEGER(run, events, 0, MOST_COUNTED),
 };
 
-static const struct column run_connection_columns[] = {
+static const struct column_spec run_connection_columns[] = {
     INTEGER(run_connection_row, connection, 1, MOST_COUNTED),
     INTEGER(run_connection_row, run, 1, MOST_COUNTED),
     INTEGER(run_connection_row, route, 0, MOST_ROUTES - 1),
 };
 
-static const struct column run_event_columns[] = {
+static const struct column_spec run_event_columns[] = {
     INTEGER(run_event, id, 1, MOST_COUNTED),
     INTEGER(run_event, time_us, 0, TAPE_LATEST_US),
     INTEGER(run_event, kind, RUN_STDOUT, RUN_SLIP),
@@ -109,7 +109,7 @@ static const struct column run_event_columns[] = {
     TEXT(run_event, text),
 };
 
-static const struct table tables[TABLE_COUNT] = {
+static const struct table_spec tables[TABLE_COUNT] = {
     [TABLE_TAPE] = {"tape", header_columns, COUNT_OF(header_columns)},
     [TABLE_CONNECTION] = {"connection", connection_columns, COUNT_OF(connection_columns)},
     [TABLE_BLOCK] = {"block", block_columns, COUNT_OF(block_columns)},
@@ -142,7 +142,7 @@ int64_t data_checksum(struct span data)
     return (int64_t)crc32_z(0, (const Bytef *)data.data, data.size);
 }
 
-static int64_t row_checksum(const struct table *table, const void *row)
+static int64_t row_checksum(const struct table_spec *table, const void *row)
 {
     uLong crc = 0;
 
@@ -183,7 +183,7 @@ static sqlite3_stmt *prepare_insert(sqlite3 *db, enum table_id id)
 bool row_insert(struct row_inserter *inserter, enum table_id table, const void *row,
                 struct span data)
 {
-    const struct table *const layout = &tables[table];
+    const struct table_spec *const layout = &tables[table];
     int parameter = 1;
 
     if (inserter->statements[table] == NULL)
@@ -231,7 +231,8 @@ struct span column_span(sqlite3_stmt *query, int column)
     return (struct span){bytes ? bytes : "", (size_t)sqlite3_column_bytes(query, column)};
 }
 
-static bool read_column(sqlite3_stmt *query, int index, const struct column *column, char *field)
+static bool read_column(sqlite3_stmt *query, int index, const struct column_spec *column,
+                        char *field)
 {
     if (sqlite3_column_type(query, index) != (column->text_capacity ? SQLITE_TEXT : SQLITE_INTEGER))
         return false;
@@ -248,7 +249,7 @@ static bool read_column(sqlite3_stmt *query, int index, const struct column *col
 
 bool row_read(sqlite3_stmt *query, enum table_id table, void *row)
 {
-    const struct table *const layout = &tables[table];
+    const struct table_spec *const layout = &tables[table];
     int index = 1;
 
     for (size_t i = 0; i < layout->count; i++)

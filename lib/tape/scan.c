@@ -21,7 +21,7 @@ static bool can_start_at(sqlite3_stmt *query, int64_t rowid)
 }
 
 /* The first rowid after `broken` that leads past the damage, or 0 if there is none. */
-static int64_t find_way_round(sqlite3_stmt *query, int64_t broken)
+static int64_t find_rowid_after_damage(sqlite3_stmt *query, int64_t broken)
 {
     int64_t sound = broken + 1;
 
@@ -88,7 +88,7 @@ bool scan_table(sqlite3 *db, enum table_id table,
         memset(&row, 0, sizeof row.connection);
         if (status != SQLITE_ROW) {
             is_sound = false;
-            reached = find_way_round(query, reached);
+            reached = find_rowid_after_damage(query, reached);
             if (reached == 0)
                 break;
             status = restart(query, reached);

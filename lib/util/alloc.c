@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static void (*tidy_up)(void);
+static void (*on_failure)(void);
 
 void alloc_keep_freed_memory(void)
 {
@@ -16,7 +16,7 @@ void alloc_keep_freed_memory(void)
 
 void alloc_on_failure(void (*action)(void))
 {
-    tidy_up = action;
+    on_failure = action;
 }
 
 void *or_die(void *memory)
@@ -24,8 +24,8 @@ void *or_die(void *memory)
     if (memory != NULL)
         return memory;
     fputs("gbtape: out of memory\n", stderr);
-    if (tidy_up != NULL)
-        tidy_up();
+    if (on_failure != NULL)
+        on_failure();
     _exit(2);
 }
 

@@ -101,7 +101,7 @@ static void release(struct draft *draft)
 }
 
 /* One byte, apart from those that a tape's writer and SQLite lock. */
-static struct flock author_lock(void)
+static struct flock draft_lock(void)
 {
     return (struct flock){.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = 1, .l_len = 1};
 }
@@ -109,7 +109,7 @@ static struct flock author_lock(void)
 /* Returns 0, or an errno value: EAGAIN if it is another's, or was until a moment ago. */
 static int claim(struct draft *draft)
 {
-    const struct flock lock = author_lock();
+    const struct flock lock = draft_lock();
     struct stat held;
     struct stat named;
 
@@ -165,7 +165,7 @@ void draft_discard(struct draft *draft)
 bool draft_is_being_written(const char *target)
 {
     struct draft draft = name_draft(target);
-    struct flock lock = author_lock();
+    struct flock lock = draft_lock();
 
     draft.fd = open(draft.path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     const bool is_locked =

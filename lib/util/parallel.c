@@ -28,7 +28,7 @@ static void take_jobs(struct work *work, size_t thread)
         work->job(work->context, thread, index);
 }
 
-static void *help(void *argument)
+static void *run_thread(void *argument)
 {
     struct work *const work = argument;
 
@@ -39,13 +39,13 @@ static void *help(void *argument)
 void parallel_run(parallel_job *job, void *context, size_t count, size_t threads)
 {
     struct work work = {job, context, count, 0, 1};
-    pthread_t helpers[PARALLEL_MOST_THREADS];
+    pthread_t started_threads[PARALLEL_MOST_THREADS];
     size_t started = 0;
 
     while (started + 1 < threads && started + 1 < count && started < PARALLEL_MOST_THREADS &&
-           pthread_create(&helpers[started], NULL, help, &work) == 0)
+           pthread_create(&started_threads[started], NULL, run_thread, &work) == 0)
         started++;
     take_jobs(&work, 0);
     for (size_t i = 0; i < started; i++)
-        pthread_join(helpers[i], NULL);
+        pthread_join(started_threads[i], NULL);
 }

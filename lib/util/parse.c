@@ -7,7 +7,7 @@
 /* Leaves room to add or scale a parsed value without overflow. */
 static const double LARGEST_QUANTITY = 1e18;
 
-struct unit {
+struct unit_suffix {
     const char *suffix;
     double factor;
 };
@@ -94,7 +94,7 @@ bool parse_number(struct span text, double *value)
 }
 
 /* The last unit must have the empty suffix. */
-static bool parse_quantity(struct span text, const struct unit *unit, double *quantity)
+static bool parse_quantity(struct span text, const struct unit_suffix *unit, double *quantity)
 {
     for (;; unit++) {
         const struct span suffix = span_of(unit->suffix);
@@ -111,7 +111,7 @@ static bool parse_quantity(struct span text, const struct unit *unit, double *qu
 
 bool parse_duration(struct span text, int64_t *duration_us)
 {
-    static const struct unit units[] = {
+    static const struct unit_suffix units[] = {
         {"ms", 1e3}, {"s", 1e6}, {"m", 6e7}, {"h", 36e8}, {"", 1e6}};
     double total_us = 0;
 
@@ -132,8 +132,8 @@ bool parse_duration(struct span text, int64_t *duration_us)
 
 bool parse_size(struct span text, int64_t *bytes)
 {
-    static const struct unit units[] = {{"kB", 1e3}, {"MB", 1e6}, {"GB", 1e9}, {"k", 1e3},
-                                        {"M", 1e6},  {"G", 1e9},  {"B", 1},    {"", 1}};
+    static const struct unit_suffix units[] = {{"kB", 1e3}, {"MB", 1e6}, {"GB", 1e9}, {"k", 1e3},
+                                               {"M", 1e6},  {"G", 1e9},  {"B", 1},    {"", 1}};
     double size = 0;
 
     if (!parse_quantity(text, units, &size))

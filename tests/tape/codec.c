@@ -70,7 +70,7 @@ TEST(a_match_takes_under_half_of_what_zstd_needs)
     ck_assert_uint_lt(stored.bytes.size, rival / 2);
 }
 
-TEST(a_block_written_in_haste_is_plain_zstd_and_comes_back_exactly)
+TEST(a_block_compressed_fast_is_plain_zstd_and_comes_back_exactly)
 {
     struct codec *const codec = codec_new();
     struct rng rng = {1};
@@ -80,7 +80,7 @@ TEST(a_block_written_in_haste_is_plain_zstd_and_comes_back_exactly)
 
     add_match(&block, 1, 600);
     add_oddities(&block, &rng, 150);
-    ck_assert_int_eq(codec_encode_in_haste(codec, &block, &stored), CODEC_ZSTD);
+    ck_assert_int_eq(codec_encode_fast(codec, &block, &stored), CODEC_ZSTD);
     ck_assert_uint_lt(stored.size, block_bytes(&block) / 2);
     ck_assert(codec_decode(codec, CODEC_ZSTD, keep(&stored), block.entries.count,
                            block_bytes(&block), &back));

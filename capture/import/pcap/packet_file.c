@@ -11,17 +11,18 @@
 enum { PACKETS_BETWEEN_REPORTS = 1024 };
 
 /* One of the two is in use. */
-struct reader {
+struct packet_reader {
     pcap_t *pcap;
     struct pcapng pcapng;
 };
 
-static bool open_reader(struct reader *reader, const struct source *source, struct error *error)
+static bool open_reader(struct packet_reader *reader, const struct source *source,
+                        struct error *error)
 {
     char reason[PCAP_ERRBUF_SIZE];
     FILE *const file = fopen(source->path, "rbe");
 
-    *reader = (struct reader){.pcapng.file = file};
+    *reader = (struct packet_reader){.pcapng.file = file};
     if (file == NULL)
         return FAIL_ERRNO(error, "cannot read");
     if (ungetc(getc(file), file) == PCAPNG_MAGIC[0])
@@ -33,7 +34,7 @@ static bool open_reader(struct reader *reader, const struct source *source, stru
     return FAIL(error, "cannot be read as pcap or pcapng: %s", reason);
 }
 
-static void close_reader(struct reader *reader)
+static void close_reader(struct packet_reader *reader)
 {
     if (reader->pcap != NULL)
         pcap_close(reader->pcap);
@@ -42,7 +43,7 @@ static void close_reader(struct reader *reader)
     pcapng_free(&reader->pcapng);
 }
 
-static bool next_packet(struct reader *reader, struct packet *packet, struct error *damage)
+static bool next_packet(struct packet_reader *reader, struct packet *packet, struct error *damage)
 {
     struct pcap_pkthdr *header = NULL;
     const u_char *bytes = NULL;
@@ -82,8 +83,9 @@ static void count_packet(struct packet_file *file, int link_type, const struct s
     }
 }
 
-static bool read_packets(struct packet_file *file, struct reader *reader, const char *activity,
-                         segment_handler *handle, void *context, struct error *error)
+static bool read_packets(struct packet_file *file, struct packet_reader *reader,
+                         const char *activity, segment_handler *handle, void *context,
+                         struct error *error)
 {
     struct fragments fragments = {0};
     bool is_ok = true;
@@ -128,7 +130,7 @@ static bool check_links(const struct packet_file *file, struct error *error)
 bool packet_file_read(struct packet_file *file, const char *activity, segment_handler *handle,
                       void *context, struct error *error)
 {
-    struct reader reader;
+    struct packet_reader reader;
 
     if (!open_reader(&reader, file->source, error))
         return false;
@@ -154,7 +156,7 @@ bool packet_file_recognizes(struct span head)
 int64_t packet_file_first_unix_us(const struct source *source)
 {
     struct error reported_on_import;
-    struct reader reader;
+    struct packet_reader reader;
     struct packet packet;
 
     if (!open_reader(&reader, source, &reported_on_import))

@@ -10,13 +10,13 @@ enum { NO_ETHERTYPE = -1 };
 enum { PPPOE_HEADER_SIZE = 6, PPP_IPV4 = 0x21, PPP_IPV6 = 0x57, NFLOG_PAYLOAD = 9 };
 enum { VXLAN_PORT = 4789, LINUX_VXLAN_PORT = 8472, UDP_AND_VXLAN_HEADER_SIZE = 16 };
 
-struct link {
+struct link_layout {
     int type;
     int ethertype_at;
     size_t header_size;
 };
 
-static const struct link links[] = {
+static const struct link_layout links[] = {
     {DLT_EN10MB, 12, 14},         {DLT_LINUX_SLL, 14, 16},
     {DLT_LINUX_SLL2, 0, 20},      {DLT_NULL, NO_ETHERTYPE, 4},
     {DLT_LOOP, NO_ETHERTYPE, 4},  {DLT_RAW, NO_ETHERTYPE, 0},
@@ -65,7 +65,7 @@ static void limit_to_ip_length(struct layer *layer, size_t length)
     layer->sent_size = length;
 }
 
-static const struct link *find_link(int type)
+static const struct link_layout *find_link(int type)
 {
     for (size_t i = 0; i < COUNT_OF(links); i++)
         if (links[i].type == type)
@@ -100,7 +100,7 @@ static bool take_pppoe(struct layer *layer)
            take_header(layer, PPPOE_HEADER_SIZE + 2);
 }
 
-static bool take_link(struct layer *layer, const struct link *link)
+static bool take_link(struct layer *layer, const struct link_layout *link)
 {
     if (link == NULL || layer->bytes.size < link->header_size)
         return false;

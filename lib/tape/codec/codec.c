@@ -9,7 +9,7 @@
 enum { COMPRESSION_LEVEL = 3, SMALL_BLOCK_BYTES = 32 << 10 };
 
 /* A table that fits the first cache finds nearly all the matches in this traffic. */
-enum { HASTY_LEVEL = 1, HASTY_HASH_BITS = 12 };
+enum { FAST_LEVEL = 1, FAST_HASH_BITS = 12 };
 
 /* Each half is made when it is first needed: most programs only read or only write. */
 struct codec {
@@ -18,7 +18,7 @@ struct codec {
     ZSTD_CCtx *compressor;
     ZSTD_DCtx *decompressor;
     struct buffer plain; /* what goes into zstd or came out of it */
-    struct buffer rival;
+    struct buffer zstd_result;
 };
 
 struct codec *codec_new(void)
@@ -35,7 +35,7 @@ void codec_free(struct codec *codec)
     ZSTD_freeCCtx(codec->compressor);
     ZSTD_freeDCtx(codec->decompressor);
     buffer_free(&codec->plain);
-    buffer_free(&codec->rival);
+    buffer_free(&codec->zstd_result);
     free(codec);
 }
 
@@ -50,8 +50,8 @@ static bool compress(struct codec *codec, struct span bytes, int level, struct b
         return false;
     ZSTD_CCtx_reset(codec->compressor, ZSTD_reset_session_and_parameters);
     ZSTD_CCtx_setParameter(codec->compressor, ZSTD_c_compressionLevel, level);
-    if (level == HASTY_LEVEL)
-        ZSTD_CCtx_setParameter(codec->compressor, ZSTD_c_hashLog, HASTY_HASH_BITS);
+    if (level == FAST_LEVEL)
+        ZSTD_CCtx_setParameter(codec->compressor, ZSTD_c_hashLog, FAST_HASH_BITS);
     const size_t size = ZSTD_compress2(codec->compressor, buffer_reserve(stored, room), room,
                                        bytes.data, bytes.size);
     if (ZSTD_isError(size))
@@ -73,8 +73,8 @@ static bool decompress(struct codec *codec, struct span *bytes, size_t room)
     return !ZSTD_isError(size);
 }
 
-static enum codec_id encode_without_model(struct codec *codec, const struct block *block,
-                                          struct buffer *stored)
+static enum codec_id encode_with_zstd(struct codec *codec, const struct block *block,
+                                      struct buffer *stored)
 {
     plain_encode(block, &codec->plain);
     stored->size = 0;
@@ -89,9 +89,9 @@ static enum codec_id encode_without_model(struct codec *codec, const struct bloc
  * speed. It must spell out each novel tuple, at several times the cost of its plain bits here, and
  * it has had the text already. So on a large block it can win only if those explain little.
  */
-static bool zstd_may_win(size_t coded_size, size_t text_size, size_t novel_bytes)
+static bool zstd_may_win(size_t coded_size, size_t text_size, size_t new_bytes)
 {
-    return coded_size > novel_bytes * 4 + text_size / 8;
+    return coded_size > new_bytes * 4 + text_size / 8;
 }
 
 enum codec_id codec_encode(struct codec *codec, const struct block *block, struct buffer *stored)
@@ -101,34 +101,34 @@ enum codec_id codec_encode(struct codec *codec, const struct block *block, struc
     if (codec->encoder == NULL)
         codec->encoder = encoder_new();
     if (!encoder_run(codec->encoder, block, stored, &encoding))
-        return encode_without_model(codec, block, stored);
+        return encode_with_zstd(codec, block, stored);
 
     const size_t coded_size = stored->size;
     if (!compress(codec, encoding.text, COMPRESSION_LEVEL, stored))
-        return encode_without_model(codec, block, stored);
+        return encode_with_zstd(codec, block, stored);
     if (block_bytes(block) > SMALL_BLOCK_BYTES &&
-        !zstd_may_win(coded_size, stored->size - coded_size, encoding.novel_bytes))
+        !zstd_may_win(coded_size, stored->size - coded_size, encoding.new_bytes))
         return CODEC_LINES;
 
-    const enum codec_id rival = encode_without_model(codec, block, &codec->rival);
-    if (stored->size < codec->rival.size)
+    const enum codec_id zstd_result = encode_with_zstd(codec, block, &codec->zstd_result);
+    if (stored->size < codec->zstd_result.size)
         return CODEC_LINES;
     stored->size = 0;
-    buffer_append(stored, buffer_span(&codec->rival));
-    return rival;
+    buffer_append(stored, buffer_span(&codec->zstd_result));
+    return zstd_result;
 }
 
-enum codec_id codec_encode_in_haste(struct codec *codec, const struct block *block,
-                                    struct buffer *stored)
+enum codec_id codec_encode_fast(struct codec *codec, const struct block *block,
+                                struct buffer *stored)
 {
     plain_encode_entries(block, &codec->plain);
     stored->size = 0;
     /* A frame for each part saves copying them together. */
     const bool ok =
-        compress(codec, buffer_span(&codec->plain), HASTY_LEVEL, stored) &&
-        compress(codec, buffer_span(&block->streams[SIDE_SERVER]), HASTY_LEVEL, stored) &&
-        compress(codec, buffer_span(&block->streams[SIDE_CLIENT]), HASTY_LEVEL, stored);
-    return ok ? CODEC_ZSTD : encode_without_model(codec, block, stored);
+        compress(codec, buffer_span(&codec->plain), FAST_LEVEL, stored) &&
+        compress(codec, buffer_span(&block->streams[SIDE_SERVER]), FAST_LEVEL, stored) &&
+        compress(codec, buffer_span(&block->streams[SIDE_CLIENT]), FAST_LEVEL, stored);
+    return ok ? CODEC_ZSTD : encode_with_zstd(codec, block, stored);
 }
 
 bool codec_templates(struct codec *codec, struct span stored, size_t bytes, struct span *text)

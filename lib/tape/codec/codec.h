@@ -21,8 +21,8 @@ void codec_free(struct codec *codec);
 enum codec_id codec_encode(struct codec *codec, const struct block *block, struct buffer *stored);
 
 /* Likewise, but several times faster and larger. */
-enum codec_id codec_encode_in_haste(struct codec *codec, const struct block *block,
-                                    struct buffer *stored);
+enum codec_id codec_encode_fast(struct codec *codec, const struct block *block,
+                                struct buffer *stored);
 
 /*
  * Replaces `block` with what `stored` holds, which must be exactly `records` records and `bytes`

@@ -87,7 +87,7 @@ static struct template *take_template(struct decoder *decoder, struct line_type 
 static void take_tuples(struct decoder *decoder, const struct template *template)
 {
     for (size_t i = 0; i < template->hole_count; i++)
-        field_decode(&template->holes[template->holes[i].turn].field, &decoder->model->places,
+        field_decode(&template->holes[template->holes[i].coded_here].field, &decoder->model->places,
                      &decoder->reader);
 }
 

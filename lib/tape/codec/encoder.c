@@ -16,7 +16,7 @@ struct encoder {
     struct rans_writer writer;
     struct buffer text;
     uint8_t seen[SEEN_BITS / 8]; /* a bit for each hash of a tuple */
-    size_t novel_bytes;
+    size_t new_bytes;
 };
 
 struct encoder *encoder_new(void)
@@ -38,7 +38,7 @@ void encoder_free(struct encoder *encoder)
     free(encoder);
 }
 
-static void put_type(struct encoder *encoder, const struct plan *plan, bool marked)
+static void put_type(struct encoder *encoder, const struct line_plan *plan, bool marked)
 {
     struct model *const model = encoder->model;
     struct line_type *const type = plan->template->type;
@@ -56,7 +56,7 @@ static void put_type(struct encoder *encoder, const struct plan *plan, bool mark
     }
 }
 
-static void put_choice(struct encoder *encoder, const struct plan *plan)
+static void put_choice(struct encoder *encoder, const struct line_plan *plan)
 {
     struct line_type *const type = plan->template->type;
 
@@ -79,15 +79,15 @@ static void put_change(struct encoder *encoder, const struct field *field,
     if (hash > UINT32_MAX / SEEN_ONE_IN || encoder->seen[bit / 8] >> (bit % 8) & 1)
         return;
     encoder->seen[bit / 8] |= (uint8_t)(1 << (bit % 8));
-    encoder->novel_bytes += (encoder->writer.bits.size - size_before) * SEEN_ONE_IN;
+    encoder->new_bytes += (encoder->writer.bits.size - size_before) * SEEN_ONE_IN;
 }
 
 static void put_tuples(struct encoder *encoder, const struct template *template)
 {
     for (size_t i = 0; i < template->hole_count; i++) {
-        const size_t turn = template->holes[i].turn;
-        const struct field *const field = &template->holes[turn].field;
-        const struct filling *const filling = &encoder->planner.fillings[turn];
+        const size_t coded_here = template->holes[i].coded_here;
+        const struct field *const field = &template->holes[coded_here].field;
+        const struct filling *const filling = &encoder->planner.fillings[coded_here];
 
         if (filling->changed)
             put_change(encoder, field, &filling->tuple);
@@ -106,7 +106,7 @@ static bool put_stream(struct encoder *encoder, const struct block *block, enum 
     model_reset(model);
     planner_start(&encoder->planner, model, &encoder->text, stream);
     for (size_t at = 0; at < stream.size;) {
-        const struct plan plan = planner_plan(&encoder->planner, at);
+        const struct line_plan plan = planner_plan(&encoder->planner, at);
 
         put_type(encoder, &plan, at > 0 && read_finder_ends_at(&reads, at));
         if (plan.template != &model->verbatim)
@@ -127,7 +127,7 @@ bool encoder_run(struct encoder *encoder, const struct block *block, struct buff
 {
     rans_writer_clear(&encoder->writer);
     memset(encoder->seen, 0, sizeof encoder->seen);
-    encoder->novel_bytes = 0;
+    encoder->new_bytes = 0;
 
     /* Templates point into the text, so it must not move. */
     encoder->text.size = 0;
@@ -140,6 +140,6 @@ bool encoder_run(struct encoder *encoder, const struct block *block, struct buff
     stored->size = 0;
     varint_append(stored, block->streams[SIDE_SERVER].size);
     rans_writer_finish(&encoder->writer, stored);
-    *encoding = (struct encoding){buffer_span(&encoder->text), encoder->novel_bytes};
+    *encoding = (struct encoding){buffer_span(&encoder->text), encoder->new_bytes};
     return true;
 }

@@ -7,8 +7,8 @@
 struct encoder;
 
 struct encoding {
-    struct span text;   /* templates and verbatim lines, still to be compressed; the encoder's */
-    size_t novel_bytes; /* about how many plain bits, in bytes, went on tuples not seen before */
+    struct span text; /* templates and verbatim lines, still to be compressed; the encoder's */
+    size_t new_bytes; /* about how many plain bits, in bytes, went on tuples not seen before */
 };
 
 struct encoder *encoder_new(void);

@@ -53,7 +53,7 @@ static inline int64_t predict_part(const struct field *field, unsigned mode, siz
         return cell->tuple.parts[i] + (cell->step[i] * (mode - MODE_NEAR) >> 1);
     if (mode == MODE_FRESH)
         return 0;
-    if (field->role == ROLE_FOLLOWING)
+    if (field->role == FIELD_FOLLOWING)
         return field->guide->tuple.parts[i] + cell->offset[i];
     return cell->tuple.parts[i] + predicted_step(field->guide->tuple.parts[i], &cell->predictor);
 }
@@ -91,7 +91,7 @@ static void learn_step_scale(struct cell *cell, const struct cell *velocity)
 
 static bool is_place(const struct field *field, const struct tuple *tuple)
 {
-    return field->role == ROLE_PLACE && tuple->spelling.count == TUPLE_PARTS;
+    return field->role == FIELD_PLACE && tuple->spelling.count == TUPLE_PARTS;
 }
 
 static inline void change(const struct field *field, unsigned mode, const struct tuple *tuple,
@@ -101,9 +101,9 @@ static inline void change(const struct field *field, unsigned mode, const struct
 
     for (size_t i = 0; i < TUPLE_PARTS; i++)
         cell->step[i] = tuple->parts[i] - cell->tuple.parts[i];
-    if (field->role == ROLE_MOVING)
+    if (field->role == FIELD_MOVING)
         learn_step_scale(cell, field->guide);
-    if (field->role == ROLE_FOLLOWING)
+    if (field->role == FIELD_FOLLOWING)
         for (size_t i = 0; i < TUPLE_PARTS; i++)
             cell->offset[i] = tuple->parts[i] - field->guide->tuple.parts[i];
     if (is_place(field, tuple))

@@ -46,10 +46,10 @@ struct column {
 };
 
 enum field_role {
-    ROLE_PLAIN,
-    ROLE_PLACE,     /* on a line without a velocity: its vectors are remembered */
-    ROLE_MOVING,    /* its guide is its velocity */
-    ROLE_FOLLOWING, /* it keeps its distance from its guide */
+    FIELD_PLAIN,
+    FIELD_PLACE,     /* on a line without a velocity: its vectors are remembered */
+    FIELD_MOVING,    /* its guide is its velocity */
+    FIELD_FOLLOWING, /* it keeps its distance from its guide */
 };
 
 struct field {

@@ -129,16 +129,16 @@ static void guide(struct hole *hole, const struct hole *by, enum field_role role
 static void assign_roles(struct template *template, struct hole *location, struct hole *velocity,
                          struct hole *floor)
 {
-    uint8_t turn = 0;
+    uint8_t coded_here = 0;
 
     for (size_t i = 0; i < template->hole_count; i++)
-        template->holes[i].field.role = velocity == NULL ? ROLE_PLACE : ROLE_PLAIN;
-    guide(location, velocity, ROLE_MOVING);
-    guide(floor, location, ROLE_FOLLOWING);
+        template->holes[i].field.role = velocity == NULL ? FIELD_PLACE : FIELD_PLAIN;
+    guide(location, velocity, FIELD_MOVING);
+    guide(floor, location, FIELD_FOLLOWING);
     for (int guided = 0; guided < 2; guided++)
         for (uint8_t i = 0; i < template->hole_count; i++)
             if ((template->holes[i].field.guide != NULL) == guided)
-                template->holes[turn++].turn = i;
+                template->holes[coded_here++].coded_here = i;
 }
 
 static void find_holes(struct model *model, struct template *template)

@@ -30,8 +30,8 @@ enum template_choice {
 
 struct hole {
     struct field field;
-    uint16_t lead; /* how many bytes of text come before it, since the hole before */
-    uint8_t turn;  /* holes[i].turn is the hole that is coded i-th: guides go first */
+    uint16_t lead;      /* how many bytes of text come before it, since the hole before */
+    uint8_t coded_here; /* holes[i].turn is the hole that is coded i-th: guides go first */
 };
 
 /* The templates that came next in some situation, the latest first. */

@@ -53,14 +53,14 @@ static size_t match(struct planner *planner, const struct template *template, st
 }
 
 /* The plan's size is 0 if the line does not fit the template. */
-static struct plan try_template(struct planner *planner, struct template *template,
-                                enum template_choice choice, struct span lines)
+static struct line_plan try_template(struct planner *planner, struct template *template,
+                                     enum template_choice choice, struct span lines)
 {
     const struct span last = template->line;
     const bool repeats =
         last.size > 0 && holds(lines.data, lines.data + lines.size, last.data, last.size);
 
-    return (struct plan){
+    return (struct line_plan){
         .template = template,
         .choice = choice,
         .size = repeats ? last.size : match(planner, template, lines),
@@ -74,12 +74,12 @@ static bool separates(char c)
 }
 
 /* Digits that are part of a word, as in an id, stay in the template. */
-static struct span draft_template(struct buffer *draft, struct span line)
+static struct span make_template(struct buffer *candidate, struct span line)
 {
     const char *const end = line.data + line.size;
     const char *copied = line.data;
 
-    draft->size = 0;
+    candidate->size = 0;
     for (const char *at = line.data + 1; at < end; at++) {
         struct tuple tuple;
 
@@ -88,13 +88,13 @@ static struct span draft_template(struct buffer *draft, struct span line)
         const char *const after = tuple_parse(at, &tuple);
         if (after == NULL || !separates(*after))
             continue;
-        buffer_append(draft, (struct span){copied, (size_t)(at - copied)});
-        buffer_push(draft, MODEL_HOLE);
+        buffer_append(candidate, (struct span){copied, (size_t)(at - copied)});
+        buffer_push(candidate, MODEL_HOLE);
         copied = after;
         at = after;
     }
-    buffer_append(draft, (struct span){copied, (size_t)(end - copied)});
-    return buffer_span(draft);
+    buffer_append(candidate, (struct span){copied, (size_t)(end - copied)});
+    return buffer_span(candidate);
 }
 
 static uint32_t hash_template(struct span text)
@@ -121,15 +121,15 @@ static struct span keep_text(struct planner *planner, struct span text)
     return span_skip(buffer_span(planner->text), planner->text->size - text.size);
 }
 
-static struct plan plan_verbatim(struct planner *planner, struct span lines)
+static struct line_plan plan_verbatim(struct planner *planner, struct span lines)
 {
     const struct span line = keep_text(planner, first_line(lines));
 
-    return (struct plan){.template = &planner->model->verbatim, .size = line.size};
+    return (struct line_plan){.template = &planner->model->verbatim, .size = line.size};
 }
 
 /* For a line that was not guessed. `type` is NULL if the line is the first of its type. */
-static struct plan look_up(struct planner *planner, struct line_type *type, struct span lines)
+static struct line_plan look_up(struct planner *planner, struct line_type *type, struct span lines)
 {
     struct model *const model = planner->model;
     const struct span line = first_line(lines);
@@ -138,30 +138,30 @@ static struct plan look_up(struct planner *planner, struct line_type *type, stru
     if (line.size > MOST_LINE_BYTES || memchr(line.data, MODEL_HOLE, line.size) != NULL ||
         (type == NULL && model->type_count == MODEL_MOST_TYPES))
         return plan_verbatim(planner, line);
-    const struct span draft = draft_template(&planner->draft, line);
-    const uint32_t hash = hash_template(draft);
-    struct plan plan = {.choice = CHOICE_NEW, .new_type = type == NULL};
+    const struct span candidate = make_template(&planner->candidate, line);
+    const uint32_t hash = hash_template(candidate);
+    struct line_plan plan = {.choice = CHOICE_NEW, .new_type = type == NULL};
 
     if (index_find(&planner->template_index, hash, &number)) {
-        const struct plan known =
+        const struct line_plan known =
             try_template(planner, &model->templates[number], CHOICE_NUMBER, lines);
 
         if (known.size > 0)
             return known;
     }
-    if (!model_can_add(model, draft))
+    if (!model_can_add(model, candidate))
         return plan_verbatim(planner, line);
     if (plan.new_type) {
         index_set(&planner->type_index, hash_type(line), model->type_count);
         type = model_add_type(model);
     }
     index_set(&planner->template_index, hash, model->template_count);
-    plan.template = model_add_template(model, type, keep_text(planner, draft));
+    plan.template = model_add_template(model, type, keep_text(planner, candidate));
     plan.size = match(planner, plan.template, lines);
     return plan;
 }
 
-static struct plan plan_line(struct planner *planner, struct span lines)
+static struct line_plan plan_line(struct planner *planner, struct span lines)
 {
     size_t number = 0;
 
@@ -171,7 +171,7 @@ static struct plan plan_line(struct planner *planner, struct span lines)
     const struct guesses *const guesses = model_guesses(planner->model, type);
 
     for (size_t i = 0; i < COUNT_OF(guesses->templates) && guesses->templates[i] != NULL; i++) {
-        const struct plan plan =
+        const struct line_plan plan =
             try_template(planner, guesses->templates[i], (enum template_choice)i, lines);
 
         if (plan.size > 0)
@@ -193,7 +193,7 @@ void planner_start(struct planner *planner, struct model *model, struct buffer *
     memset(&planner->template_index, 0, sizeof planner->template_index);
 }
 
-struct plan planner_plan(struct planner *planner, size_t offset)
+struct line_plan planner_plan(struct planner *planner, size_t offset)
 {
     const struct span rest = span_skip(planner->stream, offset);
 
@@ -204,5 +204,5 @@ struct plan planner_plan(struct planner *planner, size_t offset)
 
 void planner_free(struct planner *planner)
 {
-    buffer_free(&planner->draft);
+    buffer_free(&planner->candidate);
 }

@@ -5,7 +5,7 @@
 #include "lib/tape/codec/model.h"
 
 /* How a line is to be coded. */
-struct plan {
+struct line_plan {
     struct template *template;
     size_t size;
     enum template_choice choice;
@@ -27,7 +27,7 @@ struct planner {
     struct span stream;
     size_t lines_size; /* up to the stream's last line feed */
     struct index type_index, template_index;
-    struct buffer draft;
+    struct buffer candidate;
 };
 
 /* The model must just have been reset. */
@@ -35,7 +35,7 @@ void planner_start(struct planner *planner, struct model *model, struct buffer *
                    struct span stream);
 
 /* The model must have advanced over every line before `offset`. */
-struct plan planner_plan(struct planner *planner, size_t offset);
+struct line_plan planner_plan(struct planner *planner, size_t offset);
 
 void planner_free(struct planner *planner);
 

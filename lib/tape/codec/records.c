@@ -15,7 +15,7 @@ enum {
     BURST_US = 5000, /* what one server tick sends can arrive in several reads, this close */
 };
 
-struct history {
+struct record_model {
     int64_t previous_us;
     int64_t tick_us;
     struct predictor ticks;
@@ -29,13 +29,14 @@ struct history {
 };
 
 /* How far one side's reads have come. */
-struct progress {
+struct side_progress {
     const struct marks *marks;
     size_t next_mark;
     uint64_t end;
 };
 
-static void history_add(struct history *history, unsigned head, const struct block_entry *entry)
+static void history_add(struct record_model *history, unsigned head,
+                        const struct block_entry *entry)
 {
     const int size_class = (entry->size >= 32) + (entry->size >= 128) + (entry->size >= 512);
 
@@ -47,8 +48,8 @@ static void history_add(struct history *history, unsigned head, const struct blo
     history->context = (unsigned)(entry->side * SIZE_CLASSES + size_class);
 }
 
-static void encode_entry(struct history *history, unsigned head, const struct block_entry *entry,
-                         struct rans_writer *writer)
+static void encode_entry(struct record_model *history, unsigned head,
+                         const struct block_entry *entry, struct rans_writer *writer)
 {
     rans_put(writer, &history->heads[history->context], head);
     if (head & HEAD_UNUSUAL) {
@@ -68,7 +69,7 @@ static void encode_entry(struct history *history, unsigned head, const struct bl
 
 void records_encode(const struct block *block, struct rans_writer *writer)
 {
-    struct history history = {0};
+    struct record_model history = {0};
     size_t ends[SIDE_COUNT] = {0};
     int64_t server_us = 0;
 
@@ -93,7 +94,7 @@ void records_encode(const struct block *block, struct rans_writer *writer)
     }
 }
 
-static uint64_t decode_time(struct history *history, unsigned head, struct rans_reader *reader)
+static uint64_t decode_time(struct record_model *history, unsigned head, struct rans_reader *reader)
 {
     if (head & HEAD_TICK)
         return (uint64_t)(history->tick_us + history->ticks.usual) +
@@ -102,7 +103,7 @@ static uint64_t decode_time(struct history *history, unsigned head, struct rans_
            rans_take_number(reader, &history->delays[head & 1][history->context]);
 }
 
-static bool decode_entry(struct history *history, struct progress sides[SIDE_COUNT],
+static bool decode_entry(struct record_model *history, struct side_progress sides[SIDE_COUNT],
                          struct block_entry *entry, struct rans_reader *reader)
 {
     const unsigned head = rans_take(reader, &history->heads[history->context]);
@@ -111,7 +112,7 @@ static bool decode_entry(struct history *history, struct progress sides[SIDE_COU
     const uint64_t tie = head & HEAD_UNUSUAL ? rans_take_number(reader, &history->ties) : 0;
     uint64_t size = head & HEAD_SIZED ? rans_take_number(reader, &history->sizes[side]) : 0;
     const uint64_t time_us = decode_time(history, head, reader);
-    struct progress *const progress = &sides[side];
+    struct side_progress *const progress = &sides[side];
 
     if (tie > UINT32_MAX || time_us > (uint64_t)TAPE_LATEST_US)
         return false;
@@ -135,8 +136,8 @@ static bool decode_entry(struct history *history, struct progress sides[SIDE_COU
 bool records_decode(struct block *block, size_t count, const struct marks marks[SIDE_COUNT],
                     struct rans_reader *reader)
 {
-    struct history history = {0};
-    struct progress sides[SIDE_COUNT] = {{.marks = &marks[0]}, {.marks = &marks[1]}};
+    struct record_model history = {0};
+    struct side_progress sides[SIDE_COUNT] = {{.marks = &marks[0]}, {.marks = &marks[1]}};
 
     for (size_t i = 0; i < count; i++) {
         struct block_entry entry;

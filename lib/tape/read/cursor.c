@@ -11,7 +11,7 @@ struct cursor {
     int64_t records;   /* how many the connection is known to have */
     int64_t next;      /* the number of the next record */
     int64_t latest_us; /* of the last one given */
-    int gaps_owed;     /* for damage: one for each side */
+    int pending_gaps;  /* for damage: one for each side */
     struct block block;
     struct block_position position;
 };
@@ -36,9 +36,9 @@ struct cursor *cursor_open(struct tape *tape, int64_t connection)
     return cursor;
 }
 
-void cursor_hand_over(struct cursor *cursor, struct tape *twin)
+void cursor_set_tape(struct cursor *cursor, struct tape *handle)
 {
-    cursor->tape = twin;
+    cursor->tape = handle;
 }
 
 void cursor_close(struct cursor *cursor)
@@ -98,7 +98,7 @@ static void skip_damage(struct cursor *cursor, int64_t next_sound, int64_t until
                   " are damaged or missing, up to %s",
                   cursor->connection, cursor->next, next_sound - 1, clock_duration(until_us).text);
     cursor->next = next_sound;
-    cursor->gaps_owed = SIDE_COUNT;
+    cursor->pending_gaps = SIDE_COUNT;
 }
 
 static void load_block(struct cursor *cursor)
@@ -131,7 +131,7 @@ static void name_gap(const struct cursor *cursor, const struct record *gap)
 
 bool cursor_is_at_end(struct cursor *cursor)
 {
-    if (cursor->gaps_owed > 0 || cursor->next < cursor->records)
+    if (cursor->pending_gaps > 0 || cursor->next < cursor->records)
         return false;
     cursor->records = describe(cursor).records;
     return cursor->next >= cursor->records;
@@ -141,12 +141,12 @@ bool cursor_next(struct cursor *cursor, struct record *record)
 {
     if (cursor_is_at_end(cursor))
         return false;
-    if (cursor->gaps_owed == 0 && cursor->position.entry == cursor->block.entries.count)
+    if (cursor->pending_gaps == 0 && cursor->position.entry == cursor->block.entries.count)
         load_block(cursor);
-    if (cursor->gaps_owed > 0) {
+    if (cursor->pending_gaps > 0) {
         *record = (struct record){
             .time_us = cursor->latest_us,
-            .side = cursor->gaps_owed-- == SIDE_COUNT ? SIDE_SERVER : SIDE_CLIENT,
+            .side = cursor->pending_gaps-- == SIDE_COUNT ? SIDE_SERVER : SIDE_CLIENT,
             .kind = RECORD_GAP,
             .bytes = SPAN(""),
         };

@@ -11,7 +11,7 @@ struct cursor;
 /* Damage reads as a gap on both sides. */
 struct cursor *cursor_open(struct tape *tape, int64_t connection);
 void cursor_close(struct cursor *cursor);
-void cursor_hand_over(struct cursor *cursor, struct tape *twin);
+void cursor_set_tape(struct cursor *cursor, struct tape *handle);
 
 /*
  * Skips whole blocks before `time_us`, unread. Some earlier records still follow: enough that

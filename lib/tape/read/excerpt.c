@@ -20,9 +20,9 @@ struct excerpt {
     struct splitter splitters[SIDE_COUNT];
     struct frame_position frames;
 
-    struct block lead_in; /* given before the cursor's records */
-    struct block_position lead_in_position;
-    bool owes_lf; /* the client's next read starts with the LF of a line that was left out */
+    struct block prefix; /* given before the cursor's records */
+    struct block_position prefix_position;
+    bool drops_next_lf; /* the client's next read starts with the LF of a line that was left out */
     bool is_over;
 };
 
@@ -72,8 +72,8 @@ static void add_line(struct block *block, const struct record *record, struct sp
     add_bytes(block, record->side, record->time_us, SPAN("\r\n"));
 }
 
-static void note_belief(struct lasting_lines *lasting, const struct record *record,
-                        struct span line)
+static void note_lasting_line(struct lasting_lines *lasting, const struct record *record,
+                              struct span line)
 {
     if (record->side == SIDE_SERVER)
         lasting_lines_note(lasting, record->time_us, line);
@@ -88,11 +88,11 @@ static bool read_handshake(struct excerpt *excerpt, struct record *record,
             const enum message_type type =
                 record->side == SIDE_SERVER ? message_type(line) : GB_UNKNOWN;
 
-            if (role_is_play(type) || block_bytes(&excerpt->lead_in) > BLOCK_MOST_BYTES) {
-                note_belief(lasting, record, line);
+            if (role_is_play(type) || block_bytes(&excerpt->prefix) > BLOCK_MOST_BYTES) {
+                note_lasting_line(lasting, record, line);
                 return true;
             }
-            add_line(&excerpt->lead_in, record, line);
+            add_line(&excerpt->prefix, record, line);
             if (role_ends_handshake(type))
                 return true;
         }
@@ -116,7 +116,7 @@ static bool read_up_to_window(struct excerpt *excerpt, struct record *record,
         struct span line;
 
         while (!(is_due && excerpt->frames.depth == 0) && take_line(excerpt, record, &line))
-            note_belief(lasting, record, line);
+            note_lasting_line(lasting, record, line);
         if (is_due && excerpt->frames.depth == 0)
             return true;
         while (cursor_skip_block(excerpt->cursor, skippable_records, lasting_lines_outlive_death))
@@ -131,17 +131,17 @@ static bool trim(struct excerpt *excerpt, struct record *record);
 static void enter_window(struct excerpt *excerpt, struct record *first)
 {
     for (enum side side = SIDE_SERVER; side <= SIDE_CLIENT; side++)
-        add_bytes(&excerpt->lead_in, side, first->time_us,
+        add_bytes(&excerpt->prefix, side, first->time_us,
                   splitter_partial(&excerpt->splitters[side]));
-    excerpt->owes_lf = excerpt->splitters[SIDE_CLIENT].follows_cr;
+    excerpt->drops_next_lf = excerpt->splitters[SIDE_CLIENT].follows_cr;
     excerpt->source.connection.paced_from_us =
         clock_later(excerpt->source.connection.paced_from_us, first->time_us);
     if (!trim(excerpt, first))
         return;
     if (first->kind == RECORD_DATA)
-        add_bytes(&excerpt->lead_in, first->side, first->time_us, first->bytes);
+        add_bytes(&excerpt->prefix, first->side, first->time_us, first->bytes);
     else
-        block_append(&excerpt->lead_in, first);
+        block_append(&excerpt->prefix, first);
 }
 
 static void start_mid_match(struct excerpt *excerpt)
@@ -150,7 +150,7 @@ static void start_mid_match(struct excerpt *excerpt)
     struct record record;
 
     if (!read_handshake(excerpt, &record, &lasting)) {
-        block_clear(&excerpt->lead_in);
+        block_clear(&excerpt->prefix);
         rewind_to_start(excerpt);
         return;
     }
@@ -160,7 +160,7 @@ static void start_mid_match(struct excerpt *excerpt)
         const struct lasting_line lasting_line = lasting.lines.items[i];
 
         if (lasting_line.text != NULL)
-            add_line(&excerpt->lead_in, &(struct record){.time_us = lasting_line.time_us},
+            add_line(&excerpt->prefix, &(struct record){.time_us = lasting_line.time_us},
                      (struct span){lasting_line.text, lasting_line.size});
     }
     lasting_lines_free(&lasting);
@@ -190,8 +190,8 @@ static bool trim(struct excerpt *excerpt, struct record *record)
         excerpt->is_over = !is_inside_line_or_frame(excerpt, SIDE_SERVER) &&
                            !is_inside_line_or_frame(excerpt, SIDE_CLIENT);
     }
-    if (excerpt->owes_lf && record->side == SIDE_CLIENT) {
-        excerpt->owes_lf = false;
+    if (excerpt->drops_next_lf && record->side == SIDE_CLIENT) {
+        excerpt->drops_next_lf = false;
         record->bytes = span_skip(record->bytes, span_starts_with(record->bytes, SPAN("\n")));
     }
     return record->kind == RECORD_DATA ? record->bytes.size > 0 : !is_late;
@@ -201,7 +201,7 @@ static bool next_record(struct record_source *source, struct record *record)
 {
     struct excerpt *const excerpt = (struct excerpt *)source;
 
-    if (block_next(&excerpt->lead_in, &excerpt->lead_in_position, record))
+    if (block_next(&excerpt->prefix, &excerpt->prefix_position, record))
         return true;
     while (!excerpt->is_over && cursor_next(excerpt->cursor, record))
         if (trim(excerpt, record))
@@ -247,6 +247,6 @@ void excerpt_close(struct record_source *source)
     cursor_close(excerpt->cursor);
     splitter_free(&excerpt->splitters[SIDE_SERVER]);
     splitter_free(&excerpt->splitters[SIDE_CLIENT]);
-    block_free(&excerpt->lead_in);
+    block_free(&excerpt->prefix);
     free(excerpt);
 }

@@ -12,7 +12,7 @@ struct direction {
     bool follows_gap;
 };
 
-struct stream {
+struct connection_lines {
     struct direction directions[SIDE_COUNT];
 };
 
@@ -21,12 +21,12 @@ struct line_reader {
     struct merge *merge;
     int64_t from_us;
     size_t first; /* the index of the connection that the first stream is of */
-    ARRAY(struct stream) streams;
-    struct stream *stream;   /* that of `item` */
-    struct merge_item item;  /* its bytes are what is left of the current read */
-    bool is_cut[SIDE_COUNT]; /* by the current record */
+    ARRAY(struct connection_lines) streams;
+    struct connection_lines *stream; /* that of `item` */
+    struct merge_item item;          /* its bytes are what is left of the current read */
+    bool is_cut[SIDE_COUNT];         /* by the current record */
     size_t open_bytes;
-    size_t swept; /* streams looked at for an open line after the tape's end */
+    size_t finished_count; /* streams looked at for an open line after the tape's end */
 };
 
 struct line_reader *line_reader_open(struct tape *tape, const struct selection *selection)
@@ -40,13 +40,13 @@ struct line_reader *line_reader_open(struct tape *tape, const struct selection *
     return reader;
 }
 
-void line_reader_hand_over(struct line_reader *reader, struct tape *twin)
+void line_reader_set_tape(struct line_reader *reader, struct tape *handle)
 {
-    reader->tape = twin;
-    merge_hand_over(reader->merge, twin);
+    reader->tape = handle;
+    merge_set_tape(reader->merge, handle);
 }
 
-static void free_stream(struct stream *stream)
+static void free_stream(struct connection_lines *stream)
 {
     splitter_free(&stream->directions[SIDE_SERVER].splitter);
     splitter_free(&stream->directions[SIDE_CLIENT].splitter);
@@ -63,8 +63,8 @@ void line_reader_close(struct line_reader *reader)
     free(reader);
 }
 
-static bool give(const struct line_reader *reader, enum side side, bool is_cut_off,
-                 struct line *line)
+static bool fill_line(const struct line_reader *reader, enum side side, bool is_cut_off,
+                      struct line *line)
 {
     struct direction *const direction = &reader->stream->directions[side];
 
@@ -89,17 +89,17 @@ static void count_open_bytes(struct line_reader *reader, struct direction *direc
 static bool next_in_record(struct line_reader *reader, struct line *line)
 {
     struct record *const record = &reader->item.record;
-    struct stream *const stream = reader->stream;
+    struct connection_lines *const stream = reader->stream;
 
     if (splitter_next(&stream->directions[record->side].splitter, &record->bytes, &line->text))
-        return give(reader, record->side, false, line);
+        return fill_line(reader, record->side, false, line);
     for (enum side side = SIDE_SERVER; side <= SIDE_CLIENT; side++) {
         struct direction *const direction = &stream->directions[side];
 
         count_open_bytes(reader, direction);
         if ((reader->is_cut[side] || reader->open_bytes > MOST_OPEN_BYTES) &&
             splitter_finish(&direction->splitter, &line->text))
-            return give(reader, side, true, line);
+            return fill_line(reader, side, true, line);
     }
     if (record->kind == RECORD_GAP)
         stream->directions[record->side].follows_gap = true;
@@ -109,11 +109,12 @@ static bool next_in_record(struct line_reader *reader, struct line *line)
 }
 
 /* A connection that was followed live can end with no record to cut its open lines off. */
-static bool sweep_next(struct line_reader *reader)
+static bool finish_next_connection(struct line_reader *reader)
 {
-    if (tape_state(reader->tape) == TAPE_RECORDING || reader->swept >= reader->streams.count)
+    if (tape_state(reader->tape) == TAPE_RECORDING ||
+        reader->finished_count >= reader->streams.count)
         return false;
-    reader->item.index = reader->first + reader->swept++;
+    reader->item.index = reader->first + reader->finished_count++;
     reader->item.connection = tape_connection_at(reader->tape, reader->item.index)->id;
     reader->item.is_last = true;
     reader->item.record.kind = RECORD_CLOSE;
@@ -122,11 +123,11 @@ static bool sweep_next(struct line_reader *reader)
 
 static bool next_record(struct line_reader *reader)
 {
-    if (!merge_next(reader->merge, &reader->item) && !sweep_next(reader))
+    if (!merge_next(reader->merge, &reader->item) && !finish_next_connection(reader))
         return false;
     while (reader->streams.count <= reader->item.index - reader->first)
         ARRAY_PUSH(&reader->streams,
-                   (struct stream){.directions[SIDE_CLIENT].splitter.side = SIDE_CLIENT});
+                   (struct connection_lines){.directions[SIDE_CLIENT].splitter.side = SIDE_CLIENT});
     reader->stream = &reader->streams.items[reader->item.index - reader->first];
     reader->is_cut[SIDE_SERVER] = reader->is_cut[SIDE_CLIENT] = reader->item.is_last;
     if (reader->item.record.kind != RECORD_DATA)

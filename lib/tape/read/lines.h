@@ -12,7 +12,7 @@ struct line_reader *line_reader_open(struct tape *tape, const struct selection *
 void line_reader_close(struct line_reader *reader);
 
 /* It goes on with a twin of its tape, as another thread must. */
-void line_reader_hand_over(struct line_reader *reader, struct tape *twin);
+void line_reader_set_tape(struct line_reader *reader, struct tape *handle);
 
 /* The line's text lasts until the next call. After tape_refresh there may be more. */
 bool line_reader_next(struct line_reader *reader, struct line *line);

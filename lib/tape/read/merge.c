@@ -14,7 +14,7 @@
 /* Far above any recording: the writer makes blocks smaller when many connections overlap. */
 static const size_t MOST_MEMORY = (size_t)768 << 20;
 
-struct source {
+struct merge_input {
     struct cursor *cursor;
     size_t memory;
     struct record head;
@@ -26,7 +26,7 @@ struct merge {
     struct tape *tape;
     struct selection selection;
     size_t first; /* the index of the connection that the first source is of */
-    ARRAY(struct source) sources;
+    ARRAY(struct merge_input) sources;
     ARRAY(size_t) heap;
     uint64_t refreshes;
     size_t memory;
@@ -34,8 +34,8 @@ struct merge {
 
 static bool comes_before(const struct merge *merge, size_t a, size_t b)
 {
-    const struct source *const x = &merge->sources.items[a];
-    const struct source *const y = &merge->sources.items[b];
+    const struct merge_input *const x = &merge->sources.items[a];
+    const struct merge_input *const y = &merge->sources.items[b];
 
     if (x->head.time_us != y->head.time_us)
         return x->head.time_us < y->head.time_us;
@@ -83,7 +83,7 @@ static void fill_heap(struct merge *merge)
         if (merge->selection.connection != 0 && connection->id > merge->selection.connection)
             break;
         if (i == merge->sources.count)
-            ARRAY_PUSH(&merge->sources, (struct source){.head.time_us = connection->start_us});
+            ARRAY_PUSH(&merge->sources, (struct merge_input){.head.time_us = connection->start_us});
         if (!merge->sources.items[i].is_finished && is_selected(merge, connection))
             ARRAY_PUSH(&merge->heap, i);
     }
@@ -111,12 +111,12 @@ struct merge *merge_open(struct tape *tape, const struct selection *selection)
     return merge;
 }
 
-void merge_hand_over(struct merge *merge, struct tape *twin)
+void merge_set_tape(struct merge *merge, struct tape *handle)
 {
-    merge->tape = twin;
+    merge->tape = handle;
     for (size_t i = 0; i < merge->sources.count; i++)
         if (merge->sources.items[i].cursor != NULL)
-            cursor_hand_over(merge->sources.items[i].cursor, twin);
+            cursor_set_tape(merge->sources.items[i].cursor, handle);
 }
 
 void merge_close(struct merge *merge)
@@ -130,17 +130,17 @@ void merge_close(struct merge *merge)
     free(merge);
 }
 
-static void finish_source(struct merge *merge, struct source *source)
+static void finish_source(struct merge *merge, struct merge_input *source)
 {
     merge->memory -= source->memory;
     cursor_close(source->cursor);
-    *source = (struct source){.is_finished = true};
+    *source = (struct merge_input){.is_finished = true};
 }
 
 /* Reads the next record of the connection on top of the heap, and moves it to its place. */
 static void advance_top(struct merge *merge)
 {
-    struct source *const source = &merge->sources.items[merge->heap.items[0]];
+    struct merge_input *const source = &merge->sources.items[merge->heap.items[0]];
     const struct connection *const connection =
         tape_connection_at(merge->tape, merge->first + merge->heap.items[0]);
 
@@ -179,7 +179,7 @@ bool merge_next(struct merge *merge, struct merge_item *item)
 
     const size_t index = merge->first + merge->heap.items[0];
     const struct connection *const connection = tape_connection_at(merge->tape, index);
-    struct source *const source = &merge->sources.items[merge->heap.items[0]];
+    struct merge_input *const source = &merge->sources.items[merge->heap.items[0]];
     *item = (struct merge_item){
         .connection = connection->id,
         .index = index,

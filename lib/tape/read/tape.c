@@ -140,7 +140,7 @@ static void join_run(void *context, int64_t rowid, const void *row)
 static void read_runs(struct tape *tape)
 {
     sqlite3 *const db = tape->database.db;
-    uint64_t unaccounted = 0;
+    uint64_t missing = 0;
 
     tape->runs.count = 0;
     if (tape->database.version == 1)
@@ -148,10 +148,10 @@ static void read_runs(struct tape *tape)
     const bool has_runs = scan_table(db, TABLE_RUN, keep_run, tape);
     const bool has_members = scan_table(db, TABLE_RUN_CONNECTION, join_run, tape);
     for (size_t i = 0; i < tape->runs.count; i++)
-        unaccounted += (uint64_t)tape->runs.items[i].connections;
+        missing += (uint64_t)tape->runs.items[i].connections;
     for (size_t i = 0; i < tape->connections.count; i++)
-        unaccounted -= tape->connections.items[i].run != 0;
-    if (!has_runs || !has_members || unaccounted != 0)
+        missing -= tape->connections.items[i].run != 0;
+    if (!has_runs || !has_members || missing != 0)
         tape_add_flaw(tape, "its list of runs is damaged");
 }
 
@@ -231,24 +231,24 @@ struct tape *tape_open_quietly(const char *path, struct error *error)
     return open_tape(path, true, error);
 }
 
-struct tape *tape_open_twin(const struct tape *tape)
+struct tape *tape_open_for_thread(const struct tape *tape)
 {
     struct error error;
-    struct tape *const twin =
+    struct tape *const handle =
         tape->state == TAPE_CLOSED ? open_tape(tape->path, true, &error) : NULL;
 
-    if (twin != NULL && twin->state == TAPE_CLOSED &&
-        twin->connections.count == tape->connections.count)
-        return twin;
-    tape_close(twin);
+    if (handle != NULL && handle->state == TAPE_CLOSED &&
+        handle->connections.count == tape->connections.count)
+        return handle;
+    tape_close(handle);
     return NULL;
 }
 
-void tape_close_twin(struct tape *tape, struct tape *twin)
+void tape_close_for_thread(struct tape *tape, struct tape *handle)
 {
-    for (size_t i = 0; i < twin->flaws.count; i++)
-        tape_add_flaw(tape, "%s", twin->flaws.items[i]);
-    tape_close(twin);
+    for (size_t i = 0; i < handle->flaws.count; i++)
+        tape_add_flaw(tape, "%s", handle->flaws.items[i]);
+    tape_close(handle);
 }
 
 bool tape_refresh(struct tape *tape, struct error *error)

@@ -26,8 +26,8 @@ struct tape *tape_open_quietly(const char *path, struct error *error);
  * A second handle on a closed tape, for another thread; NULL if none can be had. Its flaws are
  * named, and become the tape's, when the tape's own thread closes it.
  */
-struct tape *tape_open_twin(const struct tape *tape);
-void tape_close_twin(struct tape *tape, struct tape *twin);
+struct tape *tape_open_for_thread(const struct tape *tape);
+void tape_close_for_thread(struct tape *tape, struct tape *handle);
 
 /*
  * SQLite's handle must not cross a fork. With these, a child has the tape's lists of connections

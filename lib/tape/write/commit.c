@@ -43,7 +43,8 @@ static bool run_if_live(const struct writer *writer, const char *sql)
 static bool goes_to_journal(const struct writer *writer, const struct track *track,
                             const struct piece *piece)
 {
-    const bool is_all_there_is = track->has_ended && track->run.end == track->run.first;
+    const bool is_all_there_is =
+        track->has_ended && track->journal_rows.end == track->journal_rows.first;
 
     return writer->options.is_live && !is_all_there_is &&
            (size_t)piece->row.bytes < commit_block_bytes(writer) / 4;
@@ -67,11 +68,11 @@ static bool write_description(struct writer *writer, const struct connection *co
 }
 
 /* Otherwise the log grows large, and everything waits while it is copied. */
-static void checkpoint_if_in_haste(void *context)
+static void checkpoint_if_fast(void *context)
 {
     struct writer *const writer = context;
 
-    if (writer->encoders.is_in_haste)
+    if (writer->encoders.is_fast)
         live_checkpoint(&writer->live, &writer->database, true);
 }
 
@@ -90,7 +91,7 @@ static bool write_tracks(struct writer *writer, struct track *const *tracks, siz
         }
     }
     encoders_run(&writer->encoders, jobs.items, jobs.count,
-                 (struct side_job){checkpoint_if_in_haste, writer});
+                 (struct side_job){checkpoint_if_fast, writer});
     bool ok = run_if_live(writer, "BEGIN IMMEDIATE");
     for (size_t i = 0; i < jobs.count; i++) {
         ok = ok && journal_insert(writer->journal, &jobs.items[i]);
@@ -114,39 +115,39 @@ static bool write_runs(struct writer *writer)
 }
 
 /* Notes that write_runs has been committed. */
-static void settle_runs(struct writer *writer)
+static void mark_runs_committed(struct writer *writer)
 {
     writer->events.count = 0;
     writer->first_dirty_run = writer->runs.count;
 }
 
-static void end_run(struct writer *writer, struct journal_run *run)
+static void add_to_backlog(struct writer *writer, struct journal_range *range)
 {
-    if (run->end > run->first)
-        ARRAY_PUSH(&writer->backlog, *run);
-    *run = (struct journal_run){.connection = run->connection};
+    if (range->end > range->first)
+        ARRAY_PUSH(&writer->backlog, *range);
+    *range = (struct journal_range){.connection = range->connection};
 }
 
 /* Notes that write_tracks has been committed. */
-static void settle_track(struct writer *writer, struct track *track)
+static void mark_track_committed(struct writer *writer, struct track *track)
 {
     const size_t count = count_ready_pieces(writer, track);
-    struct journal_run *const run = &track->run;
+    struct journal_range *const range = &track->journal_rows;
 
     for (size_t i = 0; i < count; i++) {
         const struct piece *const piece = &track->pieces.items[i];
 
         if (!goes_to_journal(writer, track, piece))
             continue;
-        if (run->end != piece->row.first_record) {
-            end_run(writer, run);
-            run->first = piece->row.first_record;
+        if (range->end != piece->row.first_record) {
+            add_to_backlog(writer, range);
+            range->first = piece->row.first_record;
         }
-        run->end = block_row_end(&piece->row);
-        run->bytes += piece->row.bytes + piece->row.records;
+        range->end = block_row_end(&piece->row);
+        range->bytes += piece->row.bytes + piece->row.records;
     }
-    if (track->has_ended || (size_t)run->bytes >= commit_block_bytes(writer))
-        end_run(writer, run);
+    if (track->has_ended || (size_t)range->bytes >= commit_block_bytes(writer))
+        add_to_backlog(writer, range);
     writer->pending_bytes -= track_drop_pieces(track, count);
     track->is_dirty = false;
 }
@@ -162,11 +163,11 @@ bool commit_tracks(struct writer *writer, struct error *error)
         return commit_roll_back(writer, error);
 
     writer->is_header_dirty = false;
-    settle_runs(writer);
+    mark_runs_committed(writer);
     for (size_t i = 0; i < writer->tracks.count; i++) {
         struct track *const track = writer->tracks.items[i];
 
-        settle_track(writer, track);
+        mark_track_committed(writer, track);
         if (track->has_ended)
             track_free(track);
         else
@@ -182,7 +183,7 @@ void commit_events_ahead(struct writer *writer)
         return;
     if (!writer->has_failed && !write_runs(writer))
         writer->has_failed = !commit_roll_back(writer, &writer->failure);
-    settle_runs(writer);
+    mark_runs_committed(writer);
 }
 
 void commit_ahead(struct writer *writer, struct track *track)
@@ -191,7 +192,7 @@ void commit_ahead(struct writer *writer, struct track *track)
         return;
     if (!writer->has_failed && !write_tracks(writer, &track, 1))
         writer->has_failed = !commit_roll_back(writer, &writer->failure);
-    settle_track(writer, track);
+    mark_track_committed(writer, track);
     for (size_t i = writer->tracks.count; track->has_ended && i-- > 0;) {
         if (writer->tracks.items[i] == track) {
             writer->tracks.items[i] = writer->tracks.items[--writer->tracks.count];
@@ -203,14 +204,14 @@ void commit_ahead(struct writer *writer, struct track *track)
 
 bool commit_compact(struct writer *writer, struct error *error)
 {
-    struct journal_run *const run = &ARRAY_LAST(&writer->backlog);
+    struct journal_range *const range = &ARRAY_LAST(&writer->backlog);
     int64_t rest = 0;
 
-    if (!run_if_live(writer, "BEGIN IMMEDIATE") || !journal_compact(writer->journal, run, &rest) ||
-        !run_if_live(writer, "COMMIT"))
+    if (!run_if_live(writer, "BEGIN IMMEDIATE") ||
+        !journal_compact(writer->journal, range, &rest) || !run_if_live(writer, "COMMIT"))
         return commit_roll_back(writer, error);
-    run->first = rest;
-    if (run->first >= run->end)
+    range->first = rest;
+    if (range->first >= range->end)
         writer->backlog.count--;
     return true;
 }

@@ -18,7 +18,7 @@ struct writer {
     struct header_row header;
     bool is_header_dirty;
     ARRAY(struct track *) tracks;
-    ARRAY(struct journal_run) backlog;
+    ARRAY(struct journal_range) backlog;
     ARRAY(struct run) runs;         /* all of the tape's, by id */
     size_t first_dirty_run;         /* its index; the count if none has changed */
     ARRAY(struct run_event) events; /* that are not yet written */

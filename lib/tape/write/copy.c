@@ -7,7 +7,7 @@
 #include "lib/util/log.h"
 
 /* In a row. A hostile tape can claim to have lost any number. */
-enum { MOST_STAND_INS = 1000 };
+enum { MOST_PLACEHOLDERS = 1000 };
 
 struct writer *copy_open_target(const struct tape *source, const char *path, bool replaces,
                                 struct error *error)
@@ -41,9 +41,9 @@ static void append_gaps(struct writer *writer, struct track *track)
 }
 
 /* A connection of which nothing is left becomes a gap, so that the others keep their numbers. */
-static void stand_in_for_lost(struct writer *writer, int64_t first_id, int64_t end_id)
+static void add_placeholders(struct writer *writer, int64_t first_id, int64_t end_id)
 {
-    for (int64_t id = first_id; id < end_id && id - first_id < MOST_STAND_INS; id++) {
+    for (int64_t id = first_id; id < end_id && id - first_id < MOST_PLACEHOLDERS; id++) {
         struct track *const track = writer_begin(writer, &(struct connection){0});
 
         append_gaps(writer, track);
@@ -76,12 +76,12 @@ bool copy_tape(struct tape *source, const char *path, struct error *error)
     for (size_t i = 0; i < count; i++) {
         const struct connection connection = run_copier_adopt(&runs, tape_connection_at(source, i));
 
-        stand_in_for_lost(writer, next_id, connection.id);
+        add_placeholders(writer, next_id, connection.id);
         tracks[i] = writer_begin(writer, &connection);
         next_id = connection.id + 1;
     }
     run_copier_free(&runs);
-    stand_in_for_lost(writer, next_id, source->header.connections + 1);
+    add_placeholders(writer, next_id, source->header.connections + 1);
 
     struct merge *const merge = merge_open(source, &(struct selection){0});
     for (struct merge_item item; merge_next(merge, &item);) {

@@ -5,13 +5,13 @@
 
 enum { BYTES_FOR_A_THREAD = 1 << 20 };
 
-struct work {
+struct encoding_work {
     struct encoders *encoders;
     struct encoding_job *jobs;
     struct side_job side_job;
 };
 
-static void encode(const struct work *work, size_t thread, struct encoding_job *job)
+static void encode(const struct encoding_work *work, size_t thread, struct encoding_job *job)
 {
     struct codec **const codec = &work->encoders->codecs[thread];
 
@@ -20,16 +20,16 @@ static void encode(const struct work *work, size_t thread, struct encoding_job *
     job->row.codec = CODEC_PLAIN;
     if (!job->is_compressed)
         plain_encode(job->block, &job->stored);
-    else if (work->encoders->is_in_haste)
-        job->row.codec = codec_encode_in_haste(*codec, job->block, &job->stored);
+    else if (work->encoders->is_fast)
+        job->row.codec = codec_encode_fast(*codec, job->block, &job->stored);
     else
         job->row.codec = codec_encode(*codec, job->block, &job->stored);
     job->row.data_checksum = data_checksum(buffer_span(&job->stored));
 }
 
-static void take_turn(void *context, size_t thread, size_t index)
+static void run_job(void *context, size_t thread, size_t index)
 {
-    const struct work *const work = context;
+    const struct encoding_work *const work = context;
 
     if (index > 0)
         encode(work, thread, &work->jobs[index - 1]);
@@ -44,7 +44,7 @@ void encoders_run(struct encoders *encoders, struct encoding_job *jobs, size_t c
 
     for (size_t i = 0; i < count; i++)
         bytes += jobs[i].is_compressed ? (size_t)jobs[i].row.bytes : 0;
-    parallel_run(take_turn, &(struct work){encoders, jobs, side_job}, count + 1,
+    parallel_run(run_job, &(struct encoding_work){encoders, jobs, side_job}, count + 1,
                  parallel_threads(bytes / BYTES_FOR_A_THREAD, MOST_ENCODERS));
 }
 

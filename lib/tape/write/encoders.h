@@ -10,7 +10,7 @@ enum { MOST_ENCODERS = 4 };
 /* Zeroed, it is ready. */
 struct encoders {
     struct codec *codecs[MOST_ENCODERS];
-    bool is_in_haste;
+    bool is_fast;
 };
 
 /* Encoding completes the row, and fills `stored` for the caller to free. */

@@ -70,7 +70,8 @@ static void bind_range(sqlite3_stmt *statement, int64_t connection, int64_t firs
 #define IN_RANGE "WHERE connection = ? AND first_record >= ? AND first_record < ?"
 
 /* Joins the run's first adjacent journal rows. Damaged ones are left as they are. */
-static bool gather(struct journal *journal, const struct journal_run *run, struct block_row *whole)
+static bool gather(struct journal *journal, const struct journal_range *range,
+                   struct block_row *whole)
 {
     sqlite3_stmt *const query = row_select(journal->inserter->db, TABLE_BLOCK, true,
                                            IN_RANGE " AND codec = 0 ORDER BY first_record");
@@ -78,7 +79,7 @@ static bool gather(struct journal *journal, const struct journal_run *run, struc
     if (query == NULL)
         return false;
     block_clear(&journal->whole);
-    bind_range(query, run->connection, run->first, run->end);
+    bind_range(query, range->connection, range->first, range->end);
     while (sqlite3_step(query) == SQLITE_ROW) {
         struct block_row part;
         struct span data;
@@ -105,14 +106,14 @@ static bool delete_parts(sqlite3 *db, const struct block_row *whole)
     return sqlite3_finalize(statement) == SQLITE_OK;
 }
 
-bool journal_compact(struct journal *journal, const struct journal_run *run, int64_t *rest)
+bool journal_compact(struct journal *journal, const struct journal_range *range, int64_t *rest)
 {
     struct block_row whole = {0};
 
-    if (!gather(journal, run, &whole))
+    if (!gather(journal, range, &whole))
         return false;
-    *rest =
-        whole.records > 0 && whole.first_record >= run->first ? block_row_end(&whole) : run->end;
+    *rest = whole.records > 0 && whole.first_record >= range->first ? block_row_end(&whole)
+                                                                    : range->end;
     if (whole.records == 0)
         return true;
     struct encoding_job job = {whole, &journal->whole, .is_compressed = true};

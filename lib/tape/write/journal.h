@@ -5,7 +5,7 @@
 #include "lib/tape/write/encoders.h"
 
 /* The records from `first` up to `end`. */
-struct journal_run {
+struct journal_range {
     int64_t connection;
     int64_t first;
     int64_t end;
@@ -21,6 +21,6 @@ void journal_free(struct journal *journal);
 bool journal_insert(struct journal *journal, const struct encoding_job *encoded);
 
 /* Compresses one block's worth from the start of the run, and says where the rest begins. */
-bool journal_compact(struct journal *journal, const struct journal_run *run, int64_t *rest);
+bool journal_compact(struct journal *journal, const struct journal_range *range, int64_t *rest);
 
 #endif

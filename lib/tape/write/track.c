@@ -12,7 +12,7 @@
 enum {
     PIECE_MOST_RECORDS = BLOCK_MOST_RECORDS / 4,
     LINE_BYTES_OF_INTEREST = 4096,
-    HEAVY_READ_BYTES = 60 << 10,
+    LARGE_READ_BYTES = 60 << 10,
 };
 
 static const double LATEST_GAME_SECONDS = 1e12;
@@ -34,7 +34,7 @@ struct track *track_new(const struct connection *connection, int64_t id, bool ma
         own->clock_origin_us = DEFAULT_CLOCK_ORIGIN_US;
         own->seed = DEFAULT_SEED;
     }
-    track->run.connection = id;
+    track->journal_rows.connection = id;
     track->is_dirty = true;
     track->masks_passwords = masks_passwords;
     track->splitters[SIDE_CLIENT].side = SIDE_CLIENT;
@@ -79,8 +79,8 @@ static void learn_name(struct connection *connection, struct span line)
         learn_text(connection->bot_name, sizeof connection->bot_name, line, SPAN("Name"));
 }
 
-static void study_server_line(struct connection *connection, struct block_row *row,
-                              enum message_type type, struct span line)
+static void inspect_server_line(struct connection *connection, struct block_row *row,
+                                enum message_type type, struct span line)
 {
     double seconds = 0;
 
@@ -133,8 +133,8 @@ static void tell_listener(const struct track *track, const struct record *record
     track->listener.hear(track->listener.context, type, &line);
 }
 
-static void study_line(struct track *track, struct block_row *row, const struct record *record,
-                       struct span line)
+static void inspect_line(struct track *track, struct block_row *row, const struct record *record,
+                         struct span line)
 {
     const enum message_type type = message_type(line);
 
@@ -143,7 +143,7 @@ static void study_line(struct track *track, struct block_row *row, const struct 
     row->lines++;
     track->connection.lines++;
     if (record->side == SIDE_SERVER)
-        study_server_line(&track->connection, row, type, line);
+        inspect_server_line(&track->connection, row, type, line);
     else if (type == GB_INIT)
         learn_name(&track->connection, line);
 }
@@ -153,7 +153,7 @@ static bool is_inside_line(const struct splitter *splitter)
     return splitter->follows_cr || splitter_partial(splitter).size > 0;
 }
 
-static void study_record(struct track *track, struct block_row *row, struct record record)
+static void inspect_record(struct track *track, struct block_row *row, struct record record)
 {
     struct splitter *const splitter = &track->splitters[record.side];
     const bool continues_line = splitter_partial(splitter).size > 0;
@@ -161,9 +161,9 @@ static void study_record(struct track *track, struct block_row *row, struct reco
     struct span line;
 
     while (splitter_next(splitter, &record.bytes, &line))
-        study_line(track, row, &record, line);
+        inspect_line(track, row, &record, line);
     if (record.kind != RECORD_DATA && splitter_finish(splitter, &line))
-        study_line(track, row, &record, line);
+        inspect_line(track, row, &record, line);
     if (!continues_line || row->lines > lines_before)
         track->line_starts[record.side] = track->connection.records;
     if (splitter->partial.size > LINE_BYTES_OF_INTEREST)
@@ -211,7 +211,7 @@ void track_append(struct track *track, const struct record *record, size_t piece
     struct record stored = *record;
 
     /* A heavy sender will fill the piece, and growing it by steps would copy it again and again. */
-    if (piece->row.records == 0 && record->bytes.size >= HEAVY_READ_BYTES)
+    if (piece->row.records == 0 && record->bytes.size >= LARGE_READ_BYTES)
         buffer_reserve(&piece->block.streams[record->side], piece_bytes + record->bytes.size);
     block_append(&piece->block, record);
     stored.bytes = SPAN("");
@@ -227,7 +227,7 @@ void track_append(struct track *track, const struct record *record, size_t piece
     if (record->kind == RECORD_GAP && record->side == SIDE_CLIENT &&
         track->mask.state != MASK_IN_SECRET)
         track->mask = (struct password_mask){0};
-    study_record(track, &piece->row, stored);
+    inspect_record(track, &piece->row, stored);
     if (track->derives_identity)
         add_to_identity(track, &stored);
 

@@ -18,7 +18,7 @@ struct piece {
 struct track {
     struct connection connection;
     ARRAY(struct piece) pieces;
-    struct journal_run run; /* its latest journal rows */
+    struct journal_range journal_rows; /* its latest journal rows */
     bool is_dirty;
     bool has_ended;
 

@@ -40,7 +40,7 @@ static void take_over_connection(void *context, int64_t rowid, const void *row)
     writer->end_us = clock_later(writer->end_us, connection->end_us);
     if (!writer->header.closed)
         ARRAY_PUSH(&writer->backlog,
-                   (struct journal_run){.connection = rowid, .end = connection->records});
+                   (struct journal_range){.connection = rowid, .end = connection->records});
     if (strcmp(connection->ending, ENDING_OPEN) == 0) {
         struct track *const track = track_new(connection, rowid, false);
 
@@ -257,9 +257,9 @@ bool writer_is_healthy(const struct writer *writer, struct error *error)
     return !writer->has_failed;
 }
 
-void writer_set_haste(struct writer *writer, bool is_in_haste)
+void writer_compress_fast(struct writer *writer, bool is_fast)
 {
-    writer->encoders.is_in_haste = is_in_haste;
+    writer->encoders.is_fast = is_fast;
 }
 
 bool writer_flush(struct writer *writer, struct error *error)

@@ -61,7 +61,7 @@ void writer_end_run(struct writer *writer, int64_t id, const struct run *ended);
 bool writer_is_healthy(const struct writer *writer, struct error *error);
 
 /* In haste, blocks are plain zstd. They are not made smaller later. */
-void writer_set_haste(struct writer *writer, bool is_in_haste);
+void writer_compress_fast(struct writer *writer, bool is_fast);
 
 /* Live only. Commits everything appended so far. */
 bool writer_flush(struct writer *writer, struct error *error);
