@@ -17,8 +17,7 @@ EMBED(coaching_sql, "analyze/figures/coaching.sql");
 
 static bool run(sqlite3 *db, const char *sql, struct error *error)
 {
-    return sqlite3_exec(db, sql, NULL, NULL, NULL) == SQLITE_OK ||
-           FAIL(error, "cannot work out the statistics: %s", sqlite3_errmsg(db));
+    return sql_run(db, sql) || SQL_FAIL(db, error, "cannot work out the statistics");
 }
 
 static enum detail detail_for(const struct analysis_request *request)

@@ -8,6 +8,7 @@
 #include "lib/util/alloc.h"
 #include "lib/util/clock.h"
 #include "lib/util/parse.h"
+#include "lib/util/sql.h"
 
 #define PREFIX SPAN("match")
 
@@ -15,14 +16,14 @@
 static const int64_t ROUNDING_US = 5 * MILLISECOND;
 
 /* NULL, with nothing to close, on failure. */
-static sqlite3_stmt *ask(const struct tape *tape, struct analysis *analysis, const char *sql,
-                         struct error *error)
+static sqlite3_stmt *analyse_and_prepare(const struct tape *tape, struct analysis *analysis,
+                                         const char *sql, struct error *error)
 {
     char *path = xstrdup(tape_path(tape));
     sqlite3_stmt *query = NULL;
 
     if (analysis_open(analysis, &(struct analysis_request){&path, .path_count = 1}, error) &&
-        sqlite3_prepare_v2(analysis->db, sql, -1, &query, NULL) != SQLITE_OK) {
+        (query = sql_prepare(analysis->db, sql)) == NULL) {
         error_set(error, "cannot work out the statistics: %s", sqlite3_errmsg(analysis->db));
         analysis_close(analysis);
     }
@@ -39,10 +40,11 @@ static bool find_time(struct tape *tape, int64_t number, int64_t *time_us, struc
 {
     enum { GAME_START, TAPE_START, TAPE_END };
     struct analysis analysis;
-    sqlite3_stmt *const match = ask(tape, &analysis,
-                                    "SELECT game_start, tape_start, tape_end FROM matches"
-                                    " WHERE ?1 IN (0, match_id) ORDER BY is_warm_up, match_id",
-                                    error);
+    sqlite3_stmt *const match =
+        analyse_and_prepare(tape, &analysis,
+                            "SELECT game_start, tape_start, tape_end FROM matches"
+                            " WHERE ?1 IN (0, match_id) ORDER BY is_warm_up, match_id",
+                            error);
 
     if (match == NULL)
         return false;
@@ -89,11 +91,11 @@ bool references_find_player(const struct tape *tape, const char *label, struct l
     for (size_t i = 0; i < tape_connection_count(tape); i++)
         if (span_equal_nocase(span_of(tape_connection_at(tape, i)->bot_name), span_of(label)))
             return true;
-    sqlite3_stmt *const rows =
-        ask(tape, &analysis,
-            "SELECT c.connection FROM match_connections AS c JOIN players USING (player_id)"
-            " JOIN scoreboard USING (player_id) WHERE ?1 COLLATE NOCASE IN (label, id)",
-            error);
+    sqlite3_stmt *const rows = analyse_and_prepare(
+        tape, &analysis,
+        "SELECT c.connection FROM match_connections AS c JOIN players USING (player_id)"
+        " JOIN scoreboard USING (player_id) WHERE ?1 COLLATE NOCASE IN (label, id)",
+        error);
     if (rows == NULL)
         return false;
     sqlite3_bind_text(rows, 1, label, -1, SQLITE_STATIC);

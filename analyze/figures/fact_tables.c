@@ -26,7 +26,7 @@ static void prepare(sqlite3 *db, struct inserter *inserter, const struct value *
     while ((++values)->type != 0)
         buffer_append(&sql, SPAN(", ?"));
     buffer_push(&sql, ')');
-    sqlite3_prepare_v2(db, buffer_text(&sql), -1, &inserter->statement, NULL);
+    inserter->statement = sql_prepare(db, buffer_text(&sql));
     buffer_free(&sql);
 }
 

@@ -3,11 +3,10 @@
 #define GBTAPE_ANALYZE_FIGURES_FACT_TABLES_H
 
 #include <math.h>
-#include <sqlite3.h>
 
 #include "lib/util/array.h"
 #include "lib/util/clock.h"
-#include "lib/util/error.h"
+#include "lib/util/sql.h"
 
 struct value {
     int type; /* SQLite's */

@@ -70,7 +70,8 @@ static double interpolate(struct tick from, struct tick to, int64_t tape_us)
                                 (double)(to.tape_us - from.tape_us);
 }
 
-double game_clock_read(const struct game_clock *clock, int64_t tape_us)
+/* A match without a tick runs on the tape's clock. */
+static double game_clock_read(const struct game_clock *clock, int64_t tape_us)
 {
     const struct tick *const ticks = clock->ticks.items;
     const size_t before = ticks_before(ticks, clock->ticks.count, tape_us);

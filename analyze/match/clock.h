@@ -12,9 +12,6 @@ struct game_clock {
 
 struct game_clock game_clock_make(const facts_list *connections);
 
-/* A match without a tick runs on the tape's clock. */
-double game_clock_read(const struct game_clock *clock, int64_t tape_us);
-
 /* Fills in the game time of each fact that has none. */
 void game_clock_apply(const struct game_clock *clock, struct connection_facts *facts);
 

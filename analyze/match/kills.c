@@ -57,11 +57,8 @@ static report_list gather_reports(const struct match *match)
 static size_t *progress_of(struct death_positions *progress, const struct victim_report *report)
 {
     const uint64_t key = key_of_pair((int64_t)report->source, report->victim->row_id);
-    const size_t index = lookup_add(&progress->by_pair, key, progress->positions.count);
 
-    if (index >= progress->positions.count)
-        ARRAY_PUSH(&progress->positions, 0);
-    return &progress->positions.items[index];
+    return LOOKUP_ITEM(&progress->by_pair, key, &progress->positions, 0);
 }
 
 /* The position in the victim's deaths of the one reported; past their end if it is a new one. */

@@ -39,12 +39,10 @@ struct life_scan {
 
 static void tally_add(struct tally *tally, uint64_t key, struct share share)
 {
-    const size_t index = lookup_add(&tally->by_key, key, tally->shares.count);
+    const double seconds = share.seconds;
 
-    if (index >= tally->shares.count)
-        ARRAY_PUSH(&tally->shares, share);
-    else
-        tally->shares.items[index].seconds += share.seconds;
+    share.seconds = 0;
+    LOOKUP_ITEM(&tally->by_key, key, &tally->shares, share)->seconds += seconds;
 }
 
 static void tally_free(struct tally *tally)

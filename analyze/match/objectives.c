@@ -158,11 +158,9 @@ static void follow_point(struct objective_history *history, const struct objecti
 
 static void follow(struct objective_history *history, const struct objective_report *report)
 {
-    const size_t index = lookup_add(&history->by_id, key_of(report->id), history->objectives.count);
-
-    if (index >= history->objectives.count)
-        ARRAY_PUSH(&history->objectives, (struct objective){report, NOWHERE, NULL, NO_INDEX});
-    struct objective *const thing = &history->objectives.items[index];
+    struct objective *const thing =
+        LOOKUP_ITEM(&history->by_id, key_of(report->id), &history->objectives,
+                    (struct objective){report, NOWHERE, NULL, NO_INDEX});
     const bool has_changed =
         report->state != thing->since->state || islessgreater(report->team, thing->since->team);
 

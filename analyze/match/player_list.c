@@ -10,27 +10,14 @@ typedef ARRAY(struct person) person_list;
 
 static void merge_person(person_list *people, struct lookup *by_id, const struct person *person)
 {
-    const size_t index = lookup_add(by_id, key_of(person->id), people->count);
+    struct person *const known = LOOKUP_ITEM(by_id, key_of(person->id), people, *person);
 
-    if (index >= people->count)
-        ARRAY_PUSH(people, *person);
-    struct person *const known = &people->items[index];
     if (person->name_source > known->name_source) {
         known->name = person->name;
         known->name_source = person->name_source;
     }
     if (person->participation > known->participation)
         known->participation = person->participation;
-}
-
-static int compare_connections(const void *first, const void *second)
-{
-    const struct connection_facts *const a = *(struct connection_facts *const *)first;
-    const struct connection_facts *const b = *(struct connection_facts *const *)second;
-
-    if (a->connection->id != b->connection->id)
-        return a->connection->id < b->connection->id ? -1 : 1;
-    return (a->start_us > b->start_us) - (a->start_us < b->start_us);
 }
 
 static facts_list list_connections_with_player(const struct match *match)
@@ -40,7 +27,7 @@ static facts_list list_connections_with_player(const struct match *match)
     for (size_t i = 0; i < match->connections.count; i++)
         if (match->connections.items[i]->self != NULL)
             ARRAY_PUSH(&with_player, match->connections.items[i]);
-    ARRAY_SORT(&with_player, compare_connections);
+    ARRAY_SORT(&with_player, connection_facts_compare);
     return with_player;
 }
 

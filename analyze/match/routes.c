@@ -32,11 +32,7 @@ struct route_scan {
 
 static void count_visit(struct counter *counter, size_t index)
 {
-    const size_t at = lookup_add(&counter->by_index, index, counter->counts.count);
-
-    if (at == counter->counts.count)
-        ARRAY_PUSH(&counter->counts, (struct count){index, 0});
-    counter->counts.items[at].visits++;
+    LOOKUP_ITEM(&counter->by_index, index, &counter->counts, (struct count){index, 0})->visits++;
 }
 
 static void store_counts(const struct route_scan *scan, struct counter *counter, const char *table,

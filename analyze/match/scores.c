@@ -41,10 +41,9 @@ void scores_store(const struct match *match)
         /* No address has its top bits set. */
         const uint64_t owner =
             score->player ? key_of(score->player) : key_of_pair(-1, (int64_t)score->team);
-        const size_t index = lookup_add(&by_owner, owner, histories.count);
-        if (index >= histories.count)
-            ARRAY_PUSH(&histories, (struct score_history){0});
-        struct score_history *const history = &histories.items[index];
+        struct score_history *const history =
+            LOOKUP_ITEM(&by_owner, owner, &histories, (struct score_history){0});
+
         history->latest = score;
         if (has_changed(history->stored, score)) {
             history->stored = score;

@@ -50,10 +50,7 @@ struct stored_graph stored_graphs_get(struct stored_graphs *all, struct fact_tab
 {
     if (level->points.count == 0)
         return (struct stored_graph){0};
-    const size_t index = lookup_add(&all->by_level, key_of(level), all->graphs.count);
-    if (index >= all->graphs.count)
-        ARRAY_PUSH(&all->graphs, store_graph(tables, level));
-    return all->graphs.items[index];
+    return *LOOKUP_ITEM(&all->by_level, key_of(level), &all->graphs, store_graph(tables, level));
 }
 
 void stored_graphs_free(struct stored_graphs *all)

@@ -67,16 +67,16 @@ bool lint_print(sqlite3 *db, enum format format, const struct rule_set *ignored,
                 size_t *error_count, struct error *error)
 {
     struct buffer names = {0};
-    sqlite3_stmt *query = NULL;
+    sqlite3_stmt *const query = sql_prepare(db, findings_sql);
 
     for (enum lint_rule rule = 0; rule < RULE_COUNT; rule++)
         if (ignored->has[rule])
             buffer_printf(&names, ",%s,", lint_rule_name(rule));
-    if (sqlite3_prepare_v2(db, findings_sql, -1, &query, NULL) == SQLITE_OK) {
+    if (query != NULL) {
         sqlite3_bind_text(query, 1, buffer_text(&names), -1, SQLITE_STATIC);
         *error_count = print_findings(query, format, out);
     }
-    const bool ok = query != NULL && sqlite3_finalize(query) == SQLITE_OK;
+    const bool ok = sql_finish(query);
     buffer_free(&names);
-    return ok || FAIL(error, "cannot list the findings: %s", sqlite3_errmsg(db));
+    return ok || SQL_FAIL(db, error, "cannot list the findings");
 }

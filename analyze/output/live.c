@@ -35,9 +35,8 @@ static const char board_sql[] =
 static bool print_lines(sqlite3 *db, const char *sql, int64_t *number, FILE *out)
 {
     struct buffer text = {0};
-    sqlite3_stmt *query = NULL;
+    sqlite3_stmt *const query = sql_prepare(db, sql);
 
-    sqlite3_prepare_v2(db, sql, -1, &query, NULL);
     sqlite3_bind_int64(query, 1, *number);
     while (sqlite3_step(query) == SQLITE_ROW) {
         *number = sqlite3_column_int64(query, 0);
@@ -46,7 +45,7 @@ static bool print_lines(sqlite3 *db, const char *sql, int64_t *number, FILE *out
     }
     buffer_flush(&text, out);
     buffer_free(&text);
-    return query != NULL && sqlite3_finalize(query) == SQLITE_OK;
+    return sql_finish(query);
 }
 
 static bool print_board(sqlite3 *db, FILE *out)
@@ -58,13 +57,12 @@ static bool print_board(sqlite3 *db, FILE *out)
         return false;
     if (match_id == 0)
         return fputs("Waiting for a match\n", out) >= 0;
-    if (sqlite3_prepare_v2(db, board_sql, -1, &rows.query, NULL) != SQLITE_OK)
-        return false;
+    rows.query = sql_prepare(db, board_sql);
     rows_begin(&rows);
     while (sqlite3_step(rows.query) == SQLITE_ROW)
         rows_add(&rows);
     rows_finish(&rows);
-    return sqlite3_finalize(rows.query) == SQLITE_OK;
+    return sql_finish(rows.query);
 }
 
 bool live_view_update(struct live_view *view, sqlite3 *db, struct error *error)

@@ -7,7 +7,7 @@
 #include "analyze/analysis.h"
 #include "lib/util/buffer.h"
 
-/* Zero it and set the first. A terminal is redrawn; anything else gets what is new. */
+/* The caller sets `out`. A terminal is redrawn; anything else gets only what is new. */
 struct live_view {
     FILE *out;
     int64_t kills_shown;

@@ -16,7 +16,7 @@ struct matrix_style {
     const char *empty_cell;
 };
 
-/* Zero it and set the first. */
+/* The caller sets `style`. */
 struct matrix {
     const struct matrix_style *style;
     char *names[MATRIX_MOST_NAMES];

@@ -35,7 +35,7 @@ static const char moment_sql[] =
     "              -tape_time FROM mishaps WHERE player_id = ?1)"
     " WHERE instr(' ' || figures || ' ', ' ' || ?2 || ' ') ORDER BY weight DESC LIMIT 1";
 
-/* It may pass the rule by that alone, so it is said whatever the verdict. */
+/* A bot that left or fell silent may pass a rule for that reason alone, so this is always said. */
 static const char absence_sql[] =
     "SELECT iif(finished = 0, '  It left early: ' || ending || char(10), '')"
     "    || iif(longest_silence >= 10, printf('  It sent nothing for %.0f s', longest_silence)"
@@ -51,9 +51,8 @@ struct tester {
 static void append_answer(sqlite3 *db, const char *sql, sqlite3_stmt *player, const char *figure,
                           struct buffer *out)
 {
-    sqlite3_stmt *query = NULL;
+    sqlite3_stmt *const query = sql_prepare(db, sql);
 
-    sqlite3_prepare_v2(db, sql, -1, &query, NULL);
     sqlite3_bind_int64(query, 1, sqlite3_column_int64(player, PLAYER_ID));
     sqlite3_bind_text(query, 2, figure, -1, SQLITE_STATIC);
     if (sqlite3_step(query) == SQLITE_ROW)
@@ -129,21 +128,18 @@ static void report_player(struct tester *tester, sqlite3_stmt *player, const cha
 static bool test_rule(struct tester *tester, const char *rule, const char *player,
                       struct error *error)
 {
-    char *const sql = sqlite3_mprintf(players_sql, rule, rule, player, player);
-    sqlite3_stmt *players = NULL;
+    sqlite3_stmt *const players = sql_preparef(tester->db, players_sql, rule, rule, player, player);
     size_t count = 0;
 
-    sqlite3_prepare_v2(tester->db, sql, -1, &players, NULL);
-    sqlite3_free(sql);
-    for (; players != NULL && sqlite3_step(players) == SQLITE_ROW; count++)
+    for (; sqlite3_step(players) == SQLITE_ROW; count++)
         report_player(tester, players, rule);
     if (players == NULL &&
         span_starts_with(span_of(sqlite3_errmsg(tester->db)), SPAN("no such column")))
         return FAIL(error,
                     "the rule '%s': %s; 'gbtape stats TAPE --section players' shows the figures",
                     rule, sqlite3_errmsg(tester->db));
-    if (players == NULL || sqlite3_finalize(players) != SQLITE_OK)
-        return FAIL(error, "the rule '%s': %s", rule, sqlite3_errmsg(tester->db));
+    if (!sql_finish(players))
+        return SQL_FAIL(tester->db, error, "the rule '%s'", rule);
     if (count == 0)
         report(tester,
                (struct junit_case){player ? span_of(player) : SPAN("the bot"),
@@ -155,7 +151,7 @@ static bool test_rule(struct tester *tester, const char *rule, const char *playe
 bool requirements_test(sqlite3 *db, const struct requirements *requirements, FILE *out,
                        bool *are_met, struct error *error)
 {
-    struct tester tester = {db, out, .are_met = true};
+    struct tester tester = {.db = db, .out = out, .are_met = true};
     bool ok = true;
 
     /* Otherwise a misspelled name in double quotes would be a string, and might pass. */

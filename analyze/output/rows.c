@@ -5,13 +5,6 @@
 #include "lib/util/parse.h"
 #include "lib/util/text.h"
 
-struct span column_text(sqlite3_stmt *query, int column)
-{
-    const char *const text = (const char *)sqlite3_column_text(query, column);
-
-    return text ? (struct span){text, (size_t)sqlite3_column_bytes(query, column)} : SPAN("");
-}
-
 static bool cut_suffix(struct span *name, struct span suffix)
 {
     if (name->size < suffix.size || !span_equal(span_skip(*name, name->size - suffix.size), suffix))

@@ -2,15 +2,17 @@
 #ifndef GBTAPE_ANALYZE_OUTPUT_ROWS_H
 #define GBTAPE_ANALYZE_OUTPUT_ROWS_H
 
-#include <sqlite3.h>
-
+#include "lib/util/sql.h"
 #include "lib/util/table.h"
 
 /* In the order of FORMAT_NAMES. */
 enum format { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV };
 #define FORMAT_NAMES "text|json|csv"
 
-/* Zero it, set the first five and call rows_begin, after the query's first step. */
+/*
+ * The caller sets `out`, `format`, `query` and, where they apply, `is_section` and `indent`. It
+ * then calls rows_begin, rows_add after each step of the query that gives a row, and rows_finish.
+ */
 struct rows {
     FILE *out;
     enum format format;
@@ -39,8 +41,5 @@ void rows_finish(struct rows *rows);
 
 /* The current row of a section as the members of a JSON object, each on a line. */
 void rows_print_members(sqlite3_stmt *query, int indent, FILE *out);
-
-/* Empty for NULL. */
-struct span column_text(sqlite3_stmt *query, int column);
 
 #endif

@@ -3,6 +3,7 @@
 #include "analyze/output/matrix.h"
 #include "lib/util/embed.h"
 #include "lib/util/log.h"
+#include "lib/util/parse.h"
 #include "lib/util/text.h"
 
 EMBED(sections_sql, "analyze/output/sections.sql");
@@ -15,12 +16,13 @@ enum { FOR_EVERYONE = 1, FOR_A_PLAYER = 2, IN_TEXT = 3, IN_JSON = 4, IN_CSV = 8,
 struct section {
     const char *name;
     const char *title;
-    unsigned usually;
-    bool is_overall; /* of all the matches together */
+    unsigned usually; /* bits of the enum above */
+    bool is_overall;  /* of all the matches together */
     bool needs_coaching;
     bool needs_occupancy;
-    const char *json_name;             /* if it is not the name */
-    const struct matrix_style *matrix; /* in text: its 2nd column against its 4th, of its last */
+    const char *json_name; /* if it is not the name */
+    const struct matrix_style
+        *matrix; /* in text, columns 2 and 4 name a cell, and the last fills it */
 };
 
 static const struct matrix_style kill_matrix = {"Killer", "Victim ", "0"};
@@ -94,44 +96,20 @@ static bool is_usual(const struct section *section, const struct stats_request *
     return section->usually & (request->compared[0] ? IN_JSON | TO_COMPARE : IN_JSON);
 }
 
-static bool choose_named(struct span name, bool *is_wanted, struct error *error)
-{
-    struct buffer known = {0};
-    bool is_known = false;
-
-    for (size_t i = 0; i < SECTION_COUNT; i++) {
-        const bool is_named = span_equal_nocase(name, span_of(sections[i].name)) ||
-                              span_equal_nocase(name, SPAN("all"));
-
-        is_wanted[i] |= is_named;
-        is_known |= is_named;
-        buffer_printf(&known, "%s, ", sections[i].name);
-    }
-    if (!is_known)
-        error_set(error, "there is no section '%.*s'; there are %sand all", SPAN_ARGS(name),
-                  buffer_text(&known));
-    buffer_free(&known);
-    return is_known;
-}
-
 static bool choose_sections(const struct stats_request *request, bool *is_wanted,
                             struct error *error)
 {
+    const char *names[SECTION_COUNT + 2] = {[SECTION_COUNT] = "all"};
+    bool is_named[SECTION_COUNT + 1] = {0};
     size_t count = 0;
 
-    for (size_t i = 0; i < request->section_count; i++) {
-        struct span rest = span_of(request->sections[i]);
-
-        for (bool has_more = true; has_more;) {
-            struct span name;
-
-            has_more = span_cut(&rest, ',', &name);
-            if (!choose_named(span_trim(name), is_wanted, error))
-                return false;
-        }
-    }
+    for (size_t i = 0; i < SECTION_COUNT; i++)
+        names[i] = sections[i].name;
+    if (!parse_names(request->sections, request->section_count, "section", names, is_named, error))
+        return false;
     for (size_t i = 0; i < SECTION_COUNT; i++) {
-        is_wanted[i] |= request->section_count == 0 && is_usual(&sections[i], request);
+        is_wanted[i] = is_named[i] || is_named[SECTION_COUNT] ||
+                       (request->section_count == 0 && is_usual(&sections[i], request));
         count += is_wanted[i];
     }
     return count == 1 || request->format != FORMAT_CSV ||
@@ -151,52 +129,33 @@ bool stats_check(const struct stats_request *request, struct analysis_request *t
     return ok;
 }
 
-static bool fail_query(const struct stats_printer *printer, struct error *error)
-{
-    return FAIL(error, "cannot work out the statistics: %s", sqlite3_errmsg(printer->db));
-}
-
-/* -1 if the query fails. */
-static int64_t query_number(const struct stats_printer *printer, const char *sql)
-{
-    sqlite3_stmt *query = NULL;
-
-    sqlite3_prepare_v2(printer->db, sql, -1, &query, NULL);
-    const int64_t number = sqlite3_step(query) == SQLITE_ROW ? sqlite3_column_int64(query, 0) : -1;
-    sqlite3_finalize(query);
-    return number;
-}
-
 static bool define_sections(const struct stats_printer *printer, struct error *error)
 {
     const struct stats_request *const request = printer->request;
-    char *const sql = sqlite3_mprintf("CREATE TEMP TABLE options AS"
-                                      " SELECT %Q AS player, %Q AS \"first\", %Q AS second; %s %s",
-                                      request->player, request->compared[0], request->compared[1],
-                                      sections_sql, coaching_sections_sql);
-    const bool ok = sql != NULL && sqlite3_exec(printer->db, sql, NULL, NULL, NULL) == SQLITE_OK;
+    int64_t shown = 0;
+    int64_t sides = 0;
 
-    sqlite3_free(sql);
-    if (!ok)
-        return fail_query(printer, error);
-    if (request->player != NULL && query_number(printer, "SELECT count(*) FROM shown") == 0)
+    if (!sql_runf(printer->db,
+                  "CREATE TEMP TABLE options AS"
+                  " SELECT %Q AS player, %Q AS \"first\", %Q AS second; %s %s",
+                  request->player, request->compared[0], request->compared[1], sections_sql,
+                  coaching_sections_sql))
+        return SQL_FAIL(printer->db, error, "cannot work out the statistics");
+    if (request->player != NULL && sql_integer(printer->db, "SELECT count(*) FROM shown", &shown) &&
+        shown == 0)
         return FAIL(error, "no player has the name, label or id '%s'", request->player);
     if (request->compared[0] == NULL)
         return true;
-    const int64_t sides = query_number(printer, "SELECT total(DISTINCT side) FROM compared");
+    sql_integer(printer->db, "SELECT total(DISTINCT side) FROM compared", &sides);
     return sides == 1 + 2 ||
            FAIL(error, "'%s' played in none of these matches", request->compared[sides == 1]);
 }
 
-static void start_query(const struct stats_printer *printer, struct section_query *cursor,
-                        const char *name)
+static struct section_query start_query(sqlite3 *db, const char *name)
 {
-    char *const sql = xasprintf("SELECT * FROM section_%s", name);
+    sqlite3_stmt *const query = sql_preparef(db, "SELECT * FROM section_%s", name);
 
-    cursor->status = sqlite3_prepare_v2(printer->db, sql, -1, &cursor->query, NULL);
-    if (cursor->status == SQLITE_OK)
-        cursor->status = sqlite3_step(cursor->query);
-    free(sql);
+    return (struct section_query){query, query ? sqlite3_step(query) : sqlite3_errcode(db)};
 }
 
 static bool has_failed(const struct section_query *cursor)
@@ -371,7 +330,8 @@ static bool check_queries(const struct stats_printer *printer, struct error *err
         if (has_failed(&printer->queries[i]))
             return FAIL(error, "cannot work out the section %s: %s", sections[i].name,
                         sqlite3_errstr(printer->queries[i].status));
-    return !has_failed(&printer->matches) || fail_query(printer, error);
+    return !has_failed(&printer->matches) ||
+           SQL_FAIL(printer->db, error, "cannot work out the statistics");
 }
 
 bool stats_print(sqlite3 *db, const struct stats_request *request, FILE *out, struct error *error)
@@ -382,14 +342,14 @@ bool stats_print(sqlite3 *db, const struct stats_request *request, FILE *out, st
 
     if (!choose_sections(request, printer.is_wanted, error) || !define_sections(&printer, error))
         return false;
-    printer.match_count = query_number(&printer, "SELECT count(*) FROM matches");
-    if (printer.match_count == 0)
+    if (sql_integer(db, "SELECT count(*) FROM matches", &printer.match_count) &&
+        printer.match_count == 0)
         log_warning(
             "no match was found: no connection got as far as playing; 'gbtape lint' may tell why");
     for (size_t i = 0; i < SECTION_COUNT; i++)
         if (printer.is_wanted[i])
-            start_query(&printer, &printer.queries[i], sections[i].name);
-    start_query(&printer, &printer.matches, "match");
+            printer.queries[i] = start_query(db, sections[i].name);
+    printer.matches = start_query(db, "match");
     if (check_queries(&printer, error))
         print[request->format](&printer);
 

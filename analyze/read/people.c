@@ -14,20 +14,19 @@ static void update_person(struct fact_reader *reader, const struct known_player 
     reader->facts->people.items[who->person_index] = who->person;
 }
 
-struct known_player *people_add(struct fact_reader *reader, struct span id,
-                                enum participation participation)
+/* Adds the person to `reader->facts->people`. NULL for no id. Valid until the next call. */
+static struct known_player *people_add(struct fact_reader *reader, struct span id,
+                                       enum participation participation)
 {
     const char *const name = names_id(reader->names, id);
     struct connection_facts *const facts = reader->facts;
 
     if (name == NULL)
         return NULL;
-    const size_t count = reader->known_players.count;
-    const size_t index = lookup_add(&reader->known_players_by_id, key_of(name), count);
-    if (index >= count)
-        ARRAY_PUSH(&reader->known_players, (struct known_player){.person.id = name, .team = NAN});
+    struct known_player *const who =
+        LOOKUP_ITEM(&reader->known_players_by_id, key_of(name), &reader->known_players,
+                    (struct known_player){.person.id = name, .team = NAN});
 
-    struct known_player *const who = &reader->known_players.items[index];
     if (who->facts != facts) {
         who->facts = facts;
         who->person_index = facts->people.count;

@@ -4,14 +4,10 @@
 
 #include "analyze/read/reader.h"
 
-/* Adds the person to `reader->facts->people`. NULL for no id. Valid until the next call. */
-struct known_player *people_add(struct fact_reader *reader, struct span id,
-                                enum participation participation);
-
-/* As people_add, for someone who takes part; gives only the id. */
+/* Adds a player to `reader->facts->people`, and returns its id; NULL if the id is no player's. */
 const char *people_add_player(struct fact_reader *reader, struct span id);
 
-/* Sets the player that the connection plays or watches. */
+/* Sets the player that the connection plays or watches. The result lasts until one is added. */
 struct known_player *people_set_self(struct fact_reader *reader, struct span id);
 
 /* Notes a person's name and team. */

@@ -2,19 +2,8 @@
 
 #include <math.h>
 
-#include "analyze/output/rows.h"
 #include "lib/util/alloc.h"
 #include "lib/util/text.h"
-
-bool data_fail(sqlite3 *db, struct error *error)
-{
-    return FAIL(error, "cannot work out the report: %s", sqlite3_errmsg(db));
-}
-
-bool data_finish(sqlite3 *db, sqlite3_stmt *query, struct error *error)
-{
-    return (query != NULL && sqlite3_finalize(query) == SQLITE_OK) || data_fail(db, error);
-}
 
 static void append_value(struct buffer *out, sqlite3_stmt *query, int column)
 {
@@ -49,31 +38,26 @@ static void append_rows(struct buffer *out, sqlite3_stmt *query)
     buffer_append(out, SPAN("]]"));
 }
 
-static bool append_table(struct buffer *out, sqlite3 *db, struct span name, struct error *error)
+static bool append_table(struct buffer *out, sqlite3 *db, struct span name)
 {
-    char *const sql = xasprintf("SELECT * FROM page_%.*s", SPAN_ARGS(name));
-    sqlite3_stmt *query = NULL;
+    sqlite3_stmt *const query = sql_preparef(db, "SELECT * FROM page_%.*s", SPAN_ARGS(name));
 
     text_append_json(out, name);
     buffer_push(out, ':');
-    if (sqlite3_prepare_v2(db, sql, -1, &query, NULL) == SQLITE_OK)
-        append_rows(out, query);
-    free(sql);
-    return data_finish(db, query, error);
+    append_rows(out, query);
+    return sql_finish(query);
 }
 
 bool data_append_json(struct buffer *out, sqlite3 *db, struct error *error)
 {
-    sqlite3_stmt *names = NULL;
+    sqlite3_stmt *const names =
+        sql_prepare(db, "SELECT substr(name, 6) FROM temp.sqlite_schema WHERE name GLOB 'page_*'");
     bool ok = true;
 
-    sqlite3_prepare_v2(db,
-                       "SELECT substr(name, 6) FROM temp.sqlite_schema WHERE name GLOB 'page_*'",
-                       -1, &names, NULL);
     for (size_t i = 0; ok && sqlite3_step(names) == SQLITE_ROW; i++) {
         buffer_push(out, i == 0 ? '{' : ',');
-        ok = append_table(out, db, column_text(names, 0), error);
+        ok = append_table(out, db, column_text(names, 0)) || REPORT_FAIL(db, error);
     }
     buffer_push(out, '}');
-    return data_finish(db, names, error) && ok;
+    return (sql_finish(names) || REPORT_FAIL(db, error)) && ok;
 }

@@ -4,6 +4,7 @@
 #include "lib/protocol/message.h"
 #include "lib/tape/read/lines.h"
 #include "lib/util/log.h"
+#include "lib/util/lookup.h"
 #include "lib/util/text.h"
 
 enum { LONGEST_LINE = 640 };
@@ -34,13 +35,14 @@ struct quoted_connection {
     int64_t line_count;
     bool was_nav;
     ARRAY(struct held_line) held; /* for the next excerpt */
-    size_t lines_to_follow;       /* lines that the last one still wants */
+    size_t lines_to_follow;       /* the last excerpt still needs this many */
 };
 
 struct pass {
     struct fact_tables *tables;
     int64_t tape_id;
-    ARRAY(struct quoted_connection) streams; /* in the order of their connections */
+    ARRAY(struct quoted_connection) streams;
+    struct lookup by_id;
 };
 
 static bool is_event(const struct line *line)
@@ -128,32 +130,16 @@ static void take_line(const struct pass *pass, struct quoted_connection *stream,
     }
 }
 
-static int compare_connection(const void *key, const void *stream)
-{
-    const int64_t wanted = *(const int64_t *)key;
-    const int64_t found = ((const struct quoted_connection *)stream)->connection;
-
-    return (wanted > found) - (wanted < found);
-}
-
-static struct quoted_connection *find_stream(const struct pass *pass, int64_t connection)
-{
-    if (pass->streams.count == 0)
-        return NULL;
-    return bsearch(&connection, pass->streams.items, pass->streams.count,
-                   sizeof(struct quoted_connection), compare_connection);
-}
-
 static void read_lines(const struct pass *pass, struct tape *tape)
 {
     struct line_reader *const reader = line_reader_open(tape, &(struct selection){0});
     struct line line;
 
     for (size_t count = 0; line_reader_next(reader, &line); count++) {
-        struct quoted_connection *const stream = find_stream(pass, line.connection);
+        const size_t index = lookup_find(&pass->by_id, (uint64_t)line.connection);
 
-        if (stream != NULL)
-            take_line(pass, stream, &line);
+        if (index != NO_INDEX)
+            take_line(pass, &pass->streams.items[index], &line);
         if (count % 4096 == 0)
             log_progress("%s: quoting lines, at %s", tape_path(tape),
                          clock_duration(line.time_us).text);
@@ -164,23 +150,23 @@ static void read_lines(const struct pass *pass, struct tape *tape)
 static bool find_excerpts(struct pass *pass, struct error *error)
 {
     sqlite3 *const db = pass->tables->db;
-    sqlite3_stmt *query = NULL;
+    sqlite3_stmt *const query =
+        sql_prepare(db, "SELECT * FROM wanted_excerpts WHERE tape_id = ? ORDER BY 1, at_us");
 
-    sqlite3_prepare_v2(db, "SELECT * FROM wanted_excerpts WHERE tape_id = ? ORDER BY 1, at_us", -1,
-                       &query, NULL);
     sqlite3_bind_int64(query, 1, pass->tape_id);
     while (sqlite3_step(query) == SQLITE_ROW) {
         const int64_t connection = sqlite3_column_int64(query, CONNECTION);
 
-        if (pass->streams.count == 0 || ARRAY_LAST(&pass->streams).connection != connection)
-            ARRAY_PUSH(&pass->streams, (struct quoted_connection){.connection = connection});
-        struct quoted_connection *const stream = &ARRAY_LAST(&pass->streams);
+        struct quoted_connection *const stream =
+            LOOKUP_ITEM(&pass->by_id, (uint64_t)connection, &pass->streams,
+                        (struct quoted_connection){.connection = connection});
+
         ARRAY_PUSH(&stream->excerpts,
                    (struct quoted_moment){sqlite3_column_int64(query, FROM_US),
                                           sqlite3_column_int64(query, AT_US),
                                           (size_t)sqlite3_column_int(query, LINES)});
     }
-    return data_finish(db, query, error);
+    return sql_finish(query) || REPORT_FAIL(db, error);
 }
 
 bool excerpts_store(struct fact_tables *tables, struct tape *tape, int64_t tape_id,
@@ -200,5 +186,6 @@ bool excerpts_store(struct fact_tables *tables, struct tape *tape, int64_t tape_
         free(stream->excerpts.items);
     }
     free(pass.streams.items);
+    lookup_free(&pass.by_id);
     return ok;
 }

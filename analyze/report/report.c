@@ -60,9 +60,7 @@ static bool gather(const struct analysis *analysis, const struct analysis_reques
 {
     sqlite3 *const db = analysis->db;
     struct fact_tables tables = {.db = db};
-    bool ok =
-        (sqlite3_exec(db, report_sql, NULL, NULL, NULL) == SQLITE_OK || data_fail(db, error)) &&
-        tracks_store(&tables, error);
+    bool ok = (sql_run(db, report_sql) || REPORT_FAIL(db, error)) && tracks_store(&tables, error);
 
     for (size_t i = 0; ok && i < request->path_count; i++)
         ok = store_tape(&tables, request->paths[i], error);
@@ -115,6 +113,8 @@ bool report_write(const struct report_request *request, size_t *flaw_count, stru
     tapes.wants_positions = tapes.wants_occupancy = tapes.wants_coaching = true;
     return check_output(request, error) &&
            follow_run(&tapes,
-                      (struct viewer){write_page, (void *)request->output_path, request->follows},
+                      (struct viewer){.show = write_page,
+                                      .context = (void *)request->output_path,
+                                      .follows = request->follows},
                       flaw_count, error);
 }

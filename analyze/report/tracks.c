@@ -62,13 +62,12 @@ static void add_sample(struct fact_tables *tables, struct walk *walk, sqlite3_st
 
 bool tracks_store(struct fact_tables *tables, struct error *error)
 {
-    sqlite3_stmt *samples = NULL;
+    sqlite3_stmt *const samples = sql_prepare(tables->db, "SELECT * FROM samples");
     struct walk walk = {0};
 
-    sqlite3_prepare_v2(tables->db, "SELECT * FROM samples", -1, &samples, NULL);
     while (sqlite3_step(samples) == SQLITE_ROW)
         add_sample(tables, &walk, samples);
     end_walk(tables, &walk);
     buffer_free(&walk.steps);
-    return data_finish(tables->db, samples, error);
+    return sql_finish(samples) || REPORT_FAIL(tables->db, error);
 }

@@ -178,12 +178,8 @@ static int begin_scan(struct lines_cursor *cursor, const char *path)
 
 static double *game_time_of(struct lines_cursor *cursor)
 {
-    const size_t index = lookup_add(&cursor->connections, (uint64_t)cursor->line.connection,
-                                    cursor->game_times.count);
-
-    if (index >= cursor->game_times.count)
-        ARRAY_PUSH(&cursor->game_times, NAN);
-    return &cursor->game_times.items[index];
+    return LOOKUP_ITEM(&cursor->connections, (uint64_t)cursor->line.connection, &cursor->game_times,
+                       NAN);
 }
 
 static int next_line(sqlite3_vtab_cursor *base)

@@ -13,13 +13,12 @@ static bool mentions(const char *sql, struct span name)
 /* Whether the SQL names `lines` and none of the other tables, so that no analysis is needed. */
 static bool reads_only_lines(sqlite3 *db, const char *sql)
 {
-    sqlite3_stmt *tables = NULL;
+    sqlite3_stmt *const tables = sql_prepare(db, "SELECT tbl_name FROM sqlite_schema");
     bool only_lines = mentions(sql, SPAN("lines"));
 
-    sqlite3_prepare_v2(db, "SELECT tbl_name FROM sqlite_schema", -1, &tables, NULL);
     while (only_lines && sqlite3_step(tables) == SQLITE_ROW)
         only_lines = !mentions(sql, column_text(tables, 0));
-    return sqlite3_finalize(tables) == SQLITE_OK && only_lines;
+    return sql_finish(tables) && only_lines;
 }
 
 static bool open_what_is_needed(struct analysis *analysis, const struct query_request *request,
@@ -98,7 +97,7 @@ static bool run_statements(sqlite3 *db, const struct query_request *request, FIL
 bool query_run(const struct query_request *request, FILE *out, size_t *flaw_count,
                struct error *error)
 {
-    struct lines_source source = {request->paths, request->path_count, 0};
+    struct lines_source source = {.paths = request->paths, .path_count = request->path_count};
     struct analysis analysis;
 
     if (request->save_path != NULL && tape_is_tape(request->save_path))

@@ -39,12 +39,10 @@ static const char restoring_sql[] =
 
 static bool run_script_of(sqlite3 *db, const char *sql)
 {
-    sqlite3_stmt *query = NULL;
-
-    sqlite3_prepare_v2(db, sql, -1, &query, NULL);
+    sqlite3_stmt *const query = sql_prepare(db, sql);
     char *const script = sqlite3_step(query) == SQLITE_ROW ? span_dup(column_text(query, 0)) : NULL;
-    sqlite3_finalize(query);
-    const bool ok = script != NULL && sqlite3_exec(db, script, NULL, NULL, NULL) == SQLITE_OK;
+    const bool ok = sql_finish(query) && script != NULL && sql_run(db, script);
+
     free(script);
     return ok;
 }
@@ -53,9 +51,8 @@ bool save_facts(sqlite3 *db, const char *path, bool with_lines, struct error *er
 {
     sqlite3_int64 size = 0;
 
-    if ((with_lines && sqlite3_exec(db, lines_sql, NULL, NULL, NULL) != SQLITE_OK) ||
-        !run_script_of(db, setting_aside_sql) || !run_script_of(db, typing_sql) ||
-        !run_script_of(db, restoring_sql))
+    if ((with_lines && !sql_run(db, lines_sql)) || !run_script_of(db, setting_aside_sql) ||
+        !run_script_of(db, typing_sql) || !run_script_of(db, restoring_sql))
         return FAIL(error, "cannot save %s: %s", path, sqlite3_errmsg(db));
     unsigned char *const image = sqlite3_serialize(db, "main", &size, 0);
     const bool ok = image ? file_replace(path, (struct span){(char *)image, (size_t)size}, error)

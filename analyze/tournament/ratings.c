@@ -71,13 +71,11 @@ static void add_games(struct rating_model *model)
 
 static bool read_results(struct rating_model *model, sqlite3 *db, struct error *error)
 {
-    sqlite3_stmt *rows = NULL;
     int64_t match_id = 0;
+    sqlite3_stmt *const rows =
+        sql_prepare(db, "SELECT match_id, dense_rank() OVER (ORDER BY name) - 1, name, side, place"
+                        " FROM results WHERE counts ORDER BY match_id, player_id");
 
-    sqlite3_prepare_v2(db,
-                       "SELECT match_id, dense_rank() OVER (ORDER BY name) - 1, name, side, place"
-                       " FROM results WHERE counts ORDER BY match_id, player_id",
-                       -1, &rows, NULL);
     while (sqlite3_step(rows) == SQLITE_ROW) {
         const struct placing result = {(size_t)sqlite3_column_int64(rows, 1),
                                        sqlite3_column_int64(rows, 3),
@@ -94,8 +92,7 @@ static bool read_results(struct rating_model *model, sqlite3 *db, struct error *
         ARRAY_PUSH(&model->results, result);
     }
     add_games(model);
-    return (rows != NULL && sqlite3_finalize(rows) == SQLITE_OK) ||
-           FAIL(error, "cannot rate the players: %s", sqlite3_errmsg(db));
+    return sql_finish(rows) || SQL_FAIL(db, error, "cannot rate the players");
 }
 
 /* One round of Newton's method for all at once, damped so that it cannot overshoot. */

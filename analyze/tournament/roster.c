@@ -11,9 +11,9 @@ enum { LARGEST_ROSTER_BYTES = 10 * 1000 * 1000 };
 
 enum roster_column { NAME, TAPE, MATCH, CONNECTION, ADDRESS, ENTRANT, ACTION, COLUMN_COUNT };
 
-static const char *const column_names[] = {"name",    "tape",    "match", "connection",
-                                           "address", "entrant", "action"};
-static const char *const actions[] = {"disqualify", "void", "count"};
+static const char *const column_names[] = {"name",    "tape",    "match",  "connection",
+                                           "address", "entrant", "action", NULL};
+static const char *const actions[] = {"disqualify", "void", "count", NULL};
 
 struct roster_parser {
     struct fact_tables *tables;
@@ -24,21 +24,12 @@ struct roster_parser {
     struct error *error;
 };
 
-static size_t find_word(const char *const *words, size_t count, const char *word)
-{
-    size_t index = 0;
-
-    while (index < count && !span_equal_nocase(span_of(words[index]), span_of(word)))
-        index++;
-    return index;
-}
-
 static bool take_headings(struct roster_parser *roster)
 {
     bool has_effect = false;
 
     for (size_t i = 0; i < roster->cells.count; i++) {
-        const size_t column = find_word(column_names, COLUMN_COUNT, roster->cells.items[i]);
+        const size_t column = parse_name(span_of(roster->cells.items[i]), column_names);
 
         ARRAY_PUSH(&roster->headings, (enum roster_column)column);
         has_effect |= column == ENTRANT || column == ACTION;
@@ -64,8 +55,8 @@ static bool take_entry(const struct roster_parser *roster)
     for (size_t i = 0; i < roster->cells.count && i < roster->headings.count; i++)
         if (roster->cells.items[i][0] != '\0')
             cells[roster->headings.items[i]] = roster->cells.items[i];
-    const size_t action = cells[ACTION] ? find_word(actions, COUNT_OF(actions), cells[ACTION]) : 0;
-    if (action == COUNT_OF(actions))
+    const size_t action = cells[ACTION] ? parse_name(span_of(cells[ACTION]), actions) : 0;
+    if (actions[action] == NULL)
         return FAIL(roster->error, "the action is disqualify, void or count, not '%s'",
                     cells[ACTION]);
     if ((cells[ENTRANT] || cells[ACTION]) &&
@@ -151,12 +142,10 @@ bool roster_store(struct fact_tables *tables, const char *path, struct error *er
 
 void roster_warn_of_unused_rows(sqlite3 *db, const char *path)
 {
-    sqlite3_stmt *rows = NULL;
+    sqlite3_stmt *const rows =
+        sql_prepare(db, "SELECT line FROM roster WHERE coalesce(entrant, action) IS NOT NULL"
+                        " AND line NOT IN (SELECT line FROM roster_picks)");
 
-    sqlite3_prepare_v2(db,
-                       "SELECT line FROM roster WHERE coalesce(entrant, action) IS NOT NULL"
-                       " AND line NOT IN (SELECT line FROM roster_picks)",
-                       -1, &rows, NULL);
     while (sqlite3_step(rows) == SQLITE_ROW)
         log_warning("row %lld of %s fits no player on these tapes",
                     (long long)sqlite3_column_int64(rows, 0), path);

@@ -81,13 +81,10 @@ static bool take_line(const struct text_line *line, void *context, struct error 
 static bool survey_row(struct transcript *transcript, const struct transcript_row *row,
                        int64_t number, struct error *error)
 {
-    const size_t index = lookup_add(&transcript->by_number, (uint64_t)row->connection,
-                                    transcript->connections.count);
+    struct listed_connection *const connection = LOOKUP_ITEM(
+        &transcript->by_number, (uint64_t)row->connection, &transcript->connections,
+        (struct listed_connection){.number = row->connection, .first_us = row->time_us});
 
-    if (index >= transcript->connections.count)
-        ARRAY_PUSH(&transcript->connections,
-                   (struct listed_connection){.number = row->connection, .first_us = row->time_us});
-    struct listed_connection *const connection = &transcript->connections.items[index];
     if (row->time_us < connection->last_us)
         return FAIL(error,
                     "time goes backwards on connection %" PRId64

@@ -1,8 +1,8 @@
 #include "lib/lint/rules.h"
 
-#include "lib/util/buffer.h"
+#include "lib/util/parse.h"
 
-static const char *const names[RULE_COUNT] = {
+static const char *const names[RULE_COUNT + 1] = {
     [RULE_UNKNOWN_COMMAND] = "unknown-command",
     [RULE_MALFORMED_COMMAND] = "malformed-command",
     [RULE_WRONG_CONNECTION] = "wrong-connection",
@@ -26,36 +26,8 @@ const char *lint_rule_name(enum lint_rule rule)
     return names[rule];
 }
 
-static bool add_named(struct span name, struct rule_set *set, struct error *error)
-{
-    struct buffer known = {0};
-
-    for (size_t rule = 0; rule < RULE_COUNT; rule++) {
-        if (span_equal_nocase(name, span_of(names[rule]))) {
-            set->has[rule] = true;
-            return true;
-        }
-    }
-    for (size_t rule = 0; rule < RULE_COUNT; rule++)
-        buffer_printf(&known, "%s%s", rule > 0 ? ", " : "", names[rule]);
-    error_set(error, "there is no rule '%.*s'; there are %s", SPAN_ARGS(name), buffer_text(&known));
-    buffer_free(&known);
-    return false;
-}
-
 bool rule_set_parse(const char *const *words, size_t count, struct rule_set *set,
                     struct error *error)
 {
-    for (size_t i = 0; i < count; i++) {
-        struct span rest = span_of(words[i]);
-
-        for (bool has_more = true; has_more;) {
-            struct span name;
-
-            has_more = span_cut(&rest, ',', &name);
-            if (!add_named(span_trim(name), set, error))
-                return false;
-        }
-    }
-    return true;
+    return parse_names(words, count, "rule", names, set->has, error);
 }

@@ -83,7 +83,7 @@ void database_explain(const struct database *database, struct error *error)
 
 bool database_run(const struct database *database, const char *sql, struct error *error)
 {
-    if (sqlite3_exec(database->db, sql, NULL, NULL, NULL) == SQLITE_OK)
+    if (sql_run(database->db, sql))
         return true;
     database_explain(database, error);
     return false;
@@ -132,7 +132,7 @@ static int connect_to(struct database *database, const char *path, int flags, co
     else
         sqlite3_busy_timeout(database->db, BUSY_TIMEOUT_MS);
     distrust_contents(database->db, setup != NULL);
-    sqlite3_exec(database->db, setup ? setup : "", NULL, NULL, NULL);
+    sql_run(database->db, setup ? setup : "");
     sqlite3_exec(database->db, "PRAGMA cell_size_check = ON; PRAGMA user_version", NULL, NULL,
                  NULL);
     return sqlite3_extended_errcode(database->db);
@@ -187,8 +187,7 @@ static bool check_signature(int fd, struct error *error)
 
 static bool check_connection(struct database *database, int status, struct error *error)
 {
-    if (status == SQLITE_OK &&
-        query_integer(database->db, "PRAGMA page_size", &database->page_size))
+    if (status == SQLITE_OK && sql_integer(database->db, "PRAGMA page_size", &database->page_size))
         return schema_check(database->db, &database->version, error);
     database_explain(database, error);
     return false;

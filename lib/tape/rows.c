@@ -162,9 +162,8 @@ static int64_t row_checksum(const struct table_spec *table, const void *row)
 
 static sqlite3_stmt *prepare(sqlite3 *db, struct buffer *sql)
 {
-    sqlite3_stmt *statement = NULL;
+    sqlite3_stmt *const statement = sql_prepare(db, buffer_text(sql));
 
-    sqlite3_prepare_v2(db, buffer_text(sql), -1, &statement, NULL);
     buffer_free(sql);
     return statement;
 }
@@ -224,20 +223,13 @@ sqlite3_stmt *row_select(sqlite3 *db, enum table_id table, bool with_data, const
     return prepare(db, &sql);
 }
 
-struct span column_span(sqlite3_stmt *query, int column)
-{
-    const char *const bytes = sqlite3_column_blob(query, column);
-
-    return (struct span){bytes ? bytes : "", (size_t)sqlite3_column_bytes(query, column)};
-}
-
 static bool read_column(sqlite3_stmt *query, int index, const struct column_spec *column,
                         char *field)
 {
     if (sqlite3_column_type(query, index) != (column->text_capacity ? SQLITE_TEXT : SQLITE_INTEGER))
         return false;
     if (column->text_capacity > 0) {
-        const struct span text = column_span(query, index);
+        const struct span text = column_text(query, index);
 
         span_copy(text, field, column->text_capacity);
         return strlen(field) == text.size;
@@ -262,17 +254,6 @@ bool row_read(sqlite3_stmt *query, enum table_id table, void *row)
 
 bool row_read_data(sqlite3_stmt *query, const struct block_row *row, struct span *data)
 {
-    *data = column_span(query, sqlite3_column_count(query) - 1);
+    *data = column_text(query, sqlite3_column_count(query) - 1);
     return data_checksum(*data) == row->data_checksum;
-}
-
-bool query_integer(sqlite3 *db, const char *sql, int64_t *value)
-{
-    sqlite3_stmt *query = NULL;
-    const bool ok = sqlite3_prepare_v2(db, sql, -1, &query, NULL) == SQLITE_OK &&
-                    sqlite3_step(query) == SQLITE_ROW;
-
-    if (ok)
-        *value = sqlite3_column_int64(query, 0);
-    return sqlite3_finalize(query) == SQLITE_OK && ok;
 }

@@ -2,11 +2,9 @@
 #ifndef GBTAPE_TAPE_ROWS_H
 #define GBTAPE_TAPE_ROWS_H
 
-#include <sqlite3.h>
-
 #include "lib/tape/connection.h"
 #include "lib/tape/run.h"
-#include "lib/util/span.h"
+#include "lib/util/sql.h"
 
 #define TAPE_WRITTEN_BY "gbtape " GBTAPE_VERSION
 
@@ -58,7 +56,7 @@ static inline int64_t block_row_end(const struct block_row *row)
 /* Widens the row's range of game times. A negative time is none. */
 void block_row_cover(struct block_row *row, int64_t game_ms);
 
-/* Zero it and set `db`. */
+/* The caller sets `db`. */
 struct row_inserter {
     sqlite3 *db;
     sqlite3_stmt *statements[TABLE_COUNT];
@@ -79,8 +77,5 @@ bool row_read(sqlite3_stmt *query, enum table_id table, void *row);
 bool row_read_data(sqlite3_stmt *query, const struct block_row *row, struct span *data);
 
 int64_t data_checksum(struct span data);
-
-struct span column_span(sqlite3_stmt *query, int column);
-bool query_integer(sqlite3 *db, const char *sql, int64_t *value);
 
 #endif

@@ -37,7 +37,7 @@ bool schema_empty_tape(enum page_size page_size, struct buffer *image, struct er
     buffer_printf(&sql, "PRAGMA page_size = %d;", (int)page_size);
     append_bare_sql(&sql, EMBEDDED(schema_sql));
     if (sqlite3_open(":memory:", &inserter.db) == SQLITE_OK &&
-        sqlite3_exec(inserter.db, buffer_text(&sql), NULL, NULL, NULL) == SQLITE_OK &&
+        sql_run(inserter.db, buffer_text(&sql)) &&
         row_insert(&inserter, TABLE_TAPE, &header, SPAN("")))
         bytes = sqlite3_serialize(inserter.db, "main", &size, 0);
     if (bytes == NULL)
@@ -53,7 +53,7 @@ bool schema_empty_tape(enum page_size page_size, struct buffer *image, struct er
 
 static bool check_version(sqlite3 *db, int64_t *version, struct error *error)
 {
-    if (!query_integer(db, "PRAGMA user_version", version))
+    if (!sql_integer(db, "PRAGMA user_version", version))
         return FAIL(error, "%s", sqlite3_errmsg(db));
     if (*version > TAPE_FORMAT_VERSION)
         return FAIL(error,
@@ -75,22 +75,18 @@ static struct span definitions_added_by_version_2(void)
 static bool read_definitions(sqlite3 *db, int64_t version, struct buffer *definitions,
                              struct error *error)
 {
-    sqlite3_stmt *query = NULL;
-    int status = sqlite3_prepare_v2(
+    sqlite3_stmt *const query = sql_prepare(
         db,
         "SELECT sql FROM sqlite_schema WHERE lower(tbl_name) IN ('tape', 'connection', 'block') "
         "OR (? > 1 AND lower(tbl_name) IN ('run', 'run_connection', 'run_event')) "
-        "ORDER BY tbl_name LIKE 'run%', rowid LIMIT 16",
-        -1, &query, NULL);
+        "ORDER BY tbl_name LIKE 'run%', rowid LIMIT 16");
 
     sqlite3_bind_int64(query, 1, version);
-    while (query != NULL && (status = sqlite3_step(query)) == SQLITE_ROW) {
-        append_bare_sql(definitions, column_span(query, 0));
+    while (sqlite3_step(query) == SQLITE_ROW) {
+        append_bare_sql(definitions, column_text(query, 0));
         buffer_append(definitions, SPAN("; "));
     }
-    const bool ok = status == SQLITE_DONE || FAIL(error, "%s", sqlite3_errmsg(db));
-    sqlite3_finalize(query);
-    return ok;
+    return sql_finish(query) || FAIL(error, "%s", sqlite3_errmsg(db));
 }
 
 bool schema_check(sqlite3 *db, int64_t *version, struct error *error)
@@ -119,9 +115,9 @@ bool schema_upgrade(sqlite3 *db, struct error *error)
 
     append_bare_sql(&sql, definitions_added_by_version_2());
     buffer_printf(&sql, "PRAGMA user_version = %d", TAPE_FORMAT_VERSION);
-    const bool ok = sqlite3_exec(db, buffer_text(&sql), NULL, NULL, NULL) == SQLITE_OK ||
-                    FAIL(error, "cannot upgrade it to format version %d: %s", TAPE_FORMAT_VERSION,
-                         sqlite3_errmsg(db));
+    const bool ok =
+        sql_run(db, buffer_text(&sql)) ||
+        SQL_FAIL(db, error, "cannot upgrade it to format version %d", TAPE_FORMAT_VERSION);
     buffer_free(&sql);
     return ok;
 }

@@ -11,6 +11,7 @@ struct lookup {
     struct lookup_slot *slots;
     size_t capacity;
     size_t count;
+    size_t found; /* for LOOKUP_ITEM, so that it need not search twice */
 };
 
 /* NO_INDEX if the key has none. */
@@ -19,9 +20,15 @@ size_t lookup_find(const struct lookup *lookup, uint64_t key);
 /* The key's index. A key that has none is given `index`. */
 size_t lookup_add(struct lookup *lookup, uint64_t key, size_t index);
 
+/* A pointer to the item of an ARRAY that has this key. For a new key it appends the value given. */
+#define LOOKUP_ITEM(lookup, key, array, ...)                                                       \
+    ((lookup)->found = lookup_add(lookup, key, (array)->count),                                    \
+     (lookup)->found < (array)->count ? (void)0 : ARRAY_PUSH(array, __VA_ARGS__),                  \
+     &(array)->items[(lookup)->found])
+
 void lookup_free(struct lookup *lookup);
 
-/* For things that are known by their address, as names are. */
+/* The key of something that its address identifies, such as an interned name. */
 static inline uint64_t key_of(const void *address)
 {
     return (uintptr_t)address;

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "lib/util/alloc.h"
+#include "lib/util/buffer.h"
 
 /* Leaves room to add or scale a parsed value without overflow. */
 static const double LARGEST_QUANTITY = 1e18;
@@ -21,18 +22,13 @@ static bool take_sign(struct span *text)
     return is_negative;
 }
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 bool parse_integer(struct span text, int64_t *value)
 {
     const bool is_negative = take_sign(&text);
     int64_t total = 0;
 
     for (size_t i = 0; i < text.size; i++)
-        if (!is_digit(text.data[i]) || __builtin_mul_overflow(total, 10, &total) ||
+        if (!ascii_is_digit(text.data[i]) || __builtin_mul_overflow(total, 10, &total) ||
             __builtin_add_overflow(total, text.data[i] - '0', &total))
             return false;
     *value = is_negative ? -total : total;
@@ -56,7 +52,7 @@ static bool parse_with_strtod(struct span text, double *value)
 
 static const char *add_digits(const char *at, const char *end, uint64_t *total)
 {
-    for (; at < end && is_digit(*at); at++)
+    for (; at < end && ascii_is_digit(*at); at++)
         *total = *total * 10 + (uint64_t)(*at - '0');
     return at;
 }
@@ -139,5 +135,48 @@ bool parse_size(struct span text, int64_t *bytes)
     if (!parse_quantity(text, units, &size))
         return false;
     *bytes = llround(size);
+    return true;
+}
+
+size_t parse_name(struct span word, const char *const *names)
+{
+    size_t index = 0;
+
+    while (names[index] != NULL && !span_equal_nocase(word, span_of(names[index])))
+        index++;
+    return index;
+}
+
+static bool refuse_name(struct span word, const char *noun, const char *const *names,
+                        struct error *error)
+{
+    struct buffer known = {0};
+
+    for (size_t i = 0; names[i] != NULL; i++)
+        buffer_printf(&known, "%s%s", i > 0 ? ", " : "", names[i]);
+    error_set(error, "there is no %s '%.*s'; there are %s", noun, SPAN_ARGS(word),
+              buffer_text(&known));
+    buffer_free(&known);
+    return false;
+}
+
+bool parse_names(const char *const *words, size_t count, const char *noun, const char *const *names,
+                 bool *is_named, struct error *error)
+{
+    for (size_t i = 0; i < count; i++) {
+        struct span rest = span_of(words[i]);
+
+        for (bool has_more = true; has_more;) {
+            struct span word;
+
+            has_more = span_cut(&rest, ',', &word);
+
+            const size_t index = parse_name(span_trim(word), names);
+
+            if (names[index] == NULL)
+                return refuse_name(span_trim(word), noun, names, error);
+            is_named[index] = true;
+        }
+    }
     return true;
 }

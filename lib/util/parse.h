@@ -1,9 +1,10 @@
-/* Numbers as people and programs write them. The whole text must be the number. */
+/* Numbers and names as people and programs write them. The whole text must be the value. */
 #ifndef GBTAPE_UTIL_PARSE_H
 #define GBTAPE_UTIL_PARSE_H
 
 #include <stdint.h>
 
+#include "lib/util/error.h"
 #include "lib/util/span.h"
 
 bool parse_integer(struct span text, int64_t *value);
@@ -19,5 +20,15 @@ bool parse_duration(struct span text, int64_t *duration_us);
 
 /* A count of bytes: 4096, 500k, 200M or 2G, in powers of 1000, with or without a B. */
 bool parse_size(struct span text, int64_t *bytes);
+
+/* The index of the word, in any case, among names that end with NULL; or the number of names. */
+size_t parse_name(struct span word, const char *const *names);
+
+/*
+ * Each word is one of the names, or several with commas between them. Sets `is_named` at their
+ * indexes. `noun` says in the error what the names are of.
+ */
+bool parse_names(const char *const *words, size_t count, const char *noun, const char *const *names,
+                 bool *is_named, struct error *error);
 
 #endif

@@ -44,6 +44,11 @@ static inline char ascii_upper(char c)
     return (char)(c >= 'a' && c <= 'z' ? c - ('a' - 'A') : c);
 }
 
+static inline bool ascii_is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
 static inline bool span_equal_nocase(struct span a, struct span b)
 {
     if (a.size != b.size)

@@ -1,5 +1,5 @@
 EXTENSION_SOURCES := analyze/sql/extension/gbtape.c analyze/sql/lines.c analyze/sql/functions.c \
-    $(wildcard lib/tape/*.c) $(addprefix lib/tape/read/,store.c tape.c)
+    lib/util/sql.c $(wildcard lib/tape/*.c) $(addprefix lib/tape/read/,store.c tape.c)
 
 all: $(BUILD)/gbtape.so
 

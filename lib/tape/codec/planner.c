@@ -83,7 +83,7 @@ static struct span make_template(struct buffer *candidate, struct span line)
     for (const char *at = line.data + 1; at < end; at++) {
         struct tuple tuple;
 
-        if (!(is_digit(*at) || *at == '-') || !separates(at[-1]))
+        if (!(ascii_is_digit(*at) || *at == '-') || !separates(at[-1]))
             continue;
         const char *const after = tuple_parse(at, &tuple);
         if (after == NULL || !separates(*after))

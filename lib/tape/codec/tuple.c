@@ -6,7 +6,7 @@ enum { SHORT_DIGITS = 8, SHORT_LIMIT = 100000000 };
 
 static const char *parse_digits(const char *at, uint64_t *digits)
 {
-    for (; is_digit(*at); at++)
+    for (; ascii_is_digit(*at); at++)
         *digits = *digits * 10 + (uint64_t)(*at - '0');
     return at;
 }
@@ -23,7 +23,7 @@ static const char *parse_part(const char *text, int64_t *part, uint8_t *decimals
 
     if (point == first || (*first == '0' && point > first + 1))
         return NULL;
-    if (*point == '.' && is_digit(point[1])) {
+    if (*point == '.' && ascii_is_digit(point[1])) {
         end = parse_digits(point + 1, &digits);
         places = (size_t)(end - point - 1);
     }

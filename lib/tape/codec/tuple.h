@@ -6,6 +6,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "lib/util/span.h"
+
 enum {
     TUPLE_PARTS = 3,
     TUPLE_MOST_DIGITS = 18,
@@ -52,11 +54,6 @@ static inline uint32_t tuple_hash(const struct tuple *tuple)
     for (size_t i = 0; i < TUPLE_PARTS; i++)
         hash = (hash + (uint64_t)tuple->parts[i]) * UINT64_C(0x9e3779b97f4a7c15);
     return (uint32_t)(hash >> 32);
-}
-
-static inline bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
 }
 
 #endif

@@ -162,7 +162,7 @@ static void read_rows(struct tape *tape)
     const bool had_writer = database_has_writer(&tape->database);
 
     tape->connections.count = 0;
-    sqlite3_exec(db, "BEGIN", NULL, NULL, NULL);
+    sql_run(db, "BEGIN");
     const bool has_header = scan_header(db, &tape->header);
     const bool has_rows = scan_table(db, TABLE_CONNECTION, keep_connection, tape);
     if (!has_header)
@@ -173,7 +173,7 @@ static void read_rows(struct tape *tape)
     if (!has_header || !has_rows || is_any_missing)
         add_rows_for_orphaned_blocks(tape);
     read_runs(tape);
-    sqlite3_exec(db, "COMMIT", NULL, NULL, NULL);
+    sql_run(db, "COMMIT");
 
     if (tape->header.closed)
         tape->state = TAPE_CLOSED;

@@ -13,14 +13,12 @@
 /* One table at a time: checking the whole file would run the SQL of tables that are not ours. */
 static void check_structure(struct tape *tape, const char *table)
 {
-    char *const sql = xasprintf("PRAGMA integrity_check(%s)", table);
-    sqlite3_stmt *query = NULL;
+    sqlite3_stmt *const query =
+        sql_preparef(tape->database.db, "PRAGMA integrity_check(%s)", table);
 
-    if (sqlite3_prepare_v2(tape->database.db, sql, -1, &query, NULL) != SQLITE_OK ||
-        sqlite3_step(query) != SQLITE_ROW || !span_equal(column_span(query, 0), SPAN("ok")))
+    if (sqlite3_step(query) != SQLITE_ROW || !span_equal(column_text(query, 0), SPAN("ok")))
         tape_add_flaw(tape, "SQLite finds the table '%s' damaged", table);
     sqlite3_finalize(query);
-    free(sql);
 }
 
 static void check_file(struct tape *tape)

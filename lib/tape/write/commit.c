@@ -26,7 +26,7 @@ size_t commit_block_bytes(const struct writer *writer)
 bool commit_roll_back(struct writer *writer, struct error *error)
 {
     database_explain(&writer->database, error);
-    sqlite3_exec(writer->database.db, "ROLLBACK", NULL, NULL, NULL);
+    sql_run(writer->database.db, "ROLLBACK");
     /* The log may be what has run out of room. */
     if (writer->options.is_live)
         live_checkpoint(&writer->live, &writer->database, true);
@@ -36,8 +36,7 @@ bool commit_roll_back(struct writer *writer, struct error *error)
 /* When not live, the one transaction runs from writer_open to writer_close. */
 static bool run_if_live(const struct writer *writer, const char *sql)
 {
-    return !writer->options.is_live ||
-           sqlite3_exec(writer->database.db, sql, NULL, NULL, NULL) == SQLITE_OK;
+    return !writer->options.is_live || sql_run(writer->database.db, sql);
 }
 
 static bool goes_to_journal(const struct writer *writer, const struct track *track,

@@ -69,15 +69,13 @@ static void bind_range(sqlite3_stmt *statement, int64_t connection, int64_t firs
 
 #define IN_RANGE "WHERE connection = ? AND first_record >= ? AND first_record < ?"
 
-/* Joins the run's first adjacent journal rows. Damaged ones are left as they are. */
+/* Joins the range's first adjacent journal rows. Damaged ones are left as they are. */
 static bool gather(struct journal *journal, const struct journal_range *range,
                    struct block_row *whole)
 {
     sqlite3_stmt *const query = row_select(journal->inserter->db, TABLE_BLOCK, true,
                                            IN_RANGE " AND codec = 0 ORDER BY first_record");
 
-    if (query == NULL)
-        return false;
     block_clear(&journal->whole);
     bind_range(query, range->connection, range->first, range->end);
     while (sqlite3_step(query) == SQLITE_ROW) {
@@ -92,18 +90,16 @@ static bool gather(struct journal *journal, const struct journal_range *range,
             break;
         add_part(journal, whole, &part);
     }
-    return sqlite3_finalize(query) == SQLITE_OK;
+    return sql_finish(query);
 }
 
 static bool delete_parts(sqlite3 *db, const struct block_row *whole)
 {
-    sqlite3_stmt *statement = NULL;
+    sqlite3_stmt *const statement = sql_prepare(db, "DELETE FROM block " IN_RANGE);
 
-    if (sqlite3_prepare_v2(db, "DELETE FROM block " IN_RANGE, -1, &statement, NULL) != SQLITE_OK)
-        return false;
     bind_range(statement, whole->connection, whole->first_record, block_row_end(whole));
     sqlite3_step(statement);
-    return sqlite3_finalize(statement) == SQLITE_OK;
+    return sql_finish(statement);
 }
 
 bool journal_compact(struct journal *journal, const struct journal_range *range, int64_t *rest)

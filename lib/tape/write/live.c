@@ -37,13 +37,10 @@ static int take_reserve(const char *path)
 static void respect_size_limit(const struct database *database, double share)
 {
     struct rlimit limit;
-    char pragma[64];
 
-    if (getrlimit(RLIMIT_FSIZE, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
-        return;
-    snprintf(pragma, sizeof pragma, "PRAGMA max_page_count = %" PRId64,
-             (int64_t)((double)limit.rlim_cur * share) / database->page_size);
-    sqlite3_exec(database->db, pragma, NULL, NULL, NULL);
+    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+        sql_runf(database->db, "PRAGMA max_page_count = %lld",
+                 (long long)((double)limit.rlim_cur * share) / database->page_size);
 }
 
 bool live_begin(struct live_file *live, const struct database *database, const char *path,
@@ -80,23 +77,19 @@ void live_give_back_pages(const struct database *database)
 {
     int64_t free_pages = 0;
 
-    if (!query_integer(database->db, "PRAGMA freelist_count", &free_pages) || free_pages == 0)
+    if (!sql_integer(database->db, "PRAGMA freelist_count", &free_pages) || free_pages == 0)
         return;
-    sqlite3_exec(database->db, "PRAGMA auto_vacuum = FULL", NULL, NULL, NULL);
-    sqlite3_exec(database->db, "PRAGMA auto_vacuum = INCREMENTAL", NULL, NULL, NULL);
+    sql_run(database->db, "PRAGMA auto_vacuum = FULL");
+    sql_run(database->db, "PRAGMA auto_vacuum = INCREMENTAL");
 }
 
 /* Large pages waste little of a large file, and copying one would hold up the next commit. */
 static void repack_if_small(const struct database *database)
 {
-    char sql[80];
-
-    if (database->page_size == SMALL_PAGE_SIZE ||
-        scan_file_bytes(database->db) > LARGEST_REPACKED_BYTES)
-        return;
-    snprintf(sql, sizeof sql, "PRAGMA temp_store = MEMORY; PRAGMA page_size = %d; VACUUM",
-             SMALL_PAGE_SIZE);
-    sqlite3_exec(database->db, sql, NULL, NULL, NULL);
+    if (database->page_size != SMALL_PAGE_SIZE &&
+        scan_file_bytes(database->db) <= LARGEST_REPACKED_BYTES)
+        sql_runf(database->db, "PRAGMA temp_store = MEMORY; PRAGMA page_size = %d; VACUUM",
+                 SMALL_PAGE_SIZE);
 }
 
 bool live_end(const struct database *database, struct error *error)

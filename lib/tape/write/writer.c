@@ -107,7 +107,7 @@ static bool take_over_tape(struct writer *writer, struct error *error)
 
     if (!scan_header(db, &writer->header) ||
         !scan_table(db, TABLE_CONNECTION, take_over_connection, writer) ||
-        !query_integer(db, "SELECT max(id) FROM connection", &last_id) ||
+        !sql_integer(db, "SELECT max(id) FROM connection", &last_id) ||
         last_id != writer->header.connections || !take_over_runs(writer))
         return FAIL(error, "it is damaged; 'gbtape verify --recover' saves what is left");
     writer->header.closed = false;
@@ -316,8 +316,8 @@ int64_t writer_file_bytes(struct writer *writer)
     int64_t pages = 0;
     int64_t free_pages = 0;
 
-    query_integer(writer->database.db, "PRAGMA page_count", &pages);
-    query_integer(writer->database.db, "PRAGMA freelist_count", &free_pages);
+    sql_integer(writer->database.db, "PRAGMA page_count", &pages);
+    sql_integer(writer->database.db, "PRAGMA freelist_count", &free_pages);
     return (pages - free_pages) * writer->database.page_size;
 }
 
@@ -335,7 +335,7 @@ static bool close_at_once(struct writer *writer, struct error *error)
     if (!writer_is_healthy(writer, error) || !commit_tracks(writer, error) ||
         !commit_backlog(writer, error))
         return false;
-    if (sqlite3_exec(writer->database.db, "COMMIT", NULL, NULL, NULL) != SQLITE_OK)
+    if (!sql_run(writer->database.db, "COMMIT"))
         return commit_roll_back(writer, error);
     live_give_back_pages(&writer->database);
     live_end(&writer->database, &ignored);
