@@ -6,8 +6,8 @@
 #define GBTAPE_REPLAY_FUZZ_RESPONDER_H
 
 #include "lib/protocol/frame_position.h"
-#include "replay/server/path_finder.h"
-#include "replay/server/reply_ids.h"
+#include "replay/source/path_finder.h"
+#include "replay/source/reply_ids.h"
 
 /* Zero it and set the first. */
 struct responder {

@@ -4,11 +4,11 @@
 
 #include "lib/bot/supervisor.h"
 #include "lib/tape/record_source.h"
-#include "replay/server/awaited_commands.h"
 #include "replay/server/client.h"
-#include "replay/server/path_finder.h"
 #include "replay/server/play.h"
-#include "replay/server/reply_ids.h"
+#include "replay/source/awaited_commands.h"
+#include "replay/source/path_finder.h"
+#include "replay/source/reply_ids.h"
 
 enum replayer_state {
     REPLAYER_SENDING, /* its next step is a read, or a piece of one */

@@ -8,7 +8,7 @@
 #include "lib/util/log.h"
 #include "lib/util/workers.h"
 #include "replay/server/bot_run.h"
-#include "replay/shrink/draft.h"
+#include "replay/shrink/removable_lines.h"
 
 /* A bot's buffered output appears only when it exits. */
 static const int64_t TIME_TO_FLUSH_US = SECOND / 4;

@@ -1,4 +1,4 @@
-#include "replay/server/awaited_commands.h"
+#include "replay/source/awaited_commands.h"
 
 #include "lib/protocol/message.h"
 #include "lib/protocol/roles.h"

@@ -1,4 +1,4 @@
-#include "replay/server/path_finder.h"
+#include "replay/source/path_finder.h"
 
 #include "lib/protocol/message.h"
 

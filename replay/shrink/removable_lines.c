@@ -1,4 +1,4 @@
-#include "replay/shrink/draft.h"
+#include "replay/shrink/removable_lines.h"
 
 #include "lib/protocol/frame_position.h"
 #include "lib/protocol/message.h"

@@ -2,8 +2,8 @@
  * Gives recorded replies the ids of the live bot's requests. A reply answers the live request that
  * asks what the recorded one asked; any other reply goes out as it was recorded.
  */
-#ifndef GBTAPE_REPLAY_SERVER_REPLY_IDS_H
-#define GBTAPE_REPLAY_SERVER_REPLY_IDS_H
+#ifndef GBTAPE_REPLAY_SOURCE_REPLY_IDS_H
+#define GBTAPE_REPLAY_SOURCE_REPLY_IDS_H
 
 #include <stdint.h>
 

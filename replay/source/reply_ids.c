@@ -1,4 +1,4 @@
-#include "replay/server/reply_ids.h"
+#include "replay/source/reply_ids.h"
 
 #include "lib/protocol/command_match.h"
 #include "lib/protocol/roles.h"

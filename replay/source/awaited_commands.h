@@ -5,8 +5,8 @@
  * wait, before each batch, for the commands that the tape has since the last, which holds the
  * game for a bot at a breakpoint.
  */
-#ifndef GBTAPE_REPLAY_SERVER_AWAITED_COMMANDS_H
-#define GBTAPE_REPLAY_SERVER_AWAITED_COMMANDS_H
+#ifndef GBTAPE_REPLAY_SOURCE_AWAITED_COMMANDS_H
+#define GBTAPE_REPLAY_SOURCE_AWAITED_COMMANDS_H
 
 #include <stdint.h>
 

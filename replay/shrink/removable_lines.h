@@ -2,8 +2,8 @@
  * A connection in memory, with some of its lines struck out. It plays as a source whose reads keep
  * their times and what is left of their boundaries.
  */
-#ifndef GBTAPE_REPLAY_SHRINK_DRAFT_H
-#define GBTAPE_REPLAY_SHRINK_DRAFT_H
+#ifndef GBTAPE_REPLAY_SHRINK_REMOVABLE_LINES_H
+#define GBTAPE_REPLAY_SHRINK_REMOVABLE_LINES_H
 
 #include "lib/tape/read/tape.h"
 #include "lib/tape/record_source.h"

@@ -1,6 +1,6 @@
 /* Answers a GETPATH from the map and the places that the bot has been sent so far. */
-#ifndef GBTAPE_REPLAY_SERVER_PATH_FINDER_H
-#define GBTAPE_REPLAY_SERVER_PATH_FINDER_H
+#ifndef GBTAPE_REPLAY_SOURCE_PATH_FINDER_H
+#define GBTAPE_REPLAY_SOURCE_PATH_FINDER_H
 
 #include "lib/game/graph.h"
 #include "lib/protocol/splitter.h"
