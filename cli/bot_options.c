@@ -1,15 +1,18 @@
 #include "cli/bot_options.h"
 
+#include <inttypes.h>
+
 #include "lib/bot/process/attachment.h"
 #include "lib/util/clock.h"
+#include "lib/util/text.h"
 
 static const int64_t STEP_TIMEOUT_US = 10 * SECOND;
 static const int64_t START_TIMEOUT_US = 30 * SECOND;
 
 static int64_t seed = BOT_UNSET;
 static int64_t settle_us = BOT_UNSET;
-static int64_t timeout_us;
-static int64_t connect_timeout_us;
+static int64_t timeout_us = BOT_UNSET;
+static int64_t connect_timeout_us = BOT_UNSET;
 static const char *pattern_text;
 static regex_t pattern;
 static bool without_lockstep;
@@ -37,6 +40,33 @@ const struct option_spec bot_option_specs[] = {
     {0},
 };
 
+/* Every option of the table that was given is repeated. The seed may come from a baseline. */
+static void append_replay_command(const struct bot_options *options, const char *tape,
+                                  struct span more_options, struct buffer *out)
+{
+    buffer_printf(out, "    gbtape replay ");
+    text_append_shell(out, span_of(tape));
+    buffer_append(out, more_options);
+    if (options->seed != BOT_UNSET)
+        buffer_printf(out, " --seed %" PRId64, options->seed);
+    for (const struct option_spec *spec = bot_option_specs; spec->name != NULL; spec++) {
+        if (spec->flag != NULL && *spec->flag)
+            buffer_printf(out, " --%s", spec->name);
+        if (spec->duration_us != NULL && *spec->duration_us != BOT_UNSET)
+            buffer_printf(out, " --%s %.10gs", spec->name, clock_seconds(*spec->duration_us));
+        if (spec->text != NULL && *spec->text != NULL) {
+            buffer_printf(out, " --%s ", spec->name);
+            text_append_shell(out, span_of(*spec->text));
+        }
+    }
+    buffer_printf(out, " --");
+    for (char *const *word = options->command; *word != NULL; word++) {
+        buffer_push(out, ' ');
+        text_append_shell(out, span_of(*word));
+    }
+    buffer_push(out, '\n');
+}
+
 static int64_t given_or(int64_t given_us, int64_t otherwise_us)
 {
     return given_us > 0 ? given_us : otherwise_us;
@@ -61,6 +91,7 @@ bool bot_options_given(const struct arguments *arguments, struct bot_options *op
         .timeout_us = given_or(timeout_us, STEP_TIMEOUT_US),
         .connect_timeout_us = given_or(connect_timeout_us, given_or(timeout_us, START_TIMEOUT_US)),
         .pattern = pattern_text ? &pattern : NULL,
+        .append_replay_command = append_replay_command,
     };
     return true;
 }

@@ -3,19 +3,13 @@
 #define GBTAPE_LINT_REQUESTS_H
 
 #include "lib/lint/findings.h"
+#include "lib/protocol/open_requests.h"
 #include "lib/protocol/types.h"
-
-struct open_request {
-    enum message_type type;
-    char *text;
-    int64_t time_us;
-    int64_t batch;
-};
 
 /* Zeroed at the start of a connection. */
 struct requests {
-    ARRAY(struct open_request) open; /* the oldest first */
-    struct open_request path;        /* that is being answered, while it has no point yet */
+    open_requests open;       /* each marked with its time */
+    struct open_request path; /* the one that the last line answered */
     int64_t batch;
     int64_t latest_us;
 };

@@ -107,42 +107,18 @@ static void append_difference(const struct finding *finding, const struct differ
     append_command(finding, finding->labels[1], actual, expected, out);
 }
 
-static void append_bot_options(const struct bot_options *bot, struct buffer *out)
-{
-    static const struct {
-        int64_t control;
-        const char *option;
-    } switches[] = {
-        {CONTROL_LOCKSTEP, "--no-lockstep"},
-        {CONTROL_CLOCK, "--no-clock"},
-        {CONTROL_RANDOM, "--no-random"},
-        {CONTROL_HASHES, "--no-stable-hashes"},
-    };
-
-    if (bot->seed != BOT_UNSET)
-        buffer_printf(out, " --seed %" PRId64, bot->seed);
-    if (bot->settle_us != BOT_UNSET)
-        buffer_printf(out, " --settle %gs", clock_seconds(bot->settle_us));
-    for (size_t i = 0; i < COUNT_OF(switches); i++)
-        if (!(bot->controls & switches[i].control))
-            buffer_printf(out, " %s", switches[i].option);
-}
-
 void explain_replay_command(const struct tape *tape, const struct connection_group *group,
                             const struct bot_options *bot, bool computes_paths, int64_t time_us,
                             struct buffer *out)
 {
-    buffer_printf(out, "  To go there:\n    gbtape replay ");
-    text_append_shell(out, span_of(tape_path(tape)));
-    connection_group_append_options(group, out);
-    buffer_printf(out, " --to %.6f", clock_seconds(time_us));
-    append_bot_options(bot, out);
-    buffer_printf(out, "%s --", computes_paths ? " --compute-paths" : "");
-    for (char *const *word = bot->command; *word != NULL; word++) {
-        buffer_push(out, ' ');
-        text_append_shell(out, span_of(*word));
-    }
-    buffer_push(out, '\n');
+    struct buffer options = {0};
+
+    connection_group_append_options(group, &options);
+    buffer_printf(&options, " --to %.6f%s", clock_seconds(time_us),
+                  computes_paths ? " --compute-paths" : "");
+    buffer_printf(out, "  To go there:\n");
+    bot->append_replay_command(bot, tape_path(tape), buffer_span(&options), out);
+    buffer_free(&options);
 }
 
 /* The index after the last difference of the episode that starts at `first`. */

@@ -37,7 +37,7 @@ static void set_number(struct insertion_point *point, struct entry *entry, const
     char text[32];
 
     snprintf(text, sizeof text, "%.0f", number);
-    script_set_value(point->script, entry, name, span_of(text));
+    editable_tape_set_value(point->editable, entry, name, span_of(text));
 }
 
 static double number_in(const struct entry *entry, const char *name)
@@ -107,12 +107,12 @@ static void hide_enemy(struct insertion_point *point, int64_t batches)
             (has_left || entry->type == GB_PLR || entry->type == GB_HIT || entry->type == GB_KIL))
             entry_remove(entry);
         else if (entry->type == GB_DAM && has_value(entry, "Instigator", id))
-            script_remove_value(point->script, entry, "Instigator");
+            editable_tape_remove_value(point->editable, entry, "Instigator");
         else if (entry->type == GB_FLG && has_value(entry, "Holder", id))
-            script_remove_value(point->script, entry, "Holder");
+            editable_tape_remove_value(point->editable, entry, "Holder");
         else if (has_left && (entry->type == GB_DIE || entry->type == GB_KIL) &&
                  has_value(entry, "Killer", id))
-            script_set_value(point->script, entry, "Killer", SPAN("None"));
+            editable_tape_set_value(point->editable, entry, "Killer", SPAN("None"));
     }
 }
 
@@ -151,7 +151,7 @@ static struct span new_id(struct insertion_point *point, const char *class_name)
 {
     char *const text =
         xasprintf("%.*s.%s%d", LEVEL(point), class_name, 1000 + (int)rng_below(&point->rng, 9000));
-    const struct span id = script_keep(point->script, span_of(text));
+    const struct span id = editable_tape_keep(point->editable, span_of(text));
 
     free(text);
     return id;
@@ -159,12 +159,12 @@ static struct span new_id(struct insertion_point *point, const char *class_name)
 
 static void show_in_batches(struct insertion_point *point, const struct entry *seen)
 {
-    struct script_connection *const own = point->own;
+    struct editable_connection *const own = point->own;
 
     for (size_t i = point->at, shown = 0; i < own->entries.count && shown < BATCHES_IN_VIEW; i++) {
         if (own->entries.items[i].type != GB_END)
             continue;
-        script_insert(point->script, own, i, seen->text);
+        editable_tape_insert(point->editable, own, i, seen->text);
         own->entries.items[i++].begins_read = false;
         shown++;
     }
@@ -176,8 +176,8 @@ void event_add_stranger(struct insertion_point *point)
     struct entry seen = point->enemy;
 
     announce(point, "JOIN", id, SPAN("Stranger"));
-    script_set_value(point->script, &seen, "Id", id);
-    script_set_value(point->script, &seen, "Name", SPAN("Stranger"));
+    editable_tape_set_value(point->editable, &seen, "Id", id);
+    editable_tape_set_value(point->editable, &seen, "Name", SPAN("Stranger"));
     show_in_batches(point, &seen);
 }
 
@@ -208,7 +208,7 @@ void event_take_item(struct insertion_point *point)
         if (entry->type == GB_INV && has_value(entry, "Id", id))
             entry_remove(entry);
         if (entry->type == GB_NAV && has_value(entry, "Id", nav_point))
-            script_set_value(point->script, entry, "ItemSpawned", SPAN("False"));
+            editable_tape_set_value(point->editable, entry, "ItemSpawned", SPAN("False"));
     }
 }
 
@@ -216,10 +216,10 @@ void event_drop_item(struct insertion_point *point)
 {
     struct entry seen = point->item;
 
-    script_set_value(point->script, &seen, "Id", new_id(point, "AssaultRiflePickup"));
-    script_set_value(point->script, &seen, "Type", SPAN("XWeapons.AssaultRiflePickup"));
-    script_set_value(point->script, &seen, "Dropped", SPAN("True"));
-    script_remove_value(point->script, &seen, "NavPointId");
+    editable_tape_set_value(point->editable, &seen, "Id", new_id(point, "AssaultRiflePickup"));
+    editable_tape_set_value(point->editable, &seen, "Type", SPAN("XWeapons.AssaultRiflePickup"));
+    editable_tape_set_value(point->editable, &seen, "Dropped", SPAN("True"));
+    editable_tape_remove_value(point->editable, &seen, "NavPointId");
     show_in_batches(point, &seen);
 }
 
@@ -241,7 +241,7 @@ static void tell_pause(struct insertion_point *point, const char *type, struct s
     struct entry info = point->own->entries.items[point->info];
 
     insertion_point_tell(point, "%s", type);
-    script_set_value(point->script, &info, "GamePaused", is_paused);
+    editable_tape_set_value(point->editable, &info, "GamePaused", is_paused);
     if (info.type == GB_NFO)
         insertion_point_tell(point, "%.*s", SPAN_ARGS(info.text));
 }
@@ -299,8 +299,8 @@ void event_finish(struct insertion_point *point)
 
     insertion_point_tell(point, "FIN");
     insertion_point_tell_others(point, "FIN");
-    script_delay(point->script, point->own, point->at, MILLISECOND);
-    script_close(point->script, time_us);
+    editable_tape_delay(point->editable, point->own, point->at, MILLISECOND);
+    editable_tape_close(point->editable, time_us);
 }
 
 void event_change_map(struct insertion_point *point)

@@ -121,14 +121,10 @@ static void append_details(const struct found_failure *known, struct buffer *out
         buffer_printf(out, ", but not when that was repeated, so there is no tape.\n");
         return;
     }
-    buffer_printf(out, ". To see it again:\n    gbtape replay ");
-    text_append_shell(out, span_of(known->path));
-    buffer_printf(out, " --");
-    for (char *const *word = known->variant.subject->bot.command; *word != NULL; word++) {
-        buffer_push(out, ' ');
-        text_append_shell(out, span_of(*word));
-    }
-    buffer_push(out, '\n');
+    struct bot_options bot = known->variant.subject->bot;
+    bot.seed = BOT_UNSET; /* it is on the tape */
+    buffer_printf(out, ". To see it again:\n");
+    bot.append_replay_command(&bot, known->path, SPAN(""), out);
 }
 
 void found_failures_print(const struct found_failures *found)

@@ -6,10 +6,10 @@
 
 enum { BATCHES_ON_A_PATH = 4, LONGEST_LINE = 2048 };
 
-static bool is_of_own_bot(const struct script *script, const struct entry *player)
+static bool is_of_own_bot(const struct editable_tape *editable, const struct entry *player)
 {
-    for (size_t i = 0; i < script->connections.count; i++)
-        if (span_equal(script->connections.items[i].self, entry_value(player, "Id")))
+    for (size_t i = 0; i < editable->connections.count; i++)
+        if (span_equal(editable->connections.items[i].self, entry_value(player, "Id")))
             return true;
     return false;
 }
@@ -40,7 +40,7 @@ static void note_entry(struct search *search, size_t index)
         now->self = *entry;
         break;
     case GB_PLR:
-        if (!is_of_own_bot(now->script, entry))
+        if (!is_of_own_bot(now->editable, entry))
             now->enemy = *entry;
         break;
     case GB_INV:
@@ -72,16 +72,17 @@ static bool has_what_is_needed(const struct search *search, enum insertion_point
            (need != NEEDS_PATH || search->path_batches_left > 0);
 }
 
-static bool find_on(struct insertion_point *point, struct script_connection *connection,
+static bool find_on(struct insertion_point *point, struct editable_connection *connection,
                     enum insertion_point_need need, int64_t time_us)
 {
-    struct search search = {.now = {point->script, connection, .rng = point->rng}};
+    struct search search = {.now = {point->editable, connection, .rng = point->rng}};
     bool is_found = false;
 
     for (size_t i = 0; i < connection->entries.count; i++) {
         const struct entry *const entry = &connection->entries.items[i];
 
-        if (entry->type == GB_BEG && !entry->lacks_line_end && has_what_is_needed(&search, need)) {
+        if (entry->type == GB_BEG && entry->line_end.size > 0 &&
+            has_what_is_needed(&search, need)) {
             *point = search.now;
             point->at = i;
             is_found = true;
@@ -96,12 +97,12 @@ static bool find_on(struct insertion_point *point, struct script_connection *con
 bool insertion_point_find(struct insertion_point *point, enum insertion_point_need need,
                           int64_t time_us)
 {
-    const size_t count = point->script->connections.count;
+    const size_t count = point->editable->connections.count;
     const size_t first = rng_below(&point->rng, count);
 
     for (size_t i = 0; i < count; i++) {
-        struct script_connection *const connection =
-            &point->script->connections.items[(first + i) % count];
+        struct editable_connection *const connection =
+            &point->editable->connections.items[(first + i) % count];
 
         if (connection->self.size > 0 && find_on(point, connection, need, time_us))
             return true;
@@ -122,16 +123,16 @@ void insertion_point_tell(struct insertion_point *point, const char *format, ...
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    script_insert(point->script, point->own, point->at, span_of(text));
+    editable_tape_insert(point->editable, point->own, point->at, span_of(text));
     if (point->wait_us > 0)
-        script_delay(point->script, point->own, point->at, point->wait_us);
+        editable_tape_delay(point->editable, point->own, point->at, point->wait_us);
     point->wait_us = 0;
     point->at++;
 }
 
 /* The first batch after the scene, of a bot that is playing by then; or the count of entries. */
 static size_t next_batch_on(const struct insertion_point *point,
-                            const struct script_connection *connection)
+                            const struct editable_connection *connection)
 {
     bool is_playing = false;
     size_t index = 0;
@@ -156,12 +157,12 @@ void insertion_point_tell_others(struct insertion_point *point, const char *form
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    for (size_t i = 0; i < point->script->connections.count; i++) {
-        struct script_connection *const other = &point->script->connections.items[i];
+    for (size_t i = 0; i < point->editable->connections.count; i++) {
+        struct editable_connection *const other = &point->editable->connections.items[i];
         const size_t index = next_batch_on(point, other);
 
         if (other != point->own && index < other->entries.count)
-            script_insert(point->script, other, index, span_of(text));
+            editable_tape_insert(point->editable, other, index, span_of(text));
     }
 }
 
@@ -169,8 +170,9 @@ struct entry *later_lines_next(struct later_lines *lines)
 {
     const struct insertion_point *const point = lines->point;
 
-    for (; lines->connection < point->script->connections.count; lines->connection++) {
-        struct script_connection *const each = &point->script->connections.items[lines->connection];
+    for (; lines->connection < point->editable->connections.count; lines->connection++) {
+        struct editable_connection *const each =
+            &point->editable->connections.items[lines->connection];
 
         if (lines->is_own_only && each != point->own)
             continue;

@@ -13,8 +13,8 @@ enum insertion_point_need {
 };
 
 struct insertion_point {
-    struct script *script;
-    struct script_connection *own;
+    struct editable_tape *editable;
+    struct editable_connection *own;
     size_t at;         /* the index of the next batch's first line */
     size_t spawn;      /* of the SPW that began this life, or else of the first batch */
     size_t info;       /* of the latest NFO */

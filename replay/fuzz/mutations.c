@@ -34,7 +34,7 @@ static bool find_insertion_point(const struct change *change, struct insertion_p
 {
     struct setting *const setting = change->setting;
 
-    *point = (struct insertion_point){&setting->script, .rng = {change->mutation->choice}};
+    *point = (struct insertion_point){&setting->editable, .rng = {change->mutation->choice}};
     if (!insertion_point_find(point, change->kind->need, change->mutation->time_us))
         return false;
     setting->changed_us = clock_later(setting->changed_us, insertion_point_time_us(point));
@@ -51,10 +51,10 @@ static bool let_happen(const struct change *change)
     return true;
 }
 
-static bool edit_line(const struct change *change, const struct script_connection *connection,
+static bool edit_line(const struct change *change, const struct editable_connection *connection,
                       struct entry *entry)
 {
-    struct script *const script = &change->setting->script;
+    struct editable_tape *const editable = &change->setting->editable;
     const char *const value = change->kind->value;
     const struct span victim = entry->type == GB_KIL ? entry_value(entry, "Id") : connection->self;
     struct span rest = span_of(change->kind->names);
@@ -66,13 +66,14 @@ static bool edit_line(const struct change *change, const struct script_connectio
 
         span_cut(&rest, ' ', &word);
         span_copy(word, name, sizeof name);
-        is_changed |= value == NULL ? script_remove_value(script, entry, name)
-                                    : script_set_value(script, entry, name,
-                                                       value == VICTIM ? victim : span_of(value));
+        is_changed |= value == NULL
+                          ? editable_tape_remove_value(editable, entry, name)
+                          : editable_tape_set_value(editable, entry, name,
+                                                    value == VICTIM ? victim : span_of(value));
     }
     /* What has no place is out of sight. */
     if (is_changed && span_contains(span_of(change->kind->names), SPAN("Location")))
-        script_set_value(script, entry, "Visible", SPAN("False"));
+        editable_tape_set_value(editable, entry, "Visible", SPAN("False"));
     return is_changed;
 }
 
@@ -81,8 +82,8 @@ static bool edit_lines(const struct change *change, int64_t from_us)
     struct setting *const setting = change->setting;
     int64_t first_us = NEVER;
 
-    for (size_t i = 0; i < setting->script.connections.count; i++) {
-        struct script_connection *const connection = &setting->script.connections.items[i];
+    for (size_t i = 0; i < setting->editable.connections.count; i++) {
+        struct editable_connection *const connection = &setting->editable.connections.items[i];
         bool is_playing = false;
 
         for (size_t k = 0; connection->self.size > 0 && k < connection->entries.count; k++) {
@@ -128,18 +129,18 @@ static bool rename_enemy(const struct change *change)
     struct later_lines later = ALL_LATER(&point, TO_THE_END);
     for (struct entry *entry; (entry = later_lines_next(&later)) != NULL;)
         if (span_equal(entry_value(entry, "Id"), id))
-            script_set_value(point.script, entry, "Name", name);
+            editable_tape_set_value(point.editable, entry, "Name", name);
     return true;
 }
 
 static bool remove_updates(const struct change *change)
 {
-    const struct script *const script = &change->setting->script;
+    const struct editable_tape *const editable = &change->setting->editable;
     bool had_any = false;
 
-    for (size_t i = 0; i < script->connections.count; i++) {
-        for (size_t k = 0; k < script->connections.items[i].entries.count; k++) {
-            struct entry *const entry = &script->connections.items[i].entries.items[k];
+    for (size_t i = 0; i < editable->connections.count; i++) {
+        for (size_t k = 0; k < editable->connections.items[i].entries.count; k++) {
+            struct entry *const entry = &editable->connections.items[i].entries.items[k];
 
             had_any |= entry->type == GB_UPD;
             if (entry->type == GB_UPD)
@@ -208,7 +209,7 @@ static void stall(struct insertion_point *point)
 
 static void drop(struct insertion_point *point)
 {
-    script_drop(point->script, insertion_point_time_us(point));
+    editable_tape_drop(point->editable, insertion_point_time_us(point));
 }
 
 #define KIL_DETAILS                                                                                \

@@ -16,7 +16,7 @@ struct mutation {
 
 /* What is played. Mutations change it. */
 struct setting {
-    struct script script;
+    struct editable_tape editable;
     struct faults faults;
     int64_t seed;                /* or BOT_UNSET */
     int64_t empty_paths_from_us; /* or NEVER */

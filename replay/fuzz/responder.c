@@ -3,48 +3,20 @@
 #include "lib/protocol/roles.h"
 
 /* The tape has this long to bring its own reply. */
-enum { BATCHES_OF_PATIENCE = 2, MOST_OPEN = 256 };
-
-static void forget(struct responder *responder, size_t index)
-{
-    buffer_free(&responder->open.items[index].line);
-    ARRAY_REMOVE(&responder->open, index, 1);
-}
+enum { BATCHES_OF_PATIENCE = 2 };
 
 void responder_hear(struct responder *responder, struct span command)
 {
-    struct request request = {.type = message_type(command), .batch = responder->frames.batch};
+    const enum message_type type = message_type(command);
 
-    if ((!role_is_request(request.type) && request.type != GB_PING) ||
-        !message_is_heard_by_server(command))
-        return;
-    if (responder->open.count == MOST_OPEN)
-        forget(responder, 0);
-    buffer_append(&request.line, command);
-    ARRAY_PUSH(&responder->open, request);
+    if ((role_is_request(type) || type == GB_PING) && message_is_heard_by_server(command))
+        open_requests_add(&responder->open, command, responder->frames.batch, 0);
 }
 
 static struct span value_in(struct span line, struct span name, struct span otherwise)
 {
     message_find(line, name, &otherwise);
     return otherwise;
-}
-
-static bool settles_request(struct responder *responder, enum message_type type, struct span line)
-{
-    const enum message_type asked = type == GB_PONG ? GB_PING : role_request_of(type);
-
-    for (size_t i = 0; i < responder->open.count; i++) {
-        const struct request *const request = &responder->open.items[i];
-
-        if (request->type == asked &&
-            span_equal(value_in(buffer_span(&request->line), SPAN("Id"), SPAN("")),
-                       value_in(line, role_id_attribute(type), SPAN("")))) {
-            forget(responder, i);
-            return true;
-        }
-    }
-    return false;
 }
 
 static bool is_to_be_sent(struct responder *responder, struct span line)
@@ -55,9 +27,11 @@ static bool is_to_be_sent(struct responder *responder, struct span line)
         return !responder->skips_path && (type == GB_EPTH || !responder->empties_paths);
     if (type != GB_PONG && role_request_of(type) == GB_UNKNOWN)
         return true;
-    const bool was_asked_for = settles_request(responder, type, line);
-    responder->skips_path = !was_asked_for;
-    return was_asked_for;
+    const size_t asked = open_requests_find_answered(&responder->open, type, line);
+    responder->skips_path = asked == NO_INDEX;
+    if (asked != NO_INDEX)
+        open_requests_remove(&responder->open, asked);
+    return asked != NO_INDEX;
 }
 
 static void pass_lines(struct responder *responder, struct span read)
@@ -80,7 +54,7 @@ static void pass_lines(struct responder *responder, struct span read)
 }
 
 /* Without the map's walls, every ray is clear and every place within reach. */
-static void make_up_reply(struct responder *responder, const struct request *request,
+static void make_up_reply(struct responder *responder, const struct open_request *request,
                           struct buffer *reply)
 {
     const struct span line = buffer_span(&request->line);
@@ -131,9 +105,7 @@ struct span responder_rewrite(struct responder *responder, struct span read)
 
 void responder_free(struct responder *responder)
 {
-    while (responder->open.count > 0)
-        forget(responder, responder->open.count - 1);
-    free(responder->open.items);
+    open_requests_free(&responder->open);
     path_finder_free(responder->path_finder);
     buffer_free(&responder->out);
 }

@@ -6,14 +6,14 @@
 #define GBTAPE_REPLAY_FUZZ_RESPONDER_H
 
 #include "lib/protocol/frame_position.h"
+#include "lib/protocol/open_requests.h"
 #include "replay/source/path_finder.h"
-#include "replay/source/reply_ids.h"
 
-/* Zero it and set the first. */
+/* Set `path_finder`, and zero the rest. */
 struct responder {
     struct path_finder *path_finder; /* NULL for a dialect whose replies cannot be made up */
     bool empties_paths;
-    request_list open;
+    open_requests open;
     struct frame_position frames;
     bool skips_path;
     struct buffer out;

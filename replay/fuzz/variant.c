@@ -14,10 +14,7 @@ static const int64_t TIME_TO_FLUSH_US = SECOND / 4;
 
 /* One connection of the run. It plays the script first, and then what was recorded of that. */
 struct channel {
-    struct record_source source; /* first, so that it leads back here */
-    const struct script_connection *script;
-    size_t position;
-    struct buffer read;
+    struct editable_reader reader; /* first, so that its source leads back here */
 
     struct responder responder;
     size_t reads_begun;
@@ -38,15 +35,16 @@ struct run_state {
 
 static struct setting make_setting(const struct subject *subject)
 {
-    return (struct setting){script_copy(&subject->script), NO_FAULTS, subject->bot.seed,
+    return (struct setting){editable_tape_copy(&subject->editable), NO_FAULTS, subject->bot.seed,
                             .empty_paths_from_us = NEVER};
 }
 
 struct subject subject_load(struct tape *tape, const struct connection_group *group,
                             const struct bot_options *bot)
 {
-    struct subject subject = {tape, script_load(tape, group), playback_without_sources(tape, group),
-                              *bot, .start_us = group->run.start_us};
+    struct subject subject = {tape, editable_tape_load(tape, group, false),
+                              playback_without_sources(tape, group), *bot,
+                              .start_us = group->run.start_us};
 
     for (size_t i = 0; i < group->connections.count; i++)
         subject.end_us = clock_later(subject.end_us, group->connections.items[i].end_us);
@@ -55,23 +53,16 @@ struct subject subject_load(struct tape *tape, const struct connection_group *gr
 
         if (mutation_apply(&(struct mutation){kind, .time_us = subject.end_us}, &setting))
             ARRAY_PUSH(&subject.kinds, kind);
-        script_free(&setting.script);
+        editable_tape_free(&setting.editable);
     }
     return subject;
 }
 
 void subject_free(struct subject *subject)
 {
-    script_free(&subject->script);
+    editable_tape_free(&subject->editable);
     free(subject->playback.slips.items);
     free(subject->kinds.items);
-}
-
-static bool next_of_script(struct record_source *source, struct record *record)
-{
-    struct channel *const channel = (struct channel *)source;
-
-    return script_next_record(channel->script, &channel->position, &channel->read, record);
 }
 
 static bool next_recorded(struct record_source *source, struct record *record)
@@ -85,7 +76,7 @@ static struct channel *channel_of(const struct run_state *state, int64_t connect
 {
     struct channel *channel = state->channels;
 
-    while (channel->source.connection.id != connection)
+    while (channel->reader.source.connection.id != connection)
         channel++;
     return channel;
 }
@@ -94,7 +85,8 @@ static struct span rewrite(void *context, int64_t connection, struct span read)
 {
     struct run_state *const state = context;
     struct channel *const channel = channel_of(state, connection);
-    const struct entry *const last = &channel->script->entries.items[channel->position - 1];
+    const struct entry *const last =
+        &channel->reader.connection->entries.items[channel->reader.position - 1];
 
     channel->reads_begun++;
     channel->last_event = role_is_event(last->type) ? last->type : GB_UNKNOWN;
@@ -141,8 +133,8 @@ static void record_the_rest(struct run_state *state, struct channel *channel)
     size_t reads = 0;
 
     record_on(state, channel, (struct record){.bytes = channel->unsent});
-    channel->position = 0;
-    for (struct record record; next_of_script(&channel->source, &record);) {
+    channel->reader.position = 0;
+    for (struct record record; channel->reader.source.next(&channel->reader.source, &record);) {
         if (record.kind == RECORD_DATA &&
             (record.side == SIDE_CLIENT || reads++ < channel->reads_begun))
             continue;
@@ -150,8 +142,8 @@ static void record_the_rest(struct run_state *state, struct channel *channel)
             record.bytes = responder_rewrite(&channel->responder, record.bytes);
         record_on(state, channel, record);
     }
-    channel->source.next = next_recorded;
-    channel->source.connection.identity[0] = '\0';
+    channel->reader.source.next = next_recorded;
+    channel->reader.source.connection.identity[0] = '\0';
 }
 
 static bool save(struct run_state *state, const struct variant *variant, struct playback *playback,
@@ -173,7 +165,7 @@ static bool save(struct run_state *state, const struct variant *variant, struct 
 /* A bug shows soon after its cause, and the rest of a long tape would only take time. */
 static int64_t choose_end_us(const struct setting *setting)
 {
-    const struct script_connection *const first = &setting->script.connections.items[0];
+    const struct editable_connection *const first = &setting->editable.connections.items[0];
     size_t batches = 0;
 
     for (size_t i = 0; setting->changed_us > 0 && i < first->entries.count; i++) {
@@ -195,7 +187,7 @@ static bool is_beyond_the_tape(const struct variant *variant, const struct run_s
     return variant->count > 0 &&
            (kind == FAILURE_TOO_FEW_CONNECTIONS || kind == FAILURE_TOO_MANY_CONNECTIONS ||
             (kind == FAILURE_LEFT && outcome->bot.blamed != 0 &&
-             channel_of(state, outcome->bot.blamed)->script->has_client_left));
+             channel_of(state, outcome->bot.blamed)->reader.connection->has_client_left));
 }
 
 static uint32_t signature_of(const struct variant_result *result)
@@ -217,31 +209,30 @@ static uint32_t signature_of(const struct variant_result *result)
 
 static void open_channels(struct run_state *state, struct playback *playback)
 {
-    const struct script *const script = &state->setting.script;
+    const struct editable_tape *const editable = &state->setting.editable;
 
-    state->channels = xcalloc(script->connections.count, sizeof *state->channels);
-    for (size_t i = 0; i < script->connections.count; i++) {
-        const struct script_connection *const connection = &script->connections.items[i];
+    state->channels = xcalloc(editable->connections.count, sizeof *state->channels);
+    for (size_t i = 0; i < editable->connections.count; i++) {
+        const struct editable_connection *const connection = &editable->connections.items[i];
 
         state->channels[i] = (struct channel){
-            .source = {connection->connection, .next = next_of_script},
-            .script = connection,
             .responder.path_finder = connection->self.size > 0 ? path_finder_new() : NULL,
             .unsent = SPAN(""),
         };
-        ARRAY_PUSH(&playback->sources, &state->channels[i].source);
+        editable_reader_start(&state->channels[i].reader, connection);
+        ARRAY_PUSH(&playback->sources, &state->channels[i].reader.source);
     }
 }
 
 static void free_state(struct run_state *state)
 {
-    for (size_t i = 0; i < state->setting.script.connections.count; i++) {
-        buffer_free(&state->channels[i].read);
+    for (size_t i = 0; i < state->setting.editable.connections.count; i++) {
+        buffer_free(&state->channels[i].reader.read);
         responder_free(&state->channels[i].responder);
         block_free(&state->channels[i].recorded);
     }
     free(state->channels);
-    script_free(&state->setting.script);
+    editable_tape_free(&state->setting.editable);
 }
 
 bool variant_run(const struct variant *variant, struct saving saving, struct variant_result *result,
@@ -257,7 +248,7 @@ bool variant_run(const struct variant *variant, struct saving saving, struct var
         mutation_apply(&variant->mutations[i], &state.setting);
     *result = (struct variant_result){
         .until_us = variant->until_us != 0 ? variant->until_us : choose_end_us(&state.setting)};
-    script_close(&state.setting.script, result->until_us);
+    editable_tape_close(&state.setting.editable, result->until_us);
     open_channels(&state, &playback);
 
     struct play_options play = {.speed = SPEED_MAX,

@@ -5,11 +5,12 @@
 #include "replay/fuzz/behaviour.h"
 #include "replay/fuzz/mutations.h"
 #include "replay/server/bot_run.h"
+#include "replay/source/playback.h"
 
 /* A playlist of the user's, ready to be varied. */
 struct subject {
     struct tape *tape;
-    struct script script;
+    struct editable_tape editable;
     struct playback playback; /* without sources */
     struct bot_options bot;
     ARRAY(size_t) kinds; /* of the mutations that it has a place for */

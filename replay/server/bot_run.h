@@ -5,7 +5,7 @@
 #include "lib/bot/failure/failure.h"
 #include "lib/net/endpoint.h"
 #include "replay/server/play.h"
-#include "replay/source/connection_group.h"
+#include "replay/source/playback.h"
 
 struct bot_run {
     ARRAY(struct play_result) results; /* one for each source */

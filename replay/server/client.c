@@ -5,8 +5,13 @@
 
 #include "lib/net/far_end.h"
 #include "lib/net/socket.h"
+#include "lib/util/clock.h"
 
 enum { READ_SIZE = 16 << 10, READS_AT_ONCE = 64 };
+
+static const int64_t TIME_TO_READ_THE_REST_US = 60 * SECOND;
+static const int64_t TIME_TO_CLOSE_US = SECOND / 2;
+static const int64_t LOOK_AGAIN_US = 500;
 
 struct pollfd client_poll_entry(const struct client *client)
 {
@@ -68,6 +73,7 @@ bool client_has_unread_bytes(const struct client *client)
 void client_hang_up(struct client *client, bool with_reset)
 {
     client->is_hung_up_on = true;
+    client->close_by_us = clock_monotonic_us() + TIME_TO_READ_THE_REST_US;
     if (!with_reset)
         shutdown(client->connection.fd, SHUT_WR);
 }
@@ -84,6 +90,22 @@ void client_close(struct client *client, bool with_reset)
     else
         close(client->connection.fd);
     client->connection.fd = -1;
+}
+
+/* A command that meets a closed socket is answered with a reset, and that discards data. */
+int64_t client_close_when_read(struct client *client, bool with_reset)
+{
+    const int64_t now_us = clock_monotonic_us();
+
+    if (!client->is_own_bot && now_us < client->close_by_us) {
+        if (client_has_unread_bytes(client))
+            return now_us + LOOK_AGAIN_US;
+        client->close_by_us = clock_earlier(client->close_by_us, now_us + TIME_TO_CLOSE_US);
+        if (!with_reset && !client->has_closed)
+            return client->close_by_us;
+    }
+    client_close(client, with_reset);
+    return 0;
 }
 
 void client_free(struct client *client)

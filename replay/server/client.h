@@ -6,7 +6,7 @@
 
 #include "lib/bot/bot_connection.h"
 
-/* Zero it and set the first four. */
+/* Set `connection`, `is_own_bot`, `hear` and `context`, and zero the rest. */
 struct client {
     struct bot_connection connection;
     bool is_own_bot;
@@ -18,6 +18,7 @@ struct client {
     bool is_gone;
     bool is_full; /* it takes no more for now */
     bool is_hung_up_on;
+    int64_t close_by_us; /* real time */
 };
 
 struct pollfd client_poll_entry(const struct client *client);
@@ -34,6 +35,10 @@ bool client_has_unread_bytes(const struct client *client);
 void client_hang_up(struct client *client, bool with_reset);
 
 void client_close(struct client *client, bool with_reset);
+
+/* After client_hang_up. Returns 0 once it has closed, or else the real time to try again. */
+int64_t client_close_when_read(struct client *client, bool with_reset);
+
 void client_free(struct client *client);
 
 #endif

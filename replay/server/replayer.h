@@ -3,12 +3,9 @@
 #define GBTAPE_REPLAY_SERVER_REPLAYER_H
 
 #include "lib/bot/supervisor.h"
-#include "lib/tape/record_source.h"
 #include "replay/server/client.h"
-#include "replay/server/play.h"
-#include "replay/source/awaited_commands.h"
-#include "replay/source/path_finder.h"
-#include "replay/source/reply_ids.h"
+#include "replay/server/play_log.h"
+#include "replay/source/recorded_server.h"
 
 enum replayer_state {
     REPLAYER_SENDING, /* its next step is a read, or a piece of one */
@@ -38,27 +35,18 @@ struct replayer {
     const struct play_options *options;
     struct supervisor *supervisor; /* NULL for a client that was started elsewhere */
     struct client client;
+    struct recorded_server server;
+    struct play_log log;
     struct faults faults;
-    struct awaited_commands awaited;
-    struct reply_ids reply_ids;
-    struct path_finder *path_finder; /* NULL unless paths are computed */
-    struct buffer computed;
-    struct splitter recorded_lines;
-    struct splitter shown_lines;
-    bool has_recorded_client_left;
 
     enum replayer_state state;
-    struct record next;
-    bool is_next_made_up; /* the source has no end of its own */
-    struct span unsent;   /* of the next read, once that has begun */
+    struct span unsent; /* of the next read, once that has begun */
     bool has_begun_read;
-    bool is_sending_computed; /* `unsent` is of that, and the read is still to begin */
+    bool is_sending_computed; /* `unsent` is a computed path, and the read is still to begin */
     int64_t due_us;           /* the tape time of the next step */
     int64_t delay_us;         /* by which waiting has put its steps back */
     int64_t patient_until_us; /* real: the end of a pause between two steps */
     struct replayer_wait wait;
-
-    struct play_result result;
 };
 
 struct replayer *replayer_new(struct record_source *source, const struct play_options *options,

@@ -29,7 +29,8 @@ bool replayer_can_do_without(const struct replayer *replayer)
         return replayer->source->connection.bytes == 0 &&
                supervisor_has_bot_connected(replayer->supervisor);
     return replayer->wait.need == NEEDS_COMMAND &&
-           (expected->is_inferred || (!expected->is_handshake && replayer->awaited.has_heard));
+           (expected->is_inferred ||
+            (!expected->is_handshake && replayer->server.awaited.has_heard));
 }
 
 static int64_t patience_us(const struct replayer *replayer, bool is_real)
@@ -93,7 +94,7 @@ static void review_awaited_command(struct replayer *replayer, int64_t time_us)
                              (console->stops_awaiting && !replayer->wait.expected.is_handshake))) ||
         (replayer_can_do_without(replayer) &&
          (replayer->client.has_closed || is_overdue(replayer, time_us))))
-        awaited_commands_waive(&replayer->awaited, &replayer->wait.expected);
+        awaited_commands_waive(&replayer->server.awaited, &replayer->wait.expected);
     else if (replayer->client.has_closed)
         replayer_listen(replayer, POLLHUP);
 }
@@ -121,11 +122,11 @@ bool replayer_end_wait(struct replayer *replayer, int64_t time_us)
         return false;
     replayer->wait.need = NEEDS_NOTHING;
     if (wait.need == NEEDS_COMMAND)
-        replayer->result.longest_wait_us = clock_later(replayer->result.longest_wait_us,
-                                                       clock_monotonic_us() - wait.since_real_us);
+        replayer->log.result.longest_wait_us = clock_later(
+            replayer->log.result.longest_wait_us, clock_monotonic_us() - wait.since_real_us);
     /* Its reads keep their distances, except before a cut's window, where those mean nothing. */
     if (time_us > replayer->due_us &&
-        replayer->next.time_us >= replayer->source->connection.paced_from_us)
+        replayer->server.next.time_us >= replayer->source->connection.paced_from_us)
         replayer->delay_us += time_us - replayer->due_us;
     replayer->due_us = clock_later(replayer->due_us, time_us);
     return true;

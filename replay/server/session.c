@@ -152,7 +152,7 @@ static bool goes_before(const struct replayer *a, const struct replayer *b)
         return !a_waits;
     if (a_waits && replayer_can_do_without(a) != replayer_can_do_without(b))
         return replayer_can_do_without(a);
-    return a->due_us != b->due_us ? a->due_us < b->due_us : a->next.tie < b->next.tie;
+    return a->due_us != b->due_us ? a->due_us < b->due_us : a->server.next.tie < b->server.next.tie;
 }
 
 /* One that waits only if all do. NULL if all are done. */
@@ -175,7 +175,8 @@ static struct replayer *choose_replayer(struct session *session)
 static bool reaches_pause(const struct session *session, const struct replayer *next)
 {
     return session->options->pause_at_us > 0 && !session->has_reached_pause &&
-           session->last_played != NULL && next->next.time_us >= session->options->pause_at_us;
+           session->last_played != NULL &&
+           next->server.next.time_us >= session->options->pause_at_us;
 }
 
 /* Returns whether the console has paused the session. */
@@ -200,15 +201,15 @@ static bool follow_console(struct session *session, const struct replayer *next)
     session->was_paused = console->is_paused;
     if (console->is_paused)
         console->shown_us = 0;
-    console_show_status(console, &shown->client.connection.traffic, shown->result.last_time_us);
+    console_show_status(console, &shown->client.connection.traffic, shown->log.result.last_time_us);
     return console->is_paused;
 }
 
 static bool follows_left_out_lines(const struct session *session, const struct replayer *replayer)
 {
     return session->last_played != NULL &&
-           (replayer->next.time_us <= replayer->source->connection.paced_from_us ||
-            (replayer->is_next_made_up && replayer->awaited.starts_mid_match));
+           (replayer->server.next.time_us <= replayer->source->connection.paced_from_us ||
+            (replayer->server.is_next_made_up && replayer->server.awaited.starts_mid_match));
 }
 
 static int64_t take_step(struct session *session, struct replayer *replayer)
@@ -216,7 +217,7 @@ static int64_t take_step(struct session *session, struct replayer *replayer)
     struct bot_clock *const clock = supervisor_clock(session->supervisor);
     const int64_t due_real_us = pace_due_us(&session->pace, replayer->due_us);
 
-    if (!replayer->is_next_made_up && clock_monotonic_us() < due_real_us)
+    if (!replayer->server.is_next_made_up && clock_monotonic_us() < due_real_us)
         return due_real_us;
     if (supervisor_has_virtual_time(session->supervisor) &&
         follows_left_out_lines(session, replayer))

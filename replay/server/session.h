@@ -3,7 +3,7 @@
 #define GBTAPE_REPLAY_SERVER_SESSION_H
 
 #include "replay/server/replayer.h"
-#include "replay/source/connection_group.h"
+#include "replay/source/playback.h"
 
 struct session {
     const struct play_options *options;

@@ -2,275 +2,142 @@
 
 #include "lib/protocol/frame_position.h"
 #include "lib/protocol/message.h"
+#include "lib/protocol/open_requests.h"
 #include "lib/protocol/roles.h"
-#include "lib/protocol/splitter.h"
-#include "lib/tape/block.h"
-#include "lib/tape/read/cursor.h"
-#include "lib/tape/write/copy.h"
 
-enum { FARTHEST_REQUEST = 4096 };
-
-static const size_t NO_LINE = SIZE_MAX;
-
-struct draft_line {
-    size_t end; /* in its side's stream, after the line end */
-    int64_t time_us;
-    enum message_type type;
-    bool is_struck;
+struct line_facts {
     bool is_essential;
-
-    size_t depth;     /* of a server line */
-    size_t unit_last; /* the last line of the unit that it starts, or NO_LINE if it starts none */
-    size_t reply;     /* of a request: the server line that answers it, or NO_LINE */
+    size_t depth;
+    size_t unit_last; /* the last entry of the unit that it starts; NO_INDEX if it starts none */
+    size_t request;   /* the entry that it answers, or NO_INDEX */
 };
 
-typedef ARRAY(struct draft_line) line_list;
-
-struct draft {
-    struct record_source source; /* first, so that it leads back here */
-    struct block block;
-    line_list lines[SIDE_COUNT];
-
-    struct block_position position;
-    size_t next_line[SIDE_COUNT];
-    struct buffer read;
+struct removable_lines {
+    struct editable_connection *connection;
+    struct line_facts *facts; /* one for each entry */
+    size_t depth;
 };
 
-static size_t line_start(const line_list *lines, size_t index)
+static bool is_server_line(const struct entry *entry)
 {
-    return index > 0 ? lines->items[index - 1].end : 0;
+    return entry->side == SIDE_SERVER && entry->kind == RECORD_DATA && !entry->is_line_start;
 }
 
-static struct span line_text(const struct draft *draft, enum side side, size_t index)
+/* A frame is the unit of its first line. A point's links are part of the point's unit. */
+static void find_frames(struct removable_lines *lines)
 {
-    const line_list *const lines = &draft->lines[side];
-
-    return span_skip(span_head(buffer_span(&draft->block.streams[side]), lines->items[index].end),
-                     line_start(lines, index));
-}
-
-static void add_line(struct draft *draft, enum side side, size_t end, int64_t time_us,
-                     struct span text)
-{
-    ARRAY_PUSH(&draft->lines[side], (struct draft_line){
-                                        .end = end,
-                                        .time_us = time_us,
-                                        .type = message_type(text),
-                                        .unit_last = draft->lines[side].count,
-                                        .reply = NO_LINE,
-                                    });
-}
-
-static void read_lines(struct draft *draft, struct cursor *cursor)
-{
-    struct splitter splitters[] = {{.side = SIDE_SERVER}, {.side = SIDE_CLIENT}};
-    struct span text;
-
-    for (struct record record; cursor_next(cursor, &record);) {
-        line_list *const lines = &draft->lines[record.side];
-
-        /* That the recorded bot left would excuse this one for leaving anywhere. */
-        if (record.kind == RECORD_GAP || (record.kind != RECORD_DATA && record.side == SIDE_CLIENT))
-            continue;
-        if (splitters[record.side].follows_cr && span_starts_with(record.bytes, SPAN("\n")))
-            ARRAY_LAST(lines).end++;
-        block_append(&draft->block, &record);
-        while (splitter_next(&splitters[record.side], &record.bytes, &text))
-            add_line(draft, record.side, draft->block.streams[record.side].size - record.bytes.size,
-                     record.time_us, text);
-    }
-    for (enum side side = SIDE_SERVER; side <= SIDE_CLIENT; side++) {
-        if (splitter_finish(&splitters[side], &text))
-            add_line(draft, side, draft->block.streams[side].size, draft->source.connection.end_us,
-                     text);
-        splitter_free(&splitters[side]);
-    }
-}
-
-/* A frame is the unit of its first line. A point's links are part of the point's. */
-static void find_frames(struct draft *draft)
-{
-    line_list *const lines = &draft->lines[SIDE_SERVER];
+    const struct entry *const entries = lines->connection->entries.items;
     struct frame_position frames = {0};
     size_t unit_starts[FRAME_POSITION_DEEPEST_FRAME] = {0};
+    size_t previous = NO_INDEX;
 
-    for (size_t i = 0; i < lines->count; i++) {
-        struct draft_line *const line = &lines->items[i];
-        const enum message_type owner = role_frame_owner(line->type);
-        const bool has_owner = owner != GB_UNKNOWN && i > 0 && lines->items[i - 1].type == owner;
+    for (size_t i = 0; i < lines->connection->entries.count; i++) {
+        struct line_facts *const facts = &lines->facts[i];
+        const enum message_type owner = role_frame_owner(entries[i].type);
+        const bool has_owner =
+            owner != GB_UNKNOWN && previous != NO_INDEX && entries[previous].type == owner;
 
-        line->depth = role_begins_batch(line->type) ? 0 : frames.depth;
-        frame_position_note(&frames, line_text(draft, SIDE_SERVER, i));
-        if (frames.depth < line->depth) {
-            lines->items[unit_starts[frames.depth]].unit_last = i;
-            line->unit_last = NO_LINE;
-        } else if (frames.depth > line->depth) {
-            unit_starts[line->depth] = has_owner ? i - 1 : i;
-            line->unit_last = has_owner ? NO_LINE : i;
-        }
+        *facts = (struct line_facts){.unit_last = NO_INDEX, .request = NO_INDEX};
+        if (!is_server_line(&entries[i]))
+            continue;
+        facts->depth = role_begins_batch(entries[i].type) ? 0 : frames.depth;
+        frame_position_note(&frames, entries[i].text);
+        if (frames.depth < facts->depth)
+            lines->facts[unit_starts[frames.depth]].unit_last = i;
+        else if (frames.depth == facts->depth || !has_owner)
+            facts->unit_last = i;
+        if (frames.depth > facts->depth)
+            unit_starts[facts->depth] = has_owner ? previous : i;
+        lines->depth = facts->depth > lines->depth ? facts->depth : lines->depth;
+        previous = i;
     }
 }
 
-static void find_essentials(struct draft *draft)
+static void find_essentials(struct removable_lines *lines)
 {
     bool is_seen[GB_TYPE_COUNT] = {false};
 
-    for (size_t i = 0; i < draft->lines[SIDE_SERVER].count; i++) {
-        struct draft_line *const line = &draft->lines[SIDE_SERVER].items[i];
+    for (size_t i = 0; i < lines->connection->entries.count; i++) {
+        const enum message_type type = lines->connection->entries.items[i].type;
 
-        line->is_essential = role_is_essential(line->type) && !is_seen[line->type];
-        is_seen[line->type] = true;
-    }
-    for (size_t i = 0; i < draft->lines[SIDE_CLIENT].count; i++) {
-        struct draft_line *const line = &draft->lines[SIDE_CLIENT].items[i];
-
-        line->is_essential = role_is_handshake_command(line->type);
+        lines->facts[i].is_essential = role_is_essential(type) && !is_seen[type];
+        is_seen[type] = true;
     }
 }
 
-static struct span id_on(const struct draft *draft, enum side side, size_t index)
+/* The client's close goes too: it would excuse the live bot for leaving anywhere. */
+static void remove_needless_commands(struct removable_lines *lines)
 {
-    struct span id = SPAN("");
+    struct entry *const entries = lines->connection->entries.items;
+    open_requests requests = {0};
 
-    message_find(line_text(draft, side, index),
-                 role_id_attribute(draft->lines[side].items[index].type), &id);
-    return id;
-}
+    for (size_t i = 0; i < lines->connection->entries.count; i++) {
+        const size_t answered =
+            open_requests_find_answered(&requests, entries[i].type, entries[i].text);
 
-static void find_requests(struct draft *draft)
-{
-    const line_list *const replies = &draft->lines[SIDE_SERVER];
-    line_list *const commands = &draft->lines[SIDE_CLIENT];
-    size_t sent = 0;
-
-    for (size_t i = 0; i < replies->count; i++) {
-        const enum message_type wanted = role_request_of(replies->items[i].type);
-
-        while (sent < commands->count && commands->items[sent].time_us <= replies->items[i].time_us)
-            sent++;
-        for (size_t j = sent; wanted != GB_UNKNOWN && j-- > 0 && sent - j < FARTHEST_REQUEST;) {
-            if (commands->items[j].type == wanted && commands->items[j].reply == NO_LINE &&
-                span_equal(id_on(draft, SIDE_CLIENT, j), id_on(draft, SIDE_SERVER, i))) {
-                commands->items[j].reply = i;
-                break;
-            }
+        if (answered != NO_INDEX) {
+            lines->facts[i].request = (size_t)requests.items[answered].mark;
+            entries[lines->facts[i].request].kind = RECORD_DATA;
+            open_requests_remove(&requests, answered);
+        } else if (entries[i].side == SIDE_CLIENT &&
+                   !role_is_handshake_command(message_type(entries[i].text))) {
+            if (role_is_request(message_type(entries[i].text)))
+                open_requests_add(&requests, entries[i].text, 0, (int64_t)i);
+            entry_remove(&entries[i]);
         }
     }
+    open_requests_free(&requests);
 }
 
-static bool is_kept(const struct draft *draft, enum side side, size_t index)
+struct removable_lines *removable_lines_find(struct editable_connection *connection)
 {
-    const struct draft_line *const line = &draft->lines[side].items[index];
+    struct removable_lines *const lines = xmalloc(sizeof *lines);
 
-    if (side == SIDE_SERVER)
-        return !line->is_struck;
-    return line->is_essential ||
-           (line->reply != NO_LINE && !draft->lines[SIDE_SERVER].items[line->reply].is_struck);
+    *lines =
+        (struct removable_lines){.connection = connection,
+                                 .facts = xcalloc(connection->entries.count, sizeof *lines->facts)};
+    find_frames(lines);
+    find_essentials(lines);
+    remove_needless_commands(lines);
+    return lines;
 }
 
-/* Replaces the read's bytes with those of them that belong to kept lines. */
-static void filter_read(struct draft *draft, struct record *record)
+void removable_lines_free(struct removable_lines *lines)
 {
-    const line_list *const lines = &draft->lines[record->side];
-    const size_t read_end = draft->position.offsets[record->side];
-    size_t *const index = &draft->next_line[record->side];
-
-    draft->read.size = 0;
-    for (struct span rest = record->bytes; rest.size > 0;) {
-        const size_t at = read_end - rest.size;
-        const struct span part = span_head(rest, lines->items[*index].end - at);
-
-        if (is_kept(draft, record->side, *index))
-            buffer_append(&draft->read, part);
-        rest = span_skip(rest, part.size);
-        *index += at + part.size == lines->items[*index].end;
-    }
-    record->bytes = buffer_span(&draft->read);
+    free(lines->facts);
+    free(lines);
 }
 
-static bool next_record(struct record_source *source, struct record *record)
+size_t removable_lines_depth(const struct removable_lines *lines)
 {
-    struct draft *const draft = (struct draft *)source;
-
-    while (block_next(&draft->block, &draft->position, record)) {
-        filter_read(draft, record);
-        if (record->kind != RECORD_DATA || record->bytes.size > 0)
-            return true;
-    }
-    return false;
+    return lines->depth;
 }
 
-struct draft *draft_load(struct tape *tape, const struct connection *connection)
+void removable_lines_list(struct removable_lines *lines, size_t depth, unit_list *units)
 {
-    struct draft *const draft = xcalloc(1, sizeof *draft);
-    struct cursor *const cursor = cursor_open(tape, connection->id);
+    for (size_t i = 0; i < lines->connection->entries.count; i++) {
+        const struct entry *const entry = &lines->connection->entries.items[i];
+        const struct line_facts *const facts = &lines->facts[i];
+        bool can_go =
+            is_server_line(entry) && facts->depth == depth && facts->unit_last != NO_INDEX;
 
-    draft->source = (struct record_source){.connection = copy_connection(tape, connection),
-                                           .next = next_record};
-    read_lines(draft, cursor);
-    cursor_close(cursor);
-    find_frames(draft);
-    find_essentials(draft);
-    find_requests(draft);
-    return draft;
-}
-
-void draft_free(struct draft *draft)
-{
-    if (draft == NULL)
-        return;
-    block_free(&draft->block);
-    free(draft->lines[SIDE_SERVER].items);
-    free(draft->lines[SIDE_CLIENT].items);
-    buffer_free(&draft->read);
-    free(draft);
-}
-
-size_t draft_depth(const struct draft *draft)
-{
-    size_t depth = 0;
-
-    for (size_t i = 0; i < draft->lines[SIDE_SERVER].count; i++)
-        if (draft->lines[SIDE_SERVER].items[i].depth > depth)
-            depth = draft->lines[SIDE_SERVER].items[i].depth;
-    return depth;
-}
-
-void draft_list_units(struct draft *draft, size_t depth, unit_list *units)
-{
-    const line_list *const lines = &draft->lines[SIDE_SERVER];
-
-    for (size_t i = 0; i < lines->count; i++) {
-        const struct draft_line *const line = &lines->items[i];
-        bool can_go = line->depth == depth && !line->is_struck && line->unit_last != NO_LINE;
-
-        for (size_t j = i; can_go && j <= line->unit_last; j++)
-            can_go = !lines->items[j].is_essential;
+        for (size_t j = i; can_go && j <= facts->unit_last; j++)
+            can_go = !lines->facts[j].is_essential;
         if (can_go)
-            ARRAY_PUSH(units, (struct unit){draft, i, line->unit_last, line->time_us});
+            ARRAY_PUSH(units, (struct unit){lines, i, facts->unit_last, entry->time_us});
     }
 }
 
-void draft_strike(const struct unit *units, size_t count)
+void units_remove(const struct unit *units, size_t count)
 {
-    for (size_t i = 0; i < count; i++)
-        for (size_t line = units[i].first; line <= units[i].last; line++)
-            units[i].draft->lines[SIDE_SERVER].items[line].is_struck = true;
-}
+    for (const struct unit *unit = units; unit < units + count; unit++) {
+        struct entry *const entries = unit->lines->connection->entries.items;
 
-size_t draft_line_count(const struct draft *draft)
-{
-    size_t count = 0;
-
-    for (enum side side = SIDE_SERVER; side <= SIDE_CLIENT; side++)
-        for (size_t i = 0; i < draft->lines[side].count; i++)
-            count += is_kept(draft, side, i);
-    return count;
-}
-
-struct record_source *draft_play(struct draft *draft)
-{
-    draft->position = (struct block_position){0};
-    draft->next_line[SIDE_SERVER] = draft->next_line[SIDE_CLIENT] = 0;
-    return &draft->source;
+        for (size_t i = unit->first; i <= unit->last; i++) {
+            if (is_server_line(&entries[i]))
+                entry_remove(&entries[i]);
+            if (unit->lines->facts[i].request != NO_INDEX)
+                entry_remove(&entries[unit->lines->facts[i].request]);
+        }
+    }
 }

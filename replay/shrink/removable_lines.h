@@ -1,18 +1,14 @@
-/*
- * A connection in memory, with some of its lines struck out. It plays as a source whose reads keep
- * their times and what is left of their boundaries.
- */
+/* Which of the server's lines on a connection can be taken away, and which go together. */
 #ifndef GBTAPE_REPLAY_SHRINK_REMOVABLE_LINES_H
 #define GBTAPE_REPLAY_SHRINK_REMOVABLE_LINES_H
 
-#include "lib/tape/read/tape.h"
-#include "lib/tape/record_source.h"
+#include "replay/source/editable_tape.h"
 
-struct draft;
+struct removable_lines;
 
-/* Server lines `first` to `last`, which stay or go together. */
+/* Entries `first` to `last` of a connection: a line, or a frame such as a batch. */
 struct unit {
-    struct draft *draft;
+    struct removable_lines *lines;
     size_t first;
     size_t last;
     int64_t time_us;
@@ -20,21 +16,16 @@ struct unit {
 
 typedef ARRAY(struct unit) unit_list;
 
-/* Of the client's lines it keeps the handshake commands, and requests while their replies stay. */
-struct draft *draft_load(struct tape *tape, const struct connection *connection);
-void draft_free(struct draft *draft);
+/* Of the client's lines it leaves the handshake commands, and requests while their replies stay. */
+struct removable_lines *removable_lines_find(struct editable_connection *connection);
+void removable_lines_free(struct removable_lines *lines);
 
 /* How deep frames nest. Depth 0 has batches, paths and events; depth 1 their lines. */
-size_t draft_depth(const struct draft *draft);
+size_t removable_lines_depth(const struct removable_lines *lines);
 
-/* Adds what can still be struck out at that depth. Frames stay whole. */
-void draft_list_units(struct draft *draft, size_t depth, unit_list *units);
+/* Adds what can still be removed at that depth. Frames stay whole. */
+void removable_lines_list(struct removable_lines *lines, size_t depth, unit_list *units);
 
-void draft_strike(const struct unit *units, size_t count);
-
-size_t draft_line_count(const struct draft *draft);
-
-/* From the start, as it stands now. */
-struct record_source *draft_play(struct draft *draft);
+void units_remove(const struct unit *units, size_t count);
 
 #endif

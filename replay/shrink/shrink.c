@@ -30,7 +30,9 @@ struct shrinker {
     const struct shrink_options *options;
     struct play_options play;
     struct playback playback;
-    ARRAY(struct draft *) drafts;
+    struct editable_tape editable;
+    ARRAY(struct removable_lines *) removable; /* these two have one for each connection */
+    struct editable_reader *readers;
     struct symptom original;
     int64_t original_lines;
     size_t runs;
@@ -51,16 +53,24 @@ static size_t line_count(const struct shrinker *shrinker)
 {
     size_t count = 0;
 
-    for (size_t i = 0; i < shrinker->drafts.count; i++)
-        count += draft_line_count(shrinker->drafts.items[i]);
+    for (size_t i = 0; i < shrinker->editable.connections.count; i++) {
+        const struct editable_connection *const connection =
+            &shrinker->editable.connections.items[i];
+
+        for (size_t k = 0; k < connection->entries.count; k++)
+            count += connection->entries.items[k].kind == RECORD_DATA &&
+                     !connection->entries.items[k].is_line_start;
+    }
     return count;
 }
 
-static void rewind_drafts(struct shrinker *shrinker)
+static void rewind_readers(struct shrinker *shrinker)
 {
     shrinker->playback.sources.count = 0;
-    for (size_t i = 0; i < shrinker->drafts.count; i++) {
-        struct record_source *const source = draft_play(shrinker->drafts.items[i]);
+    for (size_t i = 0; i < shrinker->removable.count; i++) {
+        struct record_source *const source = &shrinker->readers[i].source;
+
+        editable_reader_start(&shrinker->readers[i], &shrinker->editable.connections.items[i]);
 
         /* Nobody wants a replay to sit through the silence where lines were. */
         source->connection.paced_from_us = source->connection.end_us;
@@ -72,7 +82,7 @@ static struct symptom observe(struct shrinker *shrinker, struct bot_run *outcome
 {
     const int64_t grace_us = shrinker->play.bot.pattern != NULL ? TIME_TO_FLUSH_US : 0;
 
-    rewind_drafts(shrinker);
+    rewind_readers(shrinker);
     shrinker->is_broken = !bot_run_play(&shrinker->playback, NULL, grace_us, &shrinker->play,
                                         outcome, shrinker->error);
     struct symptom symptom = {outcome->bot.failure, outcome->bot.has_matched, false,
@@ -104,13 +114,13 @@ static size_t size_of_candidate(const struct shrinker *shrinker, size_t at)
                                                        : shrinker->units.count - at;
 }
 
-/* In a worker, which strikes out its own copy of the units from `at` on. */
+/* In a worker, which removes its own copy of the units from `at` on. */
 static void try_candidate(void *context, size_t at, struct buffer *answer)
 {
     struct shrinker *const shrinker = context;
     struct bot_run outcome;
 
-    draft_strike(&shrinker->units.items[at], size_of_candidate(shrinker, at));
+    units_remove(&shrinker->units.items[at], size_of_candidate(shrinker, at));
     const struct symptom symptom = observe(shrinker, &outcome);
     if (shrinker->is_broken)
         buffer_printf(answer, "%c%s", ANSWER_ERROR, shrinker->error->text);
@@ -161,7 +171,7 @@ static void remove_what_can_go(struct shrinker *shrinker, size_t at)
     while ((at = find_candidate(shrinker, at)) < shrinker->units.count) {
         const size_t size = size_of_candidate(shrinker, at);
 
-        draft_strike(&shrinker->units.items[at], size);
+        units_remove(&shrinker->units.items[at], size);
         ARRAY_REMOVE(&shrinker->units, at, size);
     }
 }
@@ -169,8 +179,8 @@ static void remove_what_can_go(struct shrinker *shrinker, size_t at)
 static void list_units(struct shrinker *shrinker, size_t depth)
 {
     shrinker->units.count = 0;
-    for (size_t i = 0; i < shrinker->drafts.count; i++)
-        draft_list_units(shrinker->drafts.items[i], depth, &shrinker->units);
+    for (size_t i = 0; i < shrinker->removable.count; i++)
+        removable_lines_list(shrinker->removable.items[i], depth, &shrinker->units);
 }
 
 /* Tries without ever smaller runs of units. Returns whether any could go. */
@@ -203,9 +213,9 @@ static void shrink(struct shrinker *shrinker)
 {
     size_t deepest = 0;
 
-    for (size_t i = 0; i < shrinker->drafts.count; i++)
-        if (draft_depth(shrinker->drafts.items[i]) > deepest)
-            deepest = draft_depth(shrinker->drafts.items[i]);
+    for (size_t i = 0; i < shrinker->removable.count; i++)
+        if (removable_lines_depth(shrinker->removable.items[i]) > deepest)
+            deepest = removable_lines_depth(shrinker->removable.items[i]);
     remove_what_follows_failure(shrinker);
     for (bool has_shrunk = true; has_shrunk && !must_stop(shrinker);) {
         has_shrunk = false;
@@ -216,8 +226,12 @@ static void shrink(struct shrinker *shrinker)
 
 static void unload(struct shrinker *shrinker)
 {
-    while (shrinker->drafts.count > 0)
-        draft_free(shrinker->drafts.items[--shrinker->drafts.count]);
+    while (shrinker->removable.count > 0) {
+        removable_lines_free(shrinker->removable.items[--shrinker->removable.count]);
+        buffer_free(&shrinker->readers[shrinker->removable.count].read);
+    }
+    free(shrinker->readers);
+    editable_tape_free(&shrinker->editable);
     free(shrinker->playback.sources.items);
     free(shrinker->playback.slips.items);
 }
@@ -226,15 +240,18 @@ static void load(struct shrinker *shrinker, struct tape *tape, const struct conn
 {
     unload(shrinker);
     shrinker->playback = playback_without_sources(tape, group);
+    shrinker->editable = editable_tape_load(tape, group, true);
+    shrinker->readers = xcalloc(group->connections.count, sizeof *shrinker->readers);
     shrinker->original_lines = 0;
     shrinker->play.handshake_timeout_us = 0;
     for (size_t i = 0; i < group->connections.count; i++) {
-        ARRAY_PUSH(&shrinker->drafts, draft_load(tape, &group->connections.items[i]));
+        ARRAY_PUSH(&shrinker->removable,
+                   removable_lines_find(&shrinker->editable.connections.items[i]));
         shrinker->original_lines += group->connections.items[i].lines;
     }
 }
 
-/* Many trials lack a line that the bot needs before it joins. Those must not each take 30 s. */
+/* Many candidates lack a line that the bot needs before it joins. Those must not each take 30 s. */
 static void learn_from_whole_run(struct shrinker *shrinker, struct bot_run *outcome)
 {
     int64_t longest_wait_us = 0;
@@ -306,7 +323,7 @@ static bool shrink_to_tape(struct shrinker *shrinker, struct tape *tape, struct 
         return false;
     }
     shrink(shrinker);
-    rewind_drafts(shrinker);
+    rewind_readers(shrinker);
     playback_save(&shrinker->playback, tape, writer);
     if (!writer_close(writer, error))
         return false;
@@ -330,7 +347,7 @@ bool shrink_run(struct tape *tape, const struct shrink_options *options, struct 
     interrupt_catch();
     const bool ok = shrink_to_tape(&shrinker, tape, error);
     unload(&shrinker);
-    free(shrinker.drafts.items);
+    free(shrinker.removable.items);
     free(shrinker.units.items);
     return ok;
 }

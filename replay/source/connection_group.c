@@ -2,10 +2,9 @@
 
 #include <inttypes.h>
 
+#include "lib/bot/process/launch.h"
 #include "lib/tape/read/cursor.h"
-#include "lib/tape/read/excerpt.h"
 #include "lib/tape/read/runs.h"
-#include "lib/tape/write/run_copier.h"
 #include "lib/util/clock.h"
 #include "lib/util/lookup.h"
 #include "lib/util/parse.h"
@@ -207,52 +206,4 @@ void connection_group_append_options(const struct connection_group *group, struc
         buffer_printf(out, "%s%" PRId64, i > 0 ? "," : "", group->connections.items[i].id);
     if (!group->is_together)
         buffer_printf(out, "%" PRId64, group->lead);
-}
-
-struct playback playback_without_sources(struct tape *tape, const struct connection_group *group)
-{
-    return (struct playback){
-        .run = group->run,
-        .slips = run_read_slips(tape, &group->run),
-        .route_count = group->route_count,
-    };
-}
-
-struct playback playback_open(struct tape *tape, const struct connection_group *group,
-                              struct window window)
-{
-    struct playback playback = playback_without_sources(tape, group);
-
-    for (size_t i = 0; i < group->connections.count; i++)
-        if (group->connections.items[i].start_us <= window.to_us)
-            ARRAY_PUSH(&playback.sources, excerpt_open(tape, &group->connections.items[i], window));
-    return playback;
-}
-
-void playback_close(struct playback *playback)
-{
-    for (size_t i = 0; i < playback->sources.count; i++)
-        excerpt_close(playback->sources.items[i]);
-    free(playback->sources.items);
-    free(playback->slips.items);
-}
-
-void playback_save(struct playback *playback, struct tape *tape, struct writer *writer)
-{
-    const struct run *const run = &playback->run;
-    /* What the bot printed live is not what it prints on this. */
-    struct run_copier copier = {tape, writer, .window = {NEVER, NEVER}};
-    const int64_t run_id = run->id != 0 || run->controls != 0 || playback->sources.count > 1
-                               ? run_copier_copy(&copier, run)
-                               : 0;
-
-    for (size_t i = 0; i < playback->sources.count; i++) {
-        struct connection *const connection = &playback->sources.items[i]->connection;
-
-        connection->run = run_id;
-        connection->seed = run->seed;
-        connection->clock_origin_us = run->clock_origin_us + connection->start_us - run->start_us;
-        record_source_save(playback->sources.items[i], writer);
-    }
-    run_copier_free(&copier);
 }

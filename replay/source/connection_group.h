@@ -2,9 +2,7 @@
 #ifndef GBTAPE_REPLAY_SOURCE_CONNECTION_GROUP_H
 #define GBTAPE_REPLAY_SOURCE_CONNECTION_GROUP_H
 
-#include "lib/bot/process/launch.h"
-#include "lib/tape/read/moment.h"
-#include "lib/tape/record_source.h"
+#include "lib/tape/read/tape.h"
 #include "lib/tape/run.h"
 #include "lib/util/buffer.h"
 
@@ -32,13 +30,13 @@ struct connection_group_rules {
     bool splits_runs;
 };
 
-/* Adds at least one playlist, or fails. A connection brings its whole run with it. */
+/* Adds at least one group, or fails. A connection brings its whole run with it. */
 bool connection_groups_choose(struct tape *tape, const struct choice *choice,
                               struct connection_group_rules rules, connection_group_list *groups,
                               struct error *error);
 void connection_groups_free(connection_group_list *groups);
 
-/* `playlist` is a struct playlist: this fits a selection's `wants`. */
+/* `group` is a struct connection_group, so that this can be a selection's `wants`. */
 bool connection_group_has(const struct connection *connection, const void *group);
 
 /* As in "connection 2 (Hunter)" or "connections 1-6", made printable. */
@@ -46,24 +44,5 @@ void connection_group_append_name(const struct connection_group *group, struct b
 
 /* The options that choose it again, each after a space. */
 void connection_group_append_options(const struct connection_group *group, struct buffer *out);
-
-/* A playlist's records, ready to be played once. */
-struct playback {
-    struct run run;
-    slip_list slips;
-    ARRAY(struct record_source *) sources;
-    size_t route_count;
-};
-
-/* For a caller that brings its own, and frees the two arrays. */
-struct playback playback_without_sources(struct tape *tape, const struct connection_group *group);
-
-/* Leaves out the connections that begin after the window. */
-struct playback playback_open(struct tape *tape, const struct connection_group *group,
-                              struct window window);
-void playback_close(struct playback *playback);
-
-/* With the seed and clock that it was played with, so that a plain replay does the same. */
-void playback_save(struct playback *playback, struct tape *tape, struct writer *writer);
 
 #endif

@@ -7,37 +7,59 @@
 #include "lib/tape/write/copy.h"
 #include "lib/util/clock.h"
 
-struct span script_keep(struct script *script, struct span text)
+struct span editable_tape_keep(struct editable_tape *editable, struct span text)
 {
-    ARRAY_PUSH(&script->texts, span_dup(text));
-    return (struct span){ARRAY_LAST(&script->texts), text.size};
+    ARRAY_PUSH(&editable->texts, span_dup(text));
+    return (struct span){ARRAY_LAST(&editable->texts), text.size};
 }
 
-static void add_lines(struct script *script, struct script_connection *loaded,
-                      struct splitter *splitter, struct record record)
+static struct span line_end_of(const struct splitter *splitter, size_t size)
 {
-    struct entry entry = {record.time_us, record.tie, record.side, .begins_read = true};
+    if (splitter->side == SIDE_CLIENT)
+        return splitter->has_bare_lf ? SPAN("\n") : SPAN("\r\n");
+    return span_skip(SPAN("\r\n"), strlen("\r\n") - size);
+}
 
-    for (struct span text; splitter_next(splitter, &record.bytes, &text);) {
-        entry.text = script_keep(script, text);
+static void add_lines(struct editable_tape *editable, struct editable_connection *loaded,
+                      struct splitter *splitter, struct record record, bool keeps_split_lines)
+{
+    struct entry entry = {
+        .time_us = record.time_us, .tie = record.tie, .side = record.side, .begins_read = true};
+    size_t before = splitter_partial(splitter).size;
+    struct span rest = record.bytes;
+
+    for (struct span text; splitter_next(splitter, &record.bytes, &text); rest = record.bytes) {
+        entry.text = editable_tape_keep(editable, text);
+        entry.line_end = line_end_of(splitter, before + rest.size - record.bytes.size - text.size);
+        entry.sent_before = keeps_split_lines ? before : 0;
         entry.type = record.side == SIDE_SERVER ? message_type(text) : GB_UNKNOWN;
         ARRAY_PUSH(&loaded->entries, entry);
         if (entry.type == GB_INITED)
             loaded->self = entry_value(&entry, "BotId");
         entry.begins_read = false;
+        before = 0;
+    }
+    if (keeps_split_lines && rest.size > 0) {
+        const struct span start = editable_tape_keep(editable, rest);
+
+        ARRAY_PUSH(&loaded->entries,
+                   (struct entry){record.time_us, record.tie, .text = start, .is_line_start = true,
+                                  .begins_read = entry.begins_read});
     }
 }
 
-static struct script_connection load_connection(struct script *script, struct tape *tape,
-                                                const struct connection *connection)
+static struct editable_connection load_connection(struct editable_tape *editable, struct tape *tape,
+                                                  const struct connection *connection,
+                                                  bool keeps_split_lines)
 {
-    struct script_connection loaded = {copy_connection(tape, connection), .self = SPAN("")};
+    struct editable_connection loaded = {copy_connection(tape, connection), .self = SPAN("")};
     struct splitter splitters[] = {{.side = SIDE_SERVER}, {.side = SIDE_CLIENT}};
     struct cursor *const cursor = cursor_open(tape, connection->id);
     bool has_server_left = false;
 
     for (struct record record; cursor_next(cursor, &record);) {
-        add_lines(script, &loaded, &splitters[record.side], record);
+        add_lines(editable, &loaded, &splitters[record.side], record,
+                  keeps_split_lines && record.side == SIDE_SERVER);
         if (record.kind != RECORD_CLOSE && record.kind != RECORD_RESET)
             continue;
         has_server_left |= record.side == SIDE_SERVER;
@@ -52,27 +74,28 @@ static struct script_connection load_connection(struct script *script, struct ta
     return loaded;
 }
 
-struct script script_load(struct tape *tape, const struct connection_group *group)
+struct editable_tape editable_tape_load(struct tape *tape, const struct connection_group *group,
+                                        bool keeps_split_lines)
 {
-    struct script script = {0};
+    struct editable_tape editable = {0};
 
     for (size_t i = 0; i < group->connections.count; i++) {
-        const struct script_connection loaded =
-            load_connection(&script, tape, &group->connections.items[i]);
+        const struct editable_connection loaded =
+            load_connection(&editable, tape, &group->connections.items[i], keeps_split_lines);
 
-        ARRAY_PUSH(&script.connections, loaded);
+        ARRAY_PUSH(&editable.connections, loaded);
     }
-    return script;
+    return editable;
 }
 
-struct script script_copy(const struct script *script)
+struct editable_tape editable_tape_copy(const struct editable_tape *editable)
 {
-    struct script copy = {0};
+    struct editable_tape copy = {0};
 
-    for (size_t i = 0; i < script->connections.count; i++) {
-        const struct script_connection *const original = &script->connections.items[i];
-        struct script_connection connection = {original->connection, original->self,
-                                               .has_client_left = original->has_client_left};
+    for (size_t i = 0; i < editable->connections.count; i++) {
+        const struct editable_connection *const original = &editable->connections.items[i];
+        struct editable_connection connection = {original->connection, original->self,
+                                                 .has_client_left = original->has_client_left};
 
         for (size_t k = 0; k < original->entries.count; k++)
             ARRAY_PUSH(&connection.entries, original->entries.items[k]);
@@ -81,28 +104,38 @@ struct script script_copy(const struct script *script)
     return copy;
 }
 
-void script_free(struct script *script)
+void editable_tape_free(struct editable_tape *editable)
 {
-    for (size_t i = 0; i < script->connections.count; i++)
-        free(script->connections.items[i].entries.items);
-    for (size_t i = 0; i < script->texts.count; i++)
-        free(script->texts.items[i]);
-    free(script->connections.items);
-    free((void *)script->texts.items);
+    for (size_t i = 0; i < editable->connections.count; i++)
+        free(editable->connections.items[i].entries.items);
+    for (size_t i = 0; i < editable->texts.count; i++)
+        free(editable->texts.items[i]);
+    free(editable->connections.items);
+    free((void *)editable->texts.items);
 }
 
-void script_insert(struct script *script, struct script_connection *connection, size_t index,
-                   struct span text)
+void editable_tape_insert(struct editable_tape *editable, struct editable_connection *connection,
+                          size_t index, struct span text)
 {
     const struct entry before = connection->entries.items[index - 1];
-    const struct entry entry = {before.time_us, before.tie, .type = message_type(text),
-                                .text = script_keep(script, text), .begins_read = true};
+    const struct entry entry = {before.time_us,
+                                before.tie,
+                                .type = message_type(text),
+                                .text = editable_tape_keep(editable, text),
+                                .line_end = SPAN("\r\n"),
+                                .begins_read = true};
 
     ARRAY_INSERT(&connection->entries, index, entry);
 }
 
 void entry_remove(struct entry *entry)
 {
+    for (struct entry *start = entry; entry->sent_before > 0;) {
+        if ((--start)->is_line_start) {
+            entry->sent_before -= start->text.size;
+            start->kind = RECORD_GAP;
+        }
+    }
     entry->kind = RECORD_GAP;
     entry->type = GB_UNKNOWN;
 }
@@ -115,7 +148,7 @@ struct span entry_value(const struct entry *entry, const char *name)
     return value;
 }
 
-static void replace_part(struct script *script, struct entry *entry, struct span part,
+static void replace_part(struct editable_tape *editable, struct entry *entry, struct span part,
                          struct span replacement)
 {
     const size_t start = (size_t)(part.data - entry->text.data);
@@ -124,29 +157,30 @@ static void replace_part(struct script *script, struct entry *entry, struct span
     buffer_append(&text, span_head(entry->text, start));
     buffer_append(&text, replacement);
     buffer_append(&text, span_skip(entry->text, start + part.size));
-    entry->text = script_keep(script, buffer_span(&text));
+    entry->text = editable_tape_keep(editable, buffer_span(&text));
     buffer_free(&text);
 }
 
-bool script_set_value(struct script *script, struct entry *entry, const char *name,
-                      struct span value)
+bool editable_tape_set_value(struct editable_tape *editable, struct entry *entry, const char *name,
+                             struct span value)
 {
     struct span old;
 
     if (!message_find(entry->text, span_of(name), &old))
         return false;
-    replace_part(script, entry, old, value);
+    replace_part(editable, entry, old, value);
     return true;
 }
 
-bool script_remove_value(struct script *script, struct entry *entry, const char *name)
+bool editable_tape_remove_value(struct editable_tape *editable, struct entry *entry,
+                                const char *name)
 {
     struct span rest = entry->text;
     const char *start = rest.data + message_word(rest).size;
 
     for (struct attribute attribute; message_next_attribute(&rest, &attribute); start = rest.data) {
         if (span_equal_nocase(attribute.name, span_of(name))) {
-            replace_part(script, entry, (struct span){start, (size_t)(rest.data - start)},
+            replace_part(editable, entry, (struct span){start, (size_t)(rest.data - start)},
                          SPAN(""));
             return true;
         }
@@ -154,13 +188,13 @@ bool script_remove_value(struct script *script, struct entry *entry, const char 
     return false;
 }
 
-void script_delay(struct script *script, struct script_connection *connection, size_t index,
-                  int64_t delay_us)
+void editable_tape_delay(struct editable_tape *editable, struct editable_connection *connection,
+                         size_t index, int64_t delay_us)
 {
     const int64_t from_us = connection->entries.items[index - 1].time_us;
 
-    for (size_t i = 0; i < script->connections.count; i++) {
-        struct script_connection *const each = &script->connections.items[i];
+    for (size_t i = 0; i < editable->connections.count; i++) {
+        struct editable_connection *const each = &editable->connections.items[i];
 
         for (size_t k = 0; k < each->entries.count; k++)
             if (each == connection ? k >= index : each->entries.items[k].time_us > from_us)
@@ -171,7 +205,7 @@ void script_delay(struct script *script, struct script_connection *connection, s
 }
 
 /* The first of the server's lines after that time; or the count of entries. */
-static size_t find_line_after(const struct script_connection *connection, int64_t time_us,
+static size_t find_line_after(const struct editable_connection *connection, int64_t time_us,
                               bool is_between_frames)
 {
     struct frame_position frames = {0};
@@ -189,7 +223,7 @@ static size_t find_line_after(const struct script_connection *connection, int64_
     return index;
 }
 
-static void end_connection(struct script_connection *connection, int64_t time_us,
+static void end_connection(struct editable_connection *connection, int64_t time_us,
                            enum record_kind kind)
 {
     const size_t index = find_line_after(connection, time_us, kind == RECORD_CLOSE);
@@ -200,7 +234,7 @@ static void end_connection(struct script_connection *connection, int64_t time_us
     struct entry *const last = &connection->entries.items[index];
     const struct entry end = {last->time_us, last->tie, SIDE_SERVER, kind, .text = SPAN("")};
     last->text.size /= 2;
-    last->lacks_line_end = true;
+    last->line_end.size = 0;
     connection->entries.count = index + (kind == RECORD_RESET);
     ARRAY_PUSH(&connection->entries, end);
     row->end_us = end.time_us;
@@ -209,51 +243,65 @@ static void end_connection(struct script_connection *connection, int64_t time_us
               sizeof row->ending);
 }
 
-static void end_all(struct script *script, int64_t time_us, enum record_kind kind)
+static void end_all(struct editable_tape *editable, int64_t time_us, enum record_kind kind)
 {
-    for (size_t i = script->connections.count; i-- > 0;) {
-        struct script_connection *const connection = &script->connections.items[i];
+    for (size_t i = editable->connections.count; i-- > 0;) {
+        struct editable_connection *const connection = &editable->connections.items[i];
 
-        if (connection->connection.start_us <= time_us || script->connections.count == 1) {
+        if (connection->connection.start_us <= time_us || editable->connections.count == 1) {
             end_connection(connection, time_us, kind);
         } else {
             free(connection->entries.items);
-            ARRAY_REMOVE(&script->connections, i, 1);
+            ARRAY_REMOVE(&editable->connections, i, 1);
         }
     }
 }
 
-void script_close(struct script *script, int64_t time_us)
+void editable_tape_close(struct editable_tape *editable, int64_t time_us)
 {
-    end_all(script, time_us, RECORD_CLOSE);
+    end_all(editable, time_us, RECORD_CLOSE);
 }
 
-void script_drop(struct script *script, int64_t time_us)
+void editable_tape_drop(struct editable_tape *editable, int64_t time_us)
 {
-    end_all(script, time_us, RECORD_RESET);
+    end_all(editable, time_us, RECORD_RESET);
 }
 
-bool script_next_record(const struct script_connection *connection, size_t *position,
-                        struct buffer *bytes, struct record *record)
+static bool next_record(struct record_source *source, struct record *record)
 {
+    struct editable_reader *const reader = (struct editable_reader *)source;
+    struct buffer *const bytes = &reader->read;
     bool has_begun = false;
+    bool is_in_next_read = false;
 
     bytes->size = 0;
-    for (; *position < connection->entries.count; ++*position) {
-        const struct entry *const entry = &connection->entries.items[*position];
+    for (; reader->position < reader->connection->entries.count; reader->position++) {
+        const struct entry *const entry = &reader->connection->entries.items[reader->position];
 
+        is_in_next_read |= has_begun && entry->begins_read;
         if (entry->kind == RECORD_GAP)
             continue;
-        if (has_begun && (entry->begins_read || entry->side != record->side ||
-                          entry->time_us != record->time_us || entry->kind != RECORD_DATA ||
-                          record->kind != RECORD_DATA))
+        if (has_begun &&
+            (is_in_next_read || entry->side != record->side || entry->time_us != record->time_us ||
+             entry->kind != RECORD_DATA || record->kind != RECORD_DATA))
             break;
         has_begun = true;
         buffer_append(bytes, entry->text);
-        if (entry->kind == RECORD_DATA && !entry->lacks_line_end)
-            buffer_append(bytes, SPAN("\r\n"));
+        buffer_append(bytes, entry->line_end);
+        /* Only the first line of a read can have begun before it. */
+        if (entry->sent_before > 0)
+            buffer_drop_front(bytes, entry->sent_before);
         *record = (struct record){entry->time_us, entry->tie, entry->side, entry->kind,
                                   .bytes = buffer_span(bytes)};
     }
     return has_begun;
+}
+
+void editable_reader_start(struct editable_reader *reader,
+                           const struct editable_connection *connection)
+{
+    *reader = (struct editable_reader){
+        .source = {.connection = connection->connection, .next = next_record},
+        .connection = connection,
+        .read = reader->read};
 }

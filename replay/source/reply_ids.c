@@ -1,79 +1,36 @@
 #include "replay/source/reply_ids.h"
 
-#include "lib/protocol/command_match.h"
+#include "lib/protocol/message.h"
 #include "lib/protocol/roles.h"
 
-enum { MOST_PENDING = 256, LONGEST_HELD_LINE = 64 << 10 };
-
-static const size_t NOT_FOUND = SIZE_MAX;
-
-static void forget(request_list *requests, size_t index)
-{
-    buffer_free(&requests->items[index].line);
-    ARRAY_REMOVE(requests, index, 1);
-}
-
-static void remember(request_list *requests, struct span command, int64_t batch)
-{
-    struct request request = {.type = message_type(command), .batch = batch};
-
-    if (!role_is_request(request.type))
-        return;
-    if (requests->count == MOST_PENDING)
-        forget(requests, 0);
-    buffer_append(&request.line, command);
-    ARRAY_PUSH(requests, request);
-}
+enum { LONGEST_HELD_LINE = 64 << 10 };
 
 void reply_ids_note_recorded(struct reply_ids *ids, struct span command)
 {
-    remember(&ids->recorded, command, 0);
+    if (role_is_request(message_type(command)))
+        open_requests_add(&ids->recorded, command, 0, false);
 }
 
 void reply_ids_note_live(struct reply_ids *ids, struct span command, int64_t batch)
 {
-    remember(&ids->live, command, batch);
-}
-
-static struct span id_of(const struct request *request)
-{
-    struct span id = SPAN("");
-
-    message_find(buffer_span(&request->line), role_id_attribute(request->type), &id);
-    return id;
-}
-
-/* The oldest request of that type that has this id and asks this; either can be NULL for any. */
-static size_t find(const request_list *requests, enum message_type type, const struct span *id,
-                   const struct request *question)
-{
-    static const struct match_rules rules = {.tolerance = USUAL_TOLERANCE};
-
-    for (size_t i = 0; i < requests->count; i++) {
-        const struct request *const request = &requests->items[i];
-
-        if (request->type == type && (id == NULL || span_equal(id_of(request), *id)) &&
-            (question == NULL ||
-             commands_match(&rules, buffer_span(&request->line), buffer_span(&question->line))))
-            return i;
-    }
-    return NOT_FOUND;
+    if (role_is_request(message_type(command)))
+        open_requests_add(&ids->live, command, batch, false);
 }
 
 /* The live request that the reply with this recorded id answers. */
 static size_t find_asker(struct reply_ids *ids, enum message_type type, struct span id)
 {
-    const size_t recorded = find(&ids->recorded, type, &id, NULL);
-    const struct request *const question =
-        recorded != NOT_FOUND ? &ids->recorded.items[recorded] : NULL;
-    size_t asker = find(&ids->live, type, &id, question);
+    const size_t recorded = open_requests_find(&ids->recorded, type, &id, NULL);
+    const struct open_request *const question =
+        recorded != NO_INDEX ? &ids->recorded.items[recorded] : NULL;
+    size_t asker = open_requests_find(&ids->live, type, &id, question);
 
     /* A tape of the server's side alone does not tell what was asked: then order decides. */
-    if (asker == NOT_FOUND &&
-        (question != NULL || find(&ids->recorded, type, NULL, NULL) == NOT_FOUND))
-        asker = find(&ids->live, type, NULL, question);
+    if (asker == NO_INDEX &&
+        (question != NULL || open_requests_find(&ids->recorded, type, NULL, NULL) == NO_INDEX))
+        asker = open_requests_find(&ids->live, type, NULL, question);
     if (question != NULL)
-        forget(&ids->recorded, recorded);
+        open_requests_remove(&ids->recorded, recorded);
     return asker;
 }
 
@@ -85,14 +42,14 @@ static void append_line(struct reply_ids *ids, struct span line)
     const size_t asker =
         role_request_of(type) != GB_UNKNOWN && message_find(line, role_id_attribute(type), &id)
             ? find_asker(ids, role_request_of(type), id)
-            : NOT_FOUND;
-    if (asker != NOT_FOUND) {
+            : NO_INDEX;
+    if (asker != NO_INDEX) {
         const size_t before_id = (size_t)(id.data - line.data);
 
         buffer_append(&ids->out, span_head(line, before_id));
-        buffer_append(&ids->out, id_of(&ids->live.items[asker]));
+        buffer_append(&ids->out, open_request_id(&ids->live.items[asker]));
         line = span_skip(line, before_id + id.size);
-        forget(&ids->live, asker);
+        open_requests_remove(&ids->live, asker);
     }
     buffer_append(&ids->out, line);
 }
@@ -100,9 +57,9 @@ static void append_line(struct reply_ids *ids, struct span line)
 static bool has_foreign_id(const struct reply_ids *ids)
 {
     for (size_t i = 0; i < ids->live.count; i++) {
-        const struct span id = id_of(&ids->live.items[i]);
+        const struct span id = open_request_id(&ids->live.items[i]);
 
-        if (find(&ids->recorded, ids->live.items[i].type, &id, NULL) == NOT_FOUND)
+        if (open_requests_find(&ids->recorded, ids->live.items[i].type, &id, NULL) == NO_INDEX)
             return true;
     }
     return false;
@@ -170,27 +127,28 @@ struct span reply_ids_take_held(struct reply_ids *ids)
     return held;
 }
 
-const struct request *reply_ids_find_unrecorded(const struct reply_ids *ids, enum message_type type)
+const struct open_request *reply_ids_find_unrecorded(const struct reply_ids *ids,
+                                                     enum message_type type)
 {
     for (size_t i = 0; i < ids->live.count; i++)
         if (ids->live.items[i].type == type &&
-            find(&ids->recorded, type, NULL, &ids->live.items[i]) == NOT_FOUND)
+            open_requests_find(&ids->recorded, type, NULL, &ids->live.items[i]) == NO_INDEX)
             return &ids->live.items[i];
     return NULL;
 }
 
-void reply_ids_forget(struct reply_ids *ids, const struct request *request)
+void reply_ids_forget(struct reply_ids *ids, const struct open_request *request)
 {
-    forget(&ids->live, (size_t)(request - ids->live.items));
+    open_requests_remove(&ids->live, (size_t)(request - ids->live.items));
 }
 
-const struct request *reply_ids_next_overdue(struct reply_ids *ids, int64_t batch)
+const struct open_request *reply_ids_next_overdue(struct reply_ids *ids, int64_t batch)
 {
     for (size_t i = 0; i < ids->live.count; i++) {
-        struct request *const request = &ids->live.items[i];
+        struct open_request *const request = &ids->live.items[i];
 
-        if (!request->is_reported && request->batch <= batch) {
-            request->is_reported = true;
+        if (!request->mark && request->batch <= batch) {
+            request->mark = true;
             return request;
         }
     }
@@ -199,13 +157,8 @@ const struct request *reply_ids_next_overdue(struct reply_ids *ids, int64_t batc
 
 void reply_ids_free(struct reply_ids *ids)
 {
-    request_list *const lists[] = {&ids->recorded, &ids->live};
-
-    for (size_t i = 0; i < COUNT_OF(lists); i++) {
-        while (lists[i]->count > 0)
-            forget(lists[i], lists[i]->count - 1);
-        free(lists[i]->items);
-    }
+    open_requests_free(&ids->recorded);
+    open_requests_free(&ids->live);
     buffer_free(&ids->held);
     buffer_free(&ids->out);
 }

@@ -8,22 +8,12 @@
 #include <stdint.h>
 
 #include "lib/protocol/message.h"
-#include "lib/util/array.h"
-#include "lib/util/buffer.h"
-
-struct request {
-    enum message_type type;
-    struct buffer line;
-    int64_t batch;
-    bool is_reported;
-};
-
-typedef ARRAY(struct request) request_list;
+#include "lib/protocol/open_requests.h"
 
 /* Zeroed at the start of a connection. */
 struct reply_ids {
-    request_list recorded;
-    request_list live;
+    open_requests recorded;
+    open_requests live; /* marked once they have been reported as overdue */
     bool is_inside_line;
     struct buffer held; /* the start of a line that may turn out to need a new id */
     struct buffer out;
@@ -40,14 +30,14 @@ struct span reply_ids_rewrite(struct reply_ids *ids, struct span bytes);
 struct span reply_ids_take_held(struct reply_ids *ids);
 
 /* The oldest live request of that type whose like the tape has not asked; NULL if there is none. */
-const struct request *reply_ids_find_unrecorded(const struct reply_ids *ids,
-                                                enum message_type type);
+const struct open_request *reply_ids_find_unrecorded(const struct reply_ids *ids,
+                                                     enum message_type type);
 
 /* For one that has been answered some other way. */
-void reply_ids_forget(struct reply_ids *ids, const struct request *request);
+void reply_ids_forget(struct reply_ids *ids, const struct open_request *request);
 
 /* Gives each live request made up to that batch and still unanswered, once. NULL when done. */
-const struct request *reply_ids_next_overdue(struct reply_ids *ids, int64_t batch);
+const struct open_request *reply_ids_next_overdue(struct reply_ids *ids, int64_t batch);
 
 void reply_ids_free(struct reply_ids *ids);
 

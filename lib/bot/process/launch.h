@@ -7,6 +7,7 @@
 #include "lib/preload/shared_page.h"
 #include "lib/tape/connection.h"
 #include "lib/tape/run.h"
+#include "lib/util/buffer.h"
 
 enum { BOT_UNSET = -1 };
 
@@ -25,6 +26,10 @@ struct bot_options {
     bool is_debugged;              /* it shares the terminal, and may stand at breakpoints */
     struct attachment *attachment; /* to wait for a program with, in place of `command`; or NULL */
     const regex_t *pattern;        /* to look for in its output; may be NULL */
+
+    /* Adds a report's line with the command that replays a tape to the bot, with these options. */
+    void (*append_replay_command)(const struct bot_options *options, const char *tape,
+                                  struct span more_options, struct buffer *out);
 };
 
 enum route_kind { ROUTE_BOT, ROUTE_CONTROL, ROUTE_OBSERVER, ROUTE_KIND_COUNT };
