@@ -5,13 +5,13 @@
 #include "lib/lint/linter.h"
 #include "lib/util/lookup.h"
 
-/* Zero it and set the first. */
+/* Set `ignored`, and zero the rest. */
 struct lint_warnings {
     struct rule_set ignored;
     struct lookup given;
 };
 
-/* For one connection. Zero it and set the first. */
+/* For one connection. Set `warnings`, and zero the rest. */
 struct live_linter {
     struct lint_warnings *warnings;
     struct linter linter;

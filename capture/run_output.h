@@ -10,7 +10,7 @@
 
 enum { RUN_OUTPUT_BYTES_AT_EACH_END = 1 << 20 };
 
-/* Zero it and set the first two. */
+/* Set `recorder` and `keeps_passwords`, and zero the rest. */
 struct run_output {
     struct recorder *recorder;
     bool keeps_passwords;

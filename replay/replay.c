@@ -62,7 +62,7 @@ static bool add_plan(struct replay *replay, const struct connection_group *group
     return true;
 }
 
-/* A playlist that lacks the window is passed over, unless that leaves none. */
+/* A group that lacks the window is passed over, unless that leaves none. */
 static bool make_plans(struct replay *replay, struct error *error)
 {
     const struct replay_options *const options = replay->options;

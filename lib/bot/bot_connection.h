@@ -5,7 +5,7 @@
 #include "lib/bot/traffic_summary.h"
 #include "lib/util/array.h"
 
-/* Zero it and set the first two. */
+/* Set `fd` and `number`, and zero the rest. */
 struct bot_connection {
     int fd;         /* gbtape's end; -1 while there is none */
     int64_t number; /* on the tape or, live, among the bot's own */
@@ -16,20 +16,20 @@ struct bot_connection {
     bool is_closed_by_server;
     int64_t last_sent_us; /* tape time */
 
-    /* The dialogue's counts at the last read, or a second ago; and at the last look. */
+    /* To notice a flood: the counts of `traffic` at the last read, or a second ago. */
     struct {
         int64_t time_us;
         uint64_t commands;
         uint64_t bytes;
     } burst_start;
-    uint64_t actions_noted;
+    uint64_t actions_noted; /* how many commands the failure detector has seen */
 
     uint64_t bytes_read;
     bool is_behind; /* input waits for it, and it has read none since `behind_since_us` */
     int64_t behind_since_us;
-    struct buffer context; /* as it was then */
+    struct buffer context; /* for a report: where the bot stood when it stopped reading */
 
-    int64_t settled_batches;
+    int64_t settled_batches;   /* after how many it has been given real time to settle */
     int64_t next_batch_end_us; /* real: no batch may end before */
 };
 
@@ -38,7 +38,7 @@ typedef ARRAY(struct bot_connection *) bot_connection_list;
 /* In rising order of how much is to be waited for. */
 enum input_state { INPUT_ALL_READ, INPUT_WAITING, INPUT_ON_ITS_WAY };
 
-/* Asks the kernel. `now_us` is of whichever clock `behind_since_us` is to be of. */
+/* Asks the kernel how much the bot has read. `now_us` is stored as `behind_since_us`. */
 enum input_state bot_connection_check_input(struct bot_connection *connection, int64_t now_us);
 
 /* How many bytes there are up to the end of the first batch that they end; 0 if they end none. */
@@ -51,7 +51,7 @@ bool bot_connection_is_of_player(const struct bot_connection *connection);
 /* As in ", as Hunter on connection 3"; nothing for a bot's only connection. */
 void bot_connection_append_name(const struct bot_connection *connection, struct buffer *out);
 
-/* The place, and the name. */
+/* As in "at game time 12.50 (batch 7), as Hunter on connection 3". */
 void bot_connection_append_last_command_place(const struct bot_connection *connection,
                                               struct buffer *out);
 

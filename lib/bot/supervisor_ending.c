@@ -99,7 +99,7 @@ static void await_exit(struct supervisor *supervisor, int64_t grace_us)
     else if (detector->failure.kind == FAILURE_NONE)
         let_run(supervisor, now_us + VIRTUAL_TIME_TO_DIE_US,
                 supervisor->options.is_debugged ? clock_later(long_us, grace_us) : grace_us);
-    /* Its user ends a debugger. */
+    /* A debugger stays until the person at it quits. */
     while (supervisor->options.is_debugged && bot_page(supervisor->bot)->has_debugger &&
            !bot_has_ended(supervisor->bot) && !interrupt_requested())
         run_timers(supervisor, now_us + VIRTUAL_TIME_TO_DIE_US, NEVER);

@@ -1,4 +1,4 @@
-/* Follows a conversation with a bot, so as to say later where it stood and what had been said. */
+/* Follows the traffic of one connection, so that a report can say where in it the bot stood. */
 #ifndef GBTAPE_BOT_TRAFFIC_SUMMARY_H
 #define GBTAPE_BOT_TRAFFIC_SUMMARY_H
 

@@ -13,7 +13,7 @@
 /* Bounds memory: a line that is still open at this length is handed over as it is. */
 enum { SPLITTER_LONGEST_LINE = 16 << 20 };
 
-/* Zero it and set `side`. */
+/* Set `side`, and zero the rest. */
 struct splitter {
     enum side side;
     bool has_seen_bare_lf; /* from a client */

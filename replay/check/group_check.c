@@ -12,8 +12,8 @@
 /* Enough for a quick bot to write its coverage data, and no great loss with a slow one. */
 static const int64_t TIME_TO_EXIT_US = 100 * MILLISECOND;
 
-struct subject {
-    const struct check_options *check;
+struct check_state {
+    const struct check_options *options;
     struct bot_options bot; /* with the baselines' seed and clock, unless the user chose */
     struct verdict *verdict;
     struct tape *tape;
@@ -23,32 +23,32 @@ struct subject {
     struct buffer notes;
 };
 
-static int64_t seed_in_use(const struct subject *subject)
+static int64_t seed_in_use(const struct check_state *state)
 {
-    return subject->bot.seed != BOT_UNSET ? subject->bot.seed : subject->group->run.seed;
+    return state->bot.seed != BOT_UNSET ? state->bot.seed : state->group->run.seed;
 }
 
-static void fail_with(const struct subject *subject, const char *summary)
+static void fail_with(const struct check_state *state, const char *summary)
 {
-    subject->verdict->grade = GRADE_FAILED;
-    buffer_printf(&subject->verdict->summary, "%s", summary);
+    state->verdict->grade = GRADE_FAILED;
+    buffer_printf(&state->verdict->summary, "%s", summary);
 }
 
-static void report_failure(const struct subject *subject, const struct bot_run *outcome)
+static void report_failure(const struct check_state *state, const struct bot_run *outcome)
 {
-    struct verdict *const verdict = subject->verdict;
+    struct verdict *const verdict = state->verdict;
 
-    fail_with(subject, "the bot ");
+    fail_with(state, "the bot ");
     failure_append_summary(&outcome->bot.failure, &verdict->summary);
     buffer_append(&verdict->summary, buffer_span(&outcome->bot.blamed_name));
     buffer_append(&verdict->details, buffer_span(&outcome->bot.report));
     if (outcome->bot.blamed != 0)
-        explain_replay_command(subject->tape, subject->group, &subject->bot,
-                               subject->check->computes_paths, outcome->bot.failed_at_us,
+        explain_replay_command(state->tape, state->group, &state->bot,
+                               state->options->computes_paths, outcome->bot.failed_at_us,
                                &verdict->details);
 }
 
-static void note_limits_of_run(struct subject *subject, const struct bot_run *outcome)
+static void note_limits_of_run(struct check_state *state, const struct bot_run *outcome)
 {
     const struct buffer *first = NULL;
     const struct buffer *ignored = NULL;
@@ -64,43 +64,43 @@ static void note_limits_of_run(struct subject *subject, const struct bot_run *ou
         count += outcome->results.items[i].unanswered_requests;
     }
     if (count > 0) {
-        buffer_printf(&subject->notes,
+        buffer_printf(&state->notes,
                       "  The tape had no answer to %zu request%s, the first being:\n", count,
                       text_plural(count));
-        traffic_summary_append_quote(&subject->notes, buffer_span(first));
+        traffic_summary_append_quote(&state->notes, buffer_span(first));
     }
     if (computed > 0)
-        buffer_printf(&subject->notes,
+        buffer_printf(&state->notes,
                       "  Note: %zu path%s computed from the map, and not recorded.\n", computed,
                       computed == 1 ? " was" : "s were");
     if (ignored != NULL) {
-        buffer_printf(&subject->notes, "  The game ignores this, since " TYPE_RULE ":\n");
-        traffic_summary_append_quote(&subject->notes, buffer_span(ignored));
+        buffer_printf(&state->notes, "  The game ignores this, since " TYPE_RULE ":\n");
+        traffic_summary_append_quote(&state->notes, buffer_span(ignored));
     }
-    buffer_append(&subject->notes, buffer_span(&outcome->bot.notes));
+    buffer_append(&state->notes, buffer_span(&outcome->bot.notes));
 }
 
 /* False if the run could not be held. A bot that fails is in the verdict. */
-static bool run_bot(struct subject *subject, struct bot_run *outcome, struct error *error)
+static bool run_bot(struct check_state *state, struct bot_run *outcome, struct error *error)
 {
     const struct play_options options = {
-        .speed = subject->check->speed,
+        .speed = state->options->speed,
         .is_quiet = true,
         .logs_commands = true,
-        .computes_paths = subject->check->computes_paths,
+        .computes_paths = state->options->computes_paths,
         .faults = NO_FAULTS,
-        .bot = subject->bot,
+        .bot = state->bot,
     };
-    struct playback playback = playback_open(subject->tape, subject->group, WHOLE_WINDOW);
+    struct playback playback = playback_open(state->tape, state->group, WHOLE_WINDOW);
     const bool ok = bot_run_play(&playback, NULL, TIME_TO_EXIT_US, &options, outcome, error) &&
                     (!interrupt_requested() || FAIL(error, "interrupted"));
 
     playback_close(&playback);
     if (ok && outcome->bot.failure.kind != FAILURE_NONE)
-        report_failure(subject, outcome);
-    for (size_t i = 0; i < outcome->results.count && subject->verdict->grade == GRADE_PASSED; i++)
+        report_failure(state, outcome);
+    for (size_t i = 0; i < outcome->results.count && state->verdict->grade == GRADE_PASSED; i++)
         if (outcome->results.items[i].is_unheard)
-            fail_with(subject,
+            fail_with(state,
                       "the bot ends its commands with a bare LF, which the game does not hear");
     return ok;
 }
@@ -113,43 +113,43 @@ static int64_t time_of_first_difference(const struct finding *finding,
     return batch < result->batch_times_us.count ? result->batch_times_us.items[batch] : NEVER;
 }
 
-/* With no later trial, it compares the first with the reference. */
-static struct finding compare_connection(struct subject *subject, size_t index,
+/* With no later run, it compares the first with the reference. */
+static struct finding compare_connection(struct check_state *state, size_t index,
                                          const struct bot_run *later)
 {
-    const struct play_result *const first = &subject->first.results.items[index];
+    const struct play_result *const first = &state->first.results.items[index];
     struct finding finding = {
-        .tape = subject->tape,
-        .group = subject->group,
-        .connection = &subject->group->connections.items[index],
-        .computes_paths = subject->check->computes_paths,
-        .bot = &subject->bot,
-        .rules = &subject->check->rules,
-        .expected = later ? &first->live : reference_commands(&subject->reference, index, first),
+        .tape = state->tape,
+        .group = state->group,
+        .connection = &state->group->connections.items[index],
+        .computes_paths = state->options->computes_paths,
+        .bot = &state->bot,
+        .rules = &state->options->rules,
+        .expected = later ? &first->live : reference_commands(&state->reference, index, first),
         .actual = later ? &later->results.items[index].live : &first->live,
         .labels = {later ? "first run:" : "expected:", later ? "later run:" : "actual:  "},
     };
 
     finding.differences =
         later ? compare_exactly(finding.rules, finding.expected, finding.actual)
-              : reference_compare(&subject->reference, index, &subject->bot, finding.rules, first);
+              : reference_compare(&state->reference, index, &state->bot, finding.rules, first);
     return finding;
 }
 
 /* Leads with the connection on which it differs first. Returns whether it differs at all. */
-static bool report_differences(struct subject *subject, const struct bot_run *later)
+static bool report_differences(struct check_state *state, const struct bot_run *later)
 {
-    struct verdict *const verdict = subject->verdict;
+    struct verdict *const verdict = state->verdict;
     struct finding earliest = {0};
     int64_t earliest_us = NEVER;
     tally types = {0};
     size_t count = 0;
 
-    for (size_t i = 0; i < subject->first.results.count; i++) {
-        const struct finding finding = compare_connection(subject, i, later);
+    for (size_t i = 0; i < state->first.results.count; i++) {
+        const struct finding finding = compare_connection(state, i, later);
         const bool differs = finding.differences.count > 0;
         const int64_t time_us =
-            differs ? time_of_first_difference(&finding, &subject->first.results.items[i]) : NEVER;
+            differs ? time_of_first_difference(&finding, &state->first.results.items[i]) : NEVER;
         const bool is_earliest = differs && (count == 0 || time_us < earliest_us);
 
         count += finding.differences.count;
@@ -163,7 +163,7 @@ static bool report_differences(struct subject *subject, const struct bot_run *la
     if (count > 0) {
         verdict->grade = GRADE_FAILED;
         buffer_printf(&verdict->summary, "%zu difference%s from %s, the first ", count,
-                      text_plural(count), later ? "itself" : reference_name(&subject->reference));
+                      text_plural(count), later ? "itself" : reference_name(&state->reference));
         explain_place(&earliest, &verdict->summary);
         explain_differences(&earliest, &verdict->details);
         tally_append(&types, &verdict->details);
@@ -173,19 +173,19 @@ static bool report_differences(struct subject *subject, const struct bot_run *la
     return count > 0;
 }
 
-static bool repeat_runs(struct subject *subject, struct error *error)
+static bool repeat_runs(struct check_state *state, struct error *error)
 {
     bool ok = true;
 
     for (int64_t run = 2;
-         ok && run <= subject->check->runs && subject->verdict->grade == GRADE_PASSED; run++) {
+         ok && run <= state->options->runs && state->verdict->grade == GRADE_PASSED; run++) {
         struct bot_run again;
 
-        ok = run_bot(subject, &again, error);
-        if (ok && subject->verdict->grade == GRADE_PASSED)
-            report_differences(subject, &again);
-        if (subject->verdict->grade == GRADE_FAILED)
-            buffer_printf(&subject->notes,
+        ok = run_bot(state, &again, error);
+        if (ok && state->verdict->grade == GRADE_PASSED)
+            report_differences(state, &again);
+        if (state->verdict->grade == GRADE_FAILED)
+            buffer_printf(&state->notes,
                           "  The bot is not deterministic: run %" PRId64
                           " differs from run 1. Look for racing threads,\n"
                           "  a process id, or a file or a server whose contents change.\n",
@@ -195,26 +195,26 @@ static bool repeat_runs(struct subject *subject, struct error *error)
     return ok;
 }
 
-static void note_reasons_to_differ(struct subject *subject)
+static void note_reasons_to_differ(struct check_state *state)
 {
-    const char *const unfairness = reference_unfairness(&subject->reference);
-    struct buffer *const notes = &subject->notes;
+    const char *const unfairness = reference_unfairness(&state->reference);
+    struct buffer *const notes = &state->notes;
 
-    if (subject->reference.is_of_release_1)
+    if (state->reference.is_of_release_1)
         return;
-    if (seed_in_use(subject) != subject->reference.seed)
+    if (seed_in_use(state) != state->reference.seed)
         buffer_printf(notes, "  The expected commands are for seed %" PRId64 ", not %" PRId64 ".\n",
-                      subject->reference.seed, seed_in_use(subject));
+                      state->reference.seed, seed_in_use(state));
     if (unfairness != NULL)
         buffer_printf(notes,
                       "  %s\n  It may differ without having changed. Run check with --update to "
                       "save what it does now.\n",
                       unfairness);
-    else if (subject->check->runs > 1)
+    else if (state->options->runs > 1)
         buffer_printf(notes,
                       "  It did the same in all %" PRId64 " runs, so it has changed. If that is "
                       "intended, run check with --update.\n",
-                      subject->check->runs);
+                      state->options->runs);
     else
         buffer_printf(notes, "  If the change is intended, run check with --update. If nothing was "
                              "changed, try --repeat 3.\n");
@@ -230,20 +230,20 @@ static size_t count_answered_batches(const struct command_log *log)
 }
 
 /* Such a baseline passes nearly anything that does as little. */
-static void warn_if_idle(struct subject *subject)
+static void warn_if_idle(struct check_state *state)
 {
     enum { FEWEST_BATCHES = 8, TIMES_AS_MANY = 5 };
 
-    for (size_t i = 0; i < subject->first.results.count; i++) {
-        const struct play_result *const result = &subject->first.results.items[i];
+    for (size_t i = 0; i < state->first.results.count; i++) {
+        const struct play_result *const result = &state->first.results.items[i];
         const size_t live = count_answered_batches(&result->live);
         const size_t recorded = count_answered_batches(&result->recorded);
 
         if (recorded < FEWEST_BATCHES || live * TIMES_AS_MANY > recorded)
             continue;
-        buffer_printf(&subject->verdict->summary, "; WARNING: the bot does almost nothing");
+        buffer_printf(&state->verdict->summary, "; WARNING: the bot does almost nothing");
         buffer_printf(
-            &subject->notes,
+            &state->notes,
             "  WARNING: on connection %" PRId64 " it sent commands in %zu of %" PRId64
             " batches, and the recorded bot in %zu.\n  This baseline tests almost nothing. "
             "See why with 'gbtape replay --traffic'.\n",
@@ -252,58 +252,58 @@ static void warn_if_idle(struct subject *subject)
     }
 }
 
-static bool conclude(struct subject *subject, struct error *error)
+static bool conclude(struct check_state *state, struct error *error)
 {
-    struct verdict *const verdict = subject->verdict;
+    struct verdict *const verdict = state->verdict;
     size_t commands = 0;
     int64_t batches = 0;
 
-    for (size_t i = 0; i < subject->first.results.count; i++) {
-        commands += subject->first.results.items[i].live.entries.count;
-        batches += subject->first.results.items[i].batches;
+    for (size_t i = 0; i < state->first.results.count; i++) {
+        commands += state->first.results.items[i].live.entries.count;
+        batches += state->first.results.items[i].batches;
     }
-    if (subject->check->updates) {
+    if (state->options->updates) {
         verdict->grade = GRADE_UPDATED;
         buffer_printf(&verdict->summary, "%zu command%s saved to ", commands,
                       text_plural(commands));
-        return reference_save(&subject->reference, &subject->first, seed_in_use(subject),
+        return reference_save(&state->reference, &state->first, seed_in_use(state),
                               &verdict->summary, error);
     }
-    if (report_differences(subject, NULL))
-        note_reasons_to_differ(subject);
+    if (report_differences(state, NULL))
+        note_reasons_to_differ(state);
     else
         buffer_printf(&verdict->summary, "%zu command%s in %" PRId64 " batches match %s", commands,
-                      text_plural(commands), batches, reference_name(&subject->reference));
+                      text_plural(commands), batches, reference_name(&state->reference));
     return true;
 }
 
-static bool examine(struct subject *subject, struct error *error)
+static bool run_check(struct check_state *state, struct error *error)
 {
-    struct verdict *const verdict = subject->verdict;
-    const bool updates = subject->check->updates;
+    struct verdict *const verdict = state->verdict;
+    const bool updates = state->options->updates;
 
-    reference_open(&subject->reference, subject->tape, subject->group);
-    if (!updates && !reference_load_baselines(&subject->reference, error))
+    reference_open(&state->reference, state->tape, state->group);
+    if (!updates && !reference_load_baselines(&state->reference, error))
         return false;
-    if (subject->bot.seed == BOT_UNSET && subject->reference.seed != subject->group->run.seed)
-        subject->bot.seed = subject->reference.seed;
-    if (!run_bot(subject, &subject->first, error))
+    if (state->bot.seed == BOT_UNSET && state->reference.seed != state->group->run.seed)
+        state->bot.seed = state->reference.seed;
+    if (!run_bot(state, &state->first, error))
         return false;
-    note_limits_of_run(subject, &subject->first);
-    if (!repeat_runs(subject, error))
+    note_limits_of_run(state, &state->first);
+    if (!repeat_runs(state, error))
         return false;
-    if (verdict->grade == GRADE_PASSED && tape_flaw_count(subject->tape) > 0)
-        fail_with(subject, "the tape is damaged or has a gap; see 'gbtape verify'");
-    if (verdict->grade == GRADE_PASSED && !conclude(subject, error))
+    if (verdict->grade == GRADE_PASSED && tape_flaw_count(state->tape) > 0)
+        fail_with(state, "the tape is damaged or has a gap; see 'gbtape verify'");
+    if (verdict->grade == GRADE_PASSED && !conclude(state, error))
         return false;
-    if (verdict->grade == GRADE_FAILED && subject->reference.is_of_release_1 && !updates)
-        buffer_printf(&subject->notes,
+    if (verdict->grade == GRADE_FAILED && state->reference.is_of_release_1 && !updates)
+        buffer_printf(&state->notes,
                       "  Release 1 saved %s, and the clock that gbtape gives a bot has changed "
                       "since.\n  Run check with --update once, on a bot that you trust.\n",
-                      reference_name(&subject->reference));
+                      reference_name(&state->reference));
     if (verdict->grade == GRADE_UPDATED ||
-        (verdict->grade == GRADE_PASSED && subject->reference.baselines.count > 0))
-        warn_if_idle(subject);
+        (verdict->grade == GRADE_PASSED && state->reference.baselines.count > 0))
+        warn_if_idle(state);
     return true;
 }
 
@@ -312,8 +312,8 @@ void group_check_run(struct tape *tape, const struct connection_group *group,
 {
     const int64_t start_us = clock_monotonic_us();
     struct error error;
-    struct subject subject = {
-        .check = check,
+    struct check_state state = {
+        .options = check,
         .bot = check->bot,
         .verdict = verdict,
         .tape = tape,
@@ -321,13 +321,13 @@ void group_check_run(struct tape *tape, const struct connection_group *group,
     };
 
     *verdict = (struct verdict){0};
-    if (!tape_open_file(tape, &error) || !examine(&subject, &error))
+    if (!tape_open_file(tape, &error) || !run_check(&state, &error))
         verdict_set_error(verdict, &error);
-    buffer_append(&verdict->details, buffer_span(&subject.notes));
+    buffer_append(&verdict->details, buffer_span(&state.notes));
     verdict->duration_us = clock_monotonic_us() - start_us;
-    buffer_free(&subject.notes);
-    bot_run_free(&subject.first);
-    reference_free(&subject.reference);
+    buffer_free(&state.notes);
+    bot_run_free(&state.first);
+    reference_free(&state.reference);
     tape_close_file(tape);
 }
 

@@ -1,4 +1,4 @@
-/* Checks the bot against one playlist of one tape. */
+/* Checks the bot against one group of one tape. */
 #ifndef GBTAPE_REPLAY_CHECK_GROUP_CHECK_H
 #define GBTAPE_REPLAY_CHECK_GROUP_CHECK_H
 

@@ -1,4 +1,4 @@
-/* What a bot is held to on a playlist: a baseline for each connection, or else the tape itself. */
+/* What a bot is held to on a group: a baseline for each connection, or else the tape itself. */
 #ifndef GBTAPE_REPLAY_CHECK_REFERENCE_H
 #define GBTAPE_REPLAY_CHECK_REFERENCE_H
 
@@ -21,14 +21,14 @@ void reference_open(struct reference *reference, const struct tape *tape,
 /* Having none is no error; having some of them is. */
 bool reference_load_baselines(struct reference *reference, struct error *error);
 
-/* Saves the trial's commands as the baselines, and names the files. */
+/* Saves the run's commands as the baselines, and names the files. */
 bool reference_save(const struct reference *reference, const struct bot_run *outcome, int64_t seed,
                     struct buffer *names, struct error *error);
 
 /* "the tape" or "the baseline". */
 const char *reference_name(const struct reference *reference);
 
-/* `index` is a connection's in the playlist, and `result` is of playing that connection. */
+/* `index` is a connection's in the group, and `result` is of playing that connection. */
 const struct command_log *reference_commands(const struct reference *reference, size_t index,
                                              const struct play_result *result);
 difference_list reference_compare(const struct reference *reference, size_t index,

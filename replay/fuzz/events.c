@@ -255,7 +255,7 @@ void event_pause(struct insertion_point *point)
     insertion_point_tell_others(point, "RESUMED");
 }
 
-/* The latest line of that type and id before the scene; NULL if there is none. */
+/* The latest line of that type and id before the insertion point; NULL if there is none. */
 static const struct entry *find_before(const struct insertion_point *point,
                                        const struct entry *like)
 {

@@ -96,7 +96,7 @@ static void shrink_tape(const struct found_failure *known, size_t jobs, int64_t 
     struct shrink_options options = {
         known->path,      .replaces = true,
         .jobs = jobs,     .deadline_us = clock_monotonic_us() + time_us,
-        .is_quiet = true, .bot = known->variant.subject->bot};
+        .is_quiet = true, .bot = known->variant.input->bot};
     struct error error;
     struct tape *const tape = tape_open(known->path, &error);
 
@@ -121,7 +121,7 @@ static void append_details(const struct found_failure *known, struct buffer *out
         buffer_printf(out, ", but not when that was repeated, so there is no tape.\n");
         return;
     }
-    struct bot_options bot = known->variant.subject->bot;
+    struct bot_options bot = known->variant.input->bot;
     bot.seed = BOT_UNSET; /* it is on the tape */
     buffer_printf(out, ". To see it again:\n");
     bot.append_replay_command(&bot, known->path, SPAN(""), out);

@@ -13,7 +13,7 @@ struct found_failure {
     size_t runs;
 };
 
-/* Zero it and set the first. */
+/* Set `folder`, and zero the rest. */
 struct found_failures {
     const char *folder;
     ARRAY(struct found_failure) list;

@@ -34,7 +34,7 @@ struct slot {
 struct fuzzer {
     const struct fuzz_options *options;
     ARRAY(struct tape *) tapes;
-    ARRAY(struct subject) subjects;
+    ARRAY(struct fuzz_input) inputs;
     struct rng rng;
     ARRAY(struct variant) kept; /* those that drew new behaviour */
     struct behaviour seen;
@@ -57,23 +57,23 @@ static bool load_tape(struct fuzzer *fuzzer, const char *path, struct error *err
                                              (struct connection_group_rules){.is_for_a_bot = true},
                                              &groups, error);
     for (size_t i = 0; ok && i < groups.count; i++)
-        ARRAY_PUSH(&fuzzer->subjects, subject_load(tape, &groups.items[i], &fuzzer->options->bot));
+        ARRAY_PUSH(&fuzzer->inputs, fuzz_input_load(tape, &groups.items[i], &fuzzer->options->bot));
     connection_groups_free(&groups);
     return ok;
 }
 
 /* Early times are likelier, since the run must get there first. */
-static struct mutation make_mutation(struct fuzzer *fuzzer, const struct subject *subject,
+static struct mutation make_mutation(struct fuzzer *fuzzer, const struct fuzz_input *input,
                                      size_t kind)
 {
     const double fraction = rng_fraction(&fuzzer->rng);
-    const double offset_us = fraction * fraction * (double)(subject->end_us - subject->start_us);
+    const double offset_us = fraction * fraction * (double)(input->end_us - input->start_us);
 
-    return (struct mutation){kind, subject->start_us + (int64_t)offset_us, rng_next(&fuzzer->rng)};
+    return (struct mutation){kind, input->start_us + (int64_t)offset_us, rng_next(&fuzzer->rng)};
 }
 
 /* One that is known to fail would mostly hide what else there is. */
-static size_t choose_kind(struct fuzzer *fuzzer, const struct subject *subject)
+static size_t choose_kind(struct fuzzer *fuzzer, const struct fuzz_input *input)
 {
     enum { TRIES = 3, ONE_SEED_IN = 5 };
     size_t kind = MUTATION_OF_SEED;
@@ -81,15 +81,14 @@ static size_t choose_kind(struct fuzzer *fuzzer, const struct subject *subject)
     for (int i = 0; i < TRIES && (i == 0 || found_failures_blame(&fuzzer->found, kind)); i++)
         kind = rng_below(&fuzzer->rng, ONE_SEED_IN) == 0
                    ? MUTATION_OF_SEED
-                   : subject->kinds.items[rng_below(&fuzzer->rng, subject->kinds.count)];
+                   : input->kinds.items[rng_below(&fuzzer->rng, input->kinds.count)];
     return kind;
 }
 
 static struct variant plan_at_random(struct fuzzer *fuzzer)
 {
     struct rng *const rng = &fuzzer->rng;
-    struct variant variant = {.subject =
-                                  &fuzzer->subjects.items[rng_below(rng, fuzzer->subjects.count)]};
+    struct variant variant = {.input = &fuzzer->inputs.items[rng_below(rng, fuzzer->inputs.count)]};
 
     if (fuzzer->kept.count > 0 && rng_below(rng, 2) == 0)
         variant = fuzzer->kept.items[rng_below(rng, fuzzer->kept.count)];
@@ -98,25 +97,24 @@ static struct variant plan_at_random(struct fuzzer *fuzzer)
             variant.count < MOST_MUTATIONS ? variant.count++ : rng_below(rng, MOST_MUTATIONS);
 
         variant.mutations[index] =
-            make_mutation(fuzzer, variant.subject, choose_kind(fuzzer, variant.subject));
+            make_mutation(fuzzer, variant.input, choose_kind(fuzzer, variant.input));
     }
     return variant;
 }
 
-/* First each subject as it is, then each kind of mutation alone, and then any. */
+/* First each input as it is, then each kind of mutation alone, and then any. */
 static struct variant plan(struct fuzzer *fuzzer, size_t number)
 {
-    const size_t count = fuzzer->subjects.count;
+    const size_t count = fuzzer->inputs.count;
 
     assert(count > 0);
-    const struct subject *const subject = &fuzzer->subjects.items[number % count];
+    const struct fuzz_input *const input = &fuzzer->inputs.items[number % count];
     if (number < count)
-        return (struct variant){.subject = subject};
-    if (number - count >= subject->kinds.count)
+        return (struct variant){.input = input};
+    if (number - count >= input->kinds.count)
         return plan_at_random(fuzzer);
-    return (struct variant){subject,
-                            {make_mutation(fuzzer, subject, subject->kinds.items[number - count])},
-                            .count = 1};
+    return (struct variant){
+        input, {make_mutation(fuzzer, input, input->kinds.items[number - count])}, .count = 1};
 }
 
 static void work(void *context, size_t number, struct buffer *out)
@@ -158,7 +156,7 @@ static bool take_answer(struct fuzzer *fuzzer, const struct slot *slot, struct e
 
         failure_append_summary(&answer.failure, &summary);
         error_set(error, "nothing to vary: on %s the bot %s; see why with 'gbtape replay'",
-                  tape_path(slot->variant.subject->tape), buffer_text(&summary));
+                  tape_path(slot->variant.input->tape), buffer_text(&summary));
         buffer_free(&summary);
         return false;
     }
@@ -262,11 +260,11 @@ bool fuzz_run(const struct fuzz_options *options, size_t *failure_count, struct 
     found_failures_free(&fuzzer.found);
     for (size_t i = 0; i < RUNS_AHEAD; i++)
         buffer_free(&fuzzer.slots[i].answer);
-    for (size_t i = 0; i < fuzzer.subjects.count; i++)
-        subject_free(&fuzzer.subjects.items[i]);
+    for (size_t i = 0; i < fuzzer.inputs.count; i++)
+        fuzz_input_free(&fuzzer.inputs.items[i]);
     for (size_t i = 0; i < fuzzer.tapes.count; i++)
         tape_close(fuzzer.tapes.items[i]);
-    free(fuzzer.subjects.items);
+    free(fuzzer.inputs.items);
     free((void *)fuzzer.tapes.items);
     free(fuzzer.kept.items);
     behaviour_free(&fuzzer.seen);

@@ -130,7 +130,7 @@ void insertion_point_tell(struct insertion_point *point, const char *format, ...
     point->at++;
 }
 
-/* The first batch after the scene, of a bot that is playing by then; or the count of entries. */
+/* The first batch after the point, of a bot that is playing by then; or the count of entries. */
 static size_t next_batch_on(const struct insertion_point *point,
                             const struct editable_connection *connection)
 {

@@ -1,4 +1,4 @@
-/* A place between two batches of a living bot, at which a script's game can take another turn. */
+/* A place between two batches of a living bot, at which lines can be added to a tape. */
 #ifndef GBTAPE_REPLAY_FUZZ_INSERTION_POINT_H
 #define GBTAPE_REPLAY_FUZZ_INSERTION_POINT_H
 
@@ -27,7 +27,7 @@ struct insertion_point {
 
 /*
  * The first from that time on, or else the last before it. Connections are tried in turn, from
- * the one that `scene->rng` picks. Set that and the script. False if there is none.
+ * the one that `point->rng` picks. Set that and `editable`. False if there is none.
  */
 bool insertion_point_find(struct insertion_point *point, enum insertion_point_need need,
                           int64_t time_us);
@@ -40,7 +40,7 @@ void insertion_point_tell(struct insertion_point *point, const char *format, ...
 void insertion_point_tell_others(struct insertion_point *point, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 
-/* Goes through the server's lines from a scene on. */
+/* Goes through the server's lines from an insertion point on. */
 struct later_lines {
     const struct insertion_point *point;
     bool is_own_only;

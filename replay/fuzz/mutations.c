@@ -10,7 +10,7 @@ enum { SEED_COUNT = 1000000, BATCHES_IN_A_STALL = 8 };
 struct change {
     const struct kind *kind;
     const struct mutation *mutation;
-    struct setting *setting;
+    struct varied_tape *varied;
 };
 
 /* It has either `apply`, or just an `event`. */
@@ -20,7 +20,7 @@ struct kind {
     void (*event)(struct insertion_point *point);
     enum insertion_point_need need;
 
-    /* For an edit, whose event makes a line of that type where the script has none. */
+    /* For an edit, whose event makes a line of that type where the tape has none. */
     enum message_type type;
     const char *names; /* of attributes, with spaces between them */
     const char *value; /* NULL to remove them */
@@ -32,12 +32,12 @@ static const char OWN_NAME[] = "the bot's name";
 
 static bool find_insertion_point(const struct change *change, struct insertion_point *point)
 {
-    struct setting *const setting = change->setting;
+    struct varied_tape *const varied = change->varied;
 
-    *point = (struct insertion_point){&setting->editable, .rng = {change->mutation->choice}};
+    *point = (struct insertion_point){&varied->editable, .rng = {change->mutation->choice}};
     if (!insertion_point_find(point, change->kind->need, change->mutation->time_us))
         return false;
-    setting->changed_us = clock_later(setting->changed_us, insertion_point_time_us(point));
+    varied->changed_us = clock_later(varied->changed_us, insertion_point_time_us(point));
     return true;
 }
 
@@ -54,7 +54,7 @@ static bool let_happen(const struct change *change)
 static bool edit_line(const struct change *change, const struct editable_connection *connection,
                       struct entry *entry)
 {
-    struct editable_tape *const editable = &change->setting->editable;
+    struct editable_tape *const editable = &change->varied->editable;
     const char *const value = change->kind->value;
     const struct span victim = entry->type == GB_KIL ? entry_value(entry, "Id") : connection->self;
     struct span rest = span_of(change->kind->names);
@@ -79,11 +79,11 @@ static bool edit_line(const struct change *change, const struct editable_connect
 
 static bool edit_lines(const struct change *change, int64_t from_us)
 {
-    struct setting *const setting = change->setting;
+    struct varied_tape *const varied = change->varied;
     int64_t first_us = NEVER;
 
-    for (size_t i = 0; i < setting->editable.connections.count; i++) {
-        struct editable_connection *const connection = &setting->editable.connections.items[i];
+    for (size_t i = 0; i < varied->editable.connections.count; i++) {
+        struct editable_connection *const connection = &varied->editable.connections.items[i];
         bool is_playing = false;
 
         for (size_t k = 0; connection->self.size > 0 && k < connection->entries.count; k++) {
@@ -96,7 +96,7 @@ static bool edit_lines(const struct change *change, int64_t from_us)
         }
     }
     if (first_us != NEVER)
-        setting->changed_us = clock_later(setting->changed_us, first_us);
+        varied->changed_us = clock_later(varied->changed_us, first_us);
     return first_us != NEVER;
 }
 
@@ -135,7 +135,7 @@ static bool rename_enemy(const struct change *change)
 
 static bool remove_updates(const struct change *change)
 {
-    const struct editable_tape *const editable = &change->setting->editable;
+    const struct editable_tape *const editable = &change->varied->editable;
     bool had_any = false;
 
     for (size_t i = 0; i < editable->connections.count; i++) {
@@ -156,11 +156,11 @@ static bool empty_paths(const struct change *change)
 
     if (!find_insertion_point(change, &point))
         return false;
-    /* From the path that made the scene on. */
+    /* From the last path before the insertion point on. */
     size_t index = point.at - 1;
     while (index > 0 && point.own->entries.items[index].type != GB_SPTH)
         index--;
-    change->setting->empty_paths_from_us = point.own->entries.items[index].time_us;
+    change->varied->empty_paths_from_us = point.own->entries.items[index].time_us;
     return true;
 }
 
@@ -171,21 +171,21 @@ static int64_t seed_of(const struct mutation *mutation)
 
 static bool change_seed(const struct change *change)
 {
-    change->setting->seed = seed_of(change->mutation);
+    change->varied->seed = seed_of(change->mutation);
     return true;
 }
 
 static bool split_reads(const struct change *change)
 {
-    change->setting->faults.splits = true;
-    change->setting->faults.rng.state = change->mutation->choice;
+    change->varied->faults.splits = true;
+    change->varied->faults.rng.state = change->mutation->choice;
     return true;
 }
 
 static bool delay_reads(const struct change *change)
 {
-    change->setting->faults.most_lag_us = SECOND / 2;
-    change->setting->faults.rng.state = change->mutation->choice;
+    change->varied->faults.most_lag_us = SECOND / 2;
+    change->varied->faults.rng.state = change->mutation->choice;
     return true;
 }
 
@@ -272,9 +272,9 @@ size_t mutation_kind_count(void)
     return COUNT_OF(kinds);
 }
 
-bool mutation_apply(const struct mutation *mutation, struct setting *setting)
+bool mutation_apply(const struct mutation *mutation, struct varied_tape *varied)
 {
-    const struct change change = {&kinds[mutation->kind], mutation, setting};
+    const struct change change = {&kinds[mutation->kind], mutation, varied};
 
     return change.kind->apply != NULL ? change.kind->apply(&change) : let_happen(&change);
 }

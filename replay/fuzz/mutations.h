@@ -15,7 +15,7 @@ struct mutation {
 };
 
 /* What is played. Mutations change it. */
-struct setting {
+struct varied_tape {
     struct editable_tape editable;
     struct faults faults;
     int64_t seed;                /* or BOT_UNSET */
@@ -26,8 +26,8 @@ struct setting {
 /* Plain ones come before those that build on them. */
 size_t mutation_kind_count(void);
 
-/* False if the script has no place for it. */
-bool mutation_apply(const struct mutation *mutation, struct setting *setting);
+/* False if the tape has no place for it. */
+bool mutation_apply(const struct mutation *mutation, struct varied_tape *varied);
 
 /* A clause to follow "fails when". */
 void mutation_append_description(const struct mutation *mutation, struct buffer *out);

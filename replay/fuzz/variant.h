@@ -1,4 +1,4 @@
-/* One run of the bot on a script with some mutations, and the tape of what it was really sent. */
+/* One run of the bot on a tape with some mutations, and the tape of what it was really sent. */
 #ifndef GBTAPE_REPLAY_FUZZ_VARIANT_H
 #define GBTAPE_REPLAY_FUZZ_VARIANT_H
 
@@ -7,8 +7,8 @@
 #include "replay/server/bot_run.h"
 #include "replay/source/playback.h"
 
-/* A playlist of the user's, ready to be varied. */
-struct subject {
+/* A group of connections from one of the user's tapes, ready to be varied. */
+struct fuzz_input {
     struct tape *tape;
     struct editable_tape editable;
     struct playback playback; /* without sources */
@@ -19,7 +19,7 @@ struct subject {
 };
 
 struct variant {
-    const struct subject *subject;
+    const struct fuzz_input *input;
     struct mutation mutations[MOST_MUTATIONS];
     size_t count;
     int64_t until_us; /* where the server closes; 0 for a while after the last change */
@@ -32,9 +32,9 @@ struct variant_result {
     struct behaviour behaviour;
 };
 
-struct subject subject_load(struct tape *tape, const struct connection_group *group,
-                            const struct bot_options *bot);
-void subject_free(struct subject *subject);
+struct fuzz_input fuzz_input_load(struct tape *tape, const struct connection_group *group,
+                                  const struct bot_options *bot);
+void fuzz_input_free(struct fuzz_input *input);
 
 /* With a path, a failure of that signature is saved there as a new tape. */
 struct saving {
@@ -42,7 +42,7 @@ struct saving {
     uint32_t signature;
 };
 
-/* False if the trial could not be held or saved. Free the result either way. */
+/* False if the bot could not be started, or the tape saved. Free the result either way. */
 bool variant_run(const struct variant *variant, struct saving saving, struct variant_result *result,
                  struct error *error);
 void variant_result_free(struct variant_result *result);

@@ -1,4 +1,23 @@
-/* The one event loop of every replay: listeners, a keyboard, and the sessions that are playing. */
+/*
+ * The one event loop of every replay. From the outside in:
+ *
+ *   fake_server  listens on a port for each route, polls, and hands each new client to a session.
+ *   session      plays a group of connections that belong together, to one start of a bot.
+ *   replayer     plays one of those connections, one read at a time.
+ *
+ * Nothing inside the loop ever blocks: a part that cannot go on returns the real time at which to
+ * ask it again, and the loop polls until the earliest of those times. One turn has three stages:
+ *
+ *   1. Each session asks its supervisor whether the bot has finished with its last event.
+ *   2. The loop polls, and the sessions read the commands that have come. This follows stage 1, so
+ *      every command of a bot that was found ready is heard before the bot's next event.
+ *   3. Each session that is ready takes one step. It picks the replayer whose next record is the
+ *      earliest on the tape. If the bot has a timer before that record, the step is to fire the
+ *      timer. Otherwise the replayer sends its read, or closes the connection.
+ *
+ * A replayer may have to wait first, as for the bot's INIT (replayer_waits.h). Speed only adds
+ * real pauses between steps (pace.h), so it cannot change what a bot under virtual time does.
+ */
 #ifndef GBTAPE_REPLAY_SERVER_FAKE_SERVER_H
 #define GBTAPE_REPLAY_SERVER_FAKE_SERVER_H
 
@@ -10,7 +29,8 @@ struct listener {
     struct address address;
 };
 
-/* Zero it and set the first three. Sessions are added and removed between turns. */
+/* Set `console`, `start_session` and `context`, and zero the rest. Sessions are added and removed
+ * between turns. */
 struct fake_server {
     struct console *console; /* may be NULL */
     /* For a client that no session takes. It returns one that has, to be added; or NULL. */

@@ -9,7 +9,7 @@
 #include "replay/server/faults.h"
 #include "replay/server/pace.h"
 
-/* For a caller that follows a trial, and has the last word on what is sent. */
+/* For a caller that follows a run, and has the last word on what is sent. */
 struct play_tap {
     /* What to send in place of the next read; valid until the connection's next. */
     struct span (*rewrite)(void *context, int64_t connection, struct span read);

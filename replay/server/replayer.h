@@ -58,7 +58,7 @@ void replayer_connect(struct replayer *replayer, int fd);
 /* Hears its client. `events` are what poll said of it, if anything. */
 void replayer_listen(struct replayer *replayer, short events);
 
-/* What its next step lacks. A command is described in `cue`. */
+/* What its next step lacks. A command is described in `expected`. */
 enum replayer_need replayer_need(struct replayer *replayer, struct awaited_command *expected);
 
 /* Takes the next step at that tape time. Returns 0, or the real time at which to try again. */

@@ -145,7 +145,7 @@ static void give_up(struct replayer *replayer, int64_t waited_us)
         supervisor_fail(supervisor, FAILURE_TOO_FEW_CONNECTIONS, connection);
 }
 
-/* False once its clock has nothing more to give within the player's patience. */
+/* Fires the bot's next timer. False if it has none before the wait is to be given up. */
 static bool run_clock(struct replayer *replayer)
 {
     struct supervisor *const supervisor = replayer->supervisor;

@@ -1,6 +1,7 @@
 /*
- * A player whose next step lacks something when its time has come. It stands aside while the others
- * go on, and the bot's timers run. Under virtual time, patience is measured on the bot's clock.
+ * A replayer whose next step is due, but which lacks something: the bot's connection, a command of
+ * the handshake, or room in the socket. It waits while the other replayers go on and the bot's
+ * timers run. Under virtual time, how long it has waited is measured on the bot's clock.
  */
 #ifndef GBTAPE_REPLAY_SERVER_REPLAYER_WAITS_H
 #define GBTAPE_REPLAY_SERVER_REPLAYER_WAITS_H
@@ -14,8 +15,8 @@ bool replayer_begin_wait(struct replayer *replayer, int64_t time_us);
 bool replayer_end_wait(struct replayer *replayer, int64_t time_us);
 
 /*
- * For when no player can go on: gives the bot a timer, or gives up on it. Returns the real time at
- * which to look again.
+ * For when no replayer can go on: gives the bot a timer, or gives up on it. Returns the real time
+ * at which to look again.
  */
 int64_t replayer_wait_on(struct replayer *replayer);
 

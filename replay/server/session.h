@@ -10,7 +10,7 @@ struct session {
     struct supervisor *supervisor; /* NULL for clients that were started elsewhere */
     ARRAY(struct replayer *) replayers;
     bool takes_any_route;
-    ARRAY(int) extras; /* sockets of the bot's for which there is no player */
+    ARRAY(int) extras; /* sockets of the bot's for which there is no recorded connection */
     struct pace pace;
     const struct replayer *last_played; /* may be NULL */
     int64_t time_us;                    /* of the last step */

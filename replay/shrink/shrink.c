@@ -36,7 +36,7 @@ struct shrinker {
     struct symptom original;
     int64_t original_lines;
     size_t runs;
-    bool is_broken; /* a run could not be held */
+    bool is_broken; /* the bot could not be started */
     struct error *error;
 
     unit_list units; /* that are being tried without, `step` at a time */
@@ -268,7 +268,7 @@ static void learn_from_whole_run(struct shrinker *shrinker, struct bot_run *outc
     }
 }
 
-/* Leaves the shrinker on the playlist, and returns whether the bot fails on it. */
+/* Leaves the shrinker on the group, and returns whether the bot fails on it. */
 static bool try_connection_group(struct shrinker *shrinker, struct tape *tape,
                                  const struct connection_group *group)
 {

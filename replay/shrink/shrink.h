@@ -1,4 +1,4 @@
-/* Delta debugging: finds a small part of a playlist on which a bot still fails as it did. */
+/* Delta debugging: finds a small part of a group on which a bot still fails as it did. */
 #ifndef GBTAPE_REPLAY_SHRINK_SHRINK_H
 #define GBTAPE_REPLAY_SHRINK_SHRINK_H
 

@@ -19,11 +19,11 @@ struct command_counts {
     int64_t answered; /* for a handshake command: how many the server has answered */
 };
 
-/* Zero it and set the first three. */
+/* Set `awaits_commands`, `starts_mid_match` and `has_all_commands`, and zero the rest. */
 struct awaited_commands {
     bool awaits_commands;
     bool starts_mid_match;
-    bool has_all_commands; /* the tape has, so none is inferred */
+    bool has_all_commands; /* the tape has them all, so none need be inferred */
     struct command_counts counts[GB_TYPE_COUNT];
     struct splitter lines;
     struct frame_position frames;

@@ -43,7 +43,7 @@ struct editable_tape editable_tape_load(struct tape *tape, const struct connecti
 struct editable_tape editable_tape_copy(const struct editable_tape *editable);
 void editable_tape_free(struct editable_tape *editable);
 
-/* A copy of the text that lasts as long as the script. */
+/* A copy of the text that lasts as long as the editable tape. */
 struct span editable_tape_keep(struct editable_tape *editable, struct span text);
 
 /* Adds a line of the server's, as a read of its own, at the time of what it follows. */

@@ -129,7 +129,7 @@ TEST_EACH(nothing_that_the_bot_started_outlives_the_run, ending, 3)
                      ending == 0 ? "crash=2" : "hang=2");
     const char *const stray = process_await_out(&replay, "stray ");
 
-    /* Its pipes close only when the keeper has gone, which is last. */
+    /* Its pipes close only when the reaper has gone, which is last. */
     process_stop(&replay, signals[ending]);
     ck_assert(!is_alive(stray));
 }

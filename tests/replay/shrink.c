@@ -38,7 +38,7 @@ TEST(frames_stay_whole_around_the_lines_that_matter)
 TEST(an_interrupt_keeps_the_best_so_far)
 {
     import_story("t.db", 100, EVENTS({10, "WAL {Id Wall}"}));
-    /* The third run interrupts its worker, the keeper's parent; the second has cut the tail off. */
+    /* The third run interrupts its worker, the reaper's parent; the second has cut the tail off. */
     const char *const script = "echo >>runs; [ $(wc -l <runs) -lt 3 ] && exec $0 second=Wall; "
                                "kill -INT $(cut -d' ' -f4 /proc/$PPID/stat); sleep 1000";
 

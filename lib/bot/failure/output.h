@@ -8,7 +8,7 @@
 
 enum { OUTPUT_LINES = 20, OUTPUT_STREAMS = 2 };
 
-/* Zero it and set the first. */
+/* Set `pattern`, and zero the rest. */
 struct output {
     const regex_t *pattern; /* may be NULL */
     bool has_matched;

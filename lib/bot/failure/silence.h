@@ -15,9 +15,9 @@ struct silence {
     int64_t batches;         /* since its last command */
     int64_t longest_batches; /* of the silences that have ended */
     int64_t answered_batches;
-    struct frame_position last_spoke; /* where that was */
+    struct frame_position last_spoke; /* where it sent its last command */
 
-    int64_t habit_round; /* from which on it is known to answer batches */
+    int64_t habit_round; /* the round by which it had answered several batches */
     int64_t last_round;
 };
 

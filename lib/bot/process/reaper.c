@@ -238,7 +238,7 @@ _Noreturn void reaper_run(const struct reaper_job *job)
     sigfillset(&signals);
     sigprocmask(SIG_SETMASK, &signals, NULL);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
-    prctl(PR_SET_NAME, "gbtape-keeper");
+    prctl(PR_SET_NAME, "gbtape-reaper");
     if (job->attachment != NULL) {
         dup2(job->attachment->fd, STDIN_FILENO);
         dup2(job->attachment->outputs[0], STDOUT_FILENO);

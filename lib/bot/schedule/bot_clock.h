@@ -8,7 +8,7 @@
 #include "lib/bot/process/bot.h"
 #include "lib/tape/run.h"
 
-/* Zero it and set the first three. */
+/* Set `bot`, `offset_us` and `slips`, and zero the rest. */
 struct bot_clock {
     struct bot *bot;
     int64_t offset_us;      /* from the page's run time to tape time */
@@ -18,7 +18,7 @@ struct bot_clock {
 
 int64_t bot_clock_now_us(const struct bot_clock *clock);
 
-/* How much time the bot has seen pass, which slips and skips are no part of. */
+/* How much time has passed on the bot's monotonic clock, which stands during a slip or a skip. */
 int64_t bot_clock_elapsed_us(const struct bot_clock *clock);
 
 /* NEVER if no thread waits for a time. */

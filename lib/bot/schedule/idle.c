@@ -222,7 +222,7 @@ static enum sighting look_at(struct idle_watch *watch, struct thread *thread)
     const char state = *field;
     for (int i = 0; i < FIELDS_FROM_STATE_TO_THREAD_COUNT && field != NULL; i++)
         field = strchr(field + 1, ' ');
-    /* An ending process hands its children to the keeper. */
+    /* An ending process hands its children to the reaper. */
     if (field == NULL || strtol(field, NULL, 10) != thread->siblings ||
         thread->is_zombie != (state == 'Z'))
         watch->is_stale = true;

@@ -1,6 +1,22 @@
 /*
- * Tells when a bot has finished thinking, which the protocol never says: when no thread of it, or
- * of anything it started, can run, and none has run between two looks.
+ * Tells when a bot has finished thinking, which the protocol never says.
+ *
+ * A bot is idle when no thread of it, or of any process that it started, can run. The kernel shows
+ * each thread's state in /proc, but only one thread at a time: while we look at thread B, it can
+ * wake thread A, which we have just seen asleep, and then fall asleep itself. So a probe sweeps
+ * over all threads at least twice, and also reads how long each has run in total (`schedstat`).
+ * The bot is idle if, in the later sweep, every thread is asleep and none has run since the
+ * earlier.
+ *
+ * Reading /proc is most of what a replay costs, so a probe does as little of it as it can:
+ *
+ *   - It stops at the first thread that can run, and starts with that thread the next time.
+ *   - It skips a thread whose wait, as the shared page describes it, cannot have ended.
+ *   - It lists the threads again only after a sign that one has started or ended.
+ *
+ * Some sleeping threads are not idle: one that has told the page that its wait is part of its work,
+ * one at a debugger's breakpoint, and, without virtual time, one that pauses in the middle of its
+ * answer (real_sleeps.h).
  */
 #ifndef GBTAPE_BOT_SCHEDULE_IDLE_H
 #define GBTAPE_BOT_SCHEDULE_IDLE_H
@@ -19,14 +35,14 @@ enum activity {
 
 struct idle_watch;
 
-/* `keeper` is the root of the tree: it is watched too, but is no part of the bot. */
+/* `reaper` is the root of the tree: it is watched too, but is no part of the bot. */
 struct idle_watch *idle_watch_new(pid_t reaper, const struct shared_page *page, bool is_debugged);
 void idle_watch_free(struct idle_watch *watch);
 
 /* From now on some of the bot sleeps in real time, whatever the page says. */
 void idle_watch_expect_real_sleeps(struct idle_watch *watch);
 
-/* Its user moves its round on. */
+/* The caller advances `history->round` at each batch. */
 struct thread_history *idle_watch_history(struct idle_watch *watch);
 
 /* Lists the threads anew, which a probe puts off while one of them runs. */

@@ -8,7 +8,7 @@
 #include "lib/bot/bot_connection.h"
 #include "lib/bot/schedule/bot_clock.h"
 
-/* Zero it and set the first four. */
+/* Set `options`, `connections`, `clock`, `is_live` and `is_virtual`, and zero the rest. */
 struct lockstep {
     const struct bot_options *options;
     const bot_connection_list *connections;

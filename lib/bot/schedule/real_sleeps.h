@@ -1,10 +1,10 @@
 /*
  * Guesses what a thread means by sleeping, for a bot that is not under virtual time.
  *
- * It can be a slow tick, which must be waited for, or a loop that wakes now and then for ever, a
- * "ticker", which must not. A thread that is known to wait for input is in a tick when it sleeps;
- * so is any sleeper while nothing else waits for input. Either becomes a ticker if it goes on for
- * too long.
+ * A sleep may be a pause in the middle of answering a batch, which gbtape must wait for. Or the
+ * thread is periodic: it wakes now and then for ever, and must not be waited for. A sleep counts as
+ * a pause if the thread usually waits for input, or if no other thread waits for input. A thread
+ * that goes on sleeping for too long is taken to be periodic after all.
  */
 #ifndef GBTAPE_BOT_SCHEDULE_REAL_SLEEPS_H
 #define GBTAPE_BOT_SCHEDULE_REAL_SLEEPS_H

@@ -17,7 +17,7 @@ static bool is_runtime_thread(struct span name)
         "Common-Cleaner",
         ".NET ",
         "V8 ",
-        "gbtape-keeper",
+        "gbtape-reaper",
     };
 
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
