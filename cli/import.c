@@ -7,8 +7,7 @@
 #include "lib/util/text.h"
 
 static int format = IMPORT_AUTO;
-static bool keeps_passwords;
-static bool keeps_line_ends;
+static struct import_request request;
 static word_list port_words;
 
 static const struct option_spec options[] = {
@@ -19,8 +18,8 @@ static const struct option_spec options[] = {
      "carry; may be repeated",
      .list = &port_words},
     {"keep-line-ends", NULL, "do not turn a raw log's LF line ends back into CRLF",
-     .flag = &keeps_line_ends},
-    {"keep-passwords", NULL, "store passwords unmasked", .flag = &keeps_passwords},
+     .flag = &request.keeps_line_ends},
+    {"keep-passwords", NULL, "store passwords unmasked", .flag = &request.keeps_passwords},
     {0},
 };
 
@@ -40,19 +39,15 @@ static bool parse_ports(uint16_t *ports, struct error *error)
 static enum exit_status run(const struct arguments *arguments)
 {
     uint16_t *const ports = xcalloc(port_words.count, sizeof *ports);
-    const struct import_request request = {
-        .tape = arguments->operands[0],
-        .inputs = (const char *const *)arguments->operands + 1,
-        .input_count = arguments->operand_count - 1,
-        .format = (enum import_format)format,
-        .keeps_passwords = keeps_passwords,
-        .keeps_line_ends = keeps_line_ends,
-        .ports = ports,
-        .port_count = port_words.count,
-    };
     struct import_result result;
     struct error error;
 
+    request.tape = arguments->operands[0];
+    request.inputs = (const char *const *)arguments->operands + 1;
+    request.input_count = arguments->operand_count - 1;
+    request.format = (enum import_format)format;
+    request.ports = ports;
+    request.port_count = port_words.count;
     interrupt_catch();
     const bool is_ok = parse_ports(ports, &error) && import_run(&request, &result, &error);
     free(ports);

@@ -16,7 +16,7 @@ static const struct option_spec options[] = {
      "write the facts, the statistics and the query's tables as a plain SQLite file",
      .text = &request.save_path},
     {"with-lines", NULL, "save the table `lines` too", .flag = &request.saves_lines},
-    ROSTER_OPTION(request.roster_path),
+    ROSTER_OPTION(request.tapes.roster_path),
     {0},
 };
 
@@ -38,8 +38,8 @@ static bool find_query(const struct arguments *arguments, struct buffer *text, s
     const char *const extension = strrchr(last, '.');
     const bool has_query = count > 1 && !tape_is_tape(last);
 
-    request.paths = arguments->operands;
-    request.path_count = has_query ? count - 1 : count;
+    request.tapes.paths = arguments->operands;
+    request.tapes.path_count = has_query ? count - 1 : count;
     if (has_query ? strcmp(last, "-") == 0 : request.save_path == NULL && !isatty(STDIN_FILENO))
         return read_query("/dev/stdin", text, error);
     if (has_query && extension != NULL && strcasecmp(extension, ".sql") == 0 &&

@@ -45,8 +45,10 @@ static bool complete_request(struct error *error)
                     request.player))
         return FAIL(error, "--follow shows the scoreboard and the kills as text, so it takes no "
                            "--format, --section, --player, --compare or --require");
-    requirements =
-        (struct requirements){rules.items, rules.count, request.player, requirements.junit_path};
+    requirements = (struct requirements){.rules = rules.items,
+                                         .count = rules.count,
+                                         .player = request.player,
+                                         .junit_path = requirements.junit_path};
     if (requirements.junit_path != NULL && rules.count == 0)
         return FAIL(error, "--junit needs a rule to test; give --require");
     if (requirements.junit_path != NULL && tape_is_tape(requirements.junit_path))
@@ -77,7 +79,7 @@ static enum exit_status run(const struct arguments *arguments)
     tapes.path_count = arguments->operand_count;
     view.out = stdout;
     if (!complete_request(&error) ||
-        !follow_run(&tapes, (struct viewer){show, .follows = follows}, &flaw_count, &error))
+        !follow_run(&tapes, (struct viewer){.show = show, .follows = follows}, &flaw_count, &error))
         return command_fail(&error);
     return flaw_count > 0 || !are_rules_met ? EXIT_FINDING : EXIT_FINE;
 }

@@ -4,6 +4,7 @@
 
 #include "lib/tape/read/verify.h"
 #include "lib/tape/write/copy.h"
+#include "lib/util/log.h"
 #include "lib/util/text.h"
 
 static const char *recovery_path;
@@ -39,6 +40,28 @@ static void print_findings(const struct tape *tape)
                text_plural(count), lines);
 }
 
+static bool recover(struct tape *tape, struct error *error)
+{
+    struct tape_copy copy = {.source = tape,
+                             .name = tape_path(tape),
+                             .writer = copy_open_target(tape, recovery_path, false, error),
+                             .marks_losses = true};
+    const size_t count = tape_connection_count(tape);
+
+    if (copy.writer == NULL)
+        return false;
+    if (!copy_tape(&copy, error)) {
+        writer_abandon(copy.writer);
+        return false;
+    }
+    log_clear_status();
+    if (!writer_close(copy.writer, error))
+        return false;
+    printf("%s: saved %zu connection%s, with a gap wherever something was lost\n", recovery_path,
+           count, text_plural(count));
+    return true;
+}
+
 static enum exit_status run(const struct arguments *arguments)
 {
     struct error error;
@@ -48,14 +71,7 @@ static enum exit_status run(const struct arguments *arguments)
         return command_fail(&error);
     verify_everything(tape);
     print_findings(tape);
-
-    const size_t count = tape_connection_count(tape);
-    const bool ok = recovery_path == NULL || copy_tape(tape, recovery_path, &error);
-
-    if (ok && recovery_path != NULL)
-        printf("%s: saved %zu connection%s, with a gap wherever something was lost\n",
-               recovery_path, count, text_plural(count));
-    return command_finish(tape, ok, &error);
+    return command_finish(tape, recovery_path == NULL || recover(tape, &error), &error);
 }
 
 const struct command verify_command = {

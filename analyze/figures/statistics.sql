@@ -130,7 +130,7 @@ lived AS (
     FROM lives GROUP BY player_id
 ),
 picked AS (SELECT player_id, count(*) AS count FROM pickups GROUP BY player_id),
-stalled AS (
+stuck_totals AS (
     SELECT player_id, count(*) AS count, sum(seconds) AS seconds, max(seconds) AS longest
     FROM stuck GROUP BY player_id
 ),
@@ -139,7 +139,7 @@ inactive AS (
            max(seconds) FILTER (WHERE kind = 'silence') AS silence
     FROM episodes GROUP BY player_id
 ),
-slipped AS (
+walls_and_falls AS (
     SELECT player_id, sum(kind = 'wall') AS walls, sum(kind = 'fall') AS falls
     FROM mishaps GROUP BY player_id
 ),
@@ -151,15 +151,15 @@ routed AS (
     SELECT player_id, sum(walked) AS walked, sum(shortest) AS shortest
     FROM routes WHERE shortest IS NOT NULL GROUP BY player_id
 ),
-served AS (SELECT player_id, max(rowid), score, deaths FROM scores GROUP BY player_id),
+from_server AS (SELECT player_id, max(rowid), score, deaths FROM scores GROUP BY player_id),
 totals AS (
     SELECT p.match_id, p.player_id, p.id, p.name, p.team, p.source,
            kills_zero + coalesce(as_killer.kills, 0) AS kills,
            kills_zero + coalesce(as_killer.team_kills, 0) AS team_kills,
            deaths_zero + coalesce(as_victim.deaths, 0) AS deaths,
            deaths_zero + coalesce(as_victim.suicides, 0) AS suicides,
-           served.score AS server_score,
-           served.deaths AS server_deaths,
+           from_server.score AS server_score,
+           from_server.deaths AS server_deaths,
            kills_zero + coalesce(streak.best, 0) AS best_streak,
            kills_zero + coalesce(multi.count, 0) AS multi_kills,
            kills_zero + coalesce(multi.best, 0) AS best_multi_kill,
@@ -186,10 +186,10 @@ totals AS (
            round(graph_zero + 100.0 * coalesce(links_seen.count, 0) / graph_links.count, 1)
                AS links_percent,
            round(routed.walked / routed.shortest, 3) AS route_ratio,
-           stuck_zero + coalesce(stalled.count, 0) AS times_stuck,
-           round(stuck_zero + coalesce(stalled.seconds, 0), 2) AS seconds_stuck,
-           own_zero + coalesce(slipped.walls, 0) AS wall_hits,
-           own_zero + coalesce(slipped.falls, 0) AS falls,
+           stuck_zero + coalesce(stuck_totals.count, 0) AS times_stuck,
+           round(stuck_zero + coalesce(stuck_totals.seconds, 0), 2) AS seconds_stuck,
+           own_zero + coalesce(walls_and_falls.walls, 0) AS wall_hits,
+           own_zero + coalesce(walls_and_falls.falls, 0) AS falls,
            p.reactions, p.reaction_median_ms, p.reaction_p99_ms,
            iif(p.source = 'others', dealt.seen, NULL) AS seen_damage_dealt,
            iif(p.source = 'others', taken.seen, NULL) AS seen_damage_taken,
@@ -204,12 +204,12 @@ totals AS (
     LEFT JOIN taken USING (player_id)
     LEFT JOIN lived USING (player_id)
     LEFT JOIN picked USING (player_id)
-    LEFT JOIN stalled USING (player_id)
-    LEFT JOIN slipped USING (player_id)
+    LEFT JOIN stuck_totals USING (player_id)
+    LEFT JOIN walls_and_falls USING (player_id)
     LEFT JOIN points_seen USING (player_id)
     LEFT JOIN links_seen USING (player_id)
     LEFT JOIN routed USING (player_id)
-    LEFT JOIN served USING (player_id)
+    LEFT JOIN from_server USING (player_id)
     LEFT JOIN graph_points USING (graph_id)
     LEFT JOIN graph_links USING (graph_id)
 ),
@@ -219,9 +219,9 @@ more AS (
            round(path_zero + lived.over_ground, 2) AS ground_distance,
            round(stuck_zero + coalesce(inactive.idle, 0), 2) AS seconds_idle,
            stuck_zero + coalesce(inactive.silence, 0.0) AS longest_silence,
-           stuck_zero + coalesce(stalled.longest, 0.0) AS longest_stuck
+           stuck_zero + coalesce(stuck_totals.longest, 0.0) AS longest_stuck
     FROM known LEFT JOIN unreported USING (player_id) LEFT JOIN lived USING (player_id)
-    LEFT JOIN inactive USING (player_id) LEFT JOIN stalled USING (player_id)
+    LEFT JOIN inactive USING (player_id) LEFT JOIN stuck_totals USING (player_id)
 )
 SELECT totals.*,
        kills - team_kills * team_kill_cost - suicides AS score,
@@ -286,7 +286,8 @@ CREATE VIEW objective_stats AS
 SELECT match_id, team, player_id, objective, sum(event = 'take') AS takes,
        sum(event = 'drop') AS drops, sum(event = 'capture') AS captures,
        sum(event = 'return') AS returns
-FROM objectives WHERE event NOT IN ('neutral', 'score') GROUP BY match_id, team, player_id, objective;
+FROM objectives WHERE event NOT IN ('neutral', 'score')
+GROUP BY match_id, team, player_id, objective;
 
 -- A sum is known only if it is known for every member.
 CREATE VIEW team_stats AS
@@ -299,17 +300,17 @@ WITH members AS (
            sum(unreported_blows) AS unreported_blows
     FROM player_stats WHERE team <> 255 GROUP BY match_id, team
 ),
-served AS (SELECT match_id, team, max(rowid), score FROM team_scores GROUP BY match_id, team),
+from_server AS (SELECT match_id, team, max(rowid), score FROM team_scores GROUP BY match_id, team),
 played_for AS (SELECT DISTINCT match_id FROM objectives),
 captured AS (
     SELECT match_id, team, sum(event = 'capture') AS count FROM objectives GROUP BY match_id, team
 )
 SELECT match_id, team, players, members.score, kills, team_kills, deaths, suicides, damage_dealt,
-       damage_taken, pickups, served.score AS server_score,
+       damage_taken, pickups, from_server.score AS server_score,
        iif(played_for.match_id IS NULL, NULL, coalesce(captured.count, 0)) AS captures,
        unreported_blows
 FROM members
-LEFT JOIN served USING (match_id, team)
+LEFT JOIN from_server USING (match_id, team)
 LEFT JOIN captured USING (match_id, team)
 LEFT JOIN played_for USING (match_id);
 

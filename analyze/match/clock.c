@@ -47,8 +47,7 @@ struct game_clock game_clock_make(const facts_list *connections)
     size_t kept = 0;
 
     for (size_t i = 0; i < connections->count; i++)
-        for (size_t k = 0; k < connections->items[i]->ticks.count; k++)
-            ARRAY_PUSH(&clock.ticks, connections->items[i]->ticks.items[k]);
+        ARRAY_APPEND(&clock.ticks, &connections->items[i]->ticks);
     ARRAY_SORT(&clock.ticks, compare_ticks);
 
     /* Whoever heard a time first was delayed the least. */

@@ -14,8 +14,7 @@
 /* Sets the match's ending, finish and end. */
 void endings_find(struct match *match);
 
-/* Drops the batches that control and observer connections get after the finish. After kills_merge.
- */
+/* Drops the batches that observers and controls get after the finish. Call kills_merge first. */
 void endings_trim_after_finish(struct match *match);
 
 /* Sets `leaving` of the players and of the connections. */

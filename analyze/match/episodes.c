@@ -1,7 +1,6 @@
 #include "analyze/match/episodes.h"
 
 static const double SHORTEST_IDLING = 2;
-static const double SLOWEST_MOVEMENT = 25; /* units a second */
 
 void episodes_note(struct episode_finder *finder, bool holds, struct fact_time at, double seconds)
 {

@@ -170,12 +170,6 @@ static bool is_complete(const struct group *group, const struct group *newest, i
              (saw_play(&newest->connections) || !saw_play(&group->connections))));
 }
 
-static void add_all(facts_list *list, const facts_list *more)
-{
-    for (size_t i = 0; i < more->count; i++)
-        ARRAY_PUSH(list, more->items[i]);
-}
-
 group_list group_by_match(facts_list *waiting, int64_t complete_us, facts_list *taken)
 {
     ARRAY(struct group) groups = {0};
@@ -201,7 +195,7 @@ group_list group_by_match(facts_list *waiting, int64_t complete_us, facts_list *
     for (size_t i = 0; i < groups.count; i++) {
         const facts_list *const members = &groups.items[i].connections;
 
-        add_all(i < complete ? taken : waiting, members);
+        ARRAY_APPEND(i < complete ? taken : waiting, members);
         if (i < complete && saw_play(members))
             ARRAY_PUSH(&matches, *members);
         else

@@ -1,7 +1,5 @@
 #include "analyze/match/steps.h"
 
-static const double SLOWEST_MOVEMENT = 25; /* units a second */
-
 /* A life lasts beyond its last sample if a death follows within this long. */
 static const double LONGEST_SILENCE = 1.5;
 static const double DEATH_SLACK = 0.1;

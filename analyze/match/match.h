@@ -5,6 +5,9 @@
 #include "analyze/match/clock.h"
 #include "analyze/match/stored_graph.h"
 
+/* In units a second. A player that is slower stands still. */
+#define SLOWEST_MOVEMENT 25.0
+
 struct match_player {
     int64_t row_id;
     struct person person;

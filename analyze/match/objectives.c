@@ -257,8 +257,7 @@ void objectives_store(const struct match *match)
     ARRAY(struct objective_report) reports = {0};
 
     for (size_t i = 0; i < match->connections.count; i++)
-        for (size_t k = 0; k < match->connections.items[i]->objectives.count; k++)
-            ARRAY_PUSH(&reports, match->connections.items[i]->objectives.items[k]);
+        ARRAY_APPEND(&reports, &match->connections.items[i]->objectives);
     FACT_TIME_SORT(&reports);
     for (size_t i = 0; i < reports.count; i++)
         follow(&history, &reports.items[i]);

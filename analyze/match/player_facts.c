@@ -83,8 +83,7 @@ static void append_own_facts(struct match_player *player, struct connection_fact
     APPEND_AFTER(&player->walls_and_falls, &facts->walls_and_falls, after_us);
 }
 
-/* An observer hears what its player hears, so each connection counts only after the last has ended.
- */
+/* An observer hears what its player hears, so a connection counts only once the last has ended. */
 static void merge_own_facts(struct match_player *player)
 {
     int64_t covered_us = -1;

@@ -105,10 +105,8 @@ static struct timing gather_timing(const struct match_player *player)
         const struct connection_facts *const facts = player->connections.items[i];
 
         timing.has_commands |= facts->has_commands;
-        for (size_t k = 0; k < facts->reactions_us.count; k++)
-            ARRAY_PUSH(&timing.reactions_us, facts->reactions_us.items[k]);
-        for (size_t k = 0; k < facts->lateness_us.count; k++)
-            ARRAY_PUSH(&timing.lateness_us, facts->lateness_us.items[k]);
+        ARRAY_APPEND(&timing.reactions_us, &facts->reactions_us);
+        ARRAY_APPEND(&timing.lateness_us, &facts->lateness_us);
         timing.possible_lateness_us =
             clock_later(timing.possible_lateness_us, facts->possible_lateness_us);
         if (facts->ticks.count > 1)

@@ -32,8 +32,7 @@ void scores_store(const struct match *match)
     struct lookup by_owner = {0};
 
     for (size_t i = 0; i < match->connections.count; i++)
-        for (size_t k = 0; k < match->connections.items[i]->scores.count; k++)
-            ARRAY_PUSH(&scores, match->connections.items[i]->scores.items[k]);
+        ARRAY_APPEND(&scores, &match->connections.items[i]->scores);
     FACT_TIME_SORT(&scores);
     for (size_t i = 0; i < scores.count; i++) {
         const struct score *const score = &scores.items[i];

@@ -8,7 +8,7 @@
 #include "lib/util/file.h"
 #include "lib/util/interrupt.h"
 
-/* It rests for this many times as long as it worked, since the game may be on the same machine. */
+/* It sleeps for this many times as long as it worked, since the game may be on the same machine. */
 enum { SLEEP_PER_WORK = 3 };
 
 static const int64_t SHORTEST_SLEEP_US = SECOND / 2;

@@ -69,10 +69,7 @@ bool live_view_update(struct live_view *view, sqlite3 *db, struct error *error)
 {
     const bool is_terminal = isatty(fileno(view->out));
     struct buffer board = {0};
-    FILE *const stream = open_memstream(&board.data, &board.size);
-
-    if (stream == NULL)
-        return FAIL_ERRNO(error, "cannot draw the scoreboard");
+    FILE *const stream = or_die(open_memstream(&board.data, &board.size));
     bool ok = print_board(db, stream);
     fclose(stream);
     if (ok && !span_equal(buffer_span(&board), buffer_span(&view->board))) {

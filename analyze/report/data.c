@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "lib/util/alloc.h"
 #include "lib/util/text.h"
 
 static void append_value(struct buffer *out, sqlite3_stmt *query, int column)

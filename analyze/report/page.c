@@ -33,16 +33,16 @@ static void append_base64(struct buffer *out, struct span bytes)
     }
 }
 
-static bool append_data(struct buffer *out, struct span json, struct error *error)
+static void append_data(struct buffer *out, struct span json)
 {
     uLongf size = compressBound(json.size);
     Bytef *const deflated = xmalloc(size);
-    const int status = compress(deflated, &size, (const Bytef *)json.data, json.size);
 
-    if (status == Z_OK)
-        append_base64(out, (struct span){(const char *)deflated, size});
+    /* With that much room, only a lack of memory can make it fail. */
+    or_die(compress(deflated, &size, (const Bytef *)json.data, json.size) == Z_OK ? deflated
+                                                                                  : NULL);
+    append_base64(out, (struct span){(const char *)deflated, size});
     free(deflated);
-    return status == Z_OK || FAIL(error, "cannot compress the report: %s", zError(status));
 }
 
 /* Copies the template up to its next slot, and returns what follows the slot. */
@@ -54,7 +54,7 @@ static const char *append_until(struct buffer *out, const char *template, const 
     return found + strlen(slot);
 }
 
-bool page_append(struct buffer *out, struct span json, struct error *error)
+void page_append(struct buffer *out, struct span json)
 {
     const char *rest = append_until(out, page_html, "@styles@");
 
@@ -62,10 +62,8 @@ bool page_append(struct buffer *out, struct span json, struct error *error)
     rest = append_until(out, rest, "@version@");
     buffer_append(out, SPAN(GBTAPE_VERSION));
     rest = append_until(out, rest, "@data@");
-    if (!append_data(out, json, error))
-        return false;
+    append_data(out, json);
     rest = append_until(out, rest, "@modules@");
     buffer_append(out, EMBEDDED(import_map));
     buffer_append(out, span_of(rest));
-    return true;
 }

@@ -3,9 +3,8 @@
 #define GBTAPE_ANALYZE_REPORT_PAGE_H
 
 #include "lib/util/buffer.h"
-#include "lib/util/error.h"
 
 /* The JSON goes in deflated and in base64, so no byte of a tape is ever parsed as HTML. */
-bool page_append(struct buffer *out, struct span json, struct error *error);
+void page_append(struct buffer *out, struct span json);
 
 #endif

@@ -96,8 +96,10 @@ static bool write_page(void *context, const struct analysis *analysis,
     const char *const path = context;
     struct buffer json = {0};
     struct buffer page = {0};
-    const bool ok = gather(analysis, tapes, &json, error) &&
-                    page_append(&page, buffer_span(&json), error) && save(path, &page, error);
+    bool ok = gather(analysis, tapes, &json, error);
+
+    page_append(&page, buffer_span(&json));
+    ok = ok && save(path, &page, error);
 
     if (ok && !analysis->is_live && strcmp(path, "-") != 0)
         log_note("wrote %s (%s)", path, text_size(page.size).text);

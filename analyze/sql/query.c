@@ -1,6 +1,5 @@
 #include "analyze/sql/query.h"
 
-#include "analyze/analysis.h"
 #include "analyze/sql/lines.h"
 #include "analyze/sql/save.h"
 #include "lib/tape/read/tape.h"
@@ -25,17 +24,14 @@ static bool open_what_is_needed(struct analysis *analysis, const struct query_re
                                 struct error *error)
 {
     const bool is_saved = request->save_path != NULL;
-    const struct analysis_request full = {
-        .paths = request->paths,
-        .path_count = request->path_count,
-        .wants_positions = is_saved || mentions(request->sql, SPAN("positions")),
-        .wants_occupancy = is_saved || mentions(request->sql, SPAN("occupancy")),
-        .wants_coaching = true,
-        .wants_ticks = is_saved || mentions(request->sql, SPAN("ticks")) ||
+    struct analysis_request full = request->tapes;
+
+    full.wants_positions = is_saved || mentions(request->sql, SPAN("positions"));
+    full.wants_occupancy = is_saved || mentions(request->sql, SPAN("occupancy"));
+    full.wants_coaching = true;
+    full.wants_ticks = is_saved || mentions(request->sql, SPAN("ticks")) ||
                        mentions(request->sql, SPAN("sightings")) ||
-                       mentions(request->sql, SPAN("commands")),
-        .roster_path = request->roster_path,
-    };
+                       mentions(request->sql, SPAN("commands"));
 
     if (!is_saved && mentions(request->sql, SPAN("lines"))) {
         if (!analysis_open(analysis, &(struct analysis_request){.wants_coaching = true}, error))
@@ -97,7 +93,8 @@ static bool run_statements(sqlite3 *db, const struct query_request *request, FIL
 bool query_run(const struct query_request *request, FILE *out, size_t *flaw_count,
                struct error *error)
 {
-    struct lines_source source = {.paths = request->paths, .path_count = request->path_count};
+    struct lines_source source = {.paths = request->tapes.paths,
+                                  .path_count = request->tapes.path_count};
     struct analysis analysis;
 
     if (request->save_path != NULL && tape_is_tape(request->save_path))

@@ -2,14 +2,13 @@
 #ifndef GBTAPE_ANALYZE_SQL_QUERY_H
 #define GBTAPE_ANALYZE_SQL_QUERY_H
 
+#include "analyze/analysis.h"
 #include "analyze/output/rows.h"
 #include "lib/util/error.h"
 
 struct query_request {
-    char *const *paths;
-    size_t path_count;
-    const char *sql;         /* one or more statements, or NULL */
-    const char *roster_path; /* may be NULL */
+    struct analysis_request tapes; /* the query decides its `wants_` fields */
+    const char *sql;               /* one or more statements, or NULL */
     enum format format;
     const char *save_path; /* for the facts and the statistics, as plain tables; or NULL */
     bool saves_lines;

@@ -44,14 +44,12 @@ void destination_place(struct destination *destination, const struct source *sou
 
 static int64_t shifted(const struct destination *destination, int64_t time_us)
 {
-    return clock_earlier(clock_later(time_us + destination->shift_us, 0), TAPE_LATEST_US);
+    return tape_time_clamp(time_us + destination->shift_us);
 }
 
 struct track *destination_begin(struct destination *destination, struct connection connection)
 {
     connection.start_us = shifted(destination, connection.start_us);
-    if (connection.paced_from_us > 0)
-        connection.paced_from_us = shifted(destination, connection.paced_from_us);
     destination->result.connections++;
     return writer_begin(destination->writer, &connection);
 }

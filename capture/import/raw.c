@@ -76,8 +76,7 @@ static bool is_stamped(enum message_type type)
            type == GB_ASTA || type == GB_MISSTA;
 }
 
-/* A line with a later time than the one before starts a read. Replay can wait only between reads.
- */
+/* A later time than the last line's starts a new read, so that a replay can wait there. */
 static int64_t time_of_line(struct raw_log *log, struct span line, enum message_type type)
 {
     const bool starts_read = log->side == SIDE_CLIENT || log->expects_answer || type == GB_BEG ||
@@ -102,7 +101,7 @@ static void append_line(struct raw_log *log, const struct text_line *line)
     const bool is_half_an_end = log->restores_line_ends && line->end.size == 1;
 
     buffer_append(&log->read, line->text);
-    /* A log of a terminal has what was typed among the server's lines, where no writer looks. */
+    /* A terminal's log has typed commands on the server's side, which the writer does not mask. */
     if (!log->destination->request->keeps_passwords && sniff_is_command(line->text))
         password_mask(&(struct password_mask){0}, log->read.data + log->read.size - line->text.size,
                       line->text.size);

@@ -1,6 +1,5 @@
 #include "capture/import/source.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <sys/stat.h>
@@ -21,18 +20,13 @@ enum { CHUNK_SIZE = 64 << 10 };
 /* Reads up to CHUNK_SIZE bytes. Returns how many: 0 at the end, and -1 on failure. */
 typedef ssize_t chunk_reader(void *input, char *chunk, struct error *error);
 
-static bool check_interrupt(struct error *error)
-{
-    return !interrupt_requested() || FAIL(error, "interrupted");
-}
-
 static ssize_t read_stream(void *fd, char *chunk, struct error *error)
 {
     struct pollfd input = {.fd = *(const int *)fd, .events = POLLIN};
 
     while (input.revents == 0) {
         interrupt_poll(&input, 1, NEVER);
-        if (!check_interrupt(error))
+        if (!interrupt_check(error))
             return -1;
     }
 
@@ -87,7 +81,7 @@ static bool copy_chunks(struct source *source, int fd, chunk_reader *read_chunk,
             return FAIL_ERRNO(error, "cannot write %s (TMPDIR chooses the folder)", source->path);
         source->size += size;
         log_progress("reading %s: %s", source->name, text_size((uint64_t)source->size).text);
-        if (!check_interrupt(error) ||
+        if (!interrupt_check(error) ||
             (lacked_head && source->size >= CHUNK_SIZE && !check_start(source, &is_wanted, error)))
             return false;
     }
@@ -192,8 +186,7 @@ bool source_read_head(const struct source *source, struct buffer *head, struct e
     return text_file_close(&file, error);
 }
 
-/* It stops at the size that the source had when opened, so each pass over a growing file is alike.
- */
+/* It stops at the source's first size, so that each pass over a growing file reads the same. */
 bool source_read_lines(const struct source *source, const char *activity, text_line_handler *handle,
                        void *context, struct error *error)
 {
@@ -214,5 +207,5 @@ bool source_progress(const struct source *source, const char *activity, int64_t 
 {
     log_progress("%s %s: %.0f%%", activity, source->name,
                  done < total ? 100 * (double)done / (double)total : 100);
-    return check_interrupt(error);
+    return interrupt_check(error);
 }

@@ -12,7 +12,7 @@
 #include "lib/util/lookup.h"
 #include "lib/util/parse.h"
 
-/* Bounds memory when very many rows have one time. A tape holds no longer read anyway. */
+/* Bounds the memory when very many rows have one time. No read on a tape can be longer anyway. */
 enum { MOST_GATHERED_BYTES = 8 << 20 };
 
 struct listed_connection {

@@ -132,7 +132,7 @@ lint_finding_list linter_take_findings(struct linter *linter)
 {
     const bool is_known_server = linter->connections != 0 && !linter->may_be_mod;
 
-    /* Its client may have spoken first. */
+    /* The client may have sent commands before the dialect was known. */
     if (linter->is_older_dialect)
         lint_findings_free(&linter->findings);
     const lint_finding_list findings = linter->findings;

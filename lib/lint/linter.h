@@ -9,10 +9,10 @@
 /* Zeroed at the start of a connection. */
 struct linter {
     lint_finding_list findings;
-    unsigned int connections; /* the kind that greeted, as in vocabulary.h; or 0 */
+    unsigned int connections; /* the ON_ bit of vocabulary.h that the greeting showed; or 0 */
     bool has_heard_server;
     bool is_older_dialect; /* whose commands are not known */
-    bool may_be_mod;       /* or a dialect with other commands */
+    bool may_be_mod;       /* so the server may have other commands than we know */
     bool has_bot_id;
     bool has_listed_points;
     struct named_ids ids;
@@ -25,7 +25,7 @@ void linter_note(struct linter *linter, enum message_type type, const struct lin
 /* The connection has ended. */
 void linter_finish(struct linter *linter);
 
-/* Hands over what it has found so far, with the severities that the server's dialect allows. */
+/* Gives the caller the findings so far. On an unknown server most errors become notes. */
 lint_finding_list linter_take_findings(struct linter *linter);
 
 void linter_free(struct linter *linter);

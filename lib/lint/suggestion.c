@@ -2,15 +2,11 @@
 
 #include <stdint.h>
 #include <stdio.h>
+#include <sys/param.h>
 
 #include "lib/protocol/message.h"
 
 enum { LONGEST_WORD = 24 };
-
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
 
 /* Ignores case. Two letters that have changed places are one edit. */
 static size_t edit_distance(struct span a, struct span b)
@@ -28,10 +24,10 @@ static size_t edit_distance(struct span a, struct span b)
             const char x = ascii_upper(a.data[i - 1]);
             const char y = ascii_upper(b.data[j - 1]);
             table[i][j] =
-                least(least(table[i - 1][j], table[i][j - 1]) + 1, table[i - 1][j - 1] + (x != y));
+                MIN(MIN(table[i - 1][j], table[i][j - 1]) + 1, table[i - 1][j - 1] + (x != y));
             if (i > 1 && j > 1 && x == ascii_upper(b.data[j - 2]) &&
                 y == ascii_upper(a.data[i - 2]))
-                table[i][j] = least(table[i][j], table[i - 2][j - 2] + 1);
+                table[i][j] = MIN(table[i][j], table[i - 2][j - 2] + 1);
         }
     }
     return table[a.size][b.size];
@@ -39,7 +35,7 @@ static size_t edit_distance(struct span a, struct span b)
 
 struct word_search {
     struct span word;
-    size_t distance; /* that a better one must be below */
+    size_t distance; /* a better candidate must be nearer than this */
     struct span best;
 };
 

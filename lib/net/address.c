@@ -106,6 +106,6 @@ struct address_text address_local_host(const struct address *address)
 
 int address_compare(const struct address *a, const struct address *b)
 {
-    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): the header asks for that. */
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-*): unused bytes are zero. */
     return memcmp(a, b, sizeof *a);
 }

@@ -38,7 +38,7 @@ struct address_text address_format(const struct address *address);
 struct address address_local(const struct address *address);
 struct address_text address_local_host(const struct address *address);
 
-/* An order of addresses whose unused bytes are zero. */
+/* For sorting and searching. The unused bytes of both addresses must be zero. */
 int address_compare(const struct address *a, const struct address *b);
 
 #endif

@@ -1,5 +1,4 @@
-/* Non-blocking TCP sockets that neither hold back what they send nor delay what they acknowledge.
- */
+/* Non-blocking TCP sockets, with Nagle's algorithm off. */
 #ifndef GBTAPE_NET_SOCKET_H
 #define GBTAPE_NET_SOCKET_H
 
@@ -27,7 +26,7 @@ ssize_t socket_send(int fd, struct span bytes);
 /* Acknowledges at once what was read, which releases a peer that Nagle's algorithm holds up. */
 void socket_acknowledge(int fd);
 
-/* Has the kernel notice, within minutes, a peer that vanished without a word. */
+/* Has the kernel notice, within minutes, a peer that is gone without having closed. */
 void socket_keep_alive(int fd);
 
 /* How many sent bytes the peer has yet to acknowledge. */

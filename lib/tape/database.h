@@ -18,7 +18,7 @@ struct database {
     bool may_replace;
 };
 
-/* For a program, not for the extension: no sound tape then looks damaged for lack of memory. */
+/* Makes SQLite's lack of memory fatal, or it would look like damage. Not for the extension. */
 void database_exit_when_out_of_memory(void);
 
 bool database_open_to_read(struct database *database, const char *path, struct error *error);
@@ -41,7 +41,7 @@ void database_close(struct database *database);
 /* Closes it, and gives a new tape its name. */
 bool database_finish(struct database *database, const char *path, struct error *error);
 
-/* Closes it, and takes back the tape that database_open_to_write created, if it did. */
+/* Closes it, and removes the tape that database_open_to_write created, if it did. */
 void database_discard(struct database *database, const char *path);
 
 #endif

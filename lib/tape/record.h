@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "lib/protocol/side.h"
+#include "lib/util/clock.h"
 #include "lib/util/span.h"
 
 /* The values are stored on tapes. */
@@ -17,6 +18,11 @@ enum record_kind {
 
 /* About 3,000 years: sums and differences of tape times cannot overflow. */
 #define TAPE_LATEST_US INT64_C(100000000000000000)
+
+static inline int64_t tape_time_clamp(int64_t time_us)
+{
+    return clock_earlier(clock_later(time_us, 0), TAPE_LATEST_US);
+}
 
 struct record {
     int64_t time_us; /* tape time, from 0 to TAPE_LATEST_US; never decreases on a connection */

@@ -1,5 +1,4 @@
-/* One connection's records in order, wherever they come from: a piece of a tape, or one being
- * shrunk. */
+/* One connection's records in order, whether they come from a tape or from memory. */
 #ifndef GBTAPE_TAPE_RECORD_SOURCE_H
 #define GBTAPE_TAPE_RECORD_SOURCE_H
 

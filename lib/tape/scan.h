@@ -14,7 +14,7 @@ bool scan_table(sqlite3 *db, enum table_id table,
 /* Reads the tape's one header row. False if it is damaged or missing. */
 bool scan_header(sqlite3 *db, struct header_row *header);
 
-/* With its log. */
+/* The size of the database file and its write-ahead log together. */
 int64_t scan_file_bytes(sqlite3 *db);
 
 #endif

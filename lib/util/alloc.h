@@ -19,7 +19,7 @@ void *or_die(void *memory) __attribute__((returns_nonnull));
 /* Keeps freed memory for the next block, since fresh pages cost more than filling them does. */
 void alloc_keep_freed_memory(void);
 
-/* The action must not allocate. */
+/* Sets what to do just before that exit. The action must not allocate. */
 void alloc_on_failure(void (*action)(void));
 
 #endif

@@ -29,6 +29,11 @@
              ((array)->count++ - (index)) * sizeof *(array)->items),                               \
      (array)->items[index] = (__VA_ARGS__))
 
+/* Appends all items of another array of the same type. */
+#define ARRAY_APPEND(array, other)                                                                 \
+    for (size_t item_ = 0; item_ < (other)->count; item_++)                                        \
+    ARRAY_PUSH(array, (other)->items[item_])
+
 /* Removes `how_many` items from `index` on, keeping the order of the rest. */
 #define ARRAY_REMOVE(array, index, how_many)                                                       \
     array_close_up((array)->items, &(array)->count, index, how_many, sizeof *(array)->items)

@@ -18,7 +18,7 @@ enum { MOST_DRAFTS = 8, MOST_LINKS = 40, LONGEST_NAME = 200 };
 
 static const int64_t LOCK_RETRY_US = 5 * MILLISECOND;
 
-/* A forked child leaves its parent's alone. */
+/* The drafts to remove at a sudden end. A forked child leaves those of its parent alone. */
 static struct {
     _Atomic(const char *) path;
     pid_t owner;
@@ -106,7 +106,7 @@ static struct flock draft_lock(void)
     return (struct flock){.l_type = F_WRLCK, .l_whence = SEEK_SET, .l_start = 1, .l_len = 1};
 }
 
-/* Returns 0, or an errno value: EAGAIN if it is another's, or was until a moment ago. */
+/* Returns 0, or an errno value: EAGAIN if another process has the draft, or just had it. */
 static int claim(struct draft *draft)
 {
     const struct flock lock = draft_lock();

@@ -73,11 +73,7 @@ static void fit_status_to_terminal(void)
     const bool is_known = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0;
     const size_t width = is_known ? window.ws_col - 1U : 79;
 
-    if (status.size <= width)
-        return;
-    status.size = width;
-    while (status.size > 0 && (status.data[status.size] & 0xc0) == 0x80)
-        status.size--;
+    status.size = text_whole_characters(buffer_span(&status), width).size;
 }
 
 static void replace_status(const char *message)

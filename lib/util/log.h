@@ -26,6 +26,7 @@ void log_clear_status(void);
  */
 void log_progress(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* Whether standard error is one. */
 bool log_is_terminal(void);
 
 /* Starts each message with the date and time. */

@@ -2,6 +2,7 @@
 
 #include <locale.h>
 #include <sys/ioctl.h>
+#include <sys/param.h>
 #include <wchar.h>
 
 #include "lib/util/text.h"
@@ -77,19 +78,13 @@ static struct table_cell make_cell(struct table *table, struct span bytes, bool 
     return cell;
 }
 
-static size_t larger(size_t a, size_t b)
-{
-    return a > b ? a : b;
-}
-
 /* The space that leaves the two lines of a heading most alike; 0 if it has none. */
 static size_t best_break(struct span heading)
 {
     size_t best = 0;
 
     for (size_t i = 1; i < heading.size; i++)
-        if (heading.data[i] == ' ' &&
-            larger(i, heading.size - i) < larger(best, heading.size - best))
+        if (heading.data[i] == ' ' && MAX(i, heading.size - i) < MAX(best, heading.size - best))
             best = i;
     return best;
 }
@@ -101,7 +96,7 @@ void table_add_column(struct table *table, struct span heading)
 
     column.headings[0] = make_cell(table, span_head(heading, cut), true);
     column.headings[1] = make_cell(table, span_skip(heading, cut > 0 ? cut + 1 : 0), true);
-    column.width = larger(column.headings[0].width, column.headings[1].width);
+    column.width = MAX(column.headings[0].width, column.headings[1].width);
     ARRAY_PUSH(&table->columns, column);
 }
 
@@ -134,7 +129,7 @@ static void measure_columns(struct table *table)
     for (size_t i = 0; i < table->cells.count; i++) {
         struct table_column *const column = &table->columns.items[i % table->columns.count];
 
-        column->decimals = larger(column->decimals, decimals_of(table, &table->cells.items[i]));
+        column->decimals = MAX(column->decimals, decimals_of(table, &table->cells.items[i]));
         column->has_text |= !table->cells.items[i].is_number && table->cells.items[i].size > 0;
         column->has_contents |= table->cells.items[i].size > 0 || table->width == 0;
     }
@@ -143,7 +138,7 @@ static void measure_columns(struct table *table)
         const struct table_cell *const cell = &table->cells.items[i];
 
         if (cell->width <= WIDEST_PADDING)
-            column->width = larger(column->width, cell->width + missing_zeros(table, column, cell));
+            column->width = MAX(column->width, cell->width + missing_zeros(table, column, cell));
     }
 }
 
@@ -157,7 +152,7 @@ static void append_cell(struct buffer *line, const struct table *table,
                         const struct table_column *column, const struct table_cell *cell)
 {
     const size_t zeros = missing_zeros(table, column, cell);
-    const size_t padding = larger(column->width, cell->width + zeros) - cell->width - zeros;
+    const size_t padding = MAX(column->width, cell->width + zeros) - cell->width - zeros;
 
     append_repeated(line, ' ', column->has_text ? 0 : padding);
     buffer_append(line, text_of(table, cell));
@@ -171,7 +166,7 @@ static void print_line(const struct table *table, const struct table_cell *row, 
 {
     struct buffer line = {0};
 
-    for (size_t i = 0; i<to; i = i> 0 ? i + 1 : from) {
+    for (size_t i = 0; i < to; i = (i == 0 ? from : i + 1)) {
         const struct table_column *const column = &table->columns.items[i];
 
         if (column->has_contents || table->cells.count == 0)

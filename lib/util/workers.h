@@ -13,7 +13,7 @@ struct worker {
     int result_fd;
 };
 
-/* Zero it and set the first two. */
+/* The caller sets `work` and `context`. */
 struct workers {
     /* Runs in the new process, which has a copy of everything as it was at workers_start. */
     void (*work)(void *context, size_t job, struct buffer *result);
@@ -27,7 +27,7 @@ void workers_start(struct workers *workers, size_t job);
 
 /*
  * Waits for one of them to end, and returns its job. `result` is empty if it failed. A stop request
- * is passed on to them, and theirs to us.
+ * is passed on to the workers, and one that a worker got is passed on to this process.
  */
 size_t workers_collect(struct workers *workers, struct buffer *result);
 

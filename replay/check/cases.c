@@ -115,7 +115,7 @@ void cases_run(case_list *cases, const struct check_options *check, size_t jobs,
                void (*report)(const struct check_case *done))
 {
     struct case_work work = {.cases = cases, .check = check};
-    struct workers workers = {examine_case, .context = &work};
+    struct workers workers = {.work = examine_case, .context = &work};
     struct buffer result = {0};
     size_t started = 0;
 

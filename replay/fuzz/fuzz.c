@@ -205,7 +205,7 @@ static bool search(struct fuzzer *fuzzer, struct error *error)
 {
     const struct fuzz_options *const options = fuzzer->options;
     const int64_t start_us = clock_monotonic_us();
-    struct workers workers = {work, .context = fuzzer};
+    struct workers workers = {.work = work, .context = fuzzer};
     bool ok = true;
 
     plan_ahead(fuzzer);

@@ -146,7 +146,7 @@ static bool take_answer(struct shrinker *shrinker, struct buffer *answer)
  */
 static size_t find_candidate(struct shrinker *shrinker, size_t at)
 {
-    struct workers workers = {try_candidate, .context = shrinker};
+    struct workers workers = {.work = try_candidate, .context = shrinker};
     struct buffer answer = {0};
     size_t found = shrinker->units.count;
 

@@ -37,7 +37,7 @@ void playback_save(struct playback *playback, struct tape *tape, struct writer *
 {
     const struct run *const run = &playback->run;
     /* What the bot printed live is not what it prints on this. */
-    struct run_copier copier = {tape, writer, .window = {NEVER, NEVER}};
+    struct run_copier copier = {.source = tape, .writer = writer, .window = {NEVER, NEVER}};
     const int64_t run_id = run->id != 0 || run->controls != 0 || playback->sources.count > 1
                                ? run_copier_copy(&copier, run)
                                : 0;

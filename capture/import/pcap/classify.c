@@ -48,7 +48,7 @@ static int find_server(const struct flow *flow, const struct import_request *req
     return scores[1] > scores[0];
 }
 
-/* A server's first line counts where it is known: a log that is fetched over HTTP is no game. */
+/* If the server's first line was captured, it must fit: a log fetched over HTTP is no game. */
 static bool is_gamebots(const struct flow *flow, int server, const struct sniff *sniffs)
 {
     const struct stream *const stream = &flow->ends[server].stream;

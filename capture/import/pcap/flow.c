@@ -45,10 +45,7 @@ static struct flow *add_flow(struct flow_table *table, const struct segment *seg
                           .earlier = earlier};
     set_addresses(flow, segment);
     ARRAY_PUSH(&table->list, flow);
-    struct flow **const slot = tsearch(flow, &table->latest, compare_flows);
-    if (slot == NULL)
-        return NULL;
-    *slot = flow;
+    *(struct flow **)or_die(tsearch(flow, &table->latest, compare_flows)) = flow;
     return flow;
 }
 
@@ -62,22 +59,19 @@ static bool is_port_reuse(const struct flow *flow, const struct segment *segment
            stream_is_new_syn(&flow->ends[flow_sender(segment)].stream, segment);
 }
 
-bool flow_table_survey(struct flow_table *table, const struct segment *segment, struct error *error)
+void flow_table_survey(struct flow_table *table, const struct segment *segment)
 {
     const int sender = flow_sender(segment);
     struct flow *flow = find_latest(table, segment);
 
     if (flow == NULL || is_port_reuse(flow, segment))
         flow = add_flow(table, segment, flow);
-    if (flow == NULL)
-        return FAIL(error, "out of memory");
     if (segment->flags & SEGMENT_SYN)
         flow->listener = segment->flags & SEGMENT_ACK ? sender : !sender;
     flow->has_reset |= (segment->flags & SEGMENT_RST) != 0;
     flow->last_packet = segment->packet;
     stream_survey(&flow->ends[sender].stream, segment);
     stream_survey_reply(&flow->ends[!sender].stream, segment);
-    return true;
 }
 
 void flow_table_rewind(struct flow_table *table)

@@ -31,8 +31,7 @@ struct flow_table {
 };
 
 /* Takes in each segment of the capture once, in order. */
-bool flow_table_survey(struct flow_table *table, const struct segment *segment,
-                       struct error *error);
+void flow_table_survey(struct flow_table *table, const struct segment *segment);
 
 /* Call it after the survey, before each further reading of the capture. */
 void flow_table_rewind(struct flow_table *table);

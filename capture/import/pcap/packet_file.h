@@ -5,7 +5,7 @@
 #include "capture/import/pcap/segment.h"
 #include "capture/import/source.h"
 
-/* Zero it and set `source`. The first reading fills in the rest, and later ones go no further. */
+/* The caller sets `source`. The first pass fills in the rest, and later ones stop where it did. */
 struct packet_file {
     const struct source *source;
     bool has_been_read;

@@ -12,7 +12,7 @@
 
 enum { MOST_PORTS_NAMED = 6 };
 
-/* A flow on its way to the tape. */
+/* A flow while it is being written to the tape. */
 struct transfer {
     struct track *track;
     int64_t end_us;
@@ -237,7 +237,9 @@ static bool write_flows(struct packet_import *import, struct error *error)
 
 static bool survey_segment(const struct segment *segment, void *flows, struct error *error)
 {
-    return flow_table_survey(flows, segment, error);
+    (void)error;
+    flow_table_survey(flows, segment);
+    return true;
 }
 
 static bool import_pcap(const struct source *source, struct destination *destination,

@@ -28,7 +28,7 @@ struct pcapng_interface {
     uint64_t offset_seconds;
 };
 
-/* Zero it and set `file`. */
+/* The caller sets `file`. */
 struct pcapng {
     FILE *file;
     bool is_big_endian;

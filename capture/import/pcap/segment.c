@@ -211,22 +211,14 @@ static bool take_tunnel(struct layer *layer)
            take_header(layer, UDP_AND_VXLAN_HEADER_SIZE) && take_link(layer, find_link(DLT_EN10MB));
 }
 
-static void set_port(struct address *address, uint16_t port)
-{
-    if (address->any.sa_family == AF_INET)
-        address->v4.sin_port = htons(port);
-    else
-        address->v6.sin6_port = htons(port);
-}
-
 static bool take_tcp(struct layer *layer, struct segment *segment)
 {
     if (layer->bytes.size <= TCP_FLAGS_AT)
         return false;
     const size_t header_size = (size_t)(read_8(layer, 12) >> 4) * 4;
 
-    set_port(&segment->from, read_16(layer, 0));
-    set_port(&segment->to, read_16(layer, 2));
+    segment->from = address_with_port(segment->from, read_16(layer, 0));
+    segment->to = address_with_port(segment->to, read_16(layer, 2));
     segment->flags = read_8(layer, TCP_FLAGS_AT);
     segment->sequence = read_32(layer, 4) + (segment->flags & SEGMENT_SYN ? 1 : 0);
     segment->acknowledged = read_32(layer, 8);

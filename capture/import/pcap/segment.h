@@ -1,5 +1,4 @@
-/* Finds the TCP segment in a captured packet. Checksums are ignored: offloading leaves them wrong.
- */
+/* Finds the TCP segment in a packet. Checksums are ignored, as offloading leaves them wrong. */
 #ifndef GBTAPE_IMPORT_PCAP_SEGMENT_H
 #define GBTAPE_IMPORT_PCAP_SEGMENT_H
 

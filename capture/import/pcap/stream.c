@@ -1,17 +1,9 @@
 #include "capture/import/pcap/stream.h"
 
+#include <sys/param.h>
+
 /* An acknowledgement that is further ahead of the data than this belongs to something else. */
 enum { LARGEST_WINDOW = 16 << 20 };
-
-static int64_t lower(int64_t a, int64_t b)
-{
-    return a < b ? a : b;
-}
-
-static int64_t higher(int64_t a, int64_t b)
-{
-    return a > b ? a : b;
-}
 
 /* Of the positions that have this sequence number, the one nearest to the recent data. */
 static int64_t find_position(struct stream *stream, uint32_t sequence)
@@ -40,20 +32,20 @@ static void note_captured(struct stream *stream, struct stream_range range)
         after--;
     size_t first = after;
     for (; first > 0 && stream->captured.items[first - 1].end >= range.start; first--) {
-        range.start = lower(range.start, stream->captured.items[first - 1].start);
-        range.end = higher(range.end, stream->captured.items[first - 1].end);
+        range.start = MIN(range.start, stream->captured.items[first - 1].start);
+        range.end = MAX(range.end, stream->captured.items[first - 1].end);
     }
     ARRAY_REMOVE(&stream->captured, first, after - first);
     ARRAY_INSERT(&stream->captured, first, range);
 }
 
-static void note_mention(struct stream *stream, int64_t position)
+static void note_acknowledged(struct stream *stream, int64_t position)
 {
-    if (!stream->has_mention)
-        stream->mentioned = (struct stream_range){position, position};
-    stream->has_mention = true;
-    stream->mentioned.start = lower(stream->mentioned.start, position);
-    stream->mentioned.end = higher(stream->mentioned.end, position);
+    if (!stream->has_acknowledged)
+        stream->acknowledged = (struct stream_range){position, position};
+    stream->has_acknowledged = true;
+    stream->acknowledged.start = MIN(stream->acknowledged.start, position);
+    stream->acknowledged.end = MAX(stream->acknowledged.end, position);
 }
 
 /* A SYN fixes the start, and a FIN the end. */
@@ -62,9 +54,9 @@ static void note_sent(struct stream *stream, struct stream_range range)
     if (!stream->has_syn && !stream->has_data && !stream->has_fin)
         stream->whole = range;
     if (!stream->has_syn)
-        stream->whole.start = lower(stream->whole.start, range.start);
+        stream->whole.start = MIN(stream->whole.start, range.start);
     if (!stream->has_fin)
-        stream->whole.end = higher(stream->whole.end, range.end);
+        stream->whole.end = MAX(stream->whole.end, range.end);
 }
 
 static void note_syn(struct stream *stream, int64_t position)
@@ -82,7 +74,7 @@ static bool is_keep_alive(const struct stream *stream, const struct segment *seg
     const bool is_zero = segment->payload.size == 1 && segment->payload.data[0] == '\0';
     const bool is_pushed = segment->flags & SEGMENT_PSH;
     const bool may_repeat = (!stream->has_syn && !stream->has_data) ||
-                            (stream->has_mention && stream->mentioned.end == position + 1);
+                            (stream->has_acknowledged && stream->acknowledged.end == position + 1);
     return is_zero + !is_pushed + may_repeat >= 2;
 }
 
@@ -95,7 +87,7 @@ void stream_survey(struct stream *stream, const struct segment *segment)
 
     if (is_keep_alive(stream, segment, start)) {
         ARRAY_PUSH(&stream->keep_alives, segment->packet);
-        note_mention(stream, sent.end);
+        note_acknowledged(stream, sent.end);
         return;
     }
     if (segment->flags & SEGMENT_SYN)
@@ -103,7 +95,7 @@ void stream_survey(struct stream *stream, const struct segment *segment)
     if (segment->sent_size > 0 || (segment->flags & SEGMENT_FIN))
         note_sent(stream, sent);
     else
-        note_mention(stream, start);
+        note_acknowledged(stream, start);
     stream->has_data |= segment->sent_size > 0;
     stream->has_fin |= (segment->flags & SEGMENT_FIN) != 0;
     if (segment->payload.size > 0)
@@ -117,7 +109,7 @@ void stream_survey_reply(struct stream *stream, const struct segment *reply)
     const int64_t position = find_position(stream, reply->acknowledged);
     if ((reply->flags & SEGMENT_SYN) && !stream->has_syn)
         note_syn(stream, position);
-    note_mention(stream, position);
+    note_acknowledged(stream, position);
 }
 
 bool stream_is_new_syn(const struct stream *stream, const struct segment *segment)
@@ -137,12 +129,13 @@ static void drop_early(struct stream *stream, size_t count)
 void stream_rewind(struct stream *stream)
 {
     if (!stream->has_syn && !stream->has_data && !stream->has_fin)
-        stream->whole = (struct stream_range){stream->mentioned.start, stream->mentioned.start};
+        stream->whole =
+            (struct stream_range){stream->acknowledged.start, stream->acknowledged.start};
 
     /* One byte more than was captured is a FIN that was missed, which takes up a number too. */
-    const int64_t beyond = stream->mentioned.end - stream->whole.end;
-    if (stream->has_mention && !stream->has_fin && beyond > 1 && beyond <= LARGEST_WINDOW)
-        stream->whole.end = stream->mentioned.end;
+    const int64_t beyond = stream->acknowledged.end - stream->whole.end;
+    if (stream->has_acknowledged && !stream->has_fin && beyond > 1 && beyond <= LARGEST_WINDOW)
+        stream->whole.end = stream->acknowledged.end;
 
     stream->recent_position = stream->first_position;
     stream->next = stream->whole.start;
@@ -159,8 +152,7 @@ static int64_t find_next_captured(struct stream *stream)
         stream->range++;
     if (stream->range == stream->captured.count)
         return stream->whole.end;
-    return lower(higher(stream->next, stream->captured.items[stream->range].start),
-                 stream->whole.end);
+    return MIN(MAX(stream->next, stream->captured.items[stream->range].start), stream->whole.end);
 }
 
 static void skip_hole(struct stream *stream, struct stream_sink sink)
@@ -177,9 +169,9 @@ static void skip_hole(struct stream *stream, struct stream_sink sink)
 static bool try_to_deliver(struct stream *stream, int64_t position, struct span bytes,
                            struct stream_sink sink)
 {
-    const int64_t end = lower(position + (int64_t)bytes.size, stream->whole.end);
+    const int64_t end = MIN(position + (int64_t)bytes.size, stream->whole.end);
 
-    if (end <= higher(position, stream->next))
+    if (end <= MAX(position, stream->next))
         return true;
     if (position > stream->next)
         skip_hole(stream, sink);

@@ -34,9 +34,9 @@ struct stream {
     bool has_syn;
     bool has_fin;
     bool has_data;
-    bool has_mention;
+    bool has_acknowledged;
     struct stream_range whole;           /* what was sent, as far as the capture can tell */
-    struct stream_range mentioned;       /* the lowest and highest that were acknowledged */
+    struct stream_range acknowledged;    /* the lowest and highest that were acknowledged */
     ARRAY(struct stream_range) captured; /* in order, and apart from each other */
     ARRAY(int64_t) keep_alives;          /* the numbers of their packets */
 
@@ -44,7 +44,7 @@ struct stream {
     int64_t next;
     size_t range;
     size_t keep_alive;
-    ARRAY(struct stream_piece) early; /* in order */
+    ARRAY(struct stream_piece) early; /* segments that wait for an earlier one, in order */
     bool has_seen_fin;
     bool is_closed;
 };

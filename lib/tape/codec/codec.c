@@ -8,7 +8,7 @@
 
 enum { COMPRESSION_LEVEL = 3, SMALL_BLOCK_BYTES = 32 << 10 };
 
-/* A table that fits the first cache finds nearly all the matches in this traffic. */
+/* A hash table that fits the L1 cache finds nearly all the matches in this traffic. */
 enum { FAST_LEVEL = 1, FAST_HASH_BITS = 12 };
 
 /* Each half is made when it is first needed: most programs only read or only write. */
@@ -39,25 +39,22 @@ void codec_free(struct codec *codec)
     free(codec);
 }
 
-/* Appends one frame. It fails only for want of memory. */
-static bool compress(struct codec *codec, struct span bytes, int level, struct buffer *stored)
+/* Appends one frame. */
+static void compress(struct codec *codec, struct span bytes, int level, struct buffer *stored)
 {
     const size_t room = ZSTD_compressBound(bytes.size);
 
     if (codec->compressor == NULL)
-        codec->compressor = ZSTD_createCCtx();
-    if (codec->compressor == NULL)
-        return false;
+        codec->compressor = or_die(ZSTD_createCCtx());
     ZSTD_CCtx_reset(codec->compressor, ZSTD_reset_session_and_parameters);
     ZSTD_CCtx_setParameter(codec->compressor, ZSTD_c_compressionLevel, level);
     if (level == FAST_LEVEL)
         ZSTD_CCtx_setParameter(codec->compressor, ZSTD_c_hashLog, FAST_HASH_BITS);
     const size_t size = ZSTD_compress2(codec->compressor, buffer_reserve(stored, room), room,
                                        bytes.data, bytes.size);
-    if (ZSTD_isError(size))
-        return false;
+    /* With that much room, only a lack of memory can make it fail. */
+    or_die(ZSTD_isError(size) ? NULL : stored);
     stored->size += size;
-    return true;
 }
 
 /* Replaces `bytes` with what they decompress to, if that fits in `room`. */
@@ -78,16 +75,14 @@ static enum codec_id encode_with_zstd(struct codec *codec, const struct block *b
 {
     plain_encode(block, &codec->plain);
     stored->size = 0;
-    if (compress(codec, buffer_span(&codec->plain), COMPRESSION_LEVEL, stored))
-        return CODEC_ZSTD;
-    plain_encode(block, stored);
-    return CODEC_PLAIN;
+    compress(codec, buffer_span(&codec->plain), COMPRESSION_LEVEL, stored);
+    return CODEC_ZSTD;
 }
 
 /*
  * zstd wins on tiny blocks and on long stretches that repeat, but always trying it would halve the
- * speed. It must spell out each novel tuple, at several times the cost of its plain bits here, and
- * it has had the text already. So on a large block it can win only if those explain little.
+ * speed. zstd needs several times as many bytes for a new tuple as CODEC_LINES does, and the same
+ * for the text. So it can win on a large block only if those two are a small part of the result.
  */
 static bool zstd_may_win(size_t coded_size, size_t text_size, size_t new_bytes)
 {
@@ -104,18 +99,17 @@ enum codec_id codec_encode(struct codec *codec, const struct block *block, struc
         return encode_with_zstd(codec, block, stored);
 
     const size_t coded_size = stored->size;
-    if (!compress(codec, encoding.text, COMPRESSION_LEVEL, stored))
-        return encode_with_zstd(codec, block, stored);
+    compress(codec, encoding.text, COMPRESSION_LEVEL, stored);
     if (block_bytes(block) > SMALL_BLOCK_BYTES &&
         !zstd_may_win(coded_size, stored->size - coded_size, encoding.new_bytes))
         return CODEC_LINES;
 
-    const enum codec_id zstd_result = encode_with_zstd(codec, block, &codec->zstd_result);
+    encode_with_zstd(codec, block, &codec->zstd_result);
     if (stored->size < codec->zstd_result.size)
         return CODEC_LINES;
     stored->size = 0;
     buffer_append(stored, buffer_span(&codec->zstd_result));
-    return zstd_result;
+    return CODEC_ZSTD;
 }
 
 enum codec_id codec_encode_fast(struct codec *codec, const struct block *block,
@@ -124,11 +118,10 @@ enum codec_id codec_encode_fast(struct codec *codec, const struct block *block,
     plain_encode_entries(block, &codec->plain);
     stored->size = 0;
     /* A frame for each part saves copying them together. */
-    const bool ok =
-        compress(codec, buffer_span(&codec->plain), FAST_LEVEL, stored) &&
-        compress(codec, buffer_span(&block->streams[SIDE_SERVER]), FAST_LEVEL, stored) &&
-        compress(codec, buffer_span(&block->streams[SIDE_CLIENT]), FAST_LEVEL, stored);
-    return ok ? CODEC_ZSTD : encode_with_zstd(codec, block, stored);
+    compress(codec, buffer_span(&codec->plain), FAST_LEVEL, stored);
+    compress(codec, buffer_span(&block->streams[SIDE_SERVER]), FAST_LEVEL, stored);
+    compress(codec, buffer_span(&block->streams[SIDE_CLIENT]), FAST_LEVEL, stored);
+    return CODEC_ZSTD;
 }
 
 bool codec_templates(struct codec *codec, struct span stored, size_t bytes, struct span *text)

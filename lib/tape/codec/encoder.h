@@ -8,7 +8,7 @@ struct encoder;
 
 struct encoding {
     struct span text; /* templates and verbatim lines, still to be compressed; the encoder's */
-    size_t new_bytes; /* about how many plain bits, in bytes, went on tuples not seen before */
+    size_t new_bytes; /* an estimate of the bytes spent on tuples not seen before */
 };
 
 struct encoder *encoder_new(void);

@@ -27,7 +27,7 @@ struct column;
 struct cell {
     struct tuple tuple;
     struct span text; /* of the tuple in the stream; empty if it has yet to appear there */
-    const struct column *writer;
+    const struct column *writer; /* the last that set it: SLF and UPD share cells */
     uint8_t mode;
     uint8_t error_classes[TUPLE_PARTS]; /* an error tends to be as large as the last */
     int64_t step[TUPLE_PARTS];
@@ -55,7 +55,7 @@ enum field_role {
 struct field {
     struct cell *cell;
     struct column *column;
-    const struct cell *guide;
+    const struct cell *guide; /* another hole's, which helps to predict this one; or NULL */
     enum field_role role;
 };
 

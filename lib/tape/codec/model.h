@@ -31,7 +31,7 @@ enum template_choice {
 struct hole {
     struct field field;
     uint16_t lead;      /* how many bytes of text come before it, since the hole before */
-    uint8_t coded_here; /* holes[i].turn is the hole that is coded i-th: guides go first */
+    uint8_t coded_here; /* which hole is coded at this position: guides go first */
 };
 
 /* The templates that came next in some situation, the latest first. */
@@ -42,7 +42,7 @@ struct guesses {
 struct template
 {
     const char *text;
-    struct span line; /* the last that it gave */
+    struct span line; /* the last line that had this template */
     struct hole *holes;
     struct line_type *type;
     struct guesses next; /* after it, in a run of lines of its type */
@@ -76,8 +76,7 @@ struct index {
 /* Large, but only the parts in use are ever touched. */
 struct model {
     struct template *previous;
-    struct template verbatim; /* stands for the lines that have no template; its type is the first
-                               */
+    struct template verbatim; /* for the lines without a template; it is of type 0 */
     struct number_frequencies type_frequencies;
     size_t template_count, hole_count, cell_count, type_count, column_count;
     struct index cell_index, column_index;

@@ -22,7 +22,7 @@ struct filling {
 
 struct planner {
     struct model *model;
-    struct buffer *text; /* takes new templates and verbatim lines, and must have room for them */
+    struct buffer *text; /* new templates and verbatim lines go here; it must have room */
     struct filling fillings[TEMPLATE_MOST_HOLES]; /* of the last plan, unless it repeats */
     struct span stream;
     size_t lines_size; /* up to the stream's last line feed */

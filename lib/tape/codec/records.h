@@ -13,7 +13,7 @@ struct marks {
     ARRAY(uint32_t) offsets;
 };
 
-/* Walks over the reads of one side. The rest starts as zero. */
+/* Walks over the reads of one side. The caller sets `block` and `side`. */
 struct read_finder {
     const struct block *block;
     enum side side;

@@ -68,7 +68,9 @@ static char *print_long(uint64_t digits, unsigned decimals, char *text)
     return text;
 }
 
-/* Eight decimal digits, one to a byte, the highest in the lowest byte: halves, quarters, eighths.
+/*
+ * Eight decimal digits, one to a byte, the highest in the lowest byte. The number is split into
+ * halves, quarters and eighths, with all parts of a step in one multiplication.
  */
 static uint64_t spread_digits(uint64_t number)
 {

@@ -20,8 +20,8 @@ void cursor_set_tape(struct cursor *cursor, struct tape *handle);
 void cursor_skip_to(struct cursor *cursor, int64_t time_us);
 
 /*
- * If it stands before a block that ends by record `end`, shares no line with another and has none
- * of a wanted type, it may skip that block, and then returns true.
+ * Skips the next block without decoding it, and returns true, if that is safe: the block ends by
+ * record `end`, shares no line with another block, and has no line of a wanted type.
  */
 bool cursor_skip_block(struct cursor *cursor, int64_t end, bool (*is_wanted)(enum message_type));
 

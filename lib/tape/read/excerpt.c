@@ -13,7 +13,7 @@
 #include "lib/util/clock.h"
 
 struct excerpt {
-    struct record_source source; /* first, so that it leads back here */
+    struct record_source source; /* first, so that a pointer to it is one to the excerpt */
     struct tape *tape;
     struct window window;
     struct cursor *cursor;
@@ -105,7 +105,7 @@ static bool read_up_to_window(struct excerpt *excerpt, struct record *record,
                               struct lasting_lines *lasting)
 {
     const struct connection *const connection = &excerpt->source.connection;
-    /* Every gap must be told of, since it may hide a belief. */
+    /* With gaps no block is skipped: each gap may hide a lasting line, and must be reported. */
     const int64_t skippable_records =
         connection->gaps > 0
             ? 0

@@ -1,7 +1,7 @@
 /*
- * A window of a connection that a bot can be played. It is widened or narrowed so that no line,
+ * A window of a connection, fit to play to a bot. It is widened or narrowed so that no line,
  * batch or path is cut. One that starts mid-match begins with the handshake, and with the lines
- * before the window that change what the bot believes. Every read keeps its own time.
+ * before the window whose effect lasts (lasting_lines.h). Every read keeps its own time.
  */
 #ifndef GBTAPE_TAPE_READ_EXCERPT_H
 #define GBTAPE_TAPE_READ_EXCERPT_H

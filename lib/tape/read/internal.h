@@ -16,7 +16,7 @@ struct tape {
     ARRAY(struct run) runs;
     uint64_t refreshes;
 
-    bool is_quiet;       /* its flaws and state are the caller's to tell */
+    bool is_quiet;       /* it prints no warnings */
     ARRAY(char *) flaws; /* the first of them */
     size_t flaw_count;
 };

@@ -1,4 +1,4 @@
-/* Those of the server's lines so far that a bot must have had to believe what it does now. */
+/* The server's lines whose effect lasts, such as the inventory. A mid-match start needs them. */
 #ifndef GBTAPE_TAPE_READ_LASTING_LINES_H
 #define GBTAPE_TAPE_READ_LASTING_LINES_H
 

@@ -10,7 +10,7 @@ struct selection {
     int64_t connection;                                                      /* 0 for every one */
     bool (*wants)(const struct connection *connection, const void *context); /* may be NULL */
     const void *context;
-    int64_t from_us; /* as cursor_skip_to has it */
+    int64_t from_us; /* whole blocks before it are skipped; see cursor_skip_to */
 };
 
 /* No connection before this one is selected. */

@@ -4,7 +4,7 @@
 
 #include "lib/tape/read/internal.h"
 
-/* In a row. A hostile tape can claim to have any number. */
+/* The most in a row, since a hostile tape can claim to have any number of events. */
 enum { MOST_LOST_EVENTS = 1000 };
 
 int64_t tape_run_count(const struct tape *tape)

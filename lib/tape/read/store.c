@@ -145,9 +145,7 @@ size_t store_survey(struct store *store, const struct stored_row **rows, bool *i
     if (!store->has_surveyed) {
         store->has_surveyed = true;
         store->is_table_sound = scan_table(store->db, TABLE_BLOCK, add_to_survey, store);
-        if (store->survey.count > 0)
-            qsort(store->survey.items, store->survey.count, sizeof *store->survey.items,
-                  compare_positions);
+        ARRAY_SORT(&store->survey, compare_positions);
     }
     *rows = store->survey.items;
     *is_table_sound = store->is_table_sound;

@@ -85,9 +85,7 @@ static void add_rows_for_orphaned_blocks(struct tape *tape)
         orphan->lines += row->lines;
         orphan->bytes += row->bytes;
     }
-    if (tape->connections.count > sound_count)
-        qsort(tape->connections.items, tape->connections.count, sizeof(struct connection),
-              compare_ids);
+    ARRAY_SORT(&tape->connections, compare_ids);
 }
 
 /* Returns whether any is missing. */

@@ -19,12 +19,12 @@ struct tape;
 struct tape *tape_open(const char *path, struct error *error);
 void tape_close(struct tape *tape);
 
-/* As tape_open, for a caller that tells of the state and the flaws itself. */
+/* As tape_open, for a caller that reports the state and the flaws itself. */
 struct tape *tape_open_quietly(const char *path, struct error *error);
 
 /*
- * A second handle on a closed tape, for another thread; NULL if none can be had. Its flaws are
- * named, and become the tape's, when the tape's own thread closes it.
+ * A second handle on a closed tape, for another thread; NULL if none can be had. The first
+ * thread closes it, which adds the flaws that it found to the tape's.
  */
 struct tape *tape_open_for_thread(const struct tape *tape);
 void tape_close_for_thread(struct tape *tape, struct tape *handle);

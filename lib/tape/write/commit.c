@@ -7,6 +7,8 @@
  */
 #include "lib/tape/write/commit.h"
 
+#include <sys/param.h>
+
 enum {
     LARGEST_BLOCK_BYTES = 2 << 20,
     SMALLEST_BLOCK_BYTES = 64 << 10,
@@ -18,9 +20,7 @@ size_t commit_block_bytes(const struct writer *writer)
 {
     const size_t share = OPEN_BLOCKS_BYTES / (writer->tracks.count + 1);
 
-    if (share > LARGEST_BLOCK_BYTES)
-        return LARGEST_BLOCK_BYTES;
-    return share > SMALLEST_BLOCK_BYTES ? share : SMALLEST_BLOCK_BYTES;
+    return MAX(SMALLEST_BLOCK_BYTES, MIN(share, LARGEST_BLOCK_BYTES));
 }
 
 bool commit_roll_back(struct writer *writer, struct error *error)
@@ -66,7 +66,7 @@ static bool write_description(struct writer *writer, const struct connection *co
             row_insert(&writer->inserter, TABLE_RUN_CONNECTION, &member, SPAN("")));
 }
 
-/* Otherwise the log grows large, and everything waits while it is copied. */
+/* Under heavy traffic the log would grow large, and everything would wait while it was copied. */
 static void checkpoint_if_fast(void *context)
 {
     struct writer *const writer = context;
@@ -75,7 +75,7 @@ static void checkpoint_if_fast(void *context)
         live_checkpoint(&writer->live, &writer->database, true);
 }
 
-/* It begins the transaction, once the encoding is done. */
+/* Encodes first and begins the transaction after, to keep that short. */
 static bool write_tracks(struct writer *writer, struct track *const *tracks, size_t count)
 {
     ARRAY(struct encoding_job) jobs = {0};

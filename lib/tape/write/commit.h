@@ -18,10 +18,10 @@ struct writer {
     struct header_row header;
     bool is_header_dirty;
     ARRAY(struct track *) tracks;
-    ARRAY(struct journal_range) backlog;
-    ARRAY(struct run) runs;         /* all of the tape's, by id */
-    size_t first_dirty_run;         /* its index; the count if none has changed */
-    ARRAY(struct run_event) events; /* that are not yet written */
+    ARRAY(struct journal_range) backlog; /* journal rows that are due to be compressed */
+    ARRAY(struct run) runs;              /* all of the tape's, by id */
+    size_t first_dirty_run;              /* its index; the count if none has changed */
+    ARRAY(struct run_event) events;      /* that are not yet written */
     int64_t event_count;
     size_t pending_bytes;
     int64_t end_us;
@@ -30,7 +30,7 @@ struct writer {
         uint32_t tie;
     } latest;
 
-    bool has_failed; /* when not live */
+    bool has_failed; /* only when not live: the first failure, which is final */
     struct error failure;
 };
 

@@ -2,11 +2,11 @@
 
 #include "lib/tape/read/internal.h"
 #include "lib/tape/read/merge.h"
-#include "lib/tape/write/run_copier.h"
 #include "lib/util/alloc.h"
+#include "lib/util/interrupt.h"
 #include "lib/util/log.h"
 
-/* In a row. A hostile tape can claim to have lost any number. */
+/* The most in a row, since a hostile tape can claim to have lost any number of connections. */
 enum { MOST_PLACEHOLDERS = 1000 };
 
 struct writer *copy_open_target(const struct tape *source, const char *path, bool replaces,
@@ -41,62 +41,91 @@ static void append_gaps(struct writer *writer, struct track *track)
 }
 
 /* A connection of which nothing is left becomes a gap, so that the others keep their numbers. */
-static void add_placeholders(struct writer *writer, int64_t first_id, int64_t end_id)
+static void add_placeholders(const struct tape_copy *copy, int64_t end_id)
 {
-    for (int64_t id = first_id; id < end_id && id - first_id < MOST_PLACEHOLDERS; id++) {
-        struct track *const track = writer_begin(writer, &(struct connection){0});
+    const int64_t first_id =
+        copy->begun_count > 0 ? tape_connection_at(copy->source, copy->begun_count - 1)->id + 1 : 1;
 
-        append_gaps(writer, track);
-        writer_end(writer, track, 0, "", ENDING_UNKNOWN);
+    for (int64_t id = first_id;
+         copy->marks_losses && id < end_id && id - first_id < MOST_PLACEHOLDERS; id++) {
+        struct track *const track = writer_begin(copy->writer, &(struct connection){0});
+
+        append_gaps(copy->writer, track);
+        writer_end(copy->writer, track, 0, "", ENDING_UNKNOWN);
     }
 }
 
-/* Where the connection's own row was lost, nobody knows how much more there was. */
-static void end_copy(struct writer *writer, struct track *track, const struct tape *source,
-                     size_t index)
+/* The writer numbers connections as they begin, so those with lower numbers must begin first. */
+static void begin_first(struct tape_copy *copy, size_t count)
 {
-    const struct connection copy = copy_connection(source, tape_connection_at(source, index));
+    for (; copy->begun_count < count; copy->begun_count++) {
+        struct connection connection =
+            run_copier_adopt(&copy->runs, tape_connection_at(copy->source, copy->begun_count));
 
-    if (copy.identity[0] == '\0')
-        append_gaps(writer, track);
-    writer_end(writer, track, copy.end_us, copy.ended_by, copy.ending);
+        add_placeholders(copy, connection.id);
+        connection.start_us += copy->shift_us;
+        if (connection.paced_from_us > 0)
+            connection.paced_from_us = tape_time_clamp(connection.paced_from_us + copy->shift_us);
+        copy->tracks[copy->begun_count] = writer_begin(copy->writer, &connection);
+    }
 }
 
-bool copy_tape(struct tape *source, const char *path, struct error *error)
+static void end_connection(const struct tape_copy *copy, size_t index)
 {
-    struct writer *const writer = copy_open_target(source, path, false, error);
-    const size_t count = tape_connection_count(source);
+    const struct connection ended =
+        copy_connection(copy->source, tape_connection_at(copy->source, index));
 
-    if (writer == NULL)
-        return false;
-    struct track **const tracks = xcalloc(count, sizeof(struct track *));
-    struct run_copier runs = {source, writer, .window = WHOLE_WINDOW};
-    int64_t next_id = 1;
-    run_copier_copy_all(&runs);
-    for (size_t i = 0; i < count; i++) {
-        const struct connection connection = run_copier_adopt(&runs, tape_connection_at(source, i));
+    /* Where the connection's own row was lost, nobody knows how much more there was. */
+    if (copy->marks_losses && ended.identity[0] == '\0')
+        append_gaps(copy->writer, copy->tracks[index]);
+    writer_end(copy->writer, copy->tracks[index], ended.end_us + copy->shift_us, ended.ended_by,
+               ended.ending);
+    copy->tracks[index] = NULL;
+}
 
-        add_placeholders(writer, next_id, connection.id);
-        tracks[i] = writer_begin(writer, &connection);
-        next_id = connection.id + 1;
-    }
-    run_copier_free(&runs);
-    add_placeholders(writer, next_id, source->header.connections + 1);
+static bool copy_records(struct tape_copy *copy, int64_t end_us, struct error *error)
+{
+    struct merge *const merge = merge_open(copy->source, &(struct selection){0});
+    bool ok = true;
 
-    struct merge *const merge = merge_open(source, &(struct selection){0});
-    for (struct merge_item item; merge_next(merge, &item);) {
-        writer_append(writer, tracks[item.index], &item.record);
-        log_progress("copying connection %zu of %zu", item.index + 1, count);
-        if (item.is_last) {
-            end_copy(writer, tracks[item.index], source, item.index);
-            tracks[item.index] = NULL;
-        }
+    for (struct merge_item item; ok && merge_next(merge, &item);) {
+        log_progress("copying %s: %.0f%%", copy->name,
+                     100 * (double)item.record.time_us / (double)(end_us + 1));
+        begin_first(copy, item.index + 1);
+        item.record.time_us += copy->shift_us;
+        writer_append(copy->writer, copy->tracks[item.index], &item.record);
+        if (item.is_last)
+            end_connection(copy, item.index);
+        ok = writer_is_healthy(copy->writer, error) && interrupt_check(error);
     }
     merge_close(merge);
+    return ok;
+}
+
+bool copy_tape(struct tape_copy *copy, struct error *error)
+{
+    const size_t count = tape_connection_count(copy->source);
+    const int64_t end_us = tape_end_us(copy->source);
+
+    if (end_us + copy->shift_us > TAPE_LATEST_US)
+        return FAIL(error, "its times run past the latest that a tape can hold");
+    copy->tracks = xcalloc(count, sizeof(struct track *));
+    copy->runs = (struct run_copier){.source = copy->source,
+                                     .writer = copy->writer,
+                                     .window = WHOLE_WINDOW,
+                                     .shift_us = copy->shift_us};
+    for (int64_t id = 1; id <= tape_run_count(copy->source); id++)
+        run_copier_copy(&copy->runs, tape_run(copy->source, id));
+
+    const bool ok = copy_records(copy, end_us, error);
+
+    /* What is left has no records, or is still being recorded. */
+    begin_first(copy, count);
+    add_placeholders(copy, copy->source->header.connections + 1);
     for (size_t i = 0; i < count; i++)
-        if (tracks[i] != NULL)
-            end_copy(writer, tracks[i], source, i);
-    free(tracks);
-    log_clear_status();
-    return writer_close(writer, error);
+        if (copy->tracks[i] != NULL)
+            end_connection(copy, i);
+    run_copier_free(&copy->runs);
+    free(copy->tracks);
+    return ok;
 }

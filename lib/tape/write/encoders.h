@@ -10,7 +10,7 @@ enum { MOST_ENCODERS = 4 };
 /* Zeroed, it is ready. */
 struct encoders {
     struct codec *codecs[MOST_ENCODERS];
-    bool is_fast;
+    bool is_fast; /* as writer_compress_fast has set it */
 };
 
 /* Encoding completes the row, and fills `stored` for the caller to free. */

@@ -1,4 +1,4 @@
-/* Writes blocks, and replaces runs of uncompressed journal rows with compressed ones. */
+/* Writes blocks, and replaces ranges of uncompressed journal rows with compressed ones. */
 #ifndef GBTAPE_TAPE_WRITE_JOURNAL_H
 #define GBTAPE_TAPE_WRITE_JOURNAL_H
 
@@ -20,7 +20,7 @@ void journal_free(struct journal *journal);
 
 bool journal_insert(struct journal *journal, const struct encoding_job *encoded);
 
-/* Compresses one block's worth from the start of the run, and says where the rest begins. */
+/* Compresses one block's worth from the start of the range, and says where the rest begins. */
 bool journal_compact(struct journal *journal, const struct journal_range *range, int64_t *rest);
 
 #endif

@@ -1,13 +1,10 @@
 #include "lib/tape/write/live.h"
 
 #include <fcntl.h>
-#include <inttypes.h>
 #include <libgen.h>
-#include <stdio.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "lib/tape/rows.h"
 #include "lib/tape/scan.h"
 #include "lib/tape/schema.h"
 #include "lib/util/alloc.h"
@@ -19,7 +16,7 @@ enum { RESERVE_BYTES = 512 << 10, LARGEST_REPACKED_BYTES = 4 << 20, ATTEMPTS_TO_
 static const int64_t CHECKPOINT_INTERVAL_US = SECOND;
 static const int64_t END_RETRY_US = 15 * MILLISECOND;
 
-/* A file without a name, so that nothing is left of it after a kill. */
+/* Sets disk space aside, in a file without a name so that nothing is left of it after a kill. */
 static int take_reserve(const char *path)
 {
     char *const copy = xstrdup(path);

@@ -49,12 +49,6 @@ struct connection run_copier_adopt(struct run_copier *copier, const struct conne
     return copy;
 }
 
-void run_copier_copy_all(struct run_copier *copier)
-{
-    for (int64_t id = 1; id <= tape_run_count(copier->source); id++)
-        run_copier_copy(copier, tape_run(copier->source, id));
-}
-
 void run_copier_free(struct run_copier *copier)
 {
     lookup_free(&copier->ids);

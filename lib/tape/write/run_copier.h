@@ -7,23 +7,20 @@
 #include "lib/tape/write/writer.h"
 #include "lib/util/lookup.h"
 
-/* Zero it and set the first four. */
+/* The caller sets `source`, `writer`, `window` and, to move the runs in time, `shift_us`. */
 struct run_copier {
     struct tape *source;
     struct writer *writer;
-    struct window window; /* of the output to keep */
+    struct window window; /* the bot's output outside it is left out */
     int64_t shift_us;
-    struct lookup ids;
+    struct lookup ids; /* of the copies, by the ids of the originals */
 };
 
-/* The id of the copy of that run, which is one of the source's or a changed one. */
+/* Copies the run unless that is done, and returns the copy's id. `run` may be an edited one. */
 int64_t run_copier_copy(struct run_copier *copier, const struct run *run);
 
-/* The connection, naming the copy of its run. */
+/* Copies the connection's run, and returns the connection with `run` set to the copy. */
 struct connection run_copier_adopt(struct run_copier *copier, const struct connection *connection);
-
-/* Copies every run, those without connections too. */
-void run_copier_copy_all(struct run_copier *copier);
 
 void run_copier_free(struct run_copier *copier);
 

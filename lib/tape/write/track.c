@@ -24,7 +24,7 @@ struct track *track_new(const struct connection *connection, int64_t id, bool ma
 
     *own = *connection;
     own->id = id;
-    own->start_us = own->end_us = clock_earlier(clock_later(own->start_us, 0), TAPE_LATEST_US);
+    own->start_us = own->end_us = tape_time_clamp(own->start_us);
     own->records = own->lines = own->bytes = own->gaps = 0;
     own->ended_by[0] = '\0';
     span_copy(SPAN(ENDING_OPEN), own->ending, sizeof own->ending);
@@ -60,10 +60,7 @@ static void learn_text(char *field, size_t capacity, struct span line, struct sp
     if (field[0] != '\0' || !message_find(line, name, &value))
         return;
     text_append_utf8(&text, span_head(value, 2 * capacity));
-    size_t size = text.size < capacity ? text.size : capacity - 1;
-    while (size > 0 && size < text.size && (text.data[size] & 0xc0) == 0x80)
-        size--;
-    span_copy(span_head(buffer_span(&text), size), field, capacity);
+    span_copy(text_whole_characters(buffer_span(&text), capacity - 1), field, capacity);
     buffer_free(&text);
 }
 
@@ -193,7 +190,7 @@ static struct piece *piece_with_room(struct track *track, int64_t time_us, size_
     return &ARRAY_LAST(&track->pieces);
 }
 
-/* Of the bytes, and of when they came since the start: the same traffic has the same identity. */
+/* The identity is a hash of the bytes and their times, so the same traffic has the same one. */
 static void add_to_identity(struct track *track, const struct record *record)
 {
     uint32_t *const crcs = track->identity_crcs;
@@ -250,7 +247,7 @@ void track_end(struct track *track, int64_t time_us, const char *ended_by, const
 
         connection->lines += splitter_finish(&track->splitters[side], &line);
     }
-    connection->end_us = clock_earlier(clock_later(connection->end_us, time_us), TAPE_LATEST_US);
+    connection->end_us = tape_time_clamp(clock_later(connection->end_us, time_us));
     span_copy(span_of(ended_by), connection->ended_by, sizeof connection->ended_by);
     span_copy(span_of(ending), connection->ending, sizeof connection->ending);
     if (track->derives_identity)

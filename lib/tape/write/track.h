@@ -9,17 +9,18 @@
 #include "lib/tape/rows.h"
 #include "lib/tape/write/journal.h"
 
-/* Records that are not yet committed, and the row that describes them. */
+/* A block in the making: records that are not yet committed, and the row that describes them. */
 struct piece {
     struct block_row row;
     struct block block;
 };
 
+/* One connection while it is being written. */
 struct track {
     struct connection connection;
     ARRAY(struct piece) pieces;
-    struct journal_range journal_rows; /* its latest journal rows */
-    bool is_dirty;
+    struct journal_range journal_rows; /* the latest, which are not yet in the backlog */
+    bool is_dirty;                     /* it has changed since the last commit */
     bool has_ended;
 
     bool masks_passwords;

@@ -10,7 +10,7 @@
 
 enum { LARGEST_READ_BYTES = 4 << 20, EVENTS_AT_ONCE = 256 };
 
-/* Without an error to fill, the tape is discarded. */
+/* Keeps the tape, or discards it if `error` is NULL. Returns whether it was kept. */
 static bool free_writer(struct writer *writer, struct error *error)
 {
     for (size_t i = 0; i < writer->tracks.count; i++)
@@ -183,8 +183,7 @@ void writer_append(struct writer *writer, struct track *track, const struct reco
 
     if (record->kind == RECORD_DATA && rest.size == 0)
         return;
-    part.time_us =
-        clock_earlier(clock_later(record->time_us, track->connection.end_us), TAPE_LATEST_US);
+    part.time_us = tape_time_clamp(clock_later(record->time_us, track->connection.end_us));
     writer->end_us = clock_later(writer->end_us, part.time_us);
     do {
         part.bytes = span_head(rest, LARGEST_READ_BYTES);
@@ -208,17 +207,12 @@ void writer_end(struct writer *writer, struct track *track, int64_t time_us, con
     commit_ahead(writer, track);
 }
 
-static int64_t within_tape(int64_t time_us)
-{
-    return clock_earlier(clock_later(time_us, 0), TAPE_LATEST_US);
-}
-
 int64_t writer_begin_run(struct writer *writer, const struct run *run)
 {
     struct run own = *run;
 
     own.id = (int64_t)writer->runs.count + 1;
-    own.start_us = own.end_us = within_tape(run->start_us);
+    own.start_us = own.end_us = tape_time_clamp(run->start_us);
     own.connections = own.events = 0;
     own.first_event = writer->event_count + 1;
     span_copy(SPAN(ENDING_OPEN), own.ending, sizeof own.ending);
@@ -232,8 +226,8 @@ void writer_append_event(struct writer *writer, const struct run_event *event)
 
     ARRAY_PUSH(&writer->events, *event);
     ARRAY_LAST(&writer->events).id = ++writer->event_count;
-    ARRAY_LAST(&writer->events).time_us = within_tape(event->time_us);
-    run->end_us = clock_later(run->end_us, within_tape(event->time_us));
+    ARRAY_LAST(&writer->events).time_us = tape_time_clamp(event->time_us);
+    run->end_us = clock_later(run->end_us, tape_time_clamp(event->time_us));
     run->events++;
     if (writer->events.count >= EVENTS_AT_ONCE)
         commit_events_ahead(writer);
@@ -243,7 +237,7 @@ void writer_end_run(struct writer *writer, int64_t id, const struct run *ended)
 {
     struct run *const run = change_run(writer, id);
 
-    run->end_us = clock_later(run->end_us, within_tape(ended->end_us));
+    run->end_us = clock_later(run->end_us, tape_time_clamp(ended->end_us));
     run->controls = ended->controls;
     run->status = ended->status;
     memcpy(run->ending, ended->ending, sizeof run->ending);

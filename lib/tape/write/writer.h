@@ -3,6 +3,10 @@
  *
  * What is appended stays in memory until it has been committed, so a failed write loses nothing
  * and can be tried again.
+ *
+ * A *live* writer is the recorder's: each writer_flush commits, so readers can follow the tape.
+ * Small commits go to the *journal*, which is uncompressed rows of the table `block`, and are
+ * compressed later. Any other writer makes all its changes in one transaction.
  */
 #ifndef GBTAPE_TAPE_WRITE_WRITER_H
 #define GBTAPE_TAPE_WRITE_WRITER_H
@@ -16,7 +20,7 @@
 
 struct writer;
 
-/* One connection on its way to the tape. */
+/* One connection while it is being written. */
 struct track;
 
 struct writer *writer_open(const char *path, struct writer_options options, struct error *error);
@@ -37,7 +41,7 @@ struct track *writer_begin(struct writer *writer, const struct connection *conne
 
 const struct connection *track_connection(const struct track *track);
 
-/* It hears each line as that is appended, with its password masked, until the connection ends. */
+/* The listener gets each line as it is appended, with any password masked. */
 void track_set_listener(struct track *track, struct line_listener listener);
 
 /* A time earlier than the track's last is moved up to it. Empty reads are ignored. */
@@ -60,7 +64,7 @@ void writer_end_run(struct writer *writer, int64_t id, const struct run *ended);
 /* False once a write has failed, when not live: long jobs ask so that they can stop early. */
 bool writer_is_healthy(const struct writer *writer, struct error *error);
 
-/* In haste, blocks are plain zstd. They are not made smaller later. */
+/* For a recorder that is falling behind: new blocks are plain zstd, and stay that large. */
 void writer_compress_fast(struct writer *writer, bool is_fast);
 
 /* Live only. Commits everything appended so far. */
