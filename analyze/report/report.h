@@ -1,4 +1,15 @@
-/* One HTML file that shows every match on the tapes, and loads nothing. */
+/*
+ * Writes one HTML file that shows every match on the tapes, and loads nothing.
+ *
+ * report.sql picks and thins the data, with tracks.c for positions and excerpts.c for quoted lines.
+ * data.c turns each table or view named page_NAME into JSON, where it is called NAME. page.c puts
+ * that into the HTML, with the CSS and the scripts of page/. The scripts start at main.js, and
+ * types.d.ts describes their data.
+ *
+ * To show another figure of a player, add its name to types.d.ts and a column to figures.js.
+ * `make lint-page` checks the scripts with tsc and ESLint. The tests in tests/report/ drive the
+ * chromium on PATH, and read its PDF with poppler.
+ */
 #ifndef GBTAPE_ANALYZE_REPORT_REPORT_H
 #define GBTAPE_ANALYZE_REPORT_REPORT_H
 
