@@ -170,10 +170,12 @@ static bool is_complete(const struct group *group, const struct group *newest, i
              (saw_play(&newest->connections) || !saw_play(&group->connections))));
 }
 
-group_list group_by_match(facts_list *waiting, int64_t complete_us, facts_list *taken)
+typedef ARRAY(struct group) open_groups;
+
+/* Moves the facts that began before that time out of `waiting`. */
+static open_groups make_groups(facts_list *waiting, int64_t complete_us)
 {
-    ARRAY(struct group) groups = {0};
-    group_list matches = {0};
+    open_groups groups = {0};
     size_t grouped = 0;
 
     ARRAY_SORT(waiting, compare_starts);
@@ -187,6 +189,13 @@ group_list group_by_match(facts_list *waiting, int64_t complete_us, facts_list *
         add_to(group, waiting->items[grouped]);
     }
     ARRAY_REMOVE(waiting, 0, grouped);
+    return groups;
+}
+
+group_list group_by_match(facts_list *waiting, int64_t complete_us, facts_list *taken)
+{
+    const open_groups groups = make_groups(waiting, complete_us);
+    group_list matches = {0};
 
     size_t complete = 0;
     while (complete < groups.count &&
@@ -195,7 +204,9 @@ group_list group_by_match(facts_list *waiting, int64_t complete_us, facts_list *
     for (size_t i = 0; i < groups.count; i++) {
         const facts_list *const members = &groups.items[i].connections;
 
-        ARRAY_APPEND(i < complete ? taken : waiting, members);
+        facts_list *const destination = i < complete ? taken : waiting;
+
+        ARRAY_APPEND(destination, members);
         if (i < complete && saw_play(members))
             ARRAY_PUSH(&matches, *members);
         else

@@ -138,7 +138,7 @@ static void read_lines(const struct pass *pass, struct tape *tape)
     for (size_t count = 0; line_reader_next(reader, &line); count++) {
         const size_t index = lookup_find(&pass->by_id, (uint64_t)line.connection);
 
-        if (index != NO_INDEX)
+        if (index < pass->streams.count)
             take_line(pass, &pass->streams.items[index], &line);
         if (count % 4096 == 0)
             log_progress("%s: quoting lines, at %s", tape_path(tape),

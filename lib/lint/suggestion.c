@@ -23,8 +23,9 @@ static size_t edit_distance(struct span a, struct span b)
             }
             const char x = ascii_upper(a.data[i - 1]);
             const char y = ascii_upper(b.data[j - 1]);
-            table[i][j] =
-                MIN(MIN(table[i - 1][j], table[i][j - 1]) + 1, table[i - 1][j - 1] + (x != y));
+            const size_t gap = MIN(table[i - 1][j], table[i][j - 1]) + 1;
+
+            table[i][j] = MIN(gap, table[i - 1][j - 1] + (x != y));
             if (i > 1 && j > 1 && x == ascii_upper(b.data[j - 2]) &&
                 y == ascii_upper(a.data[i - 2]))
                 table[i][j] = MIN(table[i][j], table[i - 2][j - 2] + 1);
