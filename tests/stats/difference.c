@@ -86,17 +86,6 @@ static struct tally run_trials(struct contest contest)
         for (; verdict != VERDICT_UNDECIDED && count <= DEFAULT_MOST_MATCHES; count++)
             tally.decided_by[count]++;
     }
-    {
-        int m = 0;
-        while (m < 300 && tally.decided_by[m] < TRIALS / 2)
-            m++;
-        int k = 0;
-        while (k < 300 && tally.decided_by[k] < TRIALS)
-            k++;
-               contest.second, tally.verdicts[0], tally.verdicts[1], tally.verdicts[2],
-               tally.verdicts[3], m, k, tally.decided_by[15]);
-               fflush(stdout);
-    }
     return tally;
 }
 
@@ -240,6 +229,5 @@ TEST_EACH(equal_bots_seldom_differ_in_any_of_many_figures, i, COUNT_OF(seasons))
             is_any |= is_misled(&rng, &equal_bots[k / 2], seasons[i], DEFAULT_ERROR_RATE / FIGURES);
         misled += is_any;
     }
-    fflush(stdout);
     ck_assert_int_le(misled, TRIALS / 20);
 }
