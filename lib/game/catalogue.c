@@ -1,7 +1,5 @@
 #include "lib/game/catalogue.h"
 
-#include <stddef.h>
-
 /* clang-format off */
 const struct damage_type
     plain_damage = {"Engine.DamageType", .death_text = "%o was killed by %k."},
@@ -193,3 +191,22 @@ const struct supply supplies[SUPPLY_COUNT] = {
     [DOUBLE_DAMAGE] = {"XPickups.UDamagePack", CATEGORY_POWER_UP, 0, 0, 90, 32, true},
 };
 /* clang-format on */
+
+static bool is_named(const char *known, struct span name)
+{
+    return known != NULL && span_equal_nocase(span_of(known), name);
+}
+
+const char *catalogue_find_pickup(struct span class_name)
+{
+    for (size_t i = 0; i < WEAPON_COUNT; i++) {
+        if (is_named(weapons[i].pickup_class, class_name))
+            return weapons[i].pickup_class;
+        if (is_named(weapons[i].ammo[0].pickup_class, class_name))
+            return weapons[i].ammo[0].pickup_class;
+    }
+    for (size_t i = 0; i < SUPPLY_COUNT; i++)
+        if (is_named(supplies[i].pickup_class, class_name))
+            return supplies[i].pickup_class;
+    return NULL;
+}

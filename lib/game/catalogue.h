@@ -5,7 +5,7 @@
 #ifndef GBTAPE_GAME_CATALOGUE_H
 #define GBTAPE_GAME_CATALOGUE_H
 
-#include <stdbool.h>
+#include "lib/util/span.h"
 
 enum category {
     CATEGORY_OTHER,
@@ -177,5 +177,8 @@ enum supply_kind {
 };
 
 extern const struct supply supplies[SUPPLY_COUNT];
+
+/* The name as it is spelled here, if a weapon, a box of ammo or a supply has it; otherwise NULL. */
+const char *catalogue_find_pickup(struct span class_name);
 
 #endif

@@ -78,7 +78,7 @@ static void add_links(struct graph *graph, size_t from)
 
     for (size_t i = 0; i < start->link_count; i++) {
         const struct link_end *const told = &level->link_ends.items[start->first_link + i];
-        const size_t to = lookup_find(&level->points_by_id, key_of(told->id));
+        const size_t to = level_find_point(level, told->id);
 
         if (to == NO_INDEX)
             continue;

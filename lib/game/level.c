@@ -26,6 +26,19 @@ void level_add_link(struct level *level, struct link_end end)
     ARRAY_PUSH(&level->link_ends, end);
 }
 
+size_t level_find_point(const struct level *level, const char *id)
+{
+    return lookup_find(&level->points_by_id, key_of(id));
+}
+
+const struct mover *level_find_mover(const struct level *level, const char *id)
+{
+    for (size_t i = 0; i < level->movers.count; i++)
+        if (level->movers.items[i].id == id)
+            return &level->movers.items[i];
+    return NULL;
+}
+
 enum category level_category(const struct level *level, const struct game_class *type)
 {
     const size_t given = lookup_find(&level->categories, key_of(type));

@@ -90,6 +90,10 @@ size_t level_add_point(struct level *level, const char *id, struct vector place,
 /* From the point that was added last. Beyond what any real map has, it is left out. */
 void level_add_link(struct level *level, struct link_end end);
 
+/* These take an id from names.h, and give NO_INDEX and NULL if there is none. */
+size_t level_find_point(const struct level *level, const char *id);
+const struct mover *level_find_mover(const struct level *level, const char *id);
+
 /* The server's word if it gave one, or else what the name suggests. `type` may be NULL. */
 enum category level_category(const struct level *level, const struct game_class *type);
 

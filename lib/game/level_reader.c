@@ -145,12 +145,10 @@ static bool read_mover(struct level_reader *reader, struct span line)
                           place_from(field[REST_PLACE]), fmax(0, value_number(field[TRAVEL])),
                           fmax(0, value_number(field[OPEN]))};
 
-    for (size_t i = 0; i < level->movers.count; i++)
-        if (level->movers.items[i].id == mover.id)
-            return true;
     if (!vector_is_known(mover.rest_place))
         mover.rest_place = mover.place;
-    if (mover.id != NULL && vector_is_known(mover.place) && level->movers.count < MOST_MOVERS)
+    if (mover.id != NULL && vector_is_known(mover.place) && level->movers.count < MOST_MOVERS &&
+        level_find_mover(level, mover.id) == NULL)
         ARRAY_PUSH(&level->movers, mover);
     return true;
 }
