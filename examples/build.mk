@@ -6,7 +6,7 @@ BRAIN_SOURCES := $(filter-out %/main.c,$(BOT_SOURCES))
 $(BUILD)/sample-bot: $(call objects_of,$(BOT_SOURCES)) $(LIBRARY)
 	$(link)
 
-# The arena's own players think with the sample bot's brain.
+# For --transcript, the arena plays sample bots itself.
 $(BUILD)/arena: $(call objects_of,$(call sources_in,examples/arena) $(BRAIN_SOURCES)) $(LIBRARY)
 	$(link)
 

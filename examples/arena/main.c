@@ -2,22 +2,26 @@
 #include <getopt.h>
 #include <inttypes.h>
 
-#include "examples/arena/server.h"
+#include "examples/arena/level.h"
 #include "examples/arena/simulation.h"
+#include "examples/arena/sockets.h"
+#include "lib/tape/read/lines.h"
 #include "lib/util/log.h"
 #include "lib/util/parse.h"
 
-enum { EXIT_TROUBLE = 2, MOST_SECONDS = 10000000, LONGEST_PASSWORD = 255 };
+enum { EXIT_TROUBLE = 2, USUAL_SECONDS = 600, MOST_SECONDS = 10000000, LONGEST_PASSWORD = 255 };
 
 static const char help[] =
     "usage: arena [OPTION]...\n\n"
-    "A stand-in for a UT2004 server: one deathmatch that speaks GameBots2004.\n\n"
+    "A stand-in for a UT2004 server: one simulated match that speaks GameBots2004.\n\n"
     "Options:\n"
     "  --listen [HOST:]PORT   where bots connect; 0 picks a free port (default: 3000)\n"
     "  --control [HOST:]PORT  also open a control port, which sees every player\n"
+    "  --tape FILE            play on this tape's map and by its rules, not on DM-Arena\n"
+    "  --navmesh FILE         a Pogamut navmesh of that map, for a truer floor\n"
     "  --seed N               seeds the random numbers (default: 1)\n"
-    "  --seconds N            the match's length in game time (default: 600)\n"
-    "  --frag-limit N         end the match when a player has this score\n"
+    "  --seconds N            the match's length in game time (default: 600, or the tape's)\n"
+    "  --frag-limit N         end the match when a player or a team has this score\n"
     "  --overtime             go on beyond its length while the lead is shared\n"
     "  --speed X              a multiple of real time (default: 1)\n"
     "  --wait-for N           start the clock once N bots have joined (default: 1)\n"
@@ -30,14 +34,26 @@ static const char help[] =
     "  --weakness NAME        of the first of those: " WEAKNESS_NAMES "\n\n"
     "Examples:\n"
     "  arena --natives 3\n"
+    "  arena --tape match.db --natives 3\n"
     "  arena --transcript match.tsv --bots 8 --seed 7\n";
 
+/* A number that is negative was not given. */
 struct options {
-    struct rules rules;
+    const char *tape;
+    const char *navmesh;
+    bool has_explosive_ammo;
+    int64_t seconds;
+    int64_t frag_limit;
+    bool has_overtime;
+    int64_t seed;
+    int64_t wait_for;
+    int64_t natives;
+    const char *password;
     struct ports ports;
     double speed;
     const char *transcript;
     int64_t bots;
+    enum weakness weakness;
     bool wants_help;
 };
 
@@ -50,8 +66,6 @@ static bool parse_between(int64_t least, int64_t most, int64_t *value, struct er
 
 static bool store_option(int code, struct options *options, struct error *error)
 {
-    struct rules *const rules = &options->rules;
-
     switch (code) {
     case 'l':
         return endpoint_parse(span_of(optarg), &options->ports.bots, error);
@@ -59,35 +73,41 @@ static bool store_option(int code, struct options *options, struct error *error)
         options->ports.has_control = true;
         return endpoint_parse(span_of(optarg), &options->ports.control, error);
     case 'd':
-        return parse_between(0, INT64_MAX, &rules->seed, error);
+        return parse_between(0, INT64_MAX, &options->seed, error);
     case 's':
-        return parse_between(1, MOST_SECONDS, &rules->seconds, error);
+        return parse_between(1, MOST_SECONDS, &options->seconds, error);
     case 'f':
-        return parse_between(0, INT32_MAX, &rules->frag_limit, error);
+        return parse_between(0, INT32_MAX, &options->frag_limit, error);
     case 'o':
-        rules->has_overtime = true;
+        options->has_overtime = true;
         return true;
     case 'k':
-        return weakness_parse(optarg, &rules->weakness) ||
+        return weakness_parse(optarg, &options->weakness) ||
                FAIL(error, "'%s' is none of " WEAKNESS_NAMES, optarg);
     case 'w':
-        return parse_between(0, MOST_PLAYERS, &rules->wait_for, error);
+        return parse_between(0, MOST_PLAYERS, &options->wait_for, error);
     case 'n':
-        return parse_between(0, MOST_PLAYERS, &rules->natives, error);
+        return parse_between(0, MOST_PLAYERS, &options->natives, error);
     case 'b':
-        return parse_between(1, MOST_PLAYERS, &options->bots, error);
+        return parse_between(0, MOST_PLAYERS, &options->bots, error);
     case 'x':
         return (parse_number(span_of(optarg), &options->speed) && options->speed >= 0.01) ||
                FAIL(error, "'%s' is no number from 0.01 up", optarg);
     case 'p':
-        rules->password = optarg;
+        options->password = optarg;
         return (strpbrk(optarg, "}\r\n") == NULL && strlen(optarg) <= LONGEST_PASSWORD) ||
                FAIL(error, "it must fit in %d bytes, with no '}' or line end", LONGEST_PASSWORD);
     case 't':
         options->transcript = optarg;
         return true;
+    case 'T':
+        options->tape = optarg;
+        return true;
+    case 'm':
+        options->navmesh = optarg;
+        return true;
     case 'e':
-        rules->has_explosive_ammo = true;
+        options->has_explosive_ammo = true;
         return true;
     default:
         options->wants_help = true;
@@ -97,13 +117,13 @@ static bool store_option(int code, struct options *options, struct error *error)
 
 static bool check_player_counts(struct options *options, struct error *error)
 {
-    if (options->transcript == NULL && options->bots > 0)
+    if (options->transcript == NULL && options->bots >= 0)
         return FAIL(error, "--bots needs --transcript; over TCP, --natives adds opponents");
     if (options->transcript != NULL) {
-        options->bots = options->bots > 0 ? options->bots : 4;
-        options->rules.wait_for = options->bots;
+        options->bots = options->bots >= 0 ? options->bots : 4;
+        options->wait_for = options->bots;
     }
-    if (options->rules.wait_for + options->rules.natives > MOST_PLAYERS)
+    if (options->wait_for + options->natives > MOST_PLAYERS)
         return FAIL(error, "there is room for %d players, natives included", MOST_PLAYERS);
     return true;
 }
@@ -113,6 +133,8 @@ static bool parse_options(int argc, char **argv, struct options *options, struct
     static const struct option known[] = {
         {"listen", required_argument, NULL, 'l'},
         {"control", required_argument, NULL, 'c'},
+        {"tape", required_argument, NULL, 'T'},
+        {"navmesh", required_argument, NULL, 'm'},
         {"seed", required_argument, NULL, 'd'},
         {"seconds", required_argument, NULL, 's'},
         {"frag-limit", required_argument, NULL, 'f'},
@@ -139,25 +161,100 @@ static bool parse_options(int argc, char **argv, struct options *options, struct
         return FAIL(error, "unexpected argument '%s'", argv[optind]);
     if (options->transcript != NULL && options->ports.has_control)
         return FAIL(error, "--transcript opens no port, so it cannot go with --control");
+    if (options->tape == NULL && options->navmesh != NULL)
+        return FAIL(error, "--navmesh needs --tape");
+    if (options->tape != NULL && options->has_explosive_ammo)
+        return FAIL(error, "with --tape, the tape says whether ammo explodes");
     return check_player_counts(options, error);
+}
+
+static bool read_tape(const char *path, struct scenario *scenario, struct error *error)
+{
+    struct tape *const tape = tape_open(path, error);
+
+    if (tape == NULL)
+        return false;
+    struct line_reader *const reader = line_reader_open(tape, &(struct selection){0});
+    for (struct line line; line_reader_next(reader, &line);)
+        scenario_note(scenario, line.connection, line.side, line.text);
+    line_reader_close(reader);
+    tape_close(tape);
+    return true;
+}
+
+static bool load_scenario(const struct options *options, struct scenario *scenario,
+                          struct error *error)
+{
+    struct navmesh mesh = {0};
+    bool is_loaded = true;
+
+    if (options->tape == NULL)
+        arena_level_describe(scenario, &mesh, options->has_explosive_ammo);
+    else
+        is_loaded = read_tape(options->tape, scenario, error) &&
+                    (options->navmesh == NULL || navmesh_load(options->navmesh, &mesh, error));
+    is_loaded =
+        is_loaded && scenario_finish(scenario, mesh.triangles.count > 0 ? &mesh : NULL, error);
+    navmesh_free(&mesh);
+    for (size_t i = 0; is_loaded && i < scenario->not_modelled.count; i++)
+        log_note("arena: %s is not modelled", scenario->not_modelled.items[i]);
+    return is_loaded;
+}
+
+/* The arena's game time runs as fast as the wall's, where the game's is a tenth faster. */
+static struct game_settings choose_settings(const struct options *options,
+                                            const struct scenario *scenario)
+{
+    struct game_settings settings = {scenario->rules, (uint64_t)options->seed, 1,
+                                     (size_t)options->wait_for, options->password};
+    struct game_rules *const rules = &settings.rules;
+
+    rules->seconds /= GAME_TIME_RATE;
+    if (options->seconds >= 0 || rules->seconds == 0) {
+        rules->seconds = options->seconds >= 0 ? (double)options->seconds : USUAL_SECONDS;
+        rules->has_overtime = options->has_overtime;
+    }
+    if (options->frag_limit >= 0)
+        rules->goal = (int)options->frag_limit;
+    return settings;
+}
+
+static bool play(const struct options *options, struct scenario *scenario, struct error *error)
+{
+    struct game_server *const game = game_server_new(scenario, choose_settings(options, scenario));
+    const struct simulation_options simulation = {options->transcript, (size_t)options->bots,
+                                                  options->weakness, options->speed};
+    struct buffer not_modelled = {0};
+
+    game_server_add_opponents(game, (int)options->natives, NULL, 0);
+    const bool is_done = options->transcript
+                             ? simulation_play(game, &simulation, error)
+                             : sockets_play(game, &options->ports, options->speed, error);
+    game_server_list_not_modelled(game, &not_modelled);
+    if (not_modelled.size > 0)
+        log_note("arena: commands that are not modelled: %s", buffer_text(&not_modelled));
+    buffer_free(&not_modelled);
+    game_server_free(game);
+    return is_done;
 }
 
 static bool run(const struct options *options, struct error *error)
 {
-    struct match *const match = match_new(options->rules);
-    const int64_t tick_us = llround(clock_seconds(TICK_US) / options->speed * SECOND);
-    const bool is_done = options->transcript ? simulation_run(match, (size_t)options->bots,
-                                                              options->transcript, tick_us, error)
-                                             : server_run(match, &options->ports, tick_us, error);
+    struct scenario *const scenario = scenario_new();
+    const bool is_done = load_scenario(options, scenario, error) && play(options, scenario, error);
 
-    match_free(match);
+    scenario_free(scenario);
     return is_done;
 }
 
 int main(int argc, char **argv)
 {
     struct options options = {
-        .rules = {.seed = 1, .seconds = 600, .wait_for = 1},
+        .seconds = -1,
+        .frag_limit = -1,
+        .bots = -1,
+        .seed = 1,
+        .wait_for = 1,
         .ports.bots = {LOOPBACK_HOST, 3000},
         .speed = 1,
     };

@@ -1,11 +1,12 @@
 /*
  * The bot thinks once a batch, at END: it shoots at whoever it sees, circles an enemy while it is
- * healthy, and otherwise walks from item to item along the paths that the server finds for it.
+ * healthy and has found a weapon, and otherwise walks from item to item along the paths that the
+ * server finds for it.
  */
 #include "examples/bot/brain.h"
 
-#include "examples/bot/geometry.h"
 #include "examples/bot/memory.h"
+#include "lib/protocol/line_writer.h"
 #include "lib/protocol/splitter.h"
 #include "lib/util/clock.h"
 #include "lib/util/rng.h"
@@ -14,16 +15,19 @@
 
 /* In Unreal units. A bot covers 110 between two batches. */
 enum { WAYPOINT_REACH = 120, STANDSTILL = 40, FIGHTING_RANGE = 600, BLAST_REACH = 220 };
+enum { SAME_STOREY = 100, LIFT_REACH = 50, TAKE_OFF = 350 };
 
 /* In game seconds. */
-enum { PATH_PATIENCE = 1, JUMP_AFTER = 4, GIVE_UP_AFTER = 6, REVISIT_AFTER = 25, CALM_AFTER = 2 };
+enum { PATH_PATIENCE = 1, JUMP_AFTER = 4, GIVE_UP_AFTER = 6, REVISIT_AFTER = 32, CALM_AFTER = 2 };
 
 /* Of its weaknesses: units, and game seconds. */
 enum { AIM_ERROR = 120, HESITATION = 2, REST = 4, REST_EVERY = 12 };
 
 /* What it is in the middle of. Each life starts with a zeroed one. */
 struct plan {
-    struct label target;
+    struct thing target;
+    bool aims_at_place;  /* and not at a player, whom the server would follow */
+    bool has_new_weapon; /* a change of weapon stops the fire */
     bool is_retreating;
     bool circles_left;
     size_t waypoint;
@@ -39,6 +43,7 @@ struct brain {
     struct splitter splitter;
     struct memory memory;
     struct plan plan;
+    ARRAY(double) revisit_times; /* for each item of the level: when it is worth a visit again */
     struct rng rng;
     unsigned path_requests;
     int64_t next_ping_us;
@@ -65,6 +70,7 @@ struct brain *brain_new(struct brain_settings settings)
 
     brain->settings = settings;
     brain->splitter.side = SIDE_SERVER;
+    memory_begin(&brain->memory);
     return brain;
 }
 
@@ -72,6 +78,7 @@ void brain_free(struct brain *brain)
 {
     splitter_free(&brain->splitter);
     memory_free(&brain->memory);
+    free(brain->revisit_times.items);
     free(brain);
 }
 
@@ -80,21 +87,19 @@ const char *brain_refusal(const struct brain *brain)
     return brain->refusal;
 }
 
-static void add_place(struct buffer *commands, const char *name, struct vector place)
-{
-    buffer_printf(commands, " {%s %.2f,%.2f,%.2f}", name, place.x, place.y, place.z);
-}
-
 /* The bot faces the enemy, if there is one, and else looks where it is going. */
-static void move(const struct memory *memory, struct vector first, struct vector second,
+static void move(const struct brain *brain, struct vector first, struct vector second,
                  struct buffer *commands)
 {
-    buffer_append(commands, SPAN("MOVE"));
-    add_place(commands, "FirstLocation", first);
-    add_place(commands, "SecondLocation", second);
-    if (label_is_set(&memory->enemy.id))
-        buffer_printf(commands, " {FocusTarget %s}", memory->enemy.id.text);
-    buffer_append(commands, SPAN("\r\n"));
+    line_start(commands, "MOVE");
+    line_vector(commands, "FirstLocation", first);
+    line_vector(commands, "SecondLocation", second);
+    /* The server also takes a FocusTarget for the one to shoot at. */
+    if (brain->plan.aims_at_place)
+        line_vector(commands, "FocusLocation", brain->plan.target.location);
+    else if (label_is_set(&brain->memory.enemy.id))
+        line_text(commands, "FocusTarget", brain->memory.enemy.id.text);
+    line_end(commands);
 }
 
 /* The newest weapon is the best, until it is empty. */
@@ -108,46 +113,50 @@ static void choose_weapon(struct memory *memory, struct buffer *commands)
 }
 
 /* A box of explosive ammo next to the enemy is a better target than the enemy. */
-static struct label choose_target(const struct memory *memory)
+static struct thing choose_target(const struct memory *memory)
 {
     if (!label_is_set(&memory->enemy.id) || memory->ammo <= 0)
-        return (struct label){0};
+        return (struct thing){0};
     for (size_t i = 0; i < memory->explosives.count; i++) {
         const struct thing *const box = &memory->explosives.items[i];
 
-        if (flat_distance(box->location, memory->enemy.location) < BLAST_REACH &&
-            flat_distance(box->location, memory->location) > BLAST_REACH)
-            return box->id;
+        if (vector_distance(box->location, memory->enemy.location) < BLAST_REACH &&
+            vector_distance(box->location, memory->location) > BLAST_REACH)
+            return *box;
     }
-    return memory->enemy.id;
+    return memory->enemy;
 }
 
 static void update_shooting(struct brain *brain, struct buffer *commands)
 {
     const enum weakness weakness = brain->settings.weakness;
     const struct memory *const memory = &brain->memory;
-    struct label target = choose_target(memory);
+    struct plan *const plan = &brain->plan;
+    struct thing target = choose_target(memory);
 
-    if (!label_is_set(&target) || brain->plan.unseen_time == 0)
-        brain->plan.unseen_time = memory->time;
-    if (weakness == WEAKNESS_TRIGGER && memory->time < brain->plan.unseen_time + HESITATION)
-        target = (struct label){0};
-    if (weakness == WEAKNESS_AIM && label_is_set(&target)) {
-        const struct vector ahead = flat_direction(memory->location, memory->enemy.location);
+    if (!label_is_set(&target.id) || plan->unseen_time == 0)
+        plan->unseen_time = memory->time;
+    if (weakness == WEAKNESS_TRIGGER && memory->time < plan->unseen_time + HESITATION)
+        target = (struct thing){0};
+    if (weakness == WEAKNESS_AIM)
+        target.location = vector_advance(
+            target.location, flat_sideways(flat_direction(memory->location, target.location)),
+            AIM_ERROR);
 
-        buffer_append(commands, SPAN("SHOOT"));
-        add_place(commands, "Location",
-                  flat_advance(memory->enemy.location, flat_sideways(ahead), AIM_ERROR));
-        buffer_append(commands, SPAN("\r\n"));
-        brain->plan.target = target;
+    const bool is_new = !label_equal(&target.id, &plan->target.id) || plan->has_new_weapon;
+    plan->target = target;
+    plan->has_new_weapon = false;
+    plan->aims_at_place = label_is_set(&target.id) &&
+                          (weakness == WEAKNESS_AIM || !label_equal(&target.id, &memory->enemy.id));
+    if (plan->aims_at_place) {
+        line_start(commands, "SHOOT");
+        line_vector(commands, "Location", target.location);
+        line_end(commands);
+    } else if (is_new && label_is_set(&target.id)) {
+        buffer_printf(commands, "SHOOT {Target %s}\r\n", target.id.text);
+    } else if (is_new) {
+        line_whole(commands, "STOPSHOOT");
     }
-    if (label_equal(&target, &brain->plan.target))
-        return;
-    brain->plan.target = target;
-    if (label_is_set(&target))
-        buffer_printf(commands, "SHOOT {Target %s}\r\n", target.text);
-    else
-        buffer_append(commands, SPAN("STOPSHOOT\r\n"));
 }
 
 static void circle_enemy(struct brain *brain, struct buffer *commands)
@@ -158,9 +167,9 @@ static void circle_enemy(struct brain *brain, struct buffer *commands)
 
     if (rng_below(&brain->rng, 4) == 0)
         brain->plan.circles_left = !brain->plan.circles_left;
-    const struct vector aside =
-        flat_advance(memory->location, flat_sideways(ahead), brain->plan.circles_left ? -200 : 200);
-    move(memory, flat_advance(aside, ahead, fmin(gap, 200)), memory->enemy.location, commands);
+    const struct vector aside = vector_advance(memory->location, flat_sideways(ahead),
+                                               brain->plan.circles_left ? -200 : 200);
+    move(brain, vector_advance(aside, ahead, fmin(gap, 200)), memory->enemy.location, commands);
     memory->path_size = 0;
 }
 
@@ -171,52 +180,104 @@ static void turn_around(struct brain *brain, struct buffer *commands)
 }
 
 /* Zero for an item that is no use now. A random factor keeps bots on different routes. */
-static double item_score(struct brain *brain, const struct item *item)
+static double item_score(struct brain *brain, size_t index)
 {
     const struct memory *const memory = &brain->memory;
-    const double nearness = 1 / (1000 + flat_distance(memory->location, item->thing.location));
+    const struct item *const item = &memory->level->items.items[index];
+    const enum category category = level_category(memory->level, item->type);
+    const double nearness = 1 / (1000 + vector_distance(memory->location, item->place));
 
-    if (memory->time < item->worth_a_visit_from)
+    if (memory->time < brain->revisit_times.items[index])
         return 0;
     if (brain->plan.is_retreating)
-        return item->use == USE_HEALTH ? nearness : 0;
-    if (item->use == USE_WEAPON && memory->weapons.count < 2)
+        return category == CATEGORY_HEALTH ? nearness : 0;
+    if (category == CATEGORY_WEAPON && memory->weapons.count < 2)
         return 4 * nearness * (1 + rng_fraction(&brain->rng));
     return rng_fraction(&brain->rng) / 2000;
 }
 
 static void ask_for_path(struct brain *brain, struct buffer *commands)
 {
-    struct memory *const memory = &brain->memory;
-    struct item *best = NULL;
+    const struct level *const level = brain->memory.level;
+    size_t best = NO_INDEX;
     double best_appeal = -1;
 
-    for (size_t i = 0; i < memory->items.count; i++) {
-        const double appeal = item_score(brain, &memory->items.items[i]);
+    while (brain->revisit_times.count < level->items.count)
+        ARRAY_PUSH(&brain->revisit_times, 0);
+    for (size_t i = 0; i < level->items.count; i++) {
+        const double appeal = item_score(brain, i);
 
         if (appeal > best_appeal) {
-            best = &memory->items.items[i];
+            best = i;
             best_appeal = appeal;
         }
     }
-    if (best == NULL)
+    if (best == NO_INDEX)
         return;
-    best->worth_a_visit_from = memory->time + REVISIT_AFTER;
-    brain->plan.asked_until = memory->time + PATH_PATIENCE;
+    brain->revisit_times.items[best] = brain->memory.time + REVISIT_AFTER;
+    brain->plan.asked_until = brain->memory.time + PATH_PATIENCE;
     buffer_printf(commands, "GETPATH {Id Path%u}", ++brain->path_requests);
-    add_place(commands, "Location", best->thing.location);
-    buffer_append(commands, SPAN("\r\n"));
+    line_vector(commands, "Location", level->items.items[best].place);
+    line_end(commands);
 }
 
-/* A path does not say where to jump, so the bot jumps once it makes no progress. */
+/* The bot knows where to jump up, but not where to jump over. It tries once it makes no progress.
+ */
 static void get_unstuck(struct brain *brain, struct buffer *commands)
 {
     const double seconds_stuck = brain->memory.time - brain->plan.last_progress_time;
 
     if (seconds_stuck >= JUMP_AFTER)
         buffer_append(commands, SPAN("JUMP\r\n"));
-    if (seconds_stuck >= GIVE_UP_AFTER)
+    if (seconds_stuck >= GIVE_UP_AFTER) {
         brain->memory.path_size = 0;
+        brain->plan.last_progress_time = brain->memory.time;
+    }
+}
+
+/* How the graph leads from this waypoint to the next. */
+static enum passage passage_after(const struct memory *memory, size_t index)
+{
+    const struct waypoint *const path = memory->path;
+
+    if (index + 1 >= memory->path_size || path[index].point == NO_INDEX)
+        return PASSAGE_WALK;
+    const size_t link = graph_link_between(memory->graph, path[index].point, path[index + 1].point);
+    return link != NO_INDEX ? memory->graph->links.items[link].passage : PASSAGE_WALK;
+}
+
+/* A lift, a jump pad or a teleporter has been passed only when it has done its work. */
+static bool has_passed(const struct memory *memory, size_t index)
+{
+    const struct waypoint *const waypoint = &memory->path[index];
+    const enum passage passage = passage_after(memory, index);
+
+    if (passage == PASSAGE_TELEPORT)
+        return vector_is_near(memory->location, waypoint[1].location, WAYPOINT_REACH, SAME_STOREY);
+    if (passage == PASSAGE_JUMP_PAD)
+        return memory->location.z > waypoint->location.z + SAME_STOREY;
+    if (passage == PASSAGE_LIFT && memory->level->points.items[waypoint->point].is_lift)
+        return flat_distance(memory->location, waypoint->location) < WAYPOINT_REACH &&
+               fabs(memory->location.z - waypoint[1].location.z) < LIFT_REACH;
+    return vector_is_near(memory->location, waypoint->location, WAYPOINT_REACH, SAME_STOREY);
+}
+
+static void run_to_waypoint(struct brain *brain, struct buffer *commands)
+{
+    const struct memory *const memory = &brain->memory;
+    const size_t index = brain->plan.waypoint;
+    const struct vector place = memory->path[index].location;
+    const enum passage onward = passage_after(memory, index);
+    const bool runs_on = index + 1 < memory->path_size &&
+                         (onward == PASSAGE_WALK || onward == PASSAGE_JUMP) &&
+                         fabs(place.z - memory->location.z) < SAME_STOREY;
+
+    move(brain, place, runs_on ? memory->path[index + 1].location : place, commands);
+    if (index > 0 && passage_after(memory, index - 1) == PASSAGE_JUMP &&
+        place.z > memory->location.z + STEP_HEIGHT &&
+        flat_distance(memory->location, place) < TAKE_OFF)
+        line_whole(commands, "JUMP {DoubleJump True}");
+    get_unstuck(brain, commands);
 }
 
 static void travel(struct brain *brain, struct buffer *commands)
@@ -224,17 +285,12 @@ static void travel(struct brain *brain, struct buffer *commands)
     const struct memory *const memory = &brain->memory;
     struct plan *const plan = &brain->plan;
 
-    while (plan->waypoint < memory->path_size &&
-           flat_distance(memory->location, memory->path[plan->waypoint]) < WAYPOINT_REACH)
+    while (plan->waypoint < memory->path_size && has_passed(memory, plan->waypoint))
         plan->waypoint++;
-    if (plan->waypoint < memory->path_size) {
-        const size_t next = plan->waypoint + (plan->waypoint + 1 < memory->path_size ? 1 : 0);
-
-        move(memory, memory->path[plan->waypoint], memory->path[next], commands);
-        get_unstuck(brain, commands);
-    } else if (memory->time >= plan->asked_until) {
+    if (plan->waypoint < memory->path_size)
+        run_to_waypoint(brain, commands);
+    else if (memory->time >= plan->asked_until)
         ask_for_path(brain, commands);
-    }
 }
 
 static void think(struct brain *brain, struct buffer *commands)
@@ -242,6 +298,7 @@ static void think(struct brain *brain, struct buffer *commands)
     struct memory *const memory = &brain->memory;
     struct plan *const plan = &brain->plan;
     const bool is_hurt = memory->health < (double)brain->settings.retreat_below;
+    const bool is_off_to_arm = memory->weapons.count == 1;
 
     if (flat_distance(memory->location, plan->last_progress) > STANDSTILL) {
         plan->last_progress = memory->location;
@@ -254,9 +311,9 @@ static void think(struct brain *brain, struct buffer *commands)
     if (brain->settings.weakness != WEAKNESS_WEAPON)
         choose_weapon(memory, commands);
     update_shooting(brain, commands);
-    if (!is_hurt && label_is_set(&plan->target))
+    if (!is_hurt && !is_off_to_arm && label_is_set(&plan->target.id))
         circle_enemy(brain, commands);
-    else if (!is_hurt && memory->was_ambushed && memory->time >= plan->calm_from)
+    else if (!is_hurt && !is_off_to_arm && memory->was_ambushed && memory->time >= plan->calm_from)
         turn_around(brain, commands);
     else if (brain->settings.weakness == WEAKNESS_IDLE && fmod(memory->time, REST_EVERY) < REST)
         buffer_append(commands, SPAN("STOP\r\n"));
@@ -296,7 +353,7 @@ static void note_leaver(const struct brain *brain, struct span line)
     struct span id;
 
     if (brain->settings.is_fragile && message_find(line, SPAN("Id"), &id) &&
-        span_equal(id, span_of(brain->plan.target.text))) {
+        span_equal(id, span_of(brain->plan.target.id.text))) {
         fputs("sample-bot: my target is not among the players\n", stderr);
         abort();
     }
@@ -320,7 +377,8 @@ static void handle_line(struct brain *brain, struct span line, int64_t unix_us,
         brain->refusal = "the server wants the right --password";
         break;
     case GB_EHS:
-        buffer_printf(commands, "INIT {Name %s}\r\n", brain->settings.name);
+        buffer_printf(commands, "INIT {Name %s}%s\r\n", brain->settings.name,
+                      brain->settings.is_blue ? " {Team 1}" : "");
         break;
     case GB_INITED:
         seed_rng(brain, unix_us);
@@ -328,6 +386,9 @@ static void handle_line(struct brain *brain, struct span line, int64_t unix_us,
         break;
     case GB_SPW:
         brain->plan = (struct plan){0};
+        break;
+    case GB_CWP:
+        brain->plan.has_new_weapon = label_is_set(&brain->plan.target.id);
         break;
     case GB_LEFT:
         note_leaver(brain, line);

@@ -20,6 +20,7 @@ struct brain_settings {
     const char *password;  /* NULL if it knows none */
     int64_t retreat_below; /* with less health than this it looks for more instead of fighting */
     enum weakness weakness;
+    bool is_blue;    /* in a team game it joins the second team */
     bool is_fragile; /* it has a bug for gbtape fuzz to find */
 };
 

@@ -21,6 +21,7 @@ static const char help[] =
     "Options:\n"
     "  --name NAME             the name it plays under (default: Sample)\n"
     "  --password TEXT         for a locked server\n"
+    "  --blue                  in a team game, join the blue team\n"
     "  --retreat-below HEALTH  look for health instead of fighting (default: 35)\n"
     "  --weakness NAME         a habit for coaching to find: " WEAKNESS_NAMES "\n"
     "  --fragile               switch a bug on, for gbtape fuzz to find\n\n"
@@ -62,6 +63,7 @@ static bool parse_options(int argc, char **argv, struct options *options, struct
         {.name = "password", .has_arg = required_argument, .val = 'p'},
         {.name = "retreat-below", .has_arg = required_argument, .val = 'r'},
         {.name = "weakness", .has_arg = required_argument, .val = 'w'},
+        {.name = "blue", .val = 'b'},
         {.name = "fragile", .val = 'f'},
         {.name = "help", .val = 'h'},
         {0},
@@ -72,6 +74,8 @@ static bool parse_options(int argc, char **argv, struct options *options, struct
             options->brain.name = optarg;
         else if (code == 'p')
             options->brain.password = optarg;
+        else if (code == 'b')
+            options->brain.is_blue = true;
         else if (code == 'f')
             options->brain.is_fragile = true;
         else if (code == 'h')

@@ -1,21 +1,10 @@
 #include "examples/bot/memory.h"
 
-#include "examples/bot/geometry.h"
-
-/* Empty if the line lacks the attribute. */
-static struct span text_in(struct span line, const char *name)
-{
-    struct span value = SPAN("");
-
-    message_find(line, span_of(name), &value);
-    return value;
-}
-
 static struct label label_in(struct span line, const char *name)
 {
     struct label label;
 
-    span_copy(text_in(line, name), label.text, sizeof label.text);
+    span_copy(message_value(line, span_of(name)), label.text, sizeof label.text);
     return label;
 }
 
@@ -23,7 +12,7 @@ static struct vector location_in(struct span line)
 {
     struct vector location = {0};
 
-    value_vector(text_in(line, "Location"), &location);
+    value_vector(message_value(line, SPAN("Location")), &location);
     return location;
 }
 
@@ -32,33 +21,12 @@ static struct thing thing_in(struct span line)
     return (struct thing){label_in(line, "Id"), location_in(line)};
 }
 
-static void note_item_class(struct memory *memory, struct span line)
-{
-    const struct span category = text_in(line, "ItemCategory");
-    struct item_class class = {label_in(line, "PickupType"), USE_OTHER};
-
-    if (span_equal_nocase(category, SPAN("Weapon")))
-        class.use = USE_WEAPON;
-    if (span_equal_nocase(category, SPAN("Health")))
-        class.use = USE_HEALTH;
-    ARRAY_PUSH(&memory->classes, class);
-}
-
-static enum item_use use_of_item(const struct memory *memory, struct span line)
-{
-    const struct span type = text_in(line, "Type");
-
-    for (size_t i = 0; i < memory->classes.count; i++)
-        if (span_equal_nocase(span_of(memory->classes.items[i].name.text), type))
-            return memory->classes.items[i].use;
-    return USE_OTHER;
-}
-
 static void note_item(struct memory *memory, struct span line)
 {
-    if (memory->is_listing_items)
-        ARRAY_PUSH(&memory->items, (struct item){thing_in(line), use_of_item(memory, line), 0});
-    else if (span_starts_with(text_in(line, "Type"), SPAN("ExplosiveAmmo.")))
+    const struct game_class *const type =
+        names_class(&memory->names, message_value(line, SPAN("Type")));
+
+    if (type != NULL && type->explosive != NULL)
         ARRAY_PUSH(&memory->explosives, thing_in(line));
 }
 
@@ -73,6 +41,7 @@ static void note_self(struct memory *memory, struct span line)
 {
     memory->location = location_in(line);
     memory->weapon = label_in(line, "Weapon");
+    message_find_number(line, SPAN("Team"), &memory->team);
     message_find_number(line, SPAN("Health"), &memory->health);
     message_find_number(line, SPAN("PrimaryAmmo"), &memory->ammo);
 }
@@ -80,7 +49,10 @@ static void note_self(struct memory *memory, struct span line)
 static void note_player(struct memory *memory, struct span line)
 {
     const struct thing player = thing_in(line);
+    const double team = value_number(message_value(line, SPAN("Team")));
 
+    if (team != NO_TEAM && team == memory->team)
+        return;
     if (!label_is_set(&memory->enemy.id) ||
         flat_distance(memory->location, player.location) <
             flat_distance(memory->location, memory->enemy.location))
@@ -89,28 +61,47 @@ static void note_player(struct memory *memory, struct span line)
 
 static void note_pickup(struct memory *memory, struct span line)
 {
-    if (use_of_item(memory, line) == USE_WEAPON)
+    const struct game_class *const type =
+        names_class(&memory->names, message_value(line, SPAN("Type")));
+
+    if (level_category(memory->level, type) == CATEGORY_WEAPON &&
+        weapon_tier(type->weapon) != TIER_TOOL)
         ARRAY_PUSH(&memory->weapons, label_in(line, "InventoryId"));
 }
 
 /* The server names the attacker only if the bot can see it. */
 static void note_damage(struct memory *memory, struct span line)
 {
-    if (value_is_none(text_in(line, "Instigator")) &&
-        !value_is_true(text_in(line, "CausedByWorld")))
+    if (value_is_none(message_value(line, SPAN("Instigator"))) &&
+        !value_is_true(message_value(line, SPAN("CausedByWorld"))))
         memory->was_ambushed = true;
+}
+
+static void note_waypoint(struct memory *memory, struct span line)
+{
+    const char *const id = names_id(&memory->names, message_value(line, SPAN("RouteId")));
+
+    if (memory->path_size < LONGEST_PATH)
+        memory->path[memory->path_size++] =
+            (struct waypoint){location_in(line), level_find_point(memory->level, id)};
+}
+
+void memory_begin(struct memory *memory)
+{
+    *memory = (struct memory){
+        .pool.lock = PTHREAD_MUTEX_INITIALIZER, .names.pool = &memory->pool, .level = level_new()};
+    memory->level_reader = level_reader_begin(memory->level, &memory->names);
 }
 
 void memory_note(struct memory *memory, enum message_type type, struct span line)
 {
+    if (memory->graph == NULL) {
+        level_read_line(&memory->level_reader, type, line);
+        if (type == GB_EHS || type == GB_INITED)
+            memory->graph = graph_make(memory->level);
+        return;
+    }
     switch (type) {
-    case GB_ITC:
-        note_item_class(memory, line);
-        break;
-    case GB_SINV:
-    case GB_EINV:
-        memory->is_listing_items = type == GB_SINV;
-        break;
     case GB_INV:
         note_item(memory, line);
         break;
@@ -138,8 +129,7 @@ void memory_note(struct memory *memory, enum message_type type, struct span line
         memory->path_size = 0;
         break;
     case GB_IPTH:
-        if (memory->path_size < LONGEST_PATH)
-            memory->path[memory->path_size++] = location_in(line);
+        note_waypoint(memory, line);
         break;
     default:
         break;
@@ -148,8 +138,11 @@ void memory_note(struct memory *memory, enum message_type type, struct span line
 
 void memory_free(struct memory *memory)
 {
-    free(memory->classes.items);
-    free(memory->items.items);
+    if (memory->graph != NULL)
+        graph_free(memory->graph);
+    level_free(memory->level);
+    names_free(&memory->names);
+    name_pool_free(&memory->pool);
     free(memory->explosives.items);
     free(memory->weapons.items);
 }

@@ -2,8 +2,8 @@
 #ifndef GBTAPE_EXAMPLES_BOT_MEMORY_H
 #define GBTAPE_EXAMPLES_BOT_MEMORY_H
 
-#include "lib/protocol/message.h"
-#include "lib/util/array.h"
+#include "lib/game/graph.h"
+#include "lib/game/level_reader.h"
 
 enum { LONGEST_PATH = 16 };
 
@@ -17,29 +17,23 @@ struct thing {
     struct vector location;
 };
 
-enum item_use { USE_OTHER, USE_WEAPON, USE_HEALTH };
-
-struct item_class {
-    struct label name;
-    enum item_use use;
+struct waypoint {
+    struct vector location;
+    size_t point; /* in the level, or NO_INDEX */
 };
 
-struct item {
-    struct thing thing;
-    enum item_use use;
-    double worth_a_visit_from; /* game time */
-};
-
-/* Zeroed at the start. */
 struct memory {
     /* From the handshake. */
-    ARRAY(struct item_class) classes;
-    ARRAY(struct item) items;
-    bool is_listing_items;
+    struct name_pool pool;
+    struct names names;
+    struct level *level;
+    struct level_reader level_reader;
+    struct graph *graph; /* NULL until the handshake is over */
 
     /* From the latest batch. */
     double time;
     struct vector location;
+    double team;
     double health;
     double ammo;
     struct label weapon;
@@ -49,10 +43,11 @@ struct memory {
     /* From events and replies. */
     ARRAY(struct label) weapons; /* in the order they were picked up */
     bool was_ambushed;
-    struct vector path[LONGEST_PATH];
+    struct waypoint path[LONGEST_PATH];
     size_t path_size;
 };
 
+void memory_begin(struct memory *memory);
 void memory_note(struct memory *memory, enum message_type type, struct span line);
 void memory_free(struct memory *memory);
 

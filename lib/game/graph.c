@@ -223,26 +223,32 @@ static struct candidate heap_pop(candidate_heap *heap)
     return top;
 }
 
-static double plain_length(const struct graph_link *link)
+static double plain_length(const struct graph *graph, const struct graph_link *link)
 {
+    (void)graph;
     return link->length;
 }
 
-/* Jumps can fail and lifts keep a bot waiting, so a short way round is better. */
-static double cost_for_a_bot(const struct graph_link *link)
+/* Jumps can fail, high ones most of all, and lifts keep a bot waiting. A way round may be better.
+ */
+static double cost_for_a_bot(const struct graph *graph, const struct graph_link *link)
 {
     static const double surcharges[] = {[PASSAGE_NONE] = INFINITY,
                                         [PASSAGE_JUMP] = 200,
                                         [PASSAGE_LIFT] = 200,
                                         [PASSAGE_JUMP_PAD] = 100,
                                         [PASSAGE_TELEPORT] = 100};
+    const struct nav_point *const points = graph->level->points.items;
+    const double climb = points[link->to].place.z - points[link->from].place.z - HIGHEST_LEDGE;
 
-    return link->length + surcharges[link->passage];
+    return link->length + surcharges[link->passage] +
+           (link->passage == PASSAGE_JUMP ? 20 * greater(0, climb) : 0);
 }
 
 /* Dijkstra's algorithm. It leaves the route in `previous`. */
 static double search(struct graph *graph, size_t from, size_t to,
-                     double (*cost_of)(const struct graph_link *), int64_t *steps_left)
+                     double (*cost_of)(const struct graph *, const struct graph_link *),
+                     int64_t *steps_left)
 {
     double *const distances = graph->distances;
     candidate_heap heap = {0};
@@ -264,7 +270,7 @@ static double search(struct graph *graph, size_t from, size_t to,
         for (size_t i = graph->first_links[nearest.point];
              i < graph->first_links[nearest.point + 1]; i++, --*steps_left) {
             const struct graph_link *const link = &graph->links.items[i];
-            const double distance = nearest.distance + cost_of(link);
+            const double distance = nearest.distance + cost_of(graph, link);
 
             if (distance < distances[link->to]) {
                 distances[link->to] = distance;

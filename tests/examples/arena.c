@@ -1,7 +1,7 @@
 /* The arena as a bot meets it, over TCP. */
 #include <unistd.h>
 
-#include "examples/bot/geometry.h"
+#include "lib/game/geometry.h"
 #include "tests/examples/arena_client.h"
 
 /* Places on the level: either side of the northern barrier, and in the lava. */
@@ -28,32 +28,14 @@ static const char *await_arrival(int fd, const char *place)
     }
 }
 
-/* Runs at the place, jumping all the way, so that no barrier holds it up. */
-static void hop_to(int fd, const char *place)
+/* Returns once it has spawned there. */
+static int join_at(uint16_t port, const char *place)
 {
-    command(fd, format("MOVE {FirstLocation %s}", place));
-    while (flat_distance(vector_of(text_in(await(fd, "SLF"), "Location")), vector_of(place)) > 45)
-        command(fd, "JUMP");
-}
+    const int fd = peer_connect(port);
 
-/* The place must be a node's. A long way takes more than one path. */
-static void travel_to(int fd, const char *place)
-{
-    for (const char *reached = ""; strcmp(reached, place) != 0;) {
-        const char *path[16];
-        size_t count = 0;
-
-        command(fd, format("GETPATH {Id way} {Location %s}", place));
-        await(fd, "SPTH");
-        for (const char *line; strcmp(line = peer_read_line(fd), "EPTH") != 0;) {
-            ck_assert_uint_lt(count, COUNT_OF(path));
-            path[count++] = text_in(line, "Location");
-        }
-        for (size_t i = 0; i < count; i++) {
-            hop_to(fd, path[i]);
-            reached = path[i];
-        }
-    }
+    command(fd, format("INIT {Location %s}", place));
+    await(fd, "SPW");
+    return fd;
 }
 
 /* Returns once the bot has stood on the ground for a whole batch after its last command. */
@@ -153,7 +135,8 @@ TEST(a_match_ends_with_fin_and_an_orderly_close)
     const struct span rest = peer_read_all(fd);
 
     ck_assert_uint_eq(count_occurrences(rest.data, "BEG "), 8);
-    ck_assert_uint_eq(count_occurrences(rest.data, "UPD "), 40);
+    /* The fortieth tick brings FIN instead. */
+    ck_assert_uint_eq(count_occurrences(rest.data, "UPD "), 39);
     ck_assert_str_eq(rest.data + rest.size - strlen("\nFIN\r\n"), "\nFIN\r\n");
     close(fd);
     expect_status(process_wait(&arena), 0);
@@ -162,10 +145,8 @@ TEST(a_match_ends_with_fin_and_an_orderly_close)
 TEST(a_barrier_holds_a_bot_until_it_jumps)
 {
     struct process arena = START_ARENA("--seed=1");
-    const int fd = join(process_await_port(&arena), "Ada");
+    const int fd = join_at(process_await_port(&arena), WEST_OF_BARRIER);
 
-    await(fd, "SPW");
-    travel_to(fd, WEST_OF_BARRIER);
     await_rest(fd);
     command(fd, "MOVE {FirstLocation " EAST_OF_BARRIER "}");
     for (int i = 0; i < 3; i++)
@@ -179,10 +160,8 @@ TEST(a_barrier_holds_a_bot_until_it_jumps)
 TEST(a_bot_runs_to_two_places_in_turn_and_faces_its_focus)
 {
     struct process arena = START_ARENA("--seed=1");
-    const int fd = join(process_await_port(&arena), "Ada");
+    const int fd = join_at(process_await_port(&arena), EAST_OF_BARRIER);
 
-    await(fd, "SPW");
-    travel_to(fd, EAST_OF_BARRIER);
     command(fd, "MOVE {FirstLocation 0 -1400 -84} {SecondLocation 500,-1700,-84} "
                 "{FocusLocation 500,1.0E5,-84}");
     await_arrival(fd, "0,-1400,-84");
@@ -199,19 +178,18 @@ TEST(a_bot_runs_to_two_places_in_turn_and_faces_its_focus)
 TEST(questions_about_the_level_get_true_answers)
 {
     static const char *const exchanges[][3] = {
-        {"CHECKREACH {Id a} {From " WEST_OF_BARRIER "} {Location " EAST_OF_BARRIER "}", "RCH",
-         "{Id a} {From " WEST_OF_BARRIER "} {Reachable True}"},
-        {"CHECKREACH {From " WEST_OF_BARRIER "} {Location " IN_THE_LAVA "}", "RCH",
-         "{Reachable False}"},
+        {"CHECKREACH {Id a} {Location -1700,-1536,-84}", "RCH", "{Id a} {Reachable True}"},
+        {"CHECKREACH {Id b} {Location " EAST_OF_BARRIER "}", "RCH", "{Id b} {Reachable False}"},
         {"FTRACE {From " WEST_OF_BARRIER "} {To " EAST_OF_BARRIER "}", "FTR", "{Result False}"},
         {"FTRACE {From " WEST_OF_BARRIER "} {To " IN_THE_LAVA "}", "FTR", "{Result True}"},
         {"TRACE {From " WEST_OF_BARRIER "} {To -1408,-9000,-84}", "TRC",
          "{HitLocation -1408.00,-1728.00,-84.00} {HitNormal 0.00,1.00,0.00}"},
-        {"TRACE {From 1E300,-1E300,0} {To 1E300,NaN,0} {TraceActors True}", "TRC", "{HitId None}"},
+        {"TRACE {From 1E300,-1E300,0} {To 1E300,NaN,0} {TraceActors True}", "TRC",
+         "{From 1000000.00,-1000000.00,0.00} {To 1000000.00,0.00,0.00} {Result True}"},
         {"GETPATH {Id b} {Location 1E300,0,0}", "SPTH", "{MessageId b}"},
     };
     struct process arena = START_ARENA("--seed=1");
-    const int fd = join(process_await_port(&arena), "Ada");
+    const int fd = join_at(process_await_port(&arena), WEST_OF_BARRIER);
 
     for (size_t i = 0; i < COUNT_OF(exchanges); i++) {
         command(fd, exchanges[i][0]);
@@ -225,13 +203,11 @@ TEST(questions_about_the_level_get_true_answers)
 TEST(lava_kills_and_nobody_is_credited)
 {
     struct process arena = START_ARENA("--seed=1");
-    const int fd = join(process_await_port(&arena), "Ada");
+    const int fd = join_at(process_await_port(&arena), "0.00,-512.00,-84.00");
 
-    await(fd, "SPW");
-    travel_to(fd, "0.00,-512.00,-84.00");
     command(fd, "MOVE {FirstLocation " IN_THE_LAVA "}");
     const char *const death = await(fd, "DIE");
-    assert_contains(death, "{Killer None} {DamageType Gameplay.Burned}");
+    assert_contains(death, "{Killer None} {DamageType Engine.FellLava}");
     assert_contains(death, "{CausedByWorld True}");
     peer_expect(fd, SPAN("SPW\r\n"));
     assert_contains(await(fd, "PLS"), "{Score -1} {Deaths 1}");

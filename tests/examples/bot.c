@@ -75,7 +75,7 @@ TEST(it_shoots_explosive_ammo_beside_an_enemy)
     const char *const answers =
         answers_to(format(HANDSHAKE "%s", batch(1, 100, sight)), "--name=A");
 
-    assert_contains(answers, "SHOOT {Target Box}\r\n");
+    assert_contains(answers, "SHOOT {Location 90.00,600.00,0.00}\r\n");
 }
 
 TEST(bots_play_a_match_to_its_end_with_the_address_from_the_environment)

@@ -110,10 +110,12 @@ TEST(a_dead_player_is_listed_without_a_weapon)
     const char *batch = next_batch(fd);
 
     assert_contains(batch, "{Weapon XWeapons.AssaultRifle}");
-    command(bot, "RESPAWN");
+    command_and_wait(bot, "CONF {ManualSpawn True}");
+    command(fd, "KILL {Id DM-Arena.RemoteBot1}");
     while (strstr(batch, "{Score -1} {Deaths 1}") == NULL)
         batch = next_batch(fd);
-    assert_contains(batch, "{Name Ada} {Team 255}\n");
+    assert_contains(batch, "{Name Ada} {Team 255} {Location ");
+    assert_lacks(batch, "{Weapon ");
     close(bot);
     stop(&arena.process, fd);
 }

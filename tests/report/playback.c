@@ -125,7 +125,8 @@ static void the_figures_are_those_of_the_statistics(struct browser *browser)
     assert_page(browser,
                 "all('#scoreboard tbody tr').map(row => [1, 2, 3, 6].map(i =>"
                 " row.cells[i].textContent.replace(',', '').replace('−', '-'))).join('; ')",
-                ask("SELECT score, kills, deaths, damage_dealt FROM player_stats"
+                ask("SELECT score, kills, deaths, iif(unreported_blows > 0, '≥', '') || "
+                    "damage_dealt FROM player_stats"
                     " ORDER BY score DESC, deaths, player_id"));
     assert_page(browser,
                 "all('.matrix tbody td').reduce((sum, td) => sum + (+td.innerText || 0), 0)",

@@ -171,10 +171,14 @@ void floor_free(struct floor *floor)
     free(floor->entries);
 }
 
+/* The way to a jump ends below its ledge. */
 static bool leads_to(const struct patch *patch, struct vector goal)
 {
-    return patch->corner_count == 2 && (vector_is_near(patch->corners[0], goal, 30, 60) ||
-                                        vector_is_near(patch->corners[1], goal, 30, 60));
+    const double height = patch->kind == PATCH_CROSSING ? HIGHEST_LEDGE + 1 : BODY_HALF_HEIGHT;
+
+    return patch->corner_count == 2 &&
+           (vector_is_near(patch->corners[0], goal, BODY_RADIUS, height) ||
+            vector_is_near(patch->corners[1], goal, BODY_RADIUS, height));
 }
 
 /*
@@ -183,11 +187,11 @@ static bool leads_to(const struct patch *patch, struct vector goal)
  */
 static double doubt(const struct patch *patch, double distance, struct vector goal)
 {
+    const bool is_under_air = patch->kind == PATCH_CROSSING || patch->kind == PATCH_HURDLE;
+
     if (patch->kind == PATCH_LIFT)
         return -1000;
-    if (leads_to(patch, goal))
-        return distance - 500;
-    return distance + (patch->kind == PATCH_CROSSING || patch->kind == PATCH_HURDLE ? 500 : 0);
+    return distance + (is_under_air ? 300 : 0) - (leads_to(patch, goal) ? 600 : 0);
 }
 
 /*

@@ -5,6 +5,8 @@
 /* How far a jump pad's flight rises above its higher end. */
 enum { FLIGHT_CLEARANCE = 100 };
 
+enum { FURTHEST_FIRST_POINT = 1000 };
+
 /* The server does not tell where a lift goes. It is taken to go to the exit furthest from it. */
 static void add_lift(struct map *map, size_t index)
 {
@@ -172,17 +174,31 @@ struct vector map_nearest_place(const struct map *map, struct vector place)
     return point;
 }
 
+/* Under a jump, only one end of the floor is at a point. */
+static size_t point_at_end_of_floor(const struct map *map, struct vector from)
+{
+    const struct floor_query query = {from, STEP_HEIGHT, STEP_HEIGHT, NOWHERE, NULL};
+    const struct patch *const patch = floor_find(&map->floor, &query).patch;
+
+    for (size_t i = 0; patch != NULL && i < patch->corner_count; i++) {
+        const size_t point = graph_nearest_point(map->graph, patch->corners[i]);
+
+        if (vector_distance(map->level->points.items[point].place, patch->corners[i]) == 0)
+            return point;
+    }
+    return graph_nearest_point(map->graph, from);
+}
+
 /* The nearest point may be behind a wall or on a ledge. Then the nearest that is not will do. */
 static size_t first_point(const struct map *map, struct vector from)
 {
-    const struct graph *const graph = map->graph;
     const struct nav_point *const points = map->level->points.items;
-    const size_t nearest = graph_nearest_point(graph, from);
+    size_t best = graph_nearest_point(map->graph, from);
+    double least = FURTHEST_FIRST_POINT;
 
-    if (floor_is_walkable(&map->floor, from, points[nearest].place))
-        return nearest;
-    size_t best = nearest;
-    double least = 1000;
+    if (floor_is_walkable(&map->floor, from, points[best].place))
+        return best;
+    best = point_at_end_of_floor(map, from);
     for (size_t i = 0; i < map->level->points.count; i++) {
         const double distance = vector_distance(from, points[i].place);
 

@@ -1,7 +1,5 @@
 #include "lib/world/map/navmesh.h"
 
-#include <inttypes.h>
-
 #include "lib/util/parse.h"
 #include "lib/util/text_file.h"
 
@@ -65,9 +63,11 @@ static bool read_line(struct span rest, struct navmesh *mesh, struct error *erro
 
 bool navmesh_parse(struct span text, struct navmesh *mesh, struct error *error)
 {
-    for (struct text_line line = {0}; text_take_line(&text, &line);)
+    struct text_line line;
+
+    for (size_t number = 1; text_take_line(&text, &line); number++)
         if (!read_line(line.text, mesh, error))
-            return FAIL_WRAP(error, "line %" PRId64, line.number);
+            return FAIL_WRAP(error, "line %zu", number);
     return mesh->triangles.count > 0 || FAIL(error, "it has no polygons");
 }
 

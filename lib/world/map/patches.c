@@ -62,11 +62,14 @@ static void add_link(struct map *map, const struct graph_link *link, double marg
     }
 }
 
-/* A lift is as large as it can be without carrying off those who wait at its exits. */
+/* A lift is as large as it can be without carrying off those who wait at its exits. Its shaft has a
+ * floor. */
 static void add_lift(struct map *map, size_t index)
 {
     const struct lift *const lift = &map->lifts.items[index];
     const struct graph *const graph = map->graph;
+    const struct vector bottom = vector_raise(lift->rest_place, lesser(0, lift->rise));
+    const double ceiling = bottom.z + fabs(lift->rise) + JUMP_ROOM;
     double radius = LARGEST_LIFT;
 
     for (size_t i = graph->first_links[lift->point]; i < graph->first_links[lift->point + 1]; i++) {
@@ -75,9 +78,9 @@ static void add_lift(struct map *map, size_t index)
         radius =
             clamp(flat_distance(lift->rest_place, exit) - 2 * BODY_RADIUS, SMALLEST_LIFT, radius);
     }
-    add_strip(map, PATCH_LIFT, lift->rest_place, lift->rest_place, radius,
-              lift->rest_place.z + greater(0, lift->rise) + JUMP_ROOM);
+    add_strip(map, PATCH_LIFT, lift->rest_place, lift->rest_place, radius, ceiling);
     ARRAY_LAST(&map->floor.patches).lift = index;
+    add_strip(map, PATCH_CROSSING, bottom, bottom, radius, ceiling);
 }
 
 /* Whether the strips along a triangle's sides would leave a pillar in its middle. */

@@ -86,7 +86,7 @@ static bool set_route(struct world *world, struct player *player, struct vector 
     plan->next = 0;
     plan->route_size = map_find_route(world->map, player->body.place,
                                       graph_nearest_point(graph, goal), plan->route, LONGEST_PLAN);
-    plan->renew_at = world->time + seconds;
+    plan->renew_at = world->time + (plan->route_size > 0 ? seconds : 0);
     plan->give_up_at = world->time + 2 * PATIENCE;
     return plan->route_size > 0;
 }
@@ -158,6 +158,14 @@ static struct vector flag_duty(const struct world *world, const struct player *p
     return is_defender(world, player) && other->state != FLAG_DROPPED ? NOWHERE : other->place;
 }
 
+static void stroll(struct world *world, struct player *player, double seconds)
+{
+    const struct level *const level = world->map->level;
+
+    set_route(world, player, level->points.items[rng_below(&world->rng, level->points.count)].place,
+              seconds);
+}
+
 static void choose_goal(struct world *world, struct player *player)
 {
     const struct level *const level = world->map->level;
@@ -170,12 +178,16 @@ static void choose_goal(struct world *world, struct player *player)
                             player->body.inventory.in_hand == ASSAULT_RIFLE &&
                             vector_distance(place, item->place) < ON_THE_WAY;
 
+    /* After a route has failed, a short stroll gives the next one another start. */
+    if (player->plan.route_size > 0 && world->time > player->plan.give_up_at &&
+        player->plan.enemy == NULL) {
+        stroll(world, player, PATIENCE);
+        return;
+    }
     if (vector_is_known(duty) && !arms_first && set_route(world, player, duty, 3 * CHASE_TIME))
         return;
     if (item == NULL || !set_route(world, player, item->place, guards ? PATIENCE : ERRAND_TIME))
-        set_route(world, player,
-                  level->points.items[rng_below(&world->rng, level->points.count)].place,
-                  ERRAND_TIME);
+        stroll(world, player, ERRAND_TIME);
 }
 
 /* With nothing better to do, it keeps near its enemy and from side to side. */

@@ -111,7 +111,8 @@ void firing_set_trigger(struct world *world, struct player *player, enum trigger
     player->orders.trigger = trigger;
     inventory->added_spread = 0;
     inventory->ready_at =
-        greater(inventory->ready_at, world->time + mode_of(player, trigger)->wind_up);
+        greater(inventory->ready_at,
+                world->time + greater(TICK_SECONDS, mode_of(player, trigger)->wind_up));
 }
 
 /* The shield gun also goes off when it meets an enemy. */

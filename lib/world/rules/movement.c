@@ -153,9 +153,11 @@ static struct vector steer(struct player *player)
     struct body *const body = &player->body;
 
     while (orders->leg_count > 0 && flat_distance(body->place, orders->legs[0]) < BODY_RADIUS) {
-        /* A move does not end in the air: the player drops onto its destination. */
+        /* A move does not end in the air. A player who is coming down drops onto its destination.
+         */
         if (body->ground == NULL) {
-            body->velocity = (struct vector){0, 0, body->velocity.z};
+            if (body->velocity.z < 0)
+                body->velocity = (struct vector){0, 0, body->velocity.z};
             return (struct vector){0};
         }
         orders->legs[0] = orders->legs[1];
@@ -299,7 +301,7 @@ static void fall(struct world *world, struct player *player)
     const struct footing footing = footing_at(world, player, body->place);
     const double speed_before = body->velocity.z;
 
-    /* The lift that was the only floor here has gone up. */
+    /* It was put where there is none, as a tape can have it. */
     if (footing.patch == NULL) {
         body->velocity.z = 0;
         movement_place(world, player, body->place);

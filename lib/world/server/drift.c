@@ -106,7 +106,9 @@ static void note_self(struct drift *drift, struct copy *copy, struct span line)
         const double distance = vector_distance(recorded, player->body.place);
         if (distance > DRIFT_ASTRAY && copy->link == NO_INDEX) {
             graph_add_budget(drift->scenario->map->graph, MAP_MOST_LINKS / 1000);
-            copy->link = graph_link_under(drift->scenario->map->graph, copy->recorded, recorded);
+            copy->link =
+                graph_link_under(drift->scenario->map->graph, copy->recorded,
+                                 player->orders.leg_count > 0 ? player->orders.legs[0] : recorded);
         }
         copy->recorded = recorded;
         if (elapsed < STRETCH_SECONDS - 0.01)
