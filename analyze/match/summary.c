@@ -2,25 +2,11 @@
 
 #include "analyze/match/players.h"
 
-static const char *const dialect_names[] = {"ut2004", "ut3", "udk", "ue2", "original", "usarsim"};
 static const char *const ending_names[] = {NULL, "finish", "map change", "restart"};
 static const char *const kind_names[] = {KIND_BOT, KIND_OBSERVER, KIND_CONTROL};
 
 /* A server that sends scores has done so within this many batches. */
 enum { BATCHES_WITH_A_SCORE = 10 };
-
-static enum dialect dialect_of(unsigned dialect_hints)
-{
-    if (dialect_hints & HINT_SENSORS)
-        return USARSIM;
-    if (dialect_hints & HINT_UT3_CLASSES)
-        return UT3;
-    if (!(dialect_hints & HINT_NO_BOT_ID))
-        return UT2004;
-    if (dialect_hints & HINT_NO_GREETING)
-        return ORIGINAL;
-    return dialect_hints & (HINT_HITS | HINT_SCORES) ? UDK : UE2;
-}
 
 struct summary summary_make(const facts_list *connections)
 {
@@ -36,7 +22,7 @@ struct summary summary_make(const facts_list *connections)
             facts->connection->server_address[0] != '\0')
             summary.server = facts->connection->server_address;
     }
-    summary.dialect = dialect_of(summary.dialect_hints);
+    summary.dialect = dialect_from_hints(summary.dialect_hints);
     return summary;
 }
 
@@ -71,7 +57,7 @@ static void store_match(const struct match *match, struct tape_info tape,
     const double end = isnan(last_tick) ? clock_seconds(match->end_us) : last_tick;
 
     ADD_ROW(match->tables, "matches", NEW_ROW_ID, TEXT(tape.path), TEXT(match->level->map),
-            TEXT(match->level->game_type), TEXT(dialect_names[summary->dialect]),
+            TEXT(match->level->game_type), TEXT(dialect_name(summary->dialect)),
             TEXT(tape.unix_us != 0 ? date.text : NULL), TAPE_TIME(summary->start_us),
             TAPE_TIME(match->end_us), REAL(start), REAL(fmax(end, last_kill)),
             TEXT(ending_names[match->ending]),

@@ -4,8 +4,6 @@
 
 #include "analyze/match/match.h"
 
-enum dialect { UT2004, UT3, UDK, UE2, ORIGINAL, USARSIM };
-
 /* What all the connections of a match add up to. */
 struct summary {
     int64_t start_us;

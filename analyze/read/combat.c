@@ -23,7 +23,7 @@ static struct damage_report make_damage_report(struct fact_reader *reader, struc
         .at = reader_now(reader),
         .other = people_add_player(reader, other),
         .type = damage_type(reader, type),
-        .damage = field_integer(damage),
+        .damage = value_integer(damage),
         .overkill = NAN,
     };
 

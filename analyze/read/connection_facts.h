@@ -10,22 +10,13 @@
 #define GBTAPE_ANALYZE_READ_CONNECTION_FACTS_H
 
 #include "analyze/read/fact_time.h"
+#include "lib/game/dialect.h"
 #include "lib/game/level.h"
 #include "lib/lint/findings.h"
 #include "lib/tape/connection.h"
 
 enum connection_kind { CONNECTION_BOT, CONNECTION_OBSERVER, CONNECTION_CONTROL };
 enum ending { ENDING_NONE, ENDING_FINISH, ENDING_MAP_CHANGE, ENDING_RESTART };
-
-/* Bits that tell the dialects apart. */
-enum dialect_hint {
-    HINT_NO_GREETING = 1 << 0,
-    HINT_NO_BOT_ID = 1 << 1,
-    HINT_UT3_CLASSES = 1 << 2,
-    HINT_SENSORS = 1 << 3,
-    HINT_HITS = 1 << 4,
-    HINT_SCORES = 1 << 5,
-};
 
 /* The game time that a line gave, and when that line was recorded. */
 struct tick {

@@ -9,11 +9,9 @@
 
 /* handshake.c */
 bool read_game_info(struct fact_reader *reader);
-bool read_mutator(struct fact_reader *reader);
-bool read_item_category(struct fact_reader *reader);
+bool read_level_line(struct fact_reader *reader);
 bool read_nav_point(struct fact_reader *reader);
-bool read_nav_link(struct fact_reader *reader);
-bool read_item(struct fact_reader *reader);
+bool read_item_or_mover(struct fact_reader *reader);
 
 /* match_time.c */
 bool read_time(struct fact_reader *reader);

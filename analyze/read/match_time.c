@@ -20,7 +20,7 @@ bool read_time(struct fact_reader *reader)
 {
     const struct connection_facts *const facts = reader->facts;
     FIELDS(time, reader, SPAN("Time"));
-    const double game_time = field_number(time[0]);
+    const double game_time = value_number(time[0]);
 
     if (isnan(game_time))
         return false;

@@ -56,7 +56,7 @@ static bool read_carried_thing(struct fact_reader *reader, enum objective_kind k
                                   .id = names_id(reader->names, field[ID]),
                                   .kind = kind,
                                   .state = state_named(field[STATE]),
-                                  .team = field_integer(field[TEAM]),
+                                  .team = value_integer(field[TEAM]),
                                   .holder = people_add_player(reader, field[HOLDER]),
                                   .place = place_from(field[LOCATION]),
                               });
@@ -75,7 +75,7 @@ bool read_ball(struct fact_reader *reader)
 static bool add_domination(struct fact_reader *reader, const char *id, struct span controller,
                            struct vector place)
 {
-    const double team = field_integer(controller);
+    const double team = value_integer(controller);
 
     return add_report(reader, (struct objective_report){
                                   .id = id,

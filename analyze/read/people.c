@@ -90,7 +90,7 @@ struct known_player *people_set_self(struct fact_reader *reader, struct span id)
 void people_describe(struct fact_reader *reader, struct known_player *who, struct span name,
                      struct span team)
 {
-    const double number = field_integer(team);
+    const double number = value_integer(team);
 
     give_name(reader, who, name, NAME_SEEN);
     if (!isnan(number) && number != who->team) {
@@ -191,14 +191,14 @@ bool read_player_score(struct fact_reader *reader)
     enum { ID, SCORE, DEATHS };
     FIELDS(field, reader, SPAN("Id"), SPAN("Score"), SPAN("Deaths"));
 
-    return add_player_score(reader, field[ID], field_integer(field[SCORE]),
-                            field_integer(field[DEATHS]));
+    return add_player_score(reader, field[ID], value_integer(field[SCORE]),
+                            value_integer(field[DEATHS]));
 }
 
 static bool add_team_score(struct fact_reader *reader, struct span team, struct span points)
 {
-    const struct score score = {reader_now(reader), NULL, field_integer(team),
-                                field_integer(points), NAN};
+    const struct score score = {reader_now(reader), NULL, value_integer(team),
+                                value_integer(points), NAN};
 
     if (isnan(score.team) || isnan(score.score))
         return false;
@@ -221,7 +221,7 @@ bool read_game_status(struct fact_reader *reader)
 
     if (message_find_list(reader->line.text, SPAN("PlayerScores"), &list))
         while (message_next_attribute(&list, &entry))
-            add_player_score(reader, entry.name, field_integer(entry.value), NAN);
+            add_player_score(reader, entry.name, value_integer(entry.value), NAN);
     if (message_find_list(reader->line.text, SPAN("TeamScores"), &list))
         while (message_next_attribute(&list, &entry))
             add_team_score(reader, entry.name, entry.value);

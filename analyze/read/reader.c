@@ -1,21 +1,5 @@
 #include "analyze/read/reader.h"
 
-#include "lib/util/parse.h"
-
-/* Far beyond any map, score or match, and small enough that no sum overflows. */
-static const double LARGEST_NUMBER = 1e8;
-
-double field_number(struct span value)
-{
-    double number = 0;
-
-    return parse_number(span_trim(value), &number) && fabs(number) <= LARGEST_NUMBER ? number : NAN;
-}
-
-double field_integer(struct span value)
-{
-    return trunc(field_number(value));
-}
 
 struct fact_time reader_now(const struct fact_reader *reader)
 {
@@ -63,8 +47,8 @@ void reader_next_facts(struct fact_reader *reader, bool is_reset)
 
 static void add_level(struct fact_reader *reader)
 {
-    reader->level = xcalloc(1, sizeof *reader->level);
-    reader->linking_point = NO_INDEX;
+    reader->level = level_new();
+    reader->level_reader = level_reader_begin(reader->level, reader->names);
 }
 
 void reader_next_level(struct fact_reader *reader)

@@ -3,6 +3,7 @@
 #define GBTAPE_ANALYZE_READ_READER_H
 
 #include "analyze/read/reactions.h"
+#include "lib/game/level_reader.h"
 #include "lib/lint/linter.h"
 #include "lib/tape/read/lines.h"
 #include "lib/util/clock.h"
@@ -29,12 +30,12 @@ struct fact_reader {
     struct connection_facts *facts;
     size_t facts_count;
     struct level *level;
+    struct level_reader level_reader;
     struct line line;
     struct linter linter;
 
     int64_t restart_us; /* when the restart that is under way began, or NEVER */
     struct reactions reactions;
-    size_t linking_point;   /* the point whose links are being listed, or NO_INDEX */
     const char *asked_name; /* in the bot's INIT */
     bool has_greeting;
     bool is_in_batch;
@@ -65,14 +66,7 @@ struct fact_reader reader_begin(const struct connection *connection, enum detail
 void reader_end(struct fact_reader *reader);
 
 /* Declares the array `values`, and fills it with the named attributes of the current line. */
-#define FIELDS(values, reader, ...)                                                                \
-    struct span values[COUNT_OF(((const struct span[]){__VA_ARGS__}))];                            \
-    message_find_each((reader)->line.text, (const struct span[]){__VA_ARGS__}, COUNT_OF(values),   \
-                      values)
-
-/* These give NaN or NOWHERE for a value that is missing or that no game could send. */
-double field_number(struct span value);
-double field_integer(struct span value);
+#define FIELDS(values, reader, ...) MESSAGE_FIELDS(values, (reader)->line.text, __VA_ARGS__)
 
 /* The time of the current line. */
 struct fact_time reader_now(const struct fact_reader *reader);

@@ -67,7 +67,7 @@ bool read_self(struct fact_reader *reader)
     if (!has_bot_id)
         reader->facts->dialect_hints |= HINT_NO_BOT_ID;
     people_describe(reader, who, field[NAME], field[TEAM]);
-    reader->health = field_integer(field[HEALTH]);
+    reader->health = value_integer(field[HEALTH]);
     reader->is_driving = value_is_true(field[VEHICLE]);
     hold_weapon(reader, field[WEAPON]);
 
@@ -106,7 +106,7 @@ bool read_sensor(struct fact_reader *reader)
 {
     enum { TIME, TYPE, LOCATION };
     FIELDS(field, reader, SPAN("Time"), SPAN("Type"), SPAN("Location"));
-    const double time = field_number(field[TIME]);
+    const double time = value_number(field[TIME]);
     const struct vector place = place_from(field[LOCATION]);
 
     reader->facts->dialect_hints |= HINT_SENSORS;
@@ -154,7 +154,7 @@ bool read_pickup(struct fact_reader *reader)
         .item_id = names_id(reader->names, field[ID]),
         .type = names_class(reader->names, field[TYPE]),
         .place = place_from(field[LOCATION]),
-        .amount = field_integer(field[AMOUNT]),
+        .amount = value_integer(field[AMOUNT]),
     };
 
     if (pickup.item_id == NULL && pickup.type == NULL)

@@ -34,17 +34,6 @@ static void note_item(struct fact_reader *reader)
         owned->is_empty = false;
 }
 
-static void note_item_class(struct fact_reader *reader)
-{
-    FIELDS(field, reader, SPAN("PriAmmoPerFire"), SPAN("SecAmmoPerFire"), SPAN("InventoryType"));
-    const struct game_class *const type = names_class(reader->names, field[2]);
-
-    for (size_t mode = 0; type != NULL && mode < COUNT_OF(reader->level->ammo_per_shot); mode++)
-        if (field_integer(field[mode]) >= 1)
-            lookup_add(&reader->level->ammo_per_shot[mode], key_of(type->weapon),
-                       (size_t)field_integer(field[mode]));
-}
-
 /* "Hunter [ITEM: Flak]" gives ITEM. */
 static const char *activity_in(struct fact_reader *reader, struct span name)
 {
@@ -97,9 +86,9 @@ static void note_self(struct fact_reader *reader)
         .velocity = place_from(field[VELOCITY]),
         .rotation = place_from(field[ROTATION]),
         .health = reader->health,
-        .armour = field_integer(field[ARMOUR]),
-        .adrenaline = field_integer(field[ADRENALINE]),
-        .ammo = {field_integer(field[AMMO]), field_integer(field[ALT_AMMO])},
+        .armour = value_integer(field[ARMOUR]),
+        .adrenaline = value_integer(field[ADRENALINE]),
+        .ammo = {value_integer(field[AMMO]), value_integer(field[ALT_AMMO])},
         .weapon = reader->weapon,
         .activity = activity_in(reader, field[NAME]),
         .begins_life = !reader->has_state_in_life,
@@ -108,7 +97,7 @@ static void note_self(struct fact_reader *reader)
     };
 
     /* It is the game time at which the double damage ends. */
-    state.has_double_damage = field_number(field[UDAMAGE]) > state.at.game_time;
+    state.has_double_damage = value_number(field[UDAMAGE]) > state.at.game_time;
     state.has_better_weapon = has_better_weapon(reader, &state);
     reader->has_state_in_life = true;
     ARRAY_PUSH(&reader->facts->states, state);
@@ -160,8 +149,7 @@ void states_note_line(struct fact_reader *reader, enum message_type type)
         note_player(reader, state);
     } else if (type == GB_AIN || type == GB_IPK) {
         note_item(reader);
-    } else if (type == GB_ITC) {
-        note_item_class(reader);
+
     } else if (type == GB_DIE) {
         reader->owned_weapons.count = 0;
         reader->has_state_in_life = false;
