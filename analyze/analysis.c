@@ -1,5 +1,6 @@
 #include "analyze/analysis.h"
 
+#include "analyze/match/connections.h"
 #include "analyze/match/matches.h"
 #include "analyze/read/tape_facts.h"
 #include "analyze/tournament/ratings.h"
@@ -12,6 +13,7 @@ EMBED(facts_sql, "analyze/figures/facts.sql");
 EMBED(batches_sql, "analyze/figures/batches.sql");
 EMBED(roster_sql, "analyze/tournament/roster.sql");
 EMBED(statistics_sql, "analyze/figures/statistics.sql");
+EMBED(copies_sql, "analyze/tournament/copies.sql");
 EMBED(results_sql, "analyze/tournament/results.sql");
 EMBED(coaching_sql, "analyze/figures/coaching.sql");
 
@@ -55,6 +57,7 @@ static bool add_tape(struct analysis *analysis, struct fact_tables *tables,
     if (tape == NULL)
         return false;
     const struct tape_info origin = {path, (int64_t)index + 1, tape_origin_unix_us(tape)};
+    connections_store_runs(tables, origin, tape);
     const bool ok = store_matches(tables, tape, origin, detail_for(request), error);
     analysis->flaw_count += tape_flaw_count(tape);
     analysis->is_live |= tape_state(tape) == TAPE_RECORDING;
@@ -80,7 +83,8 @@ static bool fill(struct analysis *analysis, const struct analysis_request *reque
         ok = add_tape(analysis, &tables, request, i, error);
     log_clear_status();
     ok = ok && run(db, roster_sql, error) && run(db, statistics_sql, error) &&
-         run(db, results_sql, error) && ratings_store(&tables, error) &&
+         run(db, copies_sql, error) && run(db, results_sql, error) &&
+         ratings_store(&tables, error) &&
          (!request->wants_coaching || run(db, coaching_sql, error));
     if (ok && request->roster_path != NULL && !analysis->is_live)
         roster_warn_of_unused_rows(db, request->roster_path);

@@ -66,8 +66,9 @@ static bool show(void *context, const struct analysis *analysis,
     if (follows)
         return live_view_update(&view, analysis->db, error);
     return (!prints_figures || stats_print(analysis->db, &request, stdout, error)) &&
-           requirements_test(analysis->db, &requirements, prints_figures ? stderr : stdout,
-                             &are_rules_met, error);
+           (rules.count == 0 ||
+            requirements_test(analysis->db, &requirements, prints_figures ? stderr : stdout,
+                              &are_rules_met, error));
 }
 
 static enum exit_status run(const struct arguments *arguments)
@@ -96,7 +97,7 @@ const struct command stats_command = {
         "Sections: scoreboard, players, teams, disagreements, matrix, fighting, damage,\n"
         "weapons, opponents, movement, stuck, categories, items, objectives, explosions,\n"
         "reactions, lags, findings, kills, scores, occupancy, standings, cross, results,\n"
-        "comparison, advice, field, accuracy, habits, states, fights, all.",
+        "omissions, comparison, advice, field, accuracy, habits, states, fights, all.",
     .examples = "gbtape stats match.db\n"
                 "gbtape stats match.db --player Hunter --section weapons,stuck\n"
                 "gbtape stats cup/*.db --roster roster.csv --section standings --format csv\n"

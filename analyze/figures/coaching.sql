@@ -92,16 +92,22 @@ INSERT INTO habits VALUES
     ('full adrenaline', 1, 100, 15,
      'It does not use its adrenaline, which is full for %.0f%% of its life, against %.0f%%.');
 
-CREATE TEMP TABLE coached AS
-SELECT player_id, name, match_id FROM players JOIN match_status USING (match_id)
-WHERE source = 'bot' AND has_commands AND status NOT IN ('warm-up', 'copy', 'void');
-CREATE UNIQUE INDEX temp.coached_by_player ON coached (player_id);
+-- The players that are coached, each with the name that its advice goes by. Two bots of one name in
+-- a match need not be one program, and nothing tells which is which in the next match.
+CREATE TABLE coached_players AS
+SELECT player_id, match_id,
+       iif(label = name OR (SELECT count(*) FROM played_matches) = 1, label,
+           label || ' in match ' || match_id) AS name
+FROM players JOIN player_labels USING (player_id)
+WHERE source = 'bot' AND has_commands AND match_id IN played_matches;
+
+CREATE UNIQUE INDEX coached_players_by_player ON coached_players (player_id);
 
 -- Play is cut into slices of 20 s, and the scatter between those tells how sure a figure is.
 CREATE TEMP TABLE alive AS
 WITH RECURSIVE pieces (player_id, slice, start, finish) AS (
     SELECT player_id, CAST(game_start / 20 AS INTEGER), game_start, game_end FROM lives
-    WHERE player_id IN (SELECT player_id FROM coached) AND game_end - game_start < 1e6
+    WHERE player_id IN (SELECT player_id FROM coached_players) AND game_end - game_start < 1e6
     UNION ALL
     SELECT player_id, slice + 1, (slice + 1) * 20, finish FROM pieces WHERE finish > (slice + 1) * 20
 )
@@ -131,14 +137,14 @@ WITH found (player_id, habit, weapon, game_time, amount, exposure, weight) AS (
               FROM fights WHERE health IS NOT NULL
 )
 SELECT found.*, name, match_id
-FROM found JOIN coached USING (player_id) WHERE weapon IS NOT NULL;
+FROM found JOIN coached_players USING (player_id) WHERE weapon IS NOT NULL;
 
 CREATE TEMP TABLE sums AS
 WITH parts AS (
     SELECT name, player_id, habit, weapon, CAST(game_time / 20 AS INTEGER) AS slice, amount, exposure
     FROM instances
     UNION ALL
-    SELECT name, player_id, habit, '', slice, 0, seconds FROM alive JOIN coached USING (player_id),
+    SELECT name, player_id, habit, '', slice, 0, seconds FROM alive JOIN coached_players USING (player_id),
         habits WHERE habit NOT IN ('accuracy', 'first shot', 'starting weapon', 'low health')
 ),
 slices AS (
@@ -202,7 +208,6 @@ SELECT name, rank, match_id, player_id, game_time FROM (
 WHERE place <= 3 ORDER BY name, rank, place;
 
 DROP TABLE habits;
-DROP TABLE coached;
 DROP TABLE alive;
 DROP TABLE instances;
 DROP TABLE sums;

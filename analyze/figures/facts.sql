@@ -53,7 +53,16 @@ CREATE TABLE connections (
     tape_start  REAL NOT NULL,
     tape_end    REAL NOT NULL,
     ending      TEXT,               -- finished, crashed, dropped, kicked or quit
-    tape_number INTEGER NOT NULL
+    tape_number INTEGER NOT NULL,
+    run         INTEGER             -- if gbtape started its bot
+);
+
+-- Each start of a bot's command by gbtape.
+CREATE TABLE runs (
+    tape        TEXT NOT NULL,
+    tape_number INTEGER NOT NULL,
+    run         INTEGER NOT NULL,   -- its number on the tape
+    failure     TEXT                -- in words, if the bot failed
 );
 
 CREATE TABLE spectators (
@@ -135,7 +144,9 @@ CREATE TABLE kills (
     weapon      TEXT,               -- as players call it; "World" for falls, lava and the like
     x REAL, y REAL, z REAL,         -- of the victim
     killer_x REAL, killer_y REAL, killer_z REAL,
-    distance    REAL                -- between the two
+    distance    REAL,               -- between the two
+    replay_from REAL NOT NULL,      -- the tape time 10 s of game time before it
+    replay_to   REAL NOT NULL       -- and 2 s after it
 );
 
 -- Every hit that did damage, once: a DAM, a HIT, or the pair.
@@ -260,10 +271,13 @@ CREATE TABLE stuck (
     connection INTEGER NOT NULL,
     seconds    REAL NOT NULL,
     x REAL NOT NULL, y REAL NOT NULL, z REAL NOT NULL,
-    link_id    INTEGER
+    link_id    INTEGER,
+    replay_from REAL NOT NULL,      -- the tape time 10 s of game time before its start
+    replay_to  REAL NOT NULL        -- and 2 s after its end
 );
 
--- The kinds idle and silence are always there; of silences, only the longest of each connection.
+-- The kinds idle, silence and freeze are always there. Of silences there is only the longest of each
+-- connection. A freeze is a silence that never ended, and was far longer than any before it.
 CREATE TABLE episodes (
     match_id   INTEGER NOT NULL,
     player_id  INTEGER NOT NULL,
@@ -356,9 +370,14 @@ CREATE TABLE server_lags (
     seconds_lost REAL NOT NULL
 );
 
+-- For copies.sql, which drops it. Places are in Unreal units in every dialect.
+CREATE TEMP TABLE checkpoints (match_id INTEGER, id TEXT, game_time REAL, x REAL, y REAL);
+
 -- By name, over all the matches in `results`.
 CREATE TABLE ratings (
     name        TEXT PRIMARY KEY,
     rating      REAL NOT NULL,      -- on the Elo scale, around 1500
-    uncertainty REAL NOT NULL       -- one standard deviation
+    uncertainty REAL NOT NULL,      -- one standard deviation
+    best_rank   INTEGER,            -- the ranks that these matches leave possible; NULL for a name
+    worst_rank  INTEGER             -- that is disqualified
 );

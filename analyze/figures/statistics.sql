@@ -1,5 +1,5 @@
 -- The statistics, defined over facts.sql. docs/statistics.md says each one in words.
--- This runs once the facts are in, after roster.sql and before results.sql.
+-- This runs once the facts are in, after roster.sql and before copies.sql and results.sql.
 
 CREATE INDEX kills_by_match ON kills (match_id);
 CREATE INDEX kills_by_killer ON kills (killer_id, victim_id);

@@ -1,5 +1,7 @@
 #include "analyze/match/clock.h"
 
+#include "lib/tape/record.h"
+
 #include "lib/util/clock.h"
 
 /* The game's own rate, for when the ticks are too few to tell. */
@@ -7,6 +9,10 @@ static const double USUAL_RATE = 1.1;
 
 /* Over a longer time without a batch, the other connections know better how the clock ran. */
 static const int64_t LONGEST_OWN_GAP_US = SECOND;
+
+/* Of game time around an event that is replayed. */
+static const double SECONDS_BEFORE = 10;
+static const double SECONDS_AFTER = 2;
 
 double ticks_rate(const struct tick *ticks, size_t count)
 {
@@ -114,4 +120,48 @@ void game_clock_apply(const struct game_clock *clock, struct connection_facts *f
     apply_to(clock, facts, facts->name.items, facts->name.count, sizeof *facts->name.items);
     TIMED_FACTS(APPLY)
 #undef APPLY
+}
+
+/* The reverse of game_clock_read. */
+static double tape_seconds_at(const struct game_clock *clock, double game_time)
+{
+    const struct tick *const ticks = clock->ticks.items;
+    size_t before = 0;
+
+    if (clock->ticks.count == 0)
+        return game_time;
+    for (size_t high = clock->ticks.count; before < high;) {
+        const size_t middle = before + (high - before) / 2;
+
+        if (ticks[middle].game_time <= game_time)
+            before = middle + 1;
+        else
+            high = middle;
+    }
+
+    const struct tick *const from = &ticks[before > 0 ? before - 1 : 0];
+    const double pace =
+        before > 0 && before < clock->ticks.count
+            ? clock_seconds(from[1].tape_us - from->tape_us) / (from[1].game_time - from->game_time)
+            : 1 / clock->rate;
+
+    return clock_seconds(from->tape_us) + (game_time - from->game_time) * pace;
+}
+
+static int64_t whole_milliseconds_us(double seconds)
+{
+    return llround(fmin(fmax(seconds, 0), clock_seconds(TAPE_LATEST_US)) * 1000) * MILLISECOND;
+}
+
+struct replay_window game_clock_window(const struct game_clock *clock, struct fact_time at,
+                                       double seconds)
+{
+    /* The fact's own connection may be behind the one that heard each time first. */
+    const double delay = fmax(0, clock_seconds(at.tape_us) - tape_seconds_at(clock, at.game_time));
+
+    return (struct replay_window){
+        whole_milliseconds_us(tape_seconds_at(clock, at.game_time - SECONDS_BEFORE)),
+        whole_milliseconds_us(tape_seconds_at(clock, at.game_time + seconds + SECONDS_AFTER) +
+                              delay),
+    };
 }

@@ -15,6 +15,16 @@ struct game_clock game_clock_make(const facts_list *connections);
 /* Fills in the game time of each fact that has none. */
 void game_clock_apply(const struct game_clock *clock, struct connection_facts *facts);
 
+/* Tape times. */
+struct replay_window {
+    int64_t from_us;
+    int64_t to_us;
+};
+
+/* From ten seconds of game time before something that lasted `seconds`, to two after it. */
+struct replay_window game_clock_window(const struct game_clock *clock, struct fact_time at,
+                                       double seconds);
+
 /* Game seconds to a second of the tape, from the first tick to the last. */
 double ticks_rate(const struct tick *ticks, size_t count);
 

@@ -1,6 +1,7 @@
 #include "analyze/match/connections.h"
 
 #include "analyze/match/endings.h"
+#include "lib/tape/read/runs.h"
 
 static const char *or_null(const char *text)
 {
@@ -32,7 +33,7 @@ static void store_connection(struct fact_tables *tables, struct tape_info tape,
             TEXT(or_null(connection->bot_name)), TEXT(or_null(host)), ROW_ID(last->match_id),
             ROW_ID(last->player_id), TAPE_TIME(connection->start_us), TAPE_TIME(connection->end_us),
             TEXT(last->match_id != 0 ? last->leaving : endings_leaving_without_match(last)),
-            INTEGER(tape.number));
+            INTEGER(tape.number), ROW_ID(connection->run));
 }
 
 void connections_store(struct fact_tables *tables, struct tape_info tape,
@@ -43,4 +44,11 @@ void connections_store(struct fact_tables *tables, struct tape_info tape,
         if (connections->items[i]->is_last)
             store_connection(tables, tape, connections->items[i]);
     }
+}
+
+void connections_store_runs(struct fact_tables *tables, struct tape_info info, struct tape *tape)
+{
+    for (int64_t id = 1; id <= tape_run_count(tape); id++)
+        ADD_ROW(tables, "runs", TEXT(info.path), INTEGER(info.number), INTEGER(id),
+                TEXT(or_null(tape_run(tape, id)->failure)));
 }

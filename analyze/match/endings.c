@@ -132,6 +132,12 @@ static bool has_left(const struct match *match, const struct presence *presence,
     return left_us != NO_INDEX && (int64_t)left_us < match->finish_us - SLACK_US / 2;
 }
 
+static bool has_exited_cleanly(const struct run *run)
+{
+    return run != NULL && strcmp(run->ending, ENDING_EXIT) == 0 && run->status == 0 &&
+           run->failure[0] == '\0';
+}
+
 static const char *leaving_of_bot(const struct match *match, const struct presence *presence,
                                   const struct connection_facts *facts, size_t bots)
 {
@@ -149,7 +155,8 @@ static const char *leaving_of_bot(const struct match *match, const struct presen
     /* Bots that all go at once were stopped by whoever ran the match. */
     const bool went_with_all =
         bots > 1 && match->finish_us == NEVER && end_us >= match->end_us - SLACK_US / 2;
-    if (side != NULL && strcmp(side, side_name(SIDE_CLIENT)) == 0 && !went_with_all)
+    if (side != NULL && strcmp(side, side_name(SIDE_CLIENT)) == 0 && !went_with_all &&
+        !has_exited_cleanly(facts->run))
         return LEAVING_CRASHED;
     return endings_leaving_without_match(facts);
 }

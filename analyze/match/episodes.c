@@ -1,6 +1,9 @@
 #include "analyze/match/episodes.h"
 
 static const double SHORTEST_IDLING = 2;
+/* A bot that falls silent for good has frozen, unless it is in the habit of resting that long. */
+static const double SHORTEST_FREEZE = 10;
+static const double PAUSES_IN_A_FREEZE = 4;
 
 void episodes_note(struct episode_finder *finder, bool holds, struct fact_time at, double seconds)
 {
@@ -27,11 +30,19 @@ static bool is_idle_between(const struct match *match, const struct sample *from
            step.x * step.x + step.y * step.y <= reach * reach;
 }
 
+static void store_silence(const struct match *match, const struct match_player *player,
+                          const char *kind, struct silence_stretch silence)
+{
+    struct episode_finder finder = {.match = match, .player = player, .kind = kind};
+
+    episodes_note(&finder, true, silence.at, silence.seconds);
+    episodes_note(&finder, false, silence.at, 0);
+}
+
 void episodes_store_inactivity(const struct match *match, const struct match_player *player)
 {
     struct episode_finder idling = {
         .match = match, .player = player, .kind = "idle", .shortest = SHORTEST_IDLING};
-    struct episode_finder silences = {.match = match, .player = player, .kind = "silence"};
 
     for (size_t i = 1; player->connections.count > 0 && i < player->track.count; i++) {
         const struct sample *const from = &player->track.items[i - 1];
@@ -43,9 +54,12 @@ void episodes_store_inactivity(const struct match *match, const struct match_pla
     for (size_t i = 0;
          i < player->connections.count && player->connections.items[i]->kind == CONNECTION_BOT;
          i++) {
-        const struct silence_stretch longest = player->connections.items[i]->longest_silence;
+        const struct connection_facts *const facts = player->connections.items[i];
 
-        episodes_note(&silences, true, longest.at, longest.seconds);
-        episodes_note(&silences, false, longest.at, 0);
+        store_silence(match, player, "silence", facts->longest_silence);
+        if (facts->has_commands &&
+            facts->last_silence.seconds >=
+                fmax(SHORTEST_FREEZE, PAUSES_IN_A_FREEZE * facts->longest_pause))
+            store_silence(match, player, "freeze", facts->last_silence);
     }
 }

@@ -20,7 +20,7 @@ struct episode_finder {
  */
 void episodes_note(struct episode_finder *finder, bool holds, struct fact_time at, double seconds);
 
-/* Stores when a player stood idle, and the longest time for which it sent nothing. */
+/* Stores when a player stood idle, the longest time for which it sent nothing, and a freeze. */
 void episodes_store_inactivity(const struct match *match, const struct match_player *player);
 
 #endif

@@ -148,9 +148,11 @@ void kills_store(const struct match *match)
         /* Just before, as the victim may respawn at once. */
         const struct vector place = player_place(kill->victim, kill->at.game_time - 0.01);
         const struct vector from = player_place(kill->killer, kill->at.game_time - 0.01);
+        const struct replay_window window = game_clock_window(&match->clock, kill->at, 0);
         ADD_ROW(match->tables, "kills", NEW_ROW_ID, INTEGER(match->row_id), WHEN(kill->at),
                 INTEGER(kill->victim->row_id), ROW_ID(player_row_id(kill->killer)),
                 TEXT(kind_of(kill)), TEXT(kill->type ? kill->type->name : NULL), TEXT(kill->weapon),
-                PLACE(place), PLACE(from), REAL(vector_distance(place, from)));
+                PLACE(place), PLACE(from), REAL(vector_distance(place, from)),
+                TAPE_TIME(window.from_us), TAPE_TIME(window.to_us));
     }
 }

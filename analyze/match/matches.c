@@ -51,6 +51,7 @@ static void analyze_match(struct match *match, struct tape_info tape)
     for (size_t i = 0; i < match->players.count; i++) {
         lives_store(match, &match->players.items[i]);
         routes_store(match, &match->players.items[i]);
+        checkpoints_store(match, &match->players.items[i]);
         stuck_store(match, &match->players.items[i]);
         episodes_store_inactivity(match, &match->players.items[i]);
         habits_store(match, &match->players.items[i]);

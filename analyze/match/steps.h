@@ -32,6 +32,9 @@ void lives_store(const struct match *match, const struct match_player *player);
 /* Which points and links of the map a player covered, and how direct its routes were. */
 void routes_store(const struct match *match, const struct match_player *player);
 
+/* A player's place at round game times, by which copies.sql knows a match that it has seen. */
+void checkpoints_store(const struct match *match, const struct match_player *player);
+
 /* Where a bot was told to move but did not. */
 void stuck_store(const struct match *match, const struct match_player *player);
 

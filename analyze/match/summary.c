@@ -48,7 +48,11 @@ static bool has_hits(const struct match *match, const struct summary *summary)
 static void store_match(const struct match *match, struct tape_info tape,
                         const struct summary *summary)
 {
-    const struct clock_text date = clock_date(tape.unix_us + summary->start_us);
+    const struct connection *const first = match->connections.items[0]->connection;
+    /* An import may have had to put a recording elsewhere on the tape than at its date. */
+    const int64_t origin_us =
+        first->start_unix_us != 0 ? first->start_unix_us - first->start_us : tape.unix_us;
+    const struct clock_text date = clock_date(origin_us + summary->start_us);
     const struct game_clock *const clock = &match->clock;
     const double first_tick = clock->ticks.count > 0 ? clock->ticks.items[0].game_time : NAN;
     const double last_tick = clock->ticks.count > 0 ? ARRAY_LAST(&clock->ticks).game_time : NAN;
@@ -58,7 +62,7 @@ static void store_match(const struct match *match, struct tape_info tape,
 
     ADD_ROW(match->tables, "matches", NEW_ROW_ID, TEXT(tape.path), TEXT(match->level->map),
             TEXT(match->level->game_type), TEXT(dialect_name(summary->dialect)),
-            TEXT(tape.unix_us != 0 ? date.text : NULL), TAPE_TIME(summary->start_us),
+            TEXT(origin_us != 0 ? date.text : NULL), TAPE_TIME(summary->start_us),
             TAPE_TIME(match->end_us), REAL(start), REAL(fmax(end, last_kill)),
             TEXT(ending_names[match->ending]),
             INTEGER(match->ending == ENDING_RESTART && !summary->follows_restart),

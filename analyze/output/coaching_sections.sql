@@ -25,10 +25,13 @@ SELECT f.match_id, shown.label AS player, shown.id AS player_id,
 FROM fights AS f JOIN shown USING (player_id) JOIN match_moments AS m ON m.match_id = f.match_id
 LEFT JOIN labels AS o ON o.player_id = opponent_id ORDER BY f.match_id, shown.rowid, game_time;
 
+CREATE TEMP VIEW shown_coached AS
+SELECT c.name FROM coached_players AS c JOIN shown USING (player_id);
+
 CREATE TEMP VIEW section_field AS
 SELECT name, habit, coalesce(weapon, '') AS weapon, round(figure, 2) AS figure,
        round(field, 2) AS field, round(gap, 1) AS gap
-FROM coaching WHERE name IN (SELECT name FROM shown) ORDER BY name, coaching.gap DESC;
+FROM coaching WHERE name IN shown_coached ORDER BY name, coaching.gap DESC;
 
 CREATE TEMP VIEW section_advice AS
 SELECT name, rank, habit, advice, (
@@ -40,4 +43,4 @@ SELECT name, rank, habit, advice, (
                JOIN matches USING (match_id) WHERE w.name = a.name AND w.rank = a.rank
                ORDER BY w.rowid)
        ) AS watch
-FROM verdicts AS a WHERE name IN (SELECT name FROM shown) ORDER BY name, rank;
+FROM verdicts AS a WHERE name IN shown_coached ORDER BY name, rank;

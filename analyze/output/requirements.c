@@ -1,5 +1,6 @@
 #include "analyze/output/requirements.h"
 
+#include "analyze/output/omissions.h"
 #include "analyze/output/rows.h"
 #include "lib/util/junit.h"
 #include "lib/util/text.h"
@@ -12,8 +13,7 @@ static const char players_sql[] =
     "        FROM player_stats WHERE player_id = s.player_id),"
     "       tape, printf('%%s in match %%d', label, s.match_id), s.player_id, s.*"
     " FROM player_stats AS s JOIN player_labels USING (player_id)"
-    " JOIN (SELECT match_id, tape FROM matches JOIN match_status USING (match_id)"
-    "       WHERE status NOT IN ('warm-up', 'copy', 'void')) USING (match_id)"
+    " JOIN (SELECT match_id, tape FROM matches WHERE match_id IN played_matches) USING (match_id)"
     " WHERE iif(%Q IS NULL, source <> 'others', %Q COLLATE NOCASE IN (name, label, id))"
     " ORDER BY s.player_id";
 
@@ -40,6 +40,20 @@ static const char absence_sql[] =
     "SELECT iif(finished = 0, '  It left early: ' || ending || char(10), '')"
     "    || iif(longest_silence >= 10, printf('  It sent nothing for %.0f s', longest_silence)"
     "           || char(10), '') FROM player_stats WHERE player_id = ?1 AND ?2 IS NOT NULL";
+
+/* Those of player ?1, if it is not NULL. ?2 and ?3 leave crashes and freezes to the user's rules.
+ */
+static const char failures_sql[] =
+    "SELECT tape, iif(f.kind = 'run', 'run ' || run, printf('%s in match %d', label, f.match_id)),"
+    "       'It ' || failure"
+    "           || iif(f.connection IS NULL, '', printf(', see --connection %d --from %.3f',"
+    "                                                 f.connection, floor(tape_time * 1e3) / 1e3))"
+    " FROM failures AS f LEFT JOIN match_status USING (match_id)"
+    " LEFT JOIN players AS p USING (player_id) LEFT JOIN player_labels USING (player_id)"
+    " WHERE coalesce(status NOT IN ('copy', 'void'), 1)"
+    "   AND (?1 IS NULL OR player_id IS NULL OR ?1 COLLATE NOCASE IN (name, label, id))"
+    "   AND NOT (f.kind = 'crash' AND ?2) AND NOT (f.kind = 'freeze' AND ?3)"
+    " GROUP BY tape_number, 2, f.kind";
 
 struct tester {
     sqlite3 *db;
@@ -148,6 +162,38 @@ static bool test_rule(struct tester *tester, const char *rule, const char *playe
     return true;
 }
 
+static bool is_named(const struct requirements *requirements, const char *figure)
+{
+    for (size_t i = 0; i < requirements->count; i++)
+        if (names_figure(requirements->rules[i], figure))
+            return true;
+    return false;
+}
+
+/* A bot that has crashed or frozen is never stuck and never dies, so it would meet many a rule. */
+static bool report_failures(struct tester *tester, const struct requirements *requirements,
+                            struct error *error)
+{
+    enum { FAILED_TAPE, WHO, CAUSE };
+    sqlite3_stmt *const failures = sql_prepare(tester->db, failures_sql);
+    struct buffer details = {0};
+
+    sqlite3_bind_text(failures, 1, requirements->player, -1, SQLITE_STATIC);
+    sqlite3_bind_int(failures, 2, is_named(requirements, "ending"));
+    sqlite3_bind_int(failures, 3, is_named(requirements, "longest_silence"));
+    for (; sqlite3_step(failures) == SQLITE_ROW; details.size = 0) {
+        buffer_append(&details, SPAN("  "));
+        text_append_printable(&details, column_text(failures, CAUSE));
+        buffer_push(&details, '\n');
+        report(tester,
+               (struct junit_case){column_text(failures, FAILED_TAPE), column_text(failures, WHO),
+                                   JUNIT_FAILURE, .details = buffer_span(&details)},
+               "does not crash or freeze");
+    }
+    buffer_free(&details);
+    return sql_finish(failures) || SQL_FAIL(tester->db, error, "cannot list the failures");
+}
+
 bool requirements_test(sqlite3 *db, const struct requirements *requirements, FILE *out,
                        bool *are_met, struct error *error)
 {
@@ -158,6 +204,8 @@ bool requirements_test(sqlite3 *db, const struct requirements *requirements, FIL
     sqlite3_db_config(db, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
     for (size_t i = 0; ok && i < requirements->count; i++)
         ok = test_rule(&tester, requirements->rules[i], requirements->player, error);
+    ok = ok && report_failures(&tester, requirements, error);
+    omissions_log(db, false);
     *are_met = tester.are_met;
     if (ok && requirements->junit_path != NULL)
         return junit_save(&tester.junit, "gbtape stats", requirements->junit_path, error);

@@ -14,7 +14,10 @@ struct requirements {
     const char *junit_path; /* may be NULL */
 };
 
-/* A rule that is unknown is missed, and with no player to test every rule is. */
+/*
+ * A rule that is unknown is missed, and with no player to test every rule is. A bot that crashed or
+ * froze fails whatever the rules say.
+ */
 bool requirements_test(sqlite3 *db, const struct requirements *requirements, FILE *out,
                        bool *are_met, struct error *error);
 

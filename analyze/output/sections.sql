@@ -249,22 +249,24 @@ FROM shown AS s JOIN matches USING (match_id)
 ORDER BY match_id, s.player_id;
 
 CREATE TEMP VIEW ranked AS
-SELECT standings.*, row_number() OVER () AS rank,
+SELECT standings.*, row_number() OVER () AS place,
        player IS NULL OR name IN (SELECT name FROM results WHERE player_id IN (
            SELECT player_id FROM shown)) AS is_shown
 FROM standings, options;
 
 CREATE TEMP VIEW section_standings AS
 SELECT name, matches, wins, draws, kills, deaths, rating, uncertainty, losses, crashes,
-       note AS note_words
-FROM ranked WHERE is_shown ORDER BY rank;
+       note AS note_words, rank,
+       iif(best_rank < worst_rank, best_rank || ' to ' || worst_rank, '') AS could_be_text,
+       best_rank AS best_rank_json, worst_rank AS worst_rank_json
+FROM ranked WHERE is_shown ORDER BY place;
 
 CREATE TEMP VIEW section_cross AS
-SELECT a.rank AS rank_data, c.name, b.rank AS opponent_rank_data, opponent, c.wins, c.draws,
+SELECT a.place AS rank_data, c.name, b.place AS opponent_rank_data, opponent, c.wins, c.draws,
        c.losses, '[' || c.matches || ']' AS matches_json,
        printf('%d-%d-%d', c.wins, c.draws, c.losses) AS record_text
 FROM cross_table AS c JOIN ranked AS a USING (name) JOIN ranked AS b ON b.name = opponent
-WHERE a.is_shown ORDER BY max(a.rank, b.rank), a.rank, b.rank;
+WHERE a.is_shown ORDER BY max(a.place, b.place), a.place, b.place;
 
 CREATE TEMP VIEW section_results AS
 SELECT match_id AS "match", tape, map AS map_data, status AS status_data, winner AS winner_data,
@@ -272,45 +274,36 @@ SELECT match_id AS "match", tape, map AS map_data, status AS status_data, winner
 FROM match_results WHERE status <> 'warm-up' AND match_id IN (SELECT match_id FROM shown)
 ORDER BY match_id;
 
+CREATE TEMP VIEW section_omissions AS
+SELECT match_id AS "match", tape, left_out_of, why AS why_words FROM omissions;
+
 -- Each side is NAME or NAME@PATTERN, where the pattern picks tapes by their paths.
 CREATE TEMP VIEW compared AS
 WITH sides (side, wanted) AS (SELECT 1, "first" FROM options UNION SELECT 2, second FROM options)
 SELECT sides.side, s.*, iif(counts, (outcome = 'win') + (outcome = 'draw') / 2.0, NULL) AS won,
        60 / nullif(seconds_played, 0) AS per_minute
 FROM sides, player_stats AS s JOIN matches USING (match_id)
-JOIN match_status USING (match_id) JOIN labels USING (player_id)
-LEFT JOIN results USING (player_id)
-WHERE status NOT IN ('warm-up', 'copy', 'void') AND EXISTS (
+JOIN labels USING (player_id) LEFT JOIN results USING (player_id)
+WHERE s.match_id IN played_matches AND EXISTS (
     SELECT * FROM (SELECT s.name AS known UNION SELECT label)
     WHERE wanted = known OR (substr(wanted, 1, length(known) + 1) = known || '@'
                              AND tape GLOB substr(wanted, length(known) + 2)));
 
--- The margin is of Welch's 95% interval, with the smaller side's degrees of freedom. The
--- polynomial is within 2% of Student's t.
-CREATE TEMP VIEW section_comparison AS
-WITH figures AS (
-    SELECT side, figure.id AS place, key AS figure, value
-    FROM compared, json_each(json_object(
-        'wins %', 100 * won, 'score', score, 'kills', kills, 'deaths', deaths,
-        'suicides', suicides, 'efficiency %', efficiency, 'damage per minute', damage_per_minute,
-        'damage taken per minute', damage_taken * per_minute,
-        'pickups per minute', pickups * per_minute, 'mean life', mean_life, 'speed', speed,
-        'route ratio', route_ratio, 'seconds stuck', seconds_stuck,
-        'median reaction ms', reaction_median_ms)) AS figure
-), sides AS (
-    SELECT side, place, figure, count(value) AS n, avg(value) AS mean,
-           max(0, avg(value * value) - avg(value) * avg(value)) / (count(value) - 1) AS variance
-    FROM figures GROUP BY side, figure
-), pairs AS (
-    SELECT a.place, figure, a.n AS first_matches, b.n AS second_matches, a.mean AS "first",
-           b.mean AS second, sqrt(a.variance + b.variance) AS error, min(a.n, b.n) - 1.0 AS df
-    FROM sides AS a JOIN sides AS b USING (figure) WHERE a.side = 1 AND b.side = 2
-), margins AS (
-    SELECT *, error * (1.96 + 2.4 / df + 3 / pow(df, 2) + 5.3 / pow(df, 4)) AS margin FROM pairs
-)
-SELECT figure, first_matches, second_matches, round("first", 2) AS "first",
-       round(second, 2) AS second, round(second - "first", 2) AS difference,
-       round(margin, 2) AS margin,
-       iif(abs(second - "first") > margin + 1e-9, iif(second > "first", 'higher', 'lower'),
-           'unclear') AS second_is
-FROM margins ORDER BY place;
+-- A row for each figure and match. Several players of one side in a match count as their mean.
+CREATE TEMP VIEW compared_figures AS
+SELECT figure.id, key, avg(value) FILTER (WHERE side = 1), avg(value) FILTER (WHERE side = 2)
+FROM compared, json_each(json_object(
+    'wins %', 100 * won, 'score', score, 'kills', kills, 'deaths', deaths,
+    'suicides', suicides, 'efficiency %', efficiency, 'damage per minute', damage_per_minute,
+    'damage taken per minute', damage_taken * per_minute,
+    'pickups per minute', pickups * per_minute, 'mean life', mean_life, 'speed', speed,
+    'route ratio', route_ratio, 'seconds stuck', seconds_stuck,
+    'median reaction ms', reaction_median_ms)) AS figure
+GROUP BY figure.id, match_id ORDER BY figure.id, match_id;
+
+-- Filled by comparison.c.
+CREATE TEMP TABLE comparison (
+    figure, first_matches, second_matches, "first", second, difference, margin, second_is
+);
+
+CREATE TEMP VIEW section_comparison AS SELECT * FROM comparison;

@@ -1,6 +1,8 @@
 #include "analyze/output/stats.h"
 
+#include "analyze/output/comparison.h"
 #include "analyze/output/matrix.h"
+#include "analyze/output/omissions.h"
 #include "lib/util/embed.h"
 #include "lib/util/log.h"
 #include "lib/util/parse.h"
@@ -64,9 +66,10 @@ static const struct section sections[] = {
     {"results", "Results", .usually = IN_TEXT | IN_JSON, .is_overall = true},
     {"field", "Habits beside the field's", .is_overall = true, .needs_coaching = true},
     {"comparison", "Comparison", .usually = TO_COMPARE, .is_overall = true},
+    {"omissions", "Matches that are left out", .is_overall = true},
 };
 
-enum { SECTION_COUNT = COUNT_OF(sections) };
+enum { SECTION_COUNT = COUNT_OF(sections), OMISSIONS = SECTION_COUNT - 1 };
 
 /* Each view is run once, and its rows are taken off match by match. */
 struct section_query {
@@ -147,8 +150,9 @@ static bool define_sections(const struct stats_printer *printer, struct error *e
     if (request->compared[0] == NULL)
         return true;
     sql_integer(printer->db, "SELECT total(DISTINCT side) FROM compared", &sides);
-    return sides == 1 + 2 ||
-           FAIL(error, "'%s' played in none of these matches", request->compared[sides == 1]);
+    if (sides != 1 + 2)
+        return FAIL(error, "'%s' played in none of these matches", request->compared[sides == 1]);
+    return comparison_store(printer->db, error);
 }
 
 static struct section_query start_query(sqlite3 *db, const char *name)
@@ -334,6 +338,27 @@ static bool check_queries(const struct stats_printer *printer, struct error *err
            SQL_FAIL(printer->db, error, "cannot work out the statistics");
 }
 
+/* No total over the matches is printed without those that it leaves out. */
+static void add_omissions(struct stats_printer *printer)
+{
+    const enum format format = printer->request->format;
+    bool has_total = false;
+    bool has_results = false;
+
+    for (size_t i = 0; i < OMISSIONS; i++) {
+        has_total |= printer->is_wanted[i] && sections[i].is_overall;
+        has_results |=
+            printer->is_wanted[i] && sections[i].is_overall && !sections[i].needs_coaching;
+    }
+    if (!has_total)
+        return;
+    if (format == FORMAT_CSV)
+        omissions_log(printer->db, has_results);
+    else
+        printer->is_wanted[OMISSIONS] |=
+            format == FORMAT_JSON || omissions_exist(printer->db, has_results);
+}
+
 bool stats_print(sqlite3 *db, const struct stats_request *request, FILE *out, struct error *error)
 {
     static void (*const print[])(struct stats_printer *) = {
@@ -346,6 +371,7 @@ bool stats_print(sqlite3 *db, const struct stats_request *request, FILE *out, st
         printer.match_count == 0)
         log_warning(
             "no match was found: no connection got as far as playing; 'gbtape lint' may tell why");
+    add_omissions(&printer);
     for (size_t i = 0; i < SECTION_COUNT; i++)
         if (printer.is_wanted[i])
             printer.queries[i] = start_query(db, sections[i].name);

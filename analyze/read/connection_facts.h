@@ -14,6 +14,7 @@
 #include "lib/game/level.h"
 #include "lib/lint/findings.h"
 #include "lib/tape/connection.h"
+#include "lib/tape/run.h"
 
 enum connection_kind { CONNECTION_BOT, CONNECTION_OBSERVER, CONNECTION_CONTROL };
 enum ending { ENDING_NONE, ENDING_FINISH, ENDING_MAP_CHANGE, ENDING_RESTART };
@@ -199,6 +200,7 @@ struct skipped {
 
 struct connection_facts {
     const struct connection *connection;
+    const struct run *run; /* NULL unless gbtape started the bot */
     struct level *level;
     size_t number; /* from 0, among the connection_facts of this connection */
     enum connection_kind kind;
@@ -221,6 +223,8 @@ struct connection_facts {
     ARRAY(int64_t) lateness_us;      /* how far the bot ran behind; see reactions.c */
     int64_t possible_lateness_us;    /* a late start that nothing confirmed or ruled out */
     struct silence_stretch longest_silence;
+    struct silence_stretch last_silence; /* which no command has ended */
+    double longest_pause;                /* the longest silence that a command did end */
     ARRAY(struct departure) departures;
     ARRAY(struct person) people;
     ARRAY(struct skipped) skipped;

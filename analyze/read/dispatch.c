@@ -102,10 +102,14 @@ static void take_server_line(struct fact_reader *reader, enum message_type type)
 
 static void take_command(struct fact_reader *reader, enum message_type type)
 {
-    reader->facts->has_commands = true;
+    struct connection_facts *const facts = reader->facts;
+
+    facts->has_commands = true;
     /* A timer can go on pinging for a bot that has frozen. */
-    if (type != GB_PING)
-        reader->silence.seconds = 0;
+    if (type != GB_PING) {
+        facts->longest_pause = fmax(facts->longest_pause, facts->last_silence.seconds);
+        facts->last_silence.seconds = 0;
+    }
     const bool is_ignored =
         reader->has_greeting &&
         (reader->line.has_bare_lf || !message_is_heard_by_server(reader->line.text));

@@ -33,7 +33,7 @@ bool read_time(struct fact_reader *reader)
 static void lengthen_silence(struct fact_reader *reader)
 {
     struct connection_facts *const facts = reader->facts;
-    struct silence_stretch *const silence = &reader->silence;
+    struct silence_stretch *const silence = &facts->last_silence;
 
     if (facts->ticks.count < 2 || !reader->is_alive || reader->is_paused || reader->has_gap)
         return;

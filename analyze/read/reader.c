@@ -1,6 +1,5 @@
 #include "analyze/read/reader.h"
 
-
 struct fact_time reader_now(const struct fact_reader *reader)
 {
     const struct connection_facts *const facts = reader->facts;
@@ -34,6 +33,7 @@ void reader_next_facts(struct fact_reader *reader, bool is_reset)
 
     last->lint = linter_take_findings(&reader->linter);
     add_facts(reader, (struct connection_facts){.connection = last->connection,
+                                                .run = last->run,
                                                 .kind = last->kind,
                                                 .has_commands = last->has_commands,
                                                 .dialect_hints = last->dialect_hints,
@@ -41,7 +41,6 @@ void reader_next_facts(struct fact_reader *reader, bool is_reset)
     reader->is_in_batch = false;
     reader->is_alive = false;
     reader->weapon = NULL;
-    reader->silence.seconds = 0;
     reader->has_state_in_life = false;
 }
 

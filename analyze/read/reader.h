@@ -50,7 +50,6 @@ struct fact_reader {
     size_t batches_alive;
     double health;
     const char *weapon;
-    struct silence_stretch silence;
     ARRAY(struct owned_weapon) owned_weapons;
 
     ARRAY(struct known_player) known_players;

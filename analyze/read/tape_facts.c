@@ -8,6 +8,7 @@
 #include <stdatomic.h>
 
 #include "analyze/read/dispatch.h"
+#include "lib/tape/read/runs.h"
 #include "lib/util/clock.h"
 #include "lib/util/log.h"
 #include "lib/util/parallel.h"
@@ -94,6 +95,8 @@ static void read_connection(void *context, size_t thread, size_t index)
         job->lines = line_reader_open(all->handles[thread],
                                       &(struct selection){.connection = connection->id});
         job->reader = reader_begin(connection, all->detail, &job->names, &job->facts);
+        if (connection->run != 0)
+            job->reader.facts->run = tape_run(all->tape, connection->run);
     }
     line_reader_set_tape(job->lines, all->handles[thread]);
     read_on(all, job);

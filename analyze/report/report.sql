@@ -50,16 +50,15 @@ WITH found AS (
     SELECT match_id, kind, game_time, tape_time, connection, victim_id AS player_id, x, y, z,
            killer_id, killer_x, killer_y, weapon, distance,
            NULL AS seconds, NULL AS link_from, NULL AS link_to, NULL AS takes,
-           0 AS tape_seconds, kill_id
+           replay_from AS tape_from, replay_to AS tape_to, kill_id
     FROM kills
     UNION ALL
     SELECT match_id, 'stuck', game_time, tape_time, connection, player_id, s.x, s.y, s.z,
            NULL, NULL, NULL, NULL, NULL, seconds, from_point_id, to_point_id, takes,
-           coalesce(seconds * (tape_end - tape_start) / (game_end - game_start), seconds), NULL
-    FROM stuck AS s JOIN matches USING (match_id) LEFT JOIN nav_links USING (link_id)
+           replay_from, replay_to, NULL
+    FROM stuck AS s LEFT JOIN nav_links USING (link_id)
 )
-SELECT found.*, round(max(0, tape_time - 10), 1) AS tape_from,
-       round(tape_time + tape_seconds + 2, 1) AS tape_to,
+SELECT found.*,
        (row_number() OVER (alike ORDER BY match_id, game_time, kill_id) - 1)
            % (1 + count(*) OVER alike / 2000) = 0 AS has_lines
 FROM found WINDOW alike AS (PARTITION BY kind = 'stuck')
@@ -136,6 +135,7 @@ SELECT match_id, player_id, game_time, seconds, opponent_id, seconds_to_shot, we
 FROM fights WHERE outcome = 'lost' AND (SELECT count(*) FROM fights WHERE outcome = 'lost') <= 5000;
 
 CREATE TEMP VIEW page_accuracy AS SELECT * FROM accuracy;
+CREATE TEMP VIEW page_coached AS SELECT * FROM coached_players;
 CREATE TEMP VIEW page_advice AS SELECT * FROM verdicts;
 CREATE TEMP VIEW page_field AS SELECT * FROM coaching ORDER BY gap DESC;
 CREATE TEMP VIEW page_habits AS SELECT * FROM habit_stats;
@@ -149,6 +149,8 @@ CREATE TEMP VIEW page_matrix AS SELECT * FROM kill_matrix;
 CREATE TEMP VIEW page_mutators AS SELECT * FROM mutators;
 CREATE TEMP VIEW page_objectives AS SELECT * FROM objective_stats;
 CREATE TEMP VIEW page_opponents AS SELECT * FROM opponent_stats;
+CREATE TEMP VIEW page_run_connections AS
+SELECT tape_number AS tape_id, connection FROM connections WHERE run IS NOT NULL;
 CREATE TEMP VIEW page_standings AS SELECT * FROM standings;
 CREATE TEMP VIEW page_cross AS SELECT * FROM cross_table;
 CREATE TEMP VIEW page_results AS SELECT * FROM match_results;

@@ -15,6 +15,7 @@ static const double PRIOR_DEVIATION = 350;
 
 struct rated_name {
     char *name;
+    bool is_in_contention; /* it is not disqualified in all its matches */
     double strength;
     double slope;     /* of the logarithm of the likelihood */
     double curvature; /* of the same, negated */
@@ -73,7 +74,8 @@ static bool read_results(struct rating_model *model, sqlite3 *db, struct error *
 {
     int64_t match_id = 0;
     sqlite3_stmt *const rows =
-        sql_prepare(db, "SELECT match_id, dense_rank() OVER (ORDER BY name) - 1, name, side, place"
+        sql_prepare(db, "SELECT match_id, dense_rank() OVER (ORDER BY name) - 1, name, side, place,"
+                        " is_disqualified"
                         " FROM results WHERE counts ORDER BY match_id, player_id");
 
     while (sqlite3_step(rows) == SQLITE_ROW) {
@@ -89,6 +91,7 @@ static bool read_results(struct rating_model *model, sqlite3 *db, struct error *
         struct rated_name *const rated_name = &model->rated_names.items[result.rated_name];
         if (rated_name->name == NULL)
             rated_name->name = xstrdup((const char *)sqlite3_column_text(rows, 2));
+        rated_name->is_in_contention |= sqlite3_column_int(rows, 5) == 0;
         ARRAY_PUSH(&model->results, result);
     }
     add_games(model);
@@ -126,6 +129,31 @@ static double improve(struct rating_model *model)
     return largest_step;
 }
 
+/* Its lead is more than twice the uncertainty of that lead. */
+static bool is_surely_ahead(const struct rated_name *first, const struct rated_name *second)
+{
+    const double lead = first->strength - second->strength;
+
+    return lead > 0 && lead * lead > 4 * (1 / first->curvature + 1 / second->curvature);
+}
+
+static void store_rating(struct fact_tables *tables, const struct rating_model *model,
+                         const struct rated_name *rated_name)
+{
+    double best_rank = rated_name->is_in_contention ? 1 : NAN;
+    double worst_rank = best_rank - 1;
+
+    for (size_t i = 0; i < model->rated_names.count; i++) {
+        const struct rated_name *const other = &model->rated_names.items[i];
+
+        best_rank += other->is_in_contention && is_surely_ahead(other, rated_name);
+        worst_rank += other->is_in_contention && !is_surely_ahead(rated_name, other);
+    }
+    ADD_ROW(tables, "ratings", TEXT(rated_name->name),
+            REAL(MEAN_RATING + ELO_SCALE * rated_name->strength),
+            REAL(ELO_SCALE / sqrt(rated_name->curvature)), REAL(best_rank), REAL(worst_rank));
+}
+
 bool ratings_store(struct fact_tables *tables, struct error *error)
 {
     struct rating_model model = {0};
@@ -134,12 +162,8 @@ bool ratings_store(struct fact_tables *tables, struct error *error)
     for (int round = 0; round < MOST_ROUNDS && improve(&model) > 1e-5; round++)
         continue;
     for (size_t i = 0; i < model.rated_names.count; i++) {
-        const struct rated_name *const rated_name = &model.rated_names.items[i];
-
-        ADD_ROW(tables, "ratings", TEXT(rated_name->name),
-                REAL(MEAN_RATING + ELO_SCALE * rated_name->strength),
-                REAL(ELO_SCALE / sqrt(rated_name->curvature)));
-        free(rated_name->name);
+        store_rating(tables, &model, &model.rated_names.items[i]);
+        free(model.rated_names.items[i].name);
     }
     free(model.rated_names.items);
     free(model.results.items);

@@ -79,56 +79,6 @@ FROM players AS p JOIN scoreboard AS b USING (player_id) JOIN matches AS m USING
 LEFT JOIN team_points AS t ON t.match_id = p.match_id AND t.team = p.team;
 CREATE INDEX temp.entries_by_match ON entries (match_id);
 
--- A match that another tape has too: with all the same connections, or with the same players on
--- the same server at the same time. The fuller recording counts.
-CREATE TEMP TABLE recordings AS
-SELECT m.*, unixepoch(started_at) AS unix_start,
-       unixepoch(started_at) + m.tape_end - m.tape_start AS unix_end,
-       row_number() OVER (ORDER BY ending IS NULL, sum(lines) DESC, match_id) AS fullness,
-       group_concat(identity) AS identities
-FROM matches AS m JOIN match_connections USING (match_id)
-WHERE (SELECT max(tape_number) FROM matches) > 1 GROUP BY match_id;
-CREATE UNIQUE INDEX temp.recordings_by_match ON recordings (match_id);
-
--- One stands for all that are just alike, or many copies would each be set against every other.
-CREATE TEMP TABLE originals AS
-SELECT match_id, server, unix_start, unix_end, min(fullness)
-FROM recordings GROUP BY identities, game_start, game_end;
-CREATE INDEX temp.originals_by_time ON originals (server, unix_start);
-CREATE TEMP TABLE original_connections AS
-SELECT identity, match_id FROM match_connections JOIN originals USING (match_id);
-CREATE INDEX temp.original_connections_by_identity ON original_connections (identity);
-CREATE INDEX match_connections_by_identity ON match_connections (identity, match_id);
-
-CREATE TEMP TABLE copies AS
-WITH candidates AS (
-    SELECT a.match_id, b.match_id AS original_id
-    FROM (SELECT match_id, min(identity) AS identity FROM match_connections GROUP BY 1) AS a
-    JOIN original_connections AS b USING (identity)
-    WHERE NOT EXISTS (
-        SELECT * FROM match_connections AS mine WHERE mine.match_id = a.match_id AND NOT EXISTS (
-            SELECT * FROM match_connections WHERE identity = mine.identity AND match_id = b.match_id))
-    UNION
-    SELECT a.match_id, b.match_id FROM recordings AS a JOIN originals AS b USING (server)
-    WHERE b.unix_start BETWEEN a.unix_start - 7200 AND a.unix_end - 2
-      AND a.unix_start < b.unix_end - 2 AND NOT EXISTS (
-        SELECT id FROM players WHERE match_id = a.match_id
-        EXCEPT SELECT id FROM players WHERE match_id = b.match_id)
-      AND EXISTS (
-        SELECT id, joined_as FROM players WHERE match_id = a.match_id AND source = 'bot'
-        INTERSECT SELECT id, joined_as FROM players WHERE match_id = b.match_id)
-      AND NOT EXISTS (
-        SELECT * FROM players AS p JOIN players AS q USING (id)
-        WHERE p.match_id = a.match_id AND q.match_id = b.match_id AND p.source = 'bot'
-          AND q.source = 'bot' AND p.joined_as <> q.joined_as)
-)
-SELECT c.match_id, original_id, min(b.fullness)
-FROM candidates AS c JOIN recordings AS a USING (match_id)
-JOIN recordings AS b ON b.match_id = original_id
-WHERE a.tape_number <> b.tape_number AND b.fullness < a.fullness
-  AND a.game_start <= b.game_end AND b.game_start <= a.game_end
-GROUP BY c.match_id;
-
 -- Whether each match counts, and if not, why.
 CREATE TABLE match_status AS
 WITH reasons AS (
@@ -152,6 +102,10 @@ SELECT match_id, iif(status = 'counted' AND coalesce(sides, 0) < 2, 'unopposed',
            AS reason
 FROM reasons;
 CREATE UNIQUE INDEX match_status_by_match ON match_status (match_id);
+
+-- The matches that totals, advice and rules go by, whether or not they have a result.
+CREATE VIEW played_matches AS
+SELECT match_id FROM match_status WHERE status NOT IN ('warm-up', 'copy', 'void');
 
 -- How each player finished, in matches that had two sides and were no warm-up or copy. Namesakes
 -- who played against each other go by their labels.
@@ -206,6 +160,40 @@ SELECT match_id, tape, map, status, winner, coalesce(is_inferred, 0) AS is_infer
                  || iif(is_inferred, ' (inferred)', '') END AS result
 FROM matches JOIN match_status USING (match_id) LEFT JOIN lines USING (match_id);
 
+-- These have too many pairs of players to be rated.
+CREATE VIEW crowded_matches AS SELECT match_id FROM results GROUP BY 1 HAVING count(*) > 128;
+
+-- Each match that some total does not count.
+CREATE VIEW omissions AS
+SELECT match_id, tape,
+       CASE WHEN match_id NOT IN played_matches THEN 'all totals'
+            WHEN status = 'counted' THEN 'ratings and the cross-table'
+            ELSE 'wins and standings' END AS left_out_of,
+       iif(status = 'counted', 'too many players', result) AS why
+FROM match_results WHERE status <> 'counted' OR match_id IN crowded_matches ORDER BY match_id;
+
+-- Bots that crashed or froze. Where gbtape ran the bot, its verdict comes first: it has a row for
+-- each bot connection of the run, or one row if there was none.
+CREATE VIEW failures AS
+WITH failed_runs AS (SELECT * FROM runs WHERE failure IS NOT NULL),
+others AS (
+    SELECT * FROM connections
+    WHERE (tape_number, coalesce(run, 0)) NOT IN (SELECT tape_number, run FROM failed_runs)
+)
+SELECT r.tape, tape_number, run, connection, match_id, player_id, 'run' AS kind,
+       tape_end AS tape_time, failure
+FROM failed_runs AS r
+LEFT JOIN (SELECT * FROM connections WHERE kind = 'bot') USING (tape_number, run)
+UNION ALL
+SELECT tape, tape_number, run, connection, match_id, player_id, 'crash', tape_end,
+       'closed its connection in mid-match, without QUIT'
+FROM others WHERE ending = 'crashed'
+UNION ALL
+SELECT m.tape, tape_number, run, connection, e.match_id, e.player_id, 'freeze', tape_time,
+       printf('sent nothing for its last %.0f s', seconds)
+FROM episodes AS e JOIN matches AS m USING (match_id) JOIN others USING (tape_number, connection)
+WHERE e.kind = 'freeze' AND NOT is_warm_up;
+
 -- Each name against each other, by their places in the matches that count.
 CREATE VIEW cross_table AS
 SELECT name, opponent, sum(mine < theirs) AS wins, sum(mine = theirs) AS draws,
@@ -213,8 +201,7 @@ SELECT name, opponent, sum(mine < theirs) AS wins, sum(mine = theirs) AS draws,
 FROM (
     SELECT a.match_id, a.name, b.name AS opponent, min(a.place) AS mine, min(b.place) AS theirs
     FROM results AS a JOIN results AS b USING (match_id)
-    WHERE a.counts AND a.side <> b.side
-      AND a.match_id IN (SELECT match_id FROM results GROUP BY 1 HAVING count(*) <= 128)
+    WHERE a.counts AND a.side <> b.side AND a.match_id NOT IN crowded_matches
     GROUP BY a.match_id, a.name, b.name)
 GROUP BY name, opponent;
 
@@ -247,10 +234,10 @@ SELECT t.name, matches, wins, draws, kills, deaths,
        substr(iif(is_out, '; disqualified', '') || iif(has_cheated, '; sent a cheat', '')
               || iif(has_namesake, '; two entrants have this name: see --roster', '')
               || iif(hosts.count > 1 AND NOT is_named,
-                     '; may be several entrants, from ' || hosts.list, ''), 3) AS note
+                     '; may be several entrants, from ' || hosts.list, ''), 3) AS note,
+       rank() OVER (ORDER BY is_out, rating DESC) AS rank, best_rank, worst_rank
 FROM totals AS t LEFT JOIN ratings ON ratings.name = t.name LEFT JOIN hosts ON hosts.name = t.name
 ORDER BY is_out, ratings.rating DESC, t.name;
 
 DROP TABLE entries;
-DROP TABLE recordings;
 DROP TABLE copies;

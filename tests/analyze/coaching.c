@@ -33,6 +33,19 @@ TEST_EACH(a_planted_weakness_comes_first_with_moments_to_watch, i, COUNT_OF(weak
                     "BEG");
 }
 
+TEST(two_bots_of_one_name_are_coached_apart)
+{
+    simulate("apart.db", "trigger", "1", "600");
+    expect_status(RUN("sed", "-i", "s/{Name Sample[12]/{Name Twin/", "arena.tsv"), 0);
+    GBTAPE_OK("import", TAPE, "arena.tsv");
+    assert_answer("SELECT name, habit FROM verdicts WHERE name LIKE 'Twin%' AND rank IS NOT 2",
+                  "Twin #1,first shot; Twin #2,");
+    assert_lacks(GBTAPE_OK("stats", TAPE, "--player", "Twin #2"), "slow to fire");
+    simulate("other.db", "none", "2", "60");
+    assert_contains(GBTAPE_OK("stats", TAPE, "other.db", "--player", "Twin", "-s", "advice"),
+                    "Twin #1 in match 1\n  1. It is slow to fire");
+}
+
 TEST(equal_bots_get_no_advice_in_a_match_or_a_season)
 {
     simulate("1.db", "none", "1", "600");

@@ -57,7 +57,7 @@ static struct row expand(struct span rest, size_t order)
 }
 
 /* The rows are put in time order, so a script can tell of one connection after another. */
-void play_to(const char *tape, const char *script)
+const char *transcript_of(const char *script)
 {
     ARRAY(struct row) rows = {0};
     struct buffer transcript = {0};
@@ -71,7 +71,12 @@ void play_to(const char *tape, const char *script)
     for (size_t i = 0; i < rows.count; i++)
         buffer_append(&transcript, span_of(rows.items[i].text));
     free(rows.items);
-    import_text(tape, keep(&transcript).data);
+    return keep(&transcript).data;
+}
+
+void play_to(const char *tape, const char *script)
+{
+    import_text(tape, transcript_of(script));
 }
 
 const char *stand(double from, double to, int connection, const char *id, const char *place)

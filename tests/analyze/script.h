@@ -12,6 +12,7 @@
 
 #define TAPE "match.tape"
 
+const char *transcript_of(const char *script);
 void play_to(const char *tape, const char *script);
 
 static inline void play(const char *script)

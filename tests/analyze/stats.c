@@ -128,25 +128,53 @@ TEST(ratings_follow_the_results_whatever_their_order)
     play_to("2.tape", DUEL("Bob", "Ann"));
     play_to("3.tape", DUEL("Ann", "Bob") REMATCH);
     assert_contains(GBTAPE_OK("stats", "1.tape", "-s", "standings", "--format", "csv"),
-                    "Ann,1,1,0,1,0,1630,276,0,0,\nBob,1,0,0,0,1,1370,276,1,0,\n");
+                    "Ann,1,1,0,1,0,1630,276,0,0,,1,1 to 2\nBob,1,0,0,0,1,1370,276,1,0,,2,1 to 2\n");
     const char *const standings =
         GBTAPE_OK("stats", "1.tape", "3.tape", "2.tape", "-s", "standings");
-    ck_assert_str_eq(standings,
-                     GBTAPE_OK("stats", "2.tape", "1.tape", "3.tape", "1.tape", "-s", "standings"));
+    assert_contains(GBTAPE_OK("stats", "2.tape", "1.tape", "3.tape", "1.tape", "-s", "standings"),
+                    standings);
     assert_contains(standings, "Ann         3     2      0      2       1    15");
+}
+
+TEST(ranks_are_open_until_enough_matches_settle_them)
+{
+    for (int i = 0; i < 16; i++)
+        play_to(format("%d.tape", i), format(DUEL("Ann", "Bob") "1 1 C PING {N %d}\n", i));
+    assert_contains(RUN("sh", "-c", "$0 sql *.tape \"$1\" --format csv", build_path("gbtape"),
+                        "SELECT name, rank, best_rank, worst_rank FROM standings")
+                        .out,
+                    "Ann,1,1,1\nBob,2,2,2\n");
+}
+
+/* Bob loses every match in v1/, and wins every one in v2/. */
+static const char *compare_versions(int matches)
+{
+    ck_assert_int_eq(mkdir("v1", 0777) | mkdir("v2", 0777), 0);
+    for (int i = 0; i < matches; i++) {
+        play_to(format("v1/%d.tape", i), format(DUEL("Ann", "Bob") "1 1 C PING {N %d}\n", i));
+        play_to(format("v2/%d.tape", i), format(DUEL("Bob", "Ann") "1 1 C PING {N %d}\n", i));
+    }
+    return expect_status(RUN("sh", "-c",
+                             "$0 stats v?/* --compare 'Bob@v1/*' --compare 'Bob@v2/*' --format csv",
+                             build_path("gbtape")),
+                         0)
+        .out;
 }
 
 TEST(two_versions_of_one_name_are_told_apart_by_their_tapes)
 {
-    ck_assert_int_eq(mkdir("v1", 0777) | mkdir("v2", 0777), 0);
-    play_to("v1/a.tape", DUEL("Ann", "Bob"));
-    play_to("v1/b.tape", DUEL("Ann", "Bob") REMATCH);
-    play_to("v2/a.tape", DUEL("Bob", "Ann"));
-    play_to("v2/b.tape", DUEL("Bob", "Ann") REMATCH);
-    const char *const csv =
-        GBTAPE_OK("stats", "v1/a.tape", "v1/b.tape", "v2/a.tape", "v2/b.tape", "--compare",
-                  "Bob@v1/*", "--compare", "Bob@v2/*", "--format", "csv");
+    const char *const csv = compare_versions(8);
 
-    assert_contains(csv, "\nkills,2,2,0.0,1.0,1.0,0.0,higher\n");
-    assert_contains(csv, "\nsuicides,2,2,0.0,0.0,0.0,0.0,unclear\n");
+    assert_contains(csv, "\nkills,8,8,0.0,1.0,1.0,0.76,higher\n");
+    assert_contains(csv, "\nsuicides,8,8,0.0,0.0,0.0,0.0,unclear\n");
+}
+
+/* For a single figure it would be enough, but there are 14 to be wrong about. */
+TEST(five_wins_against_five_losses_are_too_few_to_call)
+{
+    const char *const csv = compare_versions(5);
+
+    assert_contains(csv, "\nwins %,5,5,0.0,100.0,100.0,");
+    assert_lacks(csv, "higher");
+    assert_lacks(csv, "lower");
 }

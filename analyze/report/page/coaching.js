@@ -13,7 +13,7 @@ const UNITS = new Map([
     ['low health', '% of fights'], ['key items', 'a minute'], ['suicides', 'a minute'],
 ]);
 
-/** The rows of the tables that belong to the players of one name. */
+/** The rows of the tables that belong to the players that are coached under one name. */
 class Bot {
     /**
      * @param {Tables} tables
@@ -22,6 +22,8 @@ class Bot {
     constructor(tables, name) {
         this.tables = tables;
         this.name = name;
+        this.ids = new Set(tables.coached.filter(row => row.name === name)
+            .map(row => row.player_id));
         this.everyone = new Map(tables.players.map(player => [player.player_id, player]));
         this.matches = new Map(tables.matches.map(match => [match.match_id, match]));
     }
@@ -36,7 +38,7 @@ class Bot {
      * @param {Row[]} rows
      */
     own(rows) {
-        return rows.filter(row => this.player(row.player_id).name === this.name);
+        return rows.filter(row => this.ids.has(row.player_id));
     }
 
     /** @param {OfPlayer & {game_time: number}} moment */
@@ -185,8 +187,10 @@ export function botPage(tables, name) {
  * @param {Match} match
  */
 export function coachingCard(tables, match) {
+    const names = new Map(tables.coached.map(row => [row.player_id, row.name]));
     const rows = match.players.flatMap(player => tables.advice
-        .filter(row => row.name === player.name && !(Number(row.rank) > 1)).map(row =>
+        .filter(row => row.name === names.get(player.player_id) && !(Number(row.rank) > 1))
+        .map(row =>
             html('li', {}, html('a', { href: botAddress(row.name) }, nameTag(player)), ' ',
                 html('span', { class: !row.rank && 'note' }, row.advice))));
 

@@ -85,5 +85,7 @@ export function gatherMatch(tables, row) {
         ...row, points, links, heights, rows, players, playerById, spots,
         tape: tables.tapes[row.tape_id - 1],
         lines: tables.lines.filter(line => line.tape_id === row.tape_id),
+        runConnections: tables.run_connections.filter(each => each.tape_id === row.tape_id)
+            .map(each => each.connection),
     };
 }

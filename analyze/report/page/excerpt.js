@@ -26,12 +26,19 @@ function facts(match, spot) {
 }
 
 /**
+ * A bot that gbtape ran does the same again only if it plays from the start, as with --debug.
  * @param {Match} match
  * @param {Spot} spot
  */
 function command(match, spot) {
-    return html('code', { id: 'command' }, `gbtape replay ${match.tape.shell_word}` +
-        ` --connection ${spot.connection} --from ${spot.tape_from} --to ${spot.tape_to}`);
+    const isOfRun = match.runConnections.includes(spot.connection);
+    const words = `gbtape replay ${match.tape.shell_word} --connection ${spot.connection}` +
+        ` --from ${spot.tape_from} --to ${spot.tape_to}`;
+
+    return [html('code', { id: 'command' }, words, isOfRun && ' --debug -- BOT'),
+        note(isOfRun ? 'Write your bot’s command in place of BOT. It then does just what it did.' :
+            'This sends your bot the same lines. It was not started by gbtape, so its random ' +
+            'numbers will be others.')];
 }
 
 function copyButton() {

@@ -121,6 +121,7 @@ interface MatchTables {
 interface Tables extends MatchTables {
     accuracy: (OfPlayer & { weapon: string; shots: number; hits: number })[];
     advice: { name: string; rank: Figure; advice: string }[];
+    coached: (OfPlayer & { name: string })[];
     cross: CrossRow[];
     detail: { seconds_per_point: number; cells_joined: number; has_shots: number }[];
     field: FieldRow[];
@@ -133,6 +134,7 @@ interface Tables extends MatchTables {
     matches: MatchRow[];
     moments: (OfPlayer & { name: string; rank: number; game_time: number })[];
     points: PointRow[];
+    run_connections: { tape_id: number; connection: number }[];
     standings: ({ name: string; note: string } & Record<StandingFigure, Figure>)[];
     states: (OfPlayer & { state: string } & Record<StateFigure, Figure>)[];
     tapes: { tape_id: number; path: string; shell_word: string }[];
@@ -170,6 +172,8 @@ interface Match extends MatchRow {
     links: [PointRow, PointRow][];
     heights: Heights;
     lines: LineRow[];
+    /** The connections whose bot gbtape started. */
+    runConnections: number[];
     rows<Name extends keyof MatchTables>(name: Name): MatchTables[Name];
 }
 
