@@ -1,7 +1,8 @@
-/* One command, and its attributes as the real server reads them. */
+/* One command that the server is carrying out. */
 #ifndef GBTAPE_WORLD_SERVER_COMMAND_H
 #define GBTAPE_WORLD_SERVER_COMMAND_H
 
+#include "lib/protocol/command_values.h"
 #include "lib/world/server/types.h"
 
 struct command {
@@ -11,18 +12,6 @@ struct command {
     struct span line;
     struct player *player; /* the sender's own, or the one whose Id a control connection gives */
 };
-
-/* These give an empty text, 0 or false for an attribute that is missing or makes no sense. */
-struct span command_text(struct span line, const char *name);
-bool command_has(struct span line, const char *name);
-double command_number(struct span line, const char *name);
-bool command_flag(struct span line, const char *name);
-struct vector command_vector(struct span line, const char *name);
-
-/* The same for a value that has been found already. */
-double command_read_number(struct span value);
-bool command_read_flag(struct span value);
-struct vector command_read_vector(struct span value);
 
 /* Leaves the flag as it is if the attribute is missing. */
 void command_update_flag(struct span line, const char *name, bool *flag);
