@@ -127,16 +127,17 @@ static bool has_link(const struct nodes *nodes, size_t from, size_t to)
 
 /* The attribute that has the item's id, and the one that has its class. */
 static void write_item(struct buffer *out, const struct nodes *nodes, size_t index,
-                       bool has_explosive_ammo, const char *id_name, const char *class_name)
+                       bool has_explosive_ammo, const char *id_attribute,
+                       const char *class_attribute)
 {
     const char *const stock = item_class(nodes->all[index].mark);
     const bool explodes = has_explosive_ammo && strstr(stock, "Ammo") != NULL;
-    char *const name =
+    char *const type =
         explodes ? xasprintf("ExplosiveAmmo.Explosive%s", class_short_name(stock)) : xstrdup(stock);
 
-    buffer_printf(out, " {%s DM-Arena.%s%zu}", id_name, class_short_name(name), index);
-    line_text(out, class_name, name);
-    free(name);
+    buffer_printf(out, " {%s DM-Arena.%s%zu}", id_attribute, class_short_name(type), index);
+    line_text(out, class_attribute, type);
+    free(type);
 }
 
 /* The scenario sorts these lines into the handshake's sections. */

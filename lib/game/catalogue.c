@@ -77,8 +77,9 @@ static const struct shot_type
 
 #define SHOTS(fired, seconds, error) \
     FIRE_SHOTS, &(fired), seconds, .ammo_per_shot = 1, .aim_error = (error)
-#define CLASSES(package, name) package "." name, package "." name "Pickup"
-#define AMMO(package, name, ...) {package "." name "Ammo", package "." name "AmmoPickup", __VA_ARGS__}
+#define CLASSES(package, name) .class_name = package "." name, package "." name "Pickup"
+#define AMMO(package, name, ...) \
+    {package "." name "Ammo", package "." name "AmmoPickup", __VA_ARGS__}
 #define EXPLOSIVE(...) .explosive = &(const struct explosive){__VA_ARGS__}
 
 const struct weapon weapons[WEAPON_COUNT] = {
@@ -90,7 +91,8 @@ const struct weapon weapons[WEAPON_COUNT] = {
                   {FIRE_SHIELD, .interval = 1, .ammo_per_shot = 15}}},
     [ASSAULT_RIFLE] = {
         "Assault Rifle", "Assault", TIER_HANDED_OUT, CLASSES("XWeapons", "AssaultRifle"), 0.4,
-        .ammo = {AMMO("XWeapons", "Assault", 100, 200, 50), {"XWeapons.GrenadeAmmo", NULL, 4, 8, 4}},
+        .ammo = {AMMO("XWeapons", "Assault", 100, 200, 50),
+                 {"XWeapons.GrenadeAmmo", NULL, 4, 8, 4}},
         .modes = {{SHOTS(rifle_round, 0.16, 800), .spread = 0.02, .spread_growth = 0.02,
                    .most_spread = 0.12},
                   {SHOTS(grenade, 1, 600), .full_charge_time = 1, .charge_speed = 750}},
@@ -145,27 +147,28 @@ const struct weapon weapons[WEAPON_COUNT] = {
         .modes = {{SHOTS(sniper_round, 1.33, 850)}, {.kind = FIRE_ZOOM}},
         EXPLOSIVE(&sniper_bullet, 400, 60, 60, 0, 6, 10, {&sniper_round})},
     [REDEEMER] = {
-        "Redeemer", "Redeemer", TIER_FOUND, CLASSES("XWeapons", "Redeemer"), 1.5, true,
-        .ammo = {{"XWeapons.RedeemerAmmo", NULL, 1, 1, 0}},
+        "Redeemer", "Redeemer", TIER_FOUND, CLASSES("XWeapons", "Redeemer"), 1.5,
+        .is_super = true, .ammo = {{"XWeapons.RedeemerAmmo", NULL, 1, 1, 0}},
         .modes = {{SHOTS(warhead, 1, 600)}, {SHOTS(warhead, 1, 600)}}},
     [TRANSLOCATOR] = {
         "Translocator", "TransLauncher|TransPickup|Translocat|TeleFrag", TIER_TOOL,
-        "XWeapons.TransLauncher", "XWeapons.Transpickup", -1,
+        .class_name = "XWeapons.TransLauncher", "XWeapons.Transpickup", -1,
         .ammo = {{"XWeapons.TransAmmo", NULL, 5, 5, 0}},
         .modes = {{FIRE_BEACON, &beacon, 0.25, .aim_error = 600},
                   {FIRE_TRANSLOCATE, .interval = 0.25}}},
 
     /* These can be carried, but the world does not fire them. */
     [ION_PAINTER] = {
-        "Ion Painter", "Painter|IonBlast", TIER_TOOL, CLASSES("XWeapons", "Painter"), 0, true,
-        .ammo = {{"XWeapons.BallAmmo", NULL, 1, 1, 0}}},
+        "Ion Painter", "Painter|IonBlast", TIER_TOOL, CLASSES("XWeapons", "Painter"),
+        .is_super = true, .ammo = {{"XWeapons.BallAmmo", NULL, 1, 1, 0}}},
     [AVRIL] = {
         "AVRiL", "AVRiL", TIER_FOUND, CLASSES("Onslaught", "ONSAVRiL"),
         .ammo = {AMMO("Onslaught", "ONSAVRiL", 5, 25, 5)},
         EXPLOSIVE(&avril_blast, 150, .weapon_damage = 125)},
     [GRENADE_LAUNCHER] = {
-        "Grenade Launcher", "ONSGrenade", TIER_FOUND, "Onslaught.ONSGrenadeLauncher",
-        "Onslaught.ONSGrenadePickup", .ammo = {AMMO("Onslaught", "ONSGrenade", 10, 50, 5)},
+        "Grenade Launcher", "ONSGrenade", TIER_FOUND,
+        .class_name = "Onslaught.ONSGrenadeLauncher", "Onslaught.ONSGrenadePickup",
+        .ammo = {AMMO("Onslaught", "ONSGrenade", 10, 50, 5)},
         EXPLOSIVE(&sticky_blast, 175, .weapon_damage = 100)},
     [MINE_LAYER] = {
         "Mine Layer", "ONSMine", TIER_FOUND, CLASSES("Onslaught", "ONSMineLayer"),

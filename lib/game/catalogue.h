@@ -113,12 +113,12 @@ struct weapon {
     const char *name;       /* as players call it */
     const char *name_parts; /* by which its classes are known, with '|' between them */
     enum weapon_tier tier;
+    bool is_super; /* it comes late and seldom, and never stays */
 
     /* For a weapon of UT2004. */
     const char *class_name;
     const char *pickup_class;
     double rating;                          /* the game's own idea of which is best */
-    bool is_super;                          /* it comes late and seldom, and never stays */
     struct ammo_type ammo[FIRE_MODE_COUNT]; /* the second only if that mode has its own */
     struct fire_mode modes[FIRE_MODE_COUNT];
     const struct explosive *explosive;
@@ -160,8 +160,8 @@ struct supply {
     enum category category;
     int amount;
     int limit; /* of what it fills */
-    double respawn_time;
-    double radius;
+    int respawn_time;
+    int radius;
     bool comes_late; /* it first appears half a minute into the match */
 };
 

@@ -7,13 +7,17 @@ enum { FLIGHT_CLEARANCE = 100 };
 
 enum { FURTHEST_FIRST_POINT = 1000 };
 
-/* The server does not tell where a lift goes. It is taken to go to the exit furthest from it. */
+/*
+ * The server does not tell where a lift goes. It is taken to go to the nearest of its exits on
+ * another storey, since one that is further off is reached by jumping from the moving lift.
+ */
 static void add_lift(struct map *map, size_t index)
 {
     const struct nav_point *const points = map->level->points.items;
     const struct mover *const mover = level_find_mover(map->level, points[index].mover);
     struct lift lift = {
         index, mover, points[index].place, 0, LIFT_TRAVEL_SECONDS, LIFT_OPEN_SECONDS};
+    double least = INFINITY;
 
     if (mover != NULL) {
         lift.rest_place.z -= mover->place.z - mover->rest_place.z;
@@ -21,11 +25,19 @@ static void add_lift(struct map *map, size_t index)
         lift.open_seconds = clamp(mover->open_seconds, 0.2, 60);
     }
     for (size_t i = map->graph->first_links[index]; i < map->graph->first_links[index + 1]; i++) {
-        const double rise = points[map->graph->links.items[i].to].place.z - lift.rest_place.z;
+        const struct graph_link *const link = &map->graph->links.items[i];
+        const struct vector exit = points[link->to].place;
 
-        if (fabs(rise) > fabs(lift.rise))
-            lift.rise = rise;
+        if (link->passage == PASSAGE_LIFT && fabs(exit.z - lift.rest_place.z) > 2 * STEP_HEIGHT &&
+            flat_distance(exit, lift.rest_place) < least) {
+            least = flat_distance(exit, lift.rest_place);
+            lift.rise = exit.z - lift.rest_place.z;
+        }
     }
+    for (size_t i = map->graph->first_links[index]; i < map->graph->first_links[index + 1]; i++)
+        if (points[map->graph->links.items[i].to].place.z >
+            lift.rest_place.z + greater(0, lift.rise) + HIGHEST_LEDGE)
+            map->graph->links.items[i].passage = PASSAGE_NONE;
     ARRAY_PUSH(&map->lifts, lift);
 }
 

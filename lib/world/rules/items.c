@@ -131,13 +131,17 @@ void items_give(struct world *world, const struct placed_item *item, struct play
     world_add_event(world, (struct event){EVENT_PICKED_UP, player, .item = *item});
 }
 
+/* Without team-mates to spare them for, vials, kegs and shields are taken just to deny them. */
+static bool can_be_wasted(const struct world *world, const struct placed_item *item)
+{
+    return world->rules.type == GAME_DEATHMATCH && item->weapon == NO_WEAPON &&
+           item->supply != &supplies[HEALTH_PACK];
+}
+
 void items_take(struct world *world, struct placed_item *item, struct player *player)
 {
-    /* Without team-mates to spare them for, vials, kegs and shields are taken just to deny them. */
-    const bool can_be_wasted = world->rules.type == GAME_DEATHMATCH && item->supply != NULL &&
-                               item->supply != &supplies[HEALTH_PACK];
-
-    if (!item_is_there(world, item) || !(can_be_wasted || items_is_useful(world, item, player)))
+    if (!item_is_there(world, item) ||
+        !(can_be_wasted(world, item) || items_is_useful(world, item, player)))
         return;
     if (item->thrower == player && world->time < item->gone_at - TIME_TO_LIE + THROWER_WAIT)
         return;

@@ -254,7 +254,7 @@ static void slide_along_wall(struct world *world, struct player *player, double 
     const struct vector normal = wall_normal(world, player);
     const struct vector along =
         vector_advance(vector_flat(body->velocity), normal, -vector_dot(body->velocity, normal));
-    const struct vector step = vector_scale(along, seconds);
+    const struct vector slide = vector_scale(along, seconds);
 
     if (body->ground != NULL && world_has_reached(world, body->wall_hit_at + WALL_NOTICE_SECONDS)) {
         body->wall_hit_at = world->time;
@@ -262,8 +262,8 @@ static void slide_along_wall(struct world *world, struct player *player, double 
     }
     /* The normal is rough, so the second try keeps a little away from the wall. */
     const bool has_moved =
-        try_step(world, player, step) ||
-        try_step(world, player, vector_advance(step, normal, vector_length(step) / 4));
+        try_step(world, player, slide) ||
+        try_step(world, player, vector_advance(slide, normal, vector_length(slide) / 4));
     body->velocity = vector_raise(vector_scale(along, has_moved), body->velocity.z);
 }
 

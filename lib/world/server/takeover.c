@@ -30,7 +30,7 @@ struct takeover *takeover_new(struct game_server *server)
 {
     struct takeover *const takeover = xmalloc(sizeof *takeover);
 
-    *takeover = (struct takeover){server, .state = {server}};
+    *takeover = (struct takeover){server, .state.server = server};
     return takeover;
 }
 

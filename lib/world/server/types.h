@@ -92,7 +92,7 @@ struct game_server {
 };
 
 #define FOR_EACH_CONNECTION(each, server)                                                          \
-    for (struct game_connection **each##_at = (server)->connections.items, *each;                  \
+    for (struct game_connection **each##_at = (server)->connections.items, *(each);                \
          each##_at != NULL &&                                                                      \
          each##_at < (server)->connections.items + (server)->connections.count &&                  \
          ((each) = *each##_at);                                                                    \
