@@ -42,8 +42,9 @@ const struct command lint_command = {
         "if any is an error; a note may be nothing.\n"
         "\n"
         "Rules: unknown-command, malformed-command, wrong-connection, unknown-attribute,\n"
-        "missing-value, malformed-value, nan-value, wrong-case, bare-lf, unknown-id,\n"
-        "unanswered-request, empty-path, no-ammo, dodge-too-soon, cheat, advantage.",
+        "missing-value, malformed-value, nan-value, wrong-case, out-of-range,\n"
+        "wrong-order, bare-lf, unknown-id, unanswered-request, empty-path, no-ammo,\n"
+        "dodge-too-soon, cheat, advantage.",
     .examples = "gbtape lint match.db\n"
                 "gbtape lint cup/*.db --ignore unknown-id,no-ammo --format json",
     .options = options,

@@ -12,6 +12,17 @@ CREATE TABLE shots (
     shots      REAL NOT NULL
 );
 
+-- Hits on an opponent that its armour took whole. They are not in `hits`, as they did no damage.
+CREATE TABLE absorbed_hits (
+    match_id   INTEGER NOT NULL,
+    player_id  INTEGER NOT NULL,
+    game_time  REAL NOT NULL,
+    tape_time  REAL NOT NULL,
+    connection INTEGER NOT NULL,
+    victim_id  INTEGER NOT NULL,
+    weapon     TEXT NOT NULL
+);
+
 -- From an enemy in view, or a loss of health, until 3 s pass without either.
 CREATE TABLE fights (
     match_id   INTEGER NOT NULL,

@@ -7,9 +7,11 @@ CREATE INDEX state_spans_by_player ON state_spans (player_id, game_start);
 
 -- The shots that hit another player. The chunks of one flak shot land within a moment.
 CREATE VIEW landed_shots AS
-SELECT attacker_id AS player_id, weapon, min(game_time) AS game_time FROM hits
-WHERE told_attacker AND victim_id IS NOT attacker_id
-GROUP BY attacker_id, weapon, iif(weapon = 'Flak Cannon', -1 - round(game_time * 2), rowid)
+SELECT player_id, weapon, min(game_time) AS game_time FROM (
+    SELECT attacker_id AS player_id, weapon, game_time, 2 * rowid AS hit FROM hits
+    WHERE told_attacker AND victim_id IS NOT attacker_id
+    UNION ALL SELECT player_id, weapon, game_time, 2 * rowid + 1 FROM absorbed_hits)
+GROUP BY player_id, weapon, iif(weapon = 'Flak Cannon', -1 - round(game_time * 2), hit)
 UNION ALL
 SELECT killer_id, weapon, game_time FROM kills
 WHERE kind = 'kill' AND kill_id NOT IN (

@@ -5,10 +5,12 @@ CREATE INDEX kills_by_match ON kills (match_id);
 CREATE INDEX kills_by_killer ON kills (killer_id, victim_id);
 CREATE INDEX stuck_by_player ON stuck (player_id);
 
--- Friendly fire is off unless one team-mate was seen to hurt another.
+-- Friendly fire is off unless one team-mate was seen to hurt another. A telefrag needs none.
 UPDATE matches SET team_kill_cost = 0
 WHERE dialect = 'ut2004' AND game_type LIKE '%TeamGame%'
-  AND match_id NOT IN (SELECT match_id FROM kills WHERE kind = 'team kill' AND weapon <> 'World')
+  AND match_id NOT IN (
+      SELECT match_id FROM kills
+      WHERE kind = 'team kill' AND weapon NOT IN ('World', 'Translocator'))
   AND match_id NOT IN (
       SELECT h.match_id FROM hits AS h
       JOIN players AS a ON a.player_id = attacker_id JOIN players AS v ON v.player_id = victim_id
@@ -112,7 +114,7 @@ unreported AS (
         WHERE NOT told_attacker AND NOT is_world AND attacker_id <> victim_id
         UNION ALL
         SELECT killer_id, 1 FROM kills JOIN players AS v ON v.player_id = victim_id
-        WHERE kind <> 'suicide' AND weapon IS NOT 'World'
+        WHERE kind <> 'suicide' AND weapon IS NOT 'World' AND weapon IS NOT 'Translocator'
           AND (kill_id NOT IN (SELECT kill_id FROM hits WHERE is_fatal AND kill_id IS NOT NULL)
                OR (v.source = 'others' AND (v.id LIKE '%.GBxBot%' OR v.id LIKE '%.%Player%')))
     ) GROUP BY player_id

@@ -4,6 +4,8 @@
 #include "analyze/match/players.h"
 
 enum { FULL_ADRENALINE = 100 };
+/* The beam that sets a shock core off, and what the blast costs on top. */
+enum { COMBO_ROUNDS = 1 + 3 };
 
 /* A change of weapon takes about this long. */
 static const double SHORTEST_EPISODE = 1;
@@ -81,11 +83,15 @@ static void store_activities(const struct states *states)
     }
 }
 
+static bool wields(const struct own_state *state, enum weapon_kind kind)
+{
+    return strcmp(state->weapon, weapons[kind].name) == 0;
+}
+
 /* The server reports no shots, but the ammo goes down. */
-static double count_shots(const struct states *states, const struct own_state *from)
+static double count_rounds(const struct states *states, const struct own_state *from, bool is_alt)
 {
     const struct own_state *const to = from + 1;
-    const bool is_alt = from->is_alt_firing || to->is_alt_firing;
     const size_t cost =
         lookup_find(&states->facts->level->ammo_per_shot[is_alt], key_of(from->weapon));
     const double spent =
@@ -94,16 +100,59 @@ static double count_shots(const struct states *states, const struct own_state *f
     return from->weapon == to->weapon ? spent / (cost == NO_INDEX ? 1 : (double)cost) : 0;
 }
 
+/* `loaded` counts the rounds that the bio rifle has put into globs since it began to charge. */
+static double count_shots(const struct states *states, const struct own_state *from, double *loaded)
+{
+    const bool is_alt = from->is_alt_firing || from[1].is_alt_firing;
+    const double rounds = count_rounds(states, from, is_alt);
+    const double full_glob = weapons[BIO_RIFLE].modes[1].most_loads;
+    const double before = from->is_alt_firing ? *loaded : 0;
+
+    *loaded = before;
+    if (!(rounds > 0))
+        return 0;
+    if (wields(from, BIO_RIFLE) && is_alt) {
+        *loaded += rounds;
+        return ceil(*loaded / full_glob) - ceil(before / full_glob);
+    }
+    /* More went than the rifle can fire in that time. The combo's core has been counted. */
+    if (wields(from, SHOCK_RIFLE) && rounds >= COMBO_ROUNDS &&
+        rounds > 1 + seconds_of(states, from) / weapons[SHOCK_RIFLE].modes[1].interval)
+        return rounds - COMBO_ROUNDS;
+    return rounds;
+}
+
 static void store_shots(const struct states *states)
 {
+    double loaded = 0;
+
     for (const struct own_state *state = states->facts->states.items; state < states->end;
          state++) {
-        const double shots = is_last_of_life(states, state) ? 0 : count_shots(states, state);
+        if (is_last_of_life(states, state) || state->weapon == NULL)
+            continue;
 
-        if (shots > 0 && state->weapon != NULL && weapon_tier(state->weapon) > 0)
+        const double shots = count_shots(states, state, &loaded);
+
+        if (shots > 0 && weapon_tier(state->weapon) != TIER_TOOL)
             ADD_ROW(states->match->tables, "shots", INTEGER(states->match->row_id),
                     INTEGER(states->player->row_id), WHEN(state->at), TEXT(state->weapon),
                     REAL(shots));
+    }
+}
+
+/* A hit on a team-mate does no damage either, if friendly fire is off. */
+static void store_absorbed_hits(const struct states *states)
+{
+    for (size_t i = 0; i < states->facts->harmless.count; i++) {
+        const struct damage_report *const hit = &states->facts->harmless.items[i];
+        const struct match_player *const victim = match_find_player(states->match, hit->other);
+        const double team = player_team(states->player, hit->at.game_time);
+
+        if (victim != NULL && victim != states->player && hit->type != NULL &&
+            (team == NO_TEAM || team != player_team(victim, hit->at.game_time)))
+            ADD_ROW(states->match->tables, "absorbed_hits", INTEGER(states->match->row_id),
+                    INTEGER(states->player->row_id), WHEN(hit->at), INTEGER(victim->row_id),
+                    TEXT(hit->type->weapon));
     }
 }
 
@@ -169,6 +218,7 @@ void habits_store(const struct match *match, const struct match_player *player)
         store_episodes(&states);
         store_activities(&states);
         store_shots(&states);
+        store_absorbed_hits(&states);
         for (const struct own_state *state = facts->states.items; state < states.end; state++)
             if (is_in_contact(state))
                 state = store_fight(&states, state);

@@ -36,6 +36,7 @@ struct objective_history {
     ARRAY(struct objective) objectives;
     struct lookup by_id;
     ARRAY(struct objective_event) events;
+    ARRAY(struct score) team_scores[TEAM_COUNT]; /* in time order */
 };
 
 /* Of two teams, it is the other that carries a flag. */
@@ -68,19 +69,49 @@ static void add_touch_event(struct objective_history *history,
                (struct objective_event){report, name, report->team, .player = player});
 }
 
-/* A flag or ball that is dropped where it cannot lie, as in lava, goes home at once. */
-static bool has_carrier_died(const struct match *match, const struct objective_report *report,
-                             const struct match_player *holder)
+/* By how much the server's score for the team rose around that time; NaN if it did not say. */
+static double score_rise(const struct objective_history *history, double team, double time)
 {
+    if (team != 0 && team != 1)
+        return NAN;
+
+    const size_t count = history->team_scores[(int)team].count;
+    const struct score *const scores = history->team_scores[(int)team].items;
+    const size_t before =
+        fact_time_count_up_to(scores, count, sizeof *scores, time - UNSEEN_SECONDS);
+    const size_t after = fact_time_count_up_to(scores, count, sizeof *scores, nextafter(time, 0));
+
+    return before > 0 && after < count ? scores[after].score - scores[before - 1].score : NAN;
+}
+
+/* Only those who see the victim are told how it died, but a death in lava seldom has a killer. */
+static bool may_be_by_world(const struct kill *kill)
+{
+    return kill->type != NULL ? kill->type->is_world
+                              : kill->killer == NULL || kill->killer == kill->victim;
+}
+
+/*
+ * A flag or ball that is dropped where it cannot lie, as in lava, goes home at once, just as after
+ * a capture. If somebody who may have carried it has just died, the score tells which it was.
+ */
+static bool was_lost_with_carrier(const struct objective_history *history,
+                                  const struct objective_report *report,
+                                  const struct match_player *holder)
+{
+    const struct match *const match = history->match;
     const double time = report->at.game_time;
+    const double team = carrying_team(report, holder);
+    const double rise = score_rise(history, team, time);
 
     for (size_t i = FACT_TIME_COUNT_UP_TO(&match->kills, time - UNSEEN_SECONDS);
          i < match->kills.count && match->kills.items[i].at.game_time <= time; i++) {
         const struct kill *const kill = &match->kills.items[i];
 
-        if (holder != NULL ? kill->victim == holder
-                           : kill->type != NULL && kill->type->is_world &&
-                                 player_team(kill->victim, time) == carrying_team(report, NULL))
+        if (holder != NULL ? kill->victim != holder
+                           : islessgreater(player_team(kill->victim, time), team))
+            continue;
+        if (isnan(rise) ? holder != NULL || may_be_by_world(kill) : rise <= 0)
             return true;
     }
     return false;
@@ -90,7 +121,7 @@ static void end_carry(struct objective_history *history, const struct objective 
                       const struct objective_report *report)
 {
     const bool is_lost =
-        report->state == STATE_HOME && has_carrier_died(history->match, report, thing->holder);
+        report->state == STATE_HOME && was_lost_with_carrier(history, report, thing->holder);
     const double points = report->kind == OBJECTIVE_FLAG ? FLAG_POINTS : CARRIED_BALL_POINTS;
 
     if (is_lost || report->state == STATE_DROPPED || report->state == STATE_HELD)
@@ -251,6 +282,20 @@ static void store_result(const struct objective_history *history)
     free(goals.seen.items);
 }
 
+static void gather_team_scores(struct objective_history *history, int team)
+{
+    const facts_list *const connections = &history->match->connections;
+
+    for (size_t i = 0; i < connections->count; i++) {
+        const struct connection_facts *const facts = connections->items[i];
+
+        for (size_t k = 0; k < facts->scores.count; k++)
+            if (facts->scores.items[k].team == team)
+                ARRAY_PUSH(&history->team_scores[team], facts->scores.items[k]);
+    }
+    FACT_TIME_SORT(&history->team_scores[team]);
+}
+
 void objectives_store(const struct match *match)
 {
     struct objective_history history = {.match = match};
@@ -259,12 +304,16 @@ void objectives_store(const struct match *match)
     for (size_t i = 0; i < match->connections.count; i++)
         ARRAY_APPEND(&reports, &match->connections.items[i]->objectives);
     FACT_TIME_SORT(&reports);
+    for (int team = 0; team < TEAM_COUNT; team++)
+        gather_team_scores(&history, team);
     for (size_t i = 0; i < reports.count; i++)
         follow(&history, &reports.items[i]);
     for (size_t i = 0; i < history.events.count; i++)
         store_event(match, &history.events.items[i], false);
     if (match->is_ut2004 && history.objectives.count > 0)
         store_result(&history);
+    for (int team = 0; team < TEAM_COUNT; team++)
+        free(history.team_scores[team].items);
     free(reports.items);
     free(history.objectives.items);
     free(history.events.items);

@@ -74,8 +74,10 @@ bool read_hit(struct fact_reader *reader)
     if (isnan(report.damage))
         return false;
     reader->facts->dialect_hints |= HINT_HITS;
-    if (report.damage == 0)
+    if (report.damage == 0) {
+        ARRAY_PUSH(&reader->facts->harmless, report);
         return true;
+    }
     ARRAY_PUSH(&reader->facts->dealt, report);
     if (value_is_none(field[ID]))
         mark_fatal_hit(reader->facts);

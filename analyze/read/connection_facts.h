@@ -238,6 +238,7 @@ struct connection_facts {
     ARRAY(struct death_report) deaths;
     ARRAY(struct damage_report) taken;
     ARRAY(struct damage_report) dealt;
+    ARRAY(struct damage_report) harmless; /* the HITs that did no damage */
     ARRAY(struct pickup_report) pickups;
     ARRAY(struct wall_or_fall) walls_and_falls;
     ARRAY(struct score) scores;
@@ -257,7 +258,8 @@ struct connection_facts {
 /* clang-format off */
 #define TIMED_FACTS(X) \
     X(team_changes) X(samples) X(sightings) X(moves) X(weapons) X(deaths) X(taken) X(dealt) \
-    X(pickups) X(walls_and_falls) X(scores) X(objectives) X(box_sightings) X(shots) X(states) X(commands)
+    X(pickups) X(walls_and_falls) X(scores) X(objectives) X(box_sightings) X(shots) \
+    X(states) X(commands) X(harmless)
 /* clang-format on */
 
 typedef ARRAY(struct connection_facts *) facts_list;

@@ -1,5 +1,16 @@
 #include "analyze/read/reader.h"
 
+#include "lib/protocol/command_values.h"
+
+struct vector reader_commanded_place(const struct fact_reader *reader, struct span value)
+{
+    const struct vector meant = place_from(value);
+
+    return reader->has_greeting && vector_is_known(meant) && span_contains(value, SPAN(" "))
+               ? command_read_vector(value)
+               : meant;
+}
+
 struct fact_time reader_now(const struct fact_reader *reader)
 {
     const struct connection_facts *const facts = reader->facts;

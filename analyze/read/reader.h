@@ -67,6 +67,9 @@ void reader_end(struct fact_reader *reader);
 /* Declares the array `values`, and fills it with the named attributes of the current line. */
 #define FIELDS(values, reader, ...) MESSAGE_FIELDS(values, (reader)->line.text, __VA_ARGS__)
 
+/* A place in a command, as the server reads or misreads it; NOWHERE if it is none. */
+struct vector reader_commanded_place(const struct fact_reader *reader, struct span value);
+
 /* The time of the current line. */
 struct fact_time reader_now(const struct fact_reader *reader);
 

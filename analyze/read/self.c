@@ -232,8 +232,8 @@ static bool does_nothing(const struct fact_reader *reader, struct span first_loc
 bool read_move(struct fact_reader *reader)
 {
     FIELDS(stops, reader, SPAN("FirstLocation"), SPAN("SecondLocation"));
-    struct vector first = place_from(stops[0]);
-    const struct vector second = place_from(stops[1]);
+    struct vector first = reader_commanded_place(reader, stops[0]);
+    const struct vector second = reader_commanded_place(reader, stops[1]);
 
     if (does_nothing(reader, stops[0]))
         return true;

@@ -1,8 +1,12 @@
 #include "lib/lint/cheat_rules.h"
 
+#include "lib/game/classes.h"
+#include "lib/protocol/command_values.h"
 #include "lib/protocol/message.h"
 #include "lib/protocol/vocabulary.h"
 #include "lib/util/parse.h"
+
+enum { ENOUGH_FOR_ANY_SHOT = 2 };
 
 /* The server wants a second between two dodges. The time of each is known to within a batch. */
 static const double SURELY_TOO_SOON = 0.7;
@@ -18,25 +22,36 @@ void cheat_rules_note_message(struct cheat_rules *cheat_rules, enum message_type
         message_find_number(text, SPAN("Time"), &cheat_rules->game_time);
 }
 
+/* Tools fire without any ammo. A weapon that is not known is taken to need one round. */
+static int ammo_per_shot(struct span weapon, bool is_alt)
+{
+    char name[128];
+
+    span_copy(weapon, name, sizeof name);
+
+    const enum weapon_kind kind = class_describe(name).weapon_kind;
+
+    if (kind != NO_WEAPON && weapons[kind].tier == TIER_TOOL)
+        return 0;
+    if (kind == NO_WEAPON || weapons[kind].modes[is_alt].kind == FIRE_NOT_MODELLED)
+        return 1;
+    return weapons[kind].modes[is_alt].ammo_per_shot;
+}
+
 static void check_ammo(const struct cheat_rules *cheat_rules, const struct line *command,
                        lint_finding_list *findings)
 {
     const struct span self = buffer_span(&cheat_rules->self);
-    struct span value = SPAN("");
-    double primary = 1;
-    double secondary = 0;
+    const bool is_alt = command_flag(command->text, "Alt");
+    struct span weapon;
+    double ammo = ENOUGH_FOR_ANY_SHOT;
 
-    message_find_number(self, SPAN("PrimaryAmmo"), &primary);
-    if (message_find(command->text, SPAN("Alt"), &value) && value_is_true(value))
-        message_find_number(self, SPAN("SecondaryAmmo"), &secondary);
-    if (primary > 0 || secondary > 0 || !message_find(self, SPAN("Weapon"), &value))
-        return;
-    /* These fire without any. */
-    if (!span_contains_nocase(value, SPAN("ShieldGun")) &&
-        !span_contains_nocase(value, SPAN("TransLauncher")) &&
-        !span_contains_nocase(value, SPAN("BallLauncher")))
+    if (!is_alt || !message_find_number(self, SPAN("SecondaryAmmo"), &ammo))
+        message_find_number(self, SPAN("PrimaryAmmo"), &ammo);
+    if (ammo < ENOUGH_FOR_ANY_SHOT && message_find(self, SPAN("Weapon"), &weapon) &&
+        ammo < ammo_per_shot(weapon, is_alt))
         lint_findings_add(findings, command, RULE_NO_AMMO, SEVERITY_NOTE,
-                          "SHOOT while the weapon in hand has no ammo");
+                          "SHOOT while the weapon in hand has too little ammo");
 }
 
 static void check_dodge(struct cheat_rules *cheat_rules, const struct line *command,
@@ -54,14 +69,6 @@ static void check_dodge(struct cheat_rules *cheat_rules, const struct line *comm
     cheat_rules->dodge_time = cheat_rules->game_time;
 }
 
-/* As the server reads it: any number but 0 is true too. */
-static bool is_switched_on(struct span value)
-{
-    double number = 0;
-
-    return value_is_true(value) || (parse_number(span_trim(value), &number) && number != 0);
-}
-
 static void check_settings(const struct line *command, enum severity severity,
                            lint_finding_list *findings)
 {
@@ -69,7 +76,7 @@ static void check_settings(const struct line *command, enum severity severity,
     double number = 0;
 
     for (struct attribute setting; message_next_attribute(&rest, &setting);) {
-        if (span_equal(setting.name, SPAN("Invulnerable")) && is_switched_on(setting.value))
+        if (span_equal(setting.name, SPAN("Invulnerable")) && command_read_flag(setting.value))
             lint_findings_add(findings, command, RULE_CHEAT, severity,
                               "CONF {Invulnerable True} is a cheat: the bot takes no damage");
         if (span_equal(setting.name, SPAN("SpeedMultiplier")) &&

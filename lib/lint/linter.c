@@ -87,6 +87,7 @@ static void note_message(struct linter *linter, enum message_type type, const st
     note_dialect(linter, type, line->text);
     learn_ids(linter, type, line->text);
     requests_note_message(&linter->requests, type, line, &linter->findings);
+    effects_note_message(&linter->effects, type, line->text);
     cheat_rules_note_message(&linter->cheat_rules, type, line->text);
 }
 
@@ -107,6 +108,7 @@ static void note_command(struct linter *linter, enum message_type type, const st
     if (!spelling_check(line, connections, &linter->ids, &linter->findings) || line->has_bare_lf)
         return;
     requests_note_command(&linter->requests, type, line);
+    effects_check(&linter->effects, type, line, connections, &linter->findings);
     cheat_rules_check(&linter->cheat_rules, type, line, connections, &linter->findings);
 }
 
@@ -115,6 +117,7 @@ void linter_note(struct linter *linter, enum message_type type, const struct lin
     if (line->follows_gap) {
         linter->ids.is_incomplete = true;
         linter->cheat_rules.self.size = 0;
+        linter->effects = (struct effects){0};
         requests_free(&linter->requests);
     } else if (line->side == SIDE_SERVER) {
         note_message(linter, type, line);

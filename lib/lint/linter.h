@@ -3,6 +3,7 @@
 #define GBTAPE_LINT_LINTER_H
 
 #include "lib/lint/cheat_rules.h"
+#include "lib/lint/effects.h"
 #include "lib/lint/named_ids.h"
 #include "lib/lint/requests.h"
 
@@ -17,6 +18,7 @@ struct linter {
     bool has_listed_points;
     struct named_ids ids;
     struct requests requests;
+    struct effects effects;
     struct cheat_rules cheat_rules;
 };
 

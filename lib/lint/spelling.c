@@ -1,6 +1,8 @@
 #include "lib/lint/spelling.h"
 
+#include "lib/game/geometry.h"
 #include "lib/lint/suggestion.h"
+#include "lib/protocol/command_values.h"
 #include "lib/protocol/message.h"
 #include "lib/util/parse.h"
 
@@ -30,9 +32,21 @@ static bool is_well_formed(enum value_kind kind, struct span value)
 
     if (kind == VALUE_VECTOR || kind == VALUE_ROTATOR)
         return value_vector(value, &vector);
+    /* The server stops reading at the f of a literal such as 340.0f. */
+    if (value.size > 1 && ascii_upper(value.data[value.size - 1]) == 'F')
+        value.size--;
     return parse_number(value, &number) ||
            (kind == VALUE_BOOL &&
             (value_is_true(value) || span_equal_nocase(value, SPAN("False"))));
+}
+
+/* A space among commas makes the server look for spaces between the numbers. */
+static bool is_misread_vector(struct span value)
+{
+    struct vector meant;
+
+    return span_contains(value, SPAN(" ")) && value_vector(value, &meant) &&
+           vector_distance(meant, command_read_vector(value)) > 0;
 }
 
 static void check_number(const struct command_check *check, struct known_attribute known,
@@ -44,7 +58,10 @@ static void check_number(const struct command_check *check, struct known_attribu
         [VALUE_ROTATOR] = "pitch,yaw,roll",
     };
 
-    if (is_well_formed(known.kind, value))
+    if (known.kind >= VALUE_VECTOR && is_misread_vector(value))
+        FIND(check, RULE_MALFORMED_VALUE, SEVERITY_ERROR,
+             "%s's %.*s is misread, because of a stray space", check->type, SPAN_ARGS(known.name));
+    if (is_well_formed(known.kind, span_trim(value)))
         return;
     /* A note, since the real client sends such values and plays on. */
     if (span_contains_nocase(value, SPAN("NaN")) || span_contains_nocase(value, SPAN("Inf")))
@@ -65,8 +82,9 @@ static bool needs_no_naming(const struct command_check *check, struct span id)
 static void check_id(const struct command_check *check, struct span name, struct span id)
 {
     const struct span named = named_ids_find(check->ids, id);
+    const bool ignores_case = check->entry->connections == ON_OBSERVER;
 
-    if (span_equal(named, id) || needs_no_naming(check, id))
+    if (span_equal(named, id) || (ignores_case && named.size > 0) || needs_no_naming(check, id))
         return;
     if (named.size > 0)
         FIND(check, RULE_WRONG_CASE, SEVERITY_ERROR,
@@ -98,12 +116,35 @@ static bool is_known_elsewhere(const struct vocabulary_entry *entry, struct span
     return other != NULL && vocabulary_find_attribute(other, name, &known);
 }
 
+/* These are meant for other games, and do no harm. */
+static bool is_sent_by_pogamut(enum message_type type, struct span name)
+{
+    static const struct {
+        enum message_type type;
+        const char *name;
+    } extras[] = {
+        {GB_ACT, "Loop"},          {GB_ADDBOT, "Type"},         {GB_CHATTR, "Id"},
+        {GB_CONF, "Action"},       {GB_CONF, "SelfUpdateTime"}, {GB_INIT, "NewSelfBatchProtocol"},
+        {GB_SETSKIN, "URClothes"}, {GB_SETSKIN, "URHair"},      {GB_SETSKIN, "URSkin"},
+        {GB_SETWALK, "RunAnim"},   {GB_SETWALK, "WalkAnim"},
+    };
+
+    for (size_t i = 0; i < COUNT_OF(extras); i++)
+        if (extras[i].type == type && span_equal_nocase(name, span_of(extras[i].name)))
+            return true;
+    return false;
+}
+
 static void report_unknown_attribute(const struct command_check *check, struct span name)
 {
     if (is_known_elsewhere(check->entry, name))
         FIND(check, RULE_UNKNOWN_ATTRIBUTE, SEVERITY_NOTE,
              "%s has no attribute %.*s on %s connection", check->type, SPAN_ARGS(name),
              connection_name(check->entry->connections));
+    else if (is_sent_by_pogamut(check->entry->type, name))
+        FIND(check, RULE_UNKNOWN_ATTRIBUTE, SEVERITY_NOTE,
+             "%s runs without its %.*s, which this server does not have", check->type,
+             SPAN_ARGS(name));
     else if (!is_part(check->entry, name))
         FIND(check, RULE_UNKNOWN_ATTRIBUTE, SEVERITY_ERROR, "%s has no attribute %.*s%s",
              check->type, SPAN_ARGS(span_head(name, LONGEST_WORD_SHOWN)),
@@ -133,7 +174,7 @@ static void check_attribute(const struct command_check *check, struct attribute 
     else if (value.size > 0 && known.kind == VALUE_ID)
         check_id(check, known.name, attribute.value);
     else if (value.size > 0 && known.kind != VALUE_TEXT)
-        check_number(check, known, value);
+        check_number(check, known, attribute.value);
 }
 
 static void check_attributes(const struct command_check *check)
@@ -142,8 +183,13 @@ static void check_attributes(const struct command_check *check)
     const struct known_attributes *const all = vocabulary_attributes(check->entry);
     struct span value;
 
-    for (struct attribute attribute; message_next_attribute(&rest, &attribute);)
+    for (struct attribute attribute; message_next_attribute(&rest, &attribute);) {
         check_attribute(check, attribute);
+        if (span_contains(attribute.value, SPAN("{")))
+            FIND(check, RULE_MALFORMED_VALUE,
+                 span_contains(rest, SPAN("{")) ? SEVERITY_ERROR : SEVERITY_NOTE,
+                 "%s has a { inside a value; the server can lose all that follows it", check->type);
+    }
     if (span_contains(rest, SPAN("{"))) {
         FIND(check, RULE_MALFORMED_COMMAND, SEVERITY_ERROR, "%s has a { that is never closed",
              check->type);

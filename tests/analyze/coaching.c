@@ -74,6 +74,49 @@ TEST(accuracy_is_hits_over_the_ammo_that_went)
     assert_answer("SELECT weapon, shots, hits, accuracy FROM accuracy", "Assault Rifle,8,2,25.0");
 }
 
+#define HIT(time, damage, type)                                                                    \
+    time " 1 S HIT {Id B} {Damage " damage "} {DamageType XWeapons.DamType" type "}\n"
+#define HOLDS(time, weapon, ammo, is_alt)                                                          \
+    time " 1 @ A 0,0,0 {Team 0} {Weapon M." weapon "} {PrimaryAmmo " ammo "} {AltFiring " is_alt   \
+         "}\n"
+
+static const char *const perfect_shots[][2] = {
+    {HOLDS("0", "ShockRifle", "20", "False") HOLDS("0.25", "ShockRifle", "19", "True")
+         HIT("0.4", "90", "ShockCombo") HOLDS("0.5", "ShockRifle", "15", "False"),
+     "Shock Rifle,1,1"},
+    {HOLDS("0", "BioRifle", "20", "False") HOLDS("1", "BioRifle", "16", "True")
+         HOLDS("2.5", "BioRifle", "10", "True") HIT("2.6", "200", "BioGlob")
+             HOLDS("3", "BioRifle", "10", "False") HOLDS("3.5", "BioRifle", "8", "True")
+                 HIT("3.6", "58", "BioGlob"),
+     "Bio Rifle,2,2"},
+    {HOLDS("0", "AssaultRifle", "20", "False") HIT("0.1", "0", "AssaultBullet")
+         HOLDS("0.25", "AssaultRifle", "19", "False"),
+     "Assault Rifle,1,1"},
+};
+
+TEST_EACH(a_combo_a_glob_and_a_bullet_on_armour_are_each_one_shot_that_hit, i,
+          COUNT_OF(perfect_shots))
+{
+    play(format("0 1 + A\n0 1 S PLR {Id B} {Team 1}\n%s", perfect_shots[i][0]));
+    assert_answer("SELECT weapon, shots, hits FROM accuracy", perfect_shots[i][1]);
+}
+
+TEST(a_harmless_bullet_on_a_team_mate_is_a_miss)
+{
+    play(format("0 1 + A\n0 1 S PLR {Id B} {Team 0}\n%s", perfect_shots[2][0]));
+    assert_answer("SELECT shots, hits FROM accuracy", "1,0");
+}
+
+TEST(the_translocator_is_no_better_weapon)
+{
+    play(format("0 1 + A\n0 1 S AIN {Type XWeapons.Translauncher}\n"
+                "0 1 S IPK {Type XWeapons.Transpickup}\n%s5.1 1 S DIE {Killer B}\n",
+                format("%s5 1 @ A 0,0,0 " RIFLE "{PrimaryAmmo 9} {Health 9}\n",
+                       stand(0, 4.75, 1, "A", "0,0,0 " RIFLE "{PrimaryAmmo 9} {Health 99}"))));
+    assert_answer("SELECT seconds_worse_weapon, lost_with_starting_weapon FROM habit_stats",
+                  "0.0,1");
+}
+
 TEST(time_with_a_worse_weapon_or_an_empty_one_is_counted)
 {
     play(format("0 1 + A\n%s1.9 1 S IPK {Type XWeapons.FlakCannonPickup}\n%s%s%s",

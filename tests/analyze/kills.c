@@ -107,3 +107,12 @@ TEST(the_servers_scores_may_be_stale_or_negative_but_not_wrong)
     assert_contains(GBTAPE_OK("stats", TAPE), "The server's own scores disagree");
     assert_answer("SELECT name FROM results WHERE outcome = 'win'", "N");
 }
+
+TEST(a_telefrag_of_a_team_mate_shows_no_friendly_fire_and_hides_no_damage)
+{
+    play("0 1 + A\n0 1 S NFO {Level DM-Test} {Gametype BotTeamGame}\n0 1 @ A 0,0,0 {Team 0}\n"
+         "0 1 S PLR {Id B} {Team 0}\n"
+         "1 1 S KIL {Id B} {Killer A} {DamageType XWeapons.DamTypeTeleFrag}\n");
+    assert_answer("SELECT team_kills, score, unreported_blows FROM player_stats WHERE id = 'A'",
+                  "1,0,0");
+}

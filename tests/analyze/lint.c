@@ -41,13 +41,50 @@ static const struct {
      "wrong-connection,error,1,\"KICK is for a control connection, and is ignored on a bot one\""},
     {"2 1 C TURNTO {Target Cy}\n", "unknown-id,note,1,TURNTO's Target is an id that the server "
                                    "never named on this connection"},
-    {"2 1 C TRACE {Id t} {To 1,2,3}\n3 1 @ Ada 0,0,0\n4 1 @ Ada 0,0,0\n4 1 C TRACE {Id late}\n",
+    {"2 1 C TRACE {Id t} {To 1,2,3}\n3 1 @ Ada 0,0,0\n4 1 @ Ada 0,0,0\n4 1 C TRACE {Id late} {To "
+     "1,2,3}\n",
      "unanswered-request,note,1,TRACE got no reply"},
     {"2 1 C GETPATH {Id p} {Location 1,2,3}\n2 1 S SPTH {MessageId p}\n2 1 S EPTH\n",
      "empty-path,note,1,GETPATH got a path with no points"},
     {"2 1 @ Ada 0,0,0 {Weapon Rifle} {PrimaryAmmo 0}\n2 1 C SHOOT\n3 1 S IPK {Id Box}\n3 1 C "
      "SHOOT\n",
-     "no-ammo,note,1,SHOOT while the weapon in hand has no ammo"},
+     "no-ammo,note,1,SHOOT while the weapon in hand has too little ammo"},
+    {"2 1 @ Ada 0,0,0 {Weapon M.LinkGun} {PrimaryAmmo 1} {SecondaryAmmo 1}\n2 1 C SHOOT\n"
+     "2 1 C SHOOT {Alt True}\n",
+     "no-ammo,note,1,SHOOT while the weapon in hand has too little ammo"},
+    {"2 1 @ Ada 0,0,0 {Weapon M.AssaultRifle} {PrimaryAmmo 9} {SecondaryAmmo 0}\n2 1 C SHOOT\n"
+     "2 1 C SHOOT {Alt True}\n",
+     "no-ammo,note,1,SHOOT while the weapon in hand has too little ammo"},
+    {"2 1 C MOVE {FirstLocation  1,2,3}\n2 1 C MOVE {FirstLocation 1,2,3 }\n"
+     "2 1 C MOVE {FirstLocation 1,2, 3}\n2 1 C MOVE {FirstLocation 1, 2, 3}\n",
+     "malformed-value,error,3,\"MOVE's FirstLocation is misread, because of a stray space\""},
+    {"2 1 C MESSAGE {Text a {b} c} {Global True}\n",
+     "malformed-value,error,1,\"MESSAGE has a { inside a value; the server can lose all that "
+     "follows it\""},
+    {"2 1 C ROTATE {Amount 9} {Axis vertical}\n2 1 C ROTATE {Amount 9} {Axis Vertical}\n",
+     "wrong-case,error,1,ROTATE turns sideways unless its Axis is spelled Vertical"},
+    {"2 1 C CONF {VisionTime 0.01}\n2 1 C CONF {VisionTime 250}\n2 1 C CONF {VisionTime 2}\n",
+     "out-of-range,error,2,CONF's VisionTime is ignored unless it is from 0.05 to 2"},
+    {"2 1 C CONF {SpeedMultiplier 3}\n",
+     "out-of-range,note,1,CONF's SpeedMultiplier is ignored unless it is from 0.1 to 2; "
+     "advantage,note,1,CONF's SpeedMultiplier makes the bot faster than others"},
+    {"2 1 C TURNTO\n", "missing-value,error,1,\"TURNTO needs Target, Location or Rotation\""},
+    {"2 1 C CHANGETEAM\n", "missing-value,error,1,CHANGETEAM needs Team"},
+    {"2 1 C ADDRAY {Id r}\n2 1 C ADDRAY {Id Default}\n",
+     "missing-value,error,1,ADDRAY needs Length"},
+    {"2 1 S NFO {Level DM-Test} {Gametype BotDeathMatch}\n2 1 C MESSAGE {Text hi}\n"
+     "2 1 C MESSAGE {Text hi} {Global True}\n2 1 C MESSAGE {Text hi} {FadeOut 2}\n",
+     "missing-value,error,1,\"in a deathmatch, nobody gets a MESSAGE without Global or Id\""},
+    {"2 1 C INIT {Name Again}\n", "wrong-order,error,1,INIT is ignored once the bot has joined"},
+    {"2 2 S HELLO_BOT\n2 2 C CONF {Name Bo}\n2 2 C JUMP\n2 2 C INIT\n2 2 C JUMP\n",
+     "wrong-order,error,1,JUMP is ignored before INIT"},
+    {"2 2 S HELLO_CONTROL_SERVER\n2 2 C RESPAWN\n2 2 C SETGAMESPEED {Speed 100}\n",
+     "missing-value,error,1,RESPAWN needs Id; "
+     "out-of-range,error,1,SETGAMESPEED's Speed is ignored unless it is from 0.01 to 50"},
+    {"2 1 C ACT {Name walk} {Loop true}\n",
+     "unknown-attribute,note,1,\"ACT runs without its Loop, which this server does not have\""},
+    {"2 1 C JUMP {Force 340.0f}\n2 2 S HELLO_OBSERVER\n2 2 S PLR {Id Bob}\n2 2 C INIT {Id bob}\n",
+     ""},
     {"1 1 C DODGE {Direction 1,0,0}\n1.25 1 @ Ada 0,0,0\n1.3 1 C DODGE {Direction 1,0,0}\n"
      "3 1 @ Ada 0,0,0\n3 1 C DODGE {Direction 1,0,0}\n",
      "dodge-too-soon,note,1,DODGE is ignored within a second of the last"},
@@ -65,7 +102,7 @@ static const struct {
      "unknown-command,note,1,the server has no command 'GRAPPLE'"},
     {"2 1 C move {firstlocation 1.0E-4 -0.0 3} {FocusTarget Bob}\n2 1 C CHANGEWEAPON {Id Best}\n"
      "2 1 C CHANGEWEAPON {Id Rifle}\n2 1 C TURNTO {x 1} {y 2} {z 3}\n2 1 C SHOOT {Alt 1}\n"
-     "2 1 C MESSAGE {Text br{a}ce} {Global true}\n2 1 C GETPATH {Id p} {Location 1,2,3}\n"
+     "2 1 C MESSAGE {Text brace} {Global true}\n2 1 C GETPATH {Id p} {Location 1,2,3}\n"
      "2 1 S SPTH {MessageId p}\n2 1 S IPTH {RouteId A}\n2 1 S EPTH\n9 1 @ Ada 0,0,0\n",
      ""},
 };

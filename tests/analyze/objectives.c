@@ -32,6 +32,27 @@ TEST(a_flag_from_dropped_to_home_is_a_return)
     assert_answer(EVENTS, "drop,0,; return,1,B");
 }
 
+#define SCORE(time, points) time " 2 S TES {Team 0} {Score " points "}\n"
+
+/* Nobody sees who carries the blue flag, nor how red C dies just before it is home. */
+static const char *const unseen_deaths[][2] = {
+    {"2.9 2 S KIL {Id C} {Killer None}\n", "take,0,; drop,0,; return,1,"},
+    {"2.9 2 S KIL {Id C} {Killer B}\n", "take,0,; capture,0,"},
+    {SCORE("1", "0") "2.9 2 S KIL {Id C} {Killer B}\n" SCORE("4", "0"),
+     "take,0,; drop,0,; return,1,"},
+    {SCORE("1", "0") "2.9 2 S KIL {Id C} {Killer None}\n" SCORE("4", "1"), "take,0,; capture,0,"},
+};
+
+TEST_EACH(a_flag_that_goes_home_as_a_carrier_dies_is_a_capture_if_the_score_rises, i,
+          COUNT_OF(unseen_deaths))
+{
+    play(format(TEAMS "0 2 S PLR {Id C} {Team 0}\n1 2 S FLG {Id F} {Team 1} {State Home}\n"
+                      "2 2 S FLG {Id F} {Team 1} {State Held}\n%s"
+                      "3 2 S FLG {Id F} {Team 1} {State Home}\n",
+                unseen_deaths[i][0]));
+    assert_answer(EVENTS, unseen_deaths[i][1]);
+}
+
 TEST(a_ball_belongs_to_the_team_of_its_holder)
 {
     play(TEAMS "1 1 S BOM {Id Ball} {State Home}\n2 1 S BOM {Id Ball} {State Held} {Holder A}\n"

@@ -79,3 +79,10 @@ TEST(walls_and_falls_are_counted_but_not_a_stop_at_the_edge)
          "3 1 S FAL {Fell False}\n");
     assert_answer("SELECT wall_hits, falls FROM player_stats", "1,1");
 }
+
+TEST(a_goal_with_a_stray_space_is_where_the_server_takes_it_to_be)
+{
+    play(format("0 1 + A\n0 1 C MOVE {FirstLocation 100,900,0 }\n%s",
+                stand(0, 5, 1, "A", "100,0,0")));
+    assert_answer("SELECT times_stuck FROM player_stats", "0");
+}

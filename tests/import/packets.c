@@ -28,7 +28,7 @@ static void put_file_header(struct packets *packets)
     for (int others = packets->has_other_interface; others >= 0; others--) {
         put(file, 8, 0x0000000100000014); /* an interface */
         put(file, 2, others > 0 ? 105 : packets->link_type);
-        put(file, 6, 65535);
+        put(file, 6, packets->snap_length);
         put(file, 4, 0x14);
     }
 }
@@ -44,6 +44,14 @@ static void put_packet(struct packets *packets, struct span packet)
 
     if (file->size == 0)
         put_file_header(packets);
+    if (packets->is_simple) {
+        put(file, 4, 3);
+        put(file, 4, block_size - 16);
+        put(file, 4, packet.size);
+        buffer_append(file, kept);
+        put(file, padding + 4, block_size - 16);
+        return;
+    }
     if (packets->is_pcapng) {
         put(file, 4, 6);
         put(file, 4, block_size);

@@ -14,6 +14,7 @@ struct packets {
     bool is_pcapng;
     bool is_ipv6;
     bool has_other_interface; /* in pcapng: one of another link type comes first */
+    bool is_simple;           /* in pcapng: the next packets go in blocks that have no time */
     bool loses_last_fragment;
     uint16_t link_type; /* as files have it: LINKTYPE_ETHERNET is 1 */
     uint32_t count;

@@ -166,6 +166,25 @@ TEST(what_the_snap_length_cut_off_is_a_gap)
                      "3 1 S HELLO_BOT|\n4 1 S NFO {Level \n5 1 S <gap 7>\n5 1 S <close>\n");
 }
 
+TEST(a_block_without_a_time_takes_its_neighbours_and_its_padding_is_no_data)
+{
+    struct packets packets = {
+        .is_pcapng = true, .is_simple = true, .snap_length = 4 + 20 + 24 + 11};
+    struct tcp_connection tcp = greet(&packets);
+
+    packets.is_simple = false;
+    tcp_send_text(&tcp, SIDE_CLIENT, "READY\r\n");
+    tcp_send_text(&tcp, SIDE_SERVER, "SHS\r\n");
+    packets.is_simple = true;
+    tcp_send_text(&tcp, SIDE_SERVER, "NFO {Level DM-A}\r\n");
+    hang_up(&tcp, SIDE_SERVER);
+    import_packets(&packets, 1);
+    ck_assert_str_eq(inspect_records("t.db"), "0 1 S HELLO_BOT|\n0 1 C READY|\n1 1 S SHS|\n"
+                                              "1 1 S NFO {Level \n1 1 S <gap 7>\n1 1 S <close>\n");
+    ck_assert_int_eq(inspect_connection("t.db", 1).start_unix_us,
+                     (PACKETS_START_SECONDS + 4) * SECOND);
+}
+
 TEST(a_password_is_masked_after_a_gap_that_took_the_end_of_the_line_before)
 {
     struct packets packets = {0};

@@ -6,6 +6,10 @@
 /* The bot turns by a random amount in each batch, and kills itself in its 44th. */
 #define BOT PYTHON, "bot.py"
 
+static const char last_turn_sql[] =
+    "SELECT 'turn ' || attribute(text, 'Amount') AS '' FROM lines WHERE type = 'ROTATE'"
+    " AND tape_time < (SELECT max(tape_time) FROM kills) ORDER BY tape_time DESC LIMIT 1";
+
 static void write_bot(void)
 {
     write_file("bot.py", span_of(format("import random, sys\nsys.dont_write_bytecode = True\n"
@@ -44,10 +48,7 @@ static void the_bot_does_again_what_it_did(struct browser *browser)
     expect_status(RECORD("--", BOT), 0);
 
     const char *const command = command_of_last_event(browser, "t.db");
-    const char *const turns = GBTAPE_OK(
-        "sql", "t.db", "--format=csv",
-        "SELECT 'turn ' || attribute(text, 'Amount') AS '' FROM lines WHERE type = 'ROTATE'"
-        " AND tape_time < (SELECT max(tape_time) FROM kills) ORDER BY tape_time DESC LIMIT 1");
+    const char *const turns = GBTAPE_OK("sql", "t.db", "--format=csv", last_turn_sql);
 
     assert_contains(command, " -- BOT");
 

@@ -57,7 +57,8 @@ static uint64_t ticks_per_second(uint64_t resolution)
 static void add_interface(struct pcapng *reader)
 {
     const int type = (int)read_number(reader, 8, 2);
-    struct pcapng_interface interface = {type == LINKTYPE_RAW ? DLT_RAW : type, SECOND, 0};
+    struct pcapng_interface interface = {type == LINKTYPE_RAW ? DLT_RAW : type, SECOND, 0,
+                                         read_number(reader, 12, 4)};
 
     for (size_t at = 16; read_number(reader, at, 2) != 0 && at + 8 <= reader->block.size;
          at += 4 + ((read_number(reader, at + 2, 2) + 3) & ~3U)) {
@@ -69,33 +70,33 @@ static void add_interface(struct pcapng *reader)
     ARRAY_PUSH(&reader->interfaces, interface);
 }
 
-/* A simple packet names neither its interface nor its time. */
-static bool take_packet(const struct pcapng *reader, uint64_t type, struct packet *packet)
+static bool take_timed_packet(struct pcapng *reader, uint64_t type, struct packet *packet)
 {
-    const bool is_simple = type == SIMPLE_PACKET;
-    const size_t start = is_simple ? 12 : 28;
-    const uint64_t index = is_simple ? 0 : read_number(reader, 8, type == PACKET ? 4 : 2);
-    const uint64_t size = read_number(reader, is_simple ? 8 : 20, 4);
-    const uint64_t ticks =
-        is_simple ? 0 : read_number(reader, 12, 4) << 32 | read_number(reader, 16, 4);
+    enum { START = 28 };
+    const uint64_t index = read_number(reader, 8, type == PACKET ? 4 : 2);
+    const uint64_t size = read_number(reader, 20, 4);
+    const uint64_t ticks = read_number(reader, 12, 4) << 32 | read_number(reader, 16, 4);
 
-    if (index >= reader->interfaces.count ||
-        start + (is_simple ? 0 : size) + 4 > reader->block.size)
+    if (index >= reader->interfaces.count || START + size + 4 > reader->block.size)
         return false;
+
     const struct pcapng_interface *const interface = &reader->interfaces.items[index];
     const uint64_t rate = interface->ticks_per_second;
+
     *packet = (struct packet){
         .link_type = interface->link_type,
         .seconds = (int64_t)(ticks / rate + interface->offset_seconds),
         .microseconds = (int64_t)((double)(ticks % rate) * SECOND / (double)rate),
-        .bytes = span_head(
-            (struct span){reader->block.data + start, reader->block.size - 4 - start}, size),
-        .sent_size = read_number(reader, start - 4, 4),
+        .bytes = {reader->block.data + START, size},
+        .sent_size = read_number(reader, START - 4, 4),
     };
+    reader->last_timed = *packet;
+    reader->has_time = true;
     return true;
 }
 
-bool pcapng_next(struct pcapng *reader, struct packet *packet, struct error *damage)
+/* Reads up to the next packet, and returns its block's type; 0 if there is none. */
+static uint64_t find_packet(struct pcapng *reader, struct error *damage)
 {
     while (read_block(reader, damage)) {
         const uint64_t type = read_number(reader, 0, 4);
@@ -103,9 +104,64 @@ bool pcapng_next(struct pcapng *reader, struct packet *packet, struct error *dam
         if (type == INTERFACE)
             add_interface(reader);
         else if (type == PACKET || type == OLD_PACKET || type == SIMPLE_PACKET)
-            return take_packet(reader, type, packet) || FAIL(damage, "a block is damaged");
+            return type;
     }
-    return false;
+    return 0;
+}
+
+/* Leaves the time 0 if no packet of the file has one. */
+static void look_ahead_for_time(struct pcapng *reader)
+{
+    const off_t position = ftello(reader->file);
+    struct pcapng scout = {.file = reader->file};
+    struct error found_later;
+    uint64_t type = SIMPLE_PACKET;
+
+    fseeko(reader->file, 0, SEEK_SET);
+    while (type == SIMPLE_PACKET)
+        type = find_packet(&scout, &found_later);
+    if (type != 0)
+        take_timed_packet(&scout, type, &reader->last_timed);
+    reader->has_time = true;
+    fseeko(reader->file, position, SEEK_SET);
+    pcapng_free(&scout);
+}
+
+/*
+ * A simple packet is of the first interface. It has no time, so it gets that of the packet before
+ * it, or else after it. Nor does it say where its bytes end and its padding begins.
+ */
+static bool take_simple_packet(struct pcapng *reader, struct packet *packet)
+{
+    enum { START = 12 };
+    const uint64_t sent_size = read_number(reader, START - 4, 4);
+
+    if (reader->interfaces.count == 0 || START + 4 > reader->block.size)
+        return false;
+    if (!reader->has_time)
+        look_ahead_for_time(reader);
+
+    const struct pcapng_interface *const interface = &reader->interfaces.items[0];
+    const bool is_cut = interface->snap_length > 0 && interface->snap_length < sent_size;
+
+    *packet = reader->last_timed;
+    packet->link_type = interface->link_type;
+    packet->sent_size = sent_size;
+    packet->bytes =
+        span_head((struct span){reader->block.data + START, reader->block.size - 4 - START},
+                  is_cut ? interface->snap_length : sent_size);
+    return true;
+}
+
+bool pcapng_next(struct pcapng *reader, struct packet *packet, struct error *damage)
+{
+    const uint64_t type = find_packet(reader, damage);
+
+    if (type == 0)
+        return false;
+    return (type == SIMPLE_PACKET ? take_simple_packet(reader, packet)
+                                  : take_timed_packet(reader, type, packet)) ||
+           FAIL(damage, "a block is damaged");
 }
 
 void pcapng_free(struct pcapng *reader)

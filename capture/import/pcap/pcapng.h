@@ -26,6 +26,7 @@ struct pcapng_interface {
     int link_type;
     uint64_t ticks_per_second;
     uint64_t offset_seconds;
+    uint64_t snap_length; /* 0 for none */
 };
 
 /* The caller sets `file`. */
@@ -34,6 +35,8 @@ struct pcapng {
     bool is_big_endian;
     ARRAY(struct pcapng_interface) interfaces;
     struct buffer block;
+    bool has_time;
+    struct packet last_timed; /* only its time is kept */
 };
 
 /* False at the end, or with `damage` set. The bytes last until the next call. */
