@@ -76,12 +76,12 @@ TEST(every_line_of_a_busy_match_is_one_that_the_real_server_has)
 TEST(the_handshake_is_the_tapes_with_what_bots_need_added)
 {
     struct game_server *const game =
-        start_game(DEATHMATCH "\nITC {PickupType XWeapons.MinigunPickup} {Odd 1}");
+        start_game(DEATHMATCH "\nITC {PickupType XPickups.HealthPack} {Odd 1}");
 
     join_at(game, "0,-800,0", "{Name Ada}");
     const char *const handshake = tell(game, game_server_open(game, CONNECTION_BOT), "READY");
-    assert_contains(handshake, "SITC\r\nITC {PickupType XWeapons.MinigunPickup} {Odd 1}\r\n");
-    ck_assert_uint_eq(count_occurrences(handshake, "{PickupType XWeapons.MinigunPickup}"), 1);
+    assert_contains(handshake, "SITC\r\nITC {PickupType XPickups.HealthPack} {Odd 1}\r\n");
+    ck_assert_uint_eq(count_occurrences(handshake, "{PickupType XPickups.HealthPack}"), 1);
     assert_contains(handshake, "ITC {InventoryType XWeapons.ShieldGun}");
     assert_contains(handshake, "{ItemClass XWeapons.ShockRiflePickup} {ItemSpawned False}");
     assert_contains(handshake, "{LiftExit True} {Mover Storeys.Mover1000}");
@@ -300,4 +300,20 @@ TEST(a_seed_gives_the_same_match_on_every_machine)
 {
     ck_assert_uint_eq(hash_of_a_match(1), UINT64_C(8240401951821494065));
     ck_assert_uint_ne(hash_of_a_match(2), hash_of_a_match(1));
+}
+
+TEST(a_weapon_is_described_with_the_limit_of_ammo_that_the_rules_keep)
+{
+    struct game_server *const game = start_game(
+        DEATHMATCH "\nITC {PickupType XWeapons.FlakCannonPickup} {PriMaxAmount 200} {Odd 1}"
+                   "\nITC {PickupType XWeapons.FlakAmmoPickup} {Odd 1}"
+                   "\nITC {PickupType XWeapons.MinigunPickup} {PriMaxAmount 300} {Odd 2}");
+    const char *const handshake = tell(game, game_server_open(game, CONNECTION_BOT), "READY");
+    const char *const flak = strstr(handshake, "{PickupType XWeapons.FlakCannonPickup}");
+
+    ck_assert_str_eq(attribute(flak, "PriMaxAmount"), "35");
+    ck_assert_str_eq(
+        attribute(strstr(handshake, "{PickupType XWeapons.FlakAmmoPickup}"), "PriMaxAmount"), "35");
+    assert_lacks(handshake, "{Odd 1}");
+    assert_contains(handshake, "{Odd 2}");
 }

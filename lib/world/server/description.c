@@ -24,6 +24,23 @@ static enum section section_of(enum message_type type)
     }
 }
 
+/*
+ * The class of an ITC line for a weapon or its ammo, unless the line has the limit of ammo that the
+ * rules keep. A bot that believed another would wait on a box that it is too full to take.
+ */
+static const struct game_class *misdescribed_class(struct names *names, struct span line)
+{
+    enum { PICKUP, LIMIT };
+    MESSAGE_FIELDS(field, line, SPAN("PickupType"), SPAN("PriMaxAmount"));
+    const struct game_class *const type = names_class(names, field[PICKUP]);
+
+    if (type == NULL || type->weapon_kind == NO_WEAPON ||
+        (type->category != CATEGORY_WEAPON && type->category != CATEGORY_AMMO))
+        return NULL;
+    const int most = weapons[type->weapon_kind].ammo[0].most;
+    return most > 0 && value_integer(field[LIMIT]) != most ? type : NULL;
+}
+
 void description_read_line(struct description *description, struct level_reader *reader,
                            struct span line)
 {
@@ -33,8 +50,15 @@ void description_read_line(struct description *description, struct level_reader 
     level_read_line(reader, type, line);
     if (section == SECTION_COUNT || value_is_true(message_value(line, SPAN("Dropped"))))
         return;
-    buffer_append(&description->sections[section], line);
-    line_end(&description->sections[section]);
+    const struct game_class *const corrected =
+        type == GB_ITC ? misdescribed_class(reader->names, line) : NULL;
+
+    if (corrected != NULL) {
+        description_write_class(&description->sections[section], corrected);
+    } else {
+        buffer_append(&description->sections[section], line);
+        line_end(&description->sections[section]);
+    }
 }
 
 static void write_fire_mode(struct buffer *out, const struct weapon *weapon, size_t index)

@@ -1,6 +1,7 @@
 /*
  * The sections of a handshake that describe the level, kept as the tape has them. Where the tape
- * lacks something that the real server always sends and that bots rely on, it is added.
+ * lacks something that the real server always sends and that bots rely on, it is added. A weapon or
+ * its ammo is described anew if the tape does not give it the limit that the rules keep.
  */
 #ifndef GBTAPE_WORLD_SERVER_DESCRIPTION_H
 #define GBTAPE_WORLD_SERVER_DESCRIPTION_H
