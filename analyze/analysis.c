@@ -56,11 +56,12 @@ static bool add_tape(struct analysis *analysis, struct fact_tables *tables,
 
     if (tape == NULL)
         return false;
-    const struct tape_info origin = {path, (int64_t)index + 1, tape_origin_unix_us(tape)};
+    const struct tape_info origin = {path, (int64_t)index + 1, tape_origin_unix_us(tape),
+                                     tape_state(tape) == TAPE_RECORDING};
     connections_store_runs(tables, origin, tape);
     const bool ok = store_matches(tables, tape, origin, detail_for(request), error);
     analysis->flaw_count += tape_flaw_count(tape);
-    analysis->is_live |= tape_state(tape) == TAPE_RECORDING;
+    analysis->is_live |= origin.is_recording;
     tape_close(tape);
     return ok;
 }
@@ -74,6 +75,9 @@ static bool fill(struct analysis *analysis, const struct analysis_request *reque
         .wants_positions = request->wants_positions,
         .wants_occupancy = request->wants_occupancy,
         .wants_ticks = request->wants_ticks,
+        .wants_floors = request->wants_floors,
+        .meshes = request->meshes,
+        .mesh_count = request->mesh_count,
     };
     bool ok = run(db, "PRAGMA journal_mode = OFF; PRAGMA cache_size = -6000; BEGIN", error) &&
               run(db, facts_sql, error) && run(db, batches_sql, error) &&

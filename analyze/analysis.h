@@ -18,6 +18,9 @@ struct analysis_request {
     bool wants_occupancy;
     bool wants_coaching;
     bool wants_ticks;
+    bool wants_floors;
+    const struct navmesh *meshes; /* for the floors, of any of the maps */
+    size_t mesh_count;
     const char *roster_path; /* may be NULL */
 };
 

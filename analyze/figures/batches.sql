@@ -64,7 +64,8 @@ CREATE TABLE ticks (
     weapon TEXT, ammo INTEGER, alt_ammo INTEGER,
     is_shooting INTEGER NOT NULL,
     sees_enemy INTEGER NOT NULL,
-    state      TEXT
+    state      TEXT,
+    better_weapon TEXT              -- one with ammo that it owns, and does not hold
 );
 
 -- The other players in view.
@@ -90,5 +91,6 @@ CREATE TABLE commands (
     connection INTEGER NOT NULL,
     type       TEXT NOT NULL,       -- in upper case
     x REAL, y REAL, z REAL,         -- its FirstLocation or Location
-    text       TEXT NOT NULL        -- its first 255 bytes
+    text       TEXT NOT NULL,       -- its first 255 bytes
+    target_id  INTEGER              -- the player that its Target names
 );

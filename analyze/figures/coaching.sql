@@ -116,17 +116,24 @@ WITH RECURSIVE pieces (player_id, slice, start, finish) AS (
 SELECT player_id, slice, sum(min(finish, (slice + 1) * 20) - start) AS seconds
 FROM pieces GROUP BY 1, 2;
 
--- What each habit is made of. `weight` ranks it as a moment to watch.
+-- What each habit is made of. `weight` ranks it as a moment to watch. For accuracy, that is a burst
+-- of many shots and few hits.
 CREATE TEMP TABLE instances AS
-WITH found (player_id, habit, weapon, game_time, amount, exposure, weight) AS (
+WITH bursts AS (
+    SELECT player_id, weapon, min(game_time) AS game_time, sum(misses) AS misses FROM (
+        SELECT player_id, weapon, game_time, shots AS misses FROM shots
+        UNION ALL SELECT player_id, weapon, game_time, -3 FROM landed_shots)
+    GROUP BY player_id, weapon, CAST(game_time / 5 AS INTEGER)
+),
+found (player_id, habit, weapon, game_time, amount, exposure, weight) AS (
     SELECT player_id, kind, '', game_time, seconds, 0, seconds FROM episodes
     UNION ALL SELECT player_id, 'stuck', '', game_time, seconds, 0, seconds FROM stuck
     UNION ALL SELECT player_id, 'key items', '', game_time, 1, 0, 0 FROM key_pickups
     UNION ALL SELECT victim_id, 'suicides', '', game_time, 1, 0, 1 FROM kills WHERE kind = 'suicide'
     UNION ALL SELECT player_id, 'accuracy', weapon, game_time, 0, shots, 0 FROM shots
     UNION ALL SELECT player_id, 'accuracy', weapon, game_time, 1, 0, 0 FROM landed_shots
-    UNION ALL SELECT player_id, 'accuracy', weapon, game_time, 0, 0, seconds FROM fights
-              WHERE outcome = 'lost' AND seconds_to_shot IS NOT NULL
+    UNION ALL SELECT player_id, 'accuracy', weapon, game_time, 0, 0, max(misses) FROM bursts
+              GROUP BY player_id, weapon, CAST(game_time / 20 AS INTEGER)
     UNION ALL SELECT player_id, 'key items', '', game_time, 0, 0, seconds FROM fights
               WHERE outcome = 'lost' AND armour = 0
     UNION ALL SELECT player_id, 'first shot', '', game_time, seconds_to_shot, 1, seconds_to_shot

@@ -72,5 +72,6 @@ bool tables_finish(struct fact_tables *tables, struct error *error)
     for (size_t i = 0; i < tables->inserters.count; i++)
         sqlite3_finalize(tables->inserters.items[i].statement);
     free(tables->inserters.items);
+    lookup_free(&tables->floors_by_level);
     return tables->error.text[0] == '\0' || FAIL(error, "%s", tables->error.text);
 }

@@ -6,6 +6,7 @@
 
 #include "lib/util/array.h"
 #include "lib/util/clock.h"
+#include "lib/util/lookup.h"
 #include "lib/util/sql.h"
 
 struct value {
@@ -33,12 +34,16 @@ struct value {
 #define ADD_ROW(tables, table, ...)                                                                \
     tables_add_row(tables, table, (const struct value[]){__VA_ARGS__, {.type = 0}})
 
-/* The caller sets `db` and the `wants_` fields, which are as in analysis_request. */
+/* The caller sets `db` and the fields that analysis_request has too. */
 struct fact_tables {
     sqlite3 *db;
     bool wants_positions;
     bool wants_occupancy;
     bool wants_ticks;
+    bool wants_floors;
+    const struct navmesh *meshes;
+    size_t mesh_count;
+    struct lookup floors_by_level;
     int64_t graph_count; /* graphs have no table of their own to count them */
     ARRAY(struct inserter) inserters;
     struct error error;

@@ -26,7 +26,8 @@ CREATE TABLE matches (
     tape_number INTEGER NOT NULL,   -- its place among the tapes that were given, from 1
     server     TEXT,                -- the address that its bots were relayed to
     goal       INTEGER,             -- the frag limit, or the team score that ends it
-    team_kill_cost INTEGER NOT NULL -- 0 in a team deathmatch without friendly fire, or else 1
+    team_kill_cost INTEGER NOT NULL, -- 0 in a team deathmatch without friendly fire, or else 1
+    is_running INTEGER NOT NULL     -- it has not ended, and is being recorded just now
 );
 
 -- A connection has a row for each match it saw, and an observer one for each player it watched.
@@ -329,7 +330,10 @@ CREATE TABLE objectives (
     team       INTEGER,             -- that did it
     player_id  INTEGER,
     points     INTEGER NOT NULL,    -- for the team
-    is_inferred INTEGER NOT NULL
+    is_inferred INTEGER NOT NULL,
+    x REAL, y REAL, z REAL,
+    replay_from REAL NOT NULL,      -- as in `kills`
+    replay_to  REAL NOT NULL
 );
 
 -- Each team's final score in a GameBots2004 game of flags, ball or domination.
@@ -372,6 +376,12 @@ CREATE TABLE server_lags (
 
 -- For copies.sql, which drops it. Places are in Unreal units in every dialect.
 CREATE TEMP TABLE checkpoints (match_id INTEGER, id TEXT, game_time REAL, x REAL, y REAL);
+
+-- Only the report asks for these. A patch is a line or a triangle, and all within `margin` of that.
+CREATE TEMP TABLE graph_floors (graph_id INTEGER PRIMARY KEY, floor_id INTEGER);
+CREATE TEMP TABLE floors (floor_id INTEGER, mesh INTEGER); -- the index of its navmesh, if any
+CREATE TEMP TABLE floor_patches (floor_id INTEGER, kind TEXT, margin REAL, x1, y1, z1, x2, y2, z2,
+                                 x3, y3, z3);
 
 -- By name, over all the matches in `results`.
 CREATE TABLE ratings (

@@ -14,7 +14,7 @@ static void store_state(const struct match *match, const struct match_player *pl
             REAL(state->rotation.x), REAL(state->rotation.y), REAL(state->health),
             REAL(state->armour), REAL(state->adrenaline), TEXT(state->weapon), REAL(state->ammo[0]),
             REAL(state->ammo[1]), INTEGER(state->is_shooting), INTEGER(state->enemy != NULL),
-            TEXT(state->activity));
+            TEXT(state->activity), TEXT(state->better_weapon));
 }
 
 static void store_sighting(const struct match *match, const struct match_player *player,
@@ -31,18 +31,14 @@ static void store_sighting(const struct match *match, const struct match_player 
 static void store_command(const struct match *match, const struct match_player *player,
                           size_t offset, const struct sent_command *command)
 {
-    const struct span text = span_of(command->text);
-    const struct span names[] = {SPAN("FirstLocation"), SPAN("Location")};
-    struct span values[COUNT_OF(names)];
+    const struct span word = message_word(span_of(command->text));
     char type[32];
 
-    message_find_each(text, names, COUNT_OF(names), values);
-    const struct vector place = place_from(values[values[0].data == NULL]);
-    span_copy(text_whole_characters(message_word(text), sizeof type - 1), type, sizeof type);
+    span_copy(text_whole_characters(word, sizeof type - 1), type, sizeof type);
     for (char *letter = type; *letter != '\0'; letter++)
         *letter = ascii_upper(*letter);
-    ADD_ROW(match->tables, "commands", KEY(command->at), TEXT(type), PLACE(place),
-            TEXT(command->text));
+    ADD_ROW(match->tables, "commands", KEY(command->at), TEXT(type), PLACE(command->place),
+            TEXT(command->text), ROW_ID(player_row_id(match_find_player(match, command->target))));
 }
 
 void batches_store(const struct match *match, const struct match_player *player)

@@ -52,7 +52,7 @@ static void store_episodes(const struct states *states)
     for (const struct own_state *state = states->facts->states.items; state < states->end;
          state++) {
         const bool holds[COUNT_OF(finders)] = {
-            state->has_better_weapon,
+            state->better_weapon != NULL,
             state->ammo[0] <= 0 && state->weapon != NULL && weapon_tier(state->weapon) > 0,
             state->adrenaline >= FULL_ADRENALINE,
             state->has_double_damage,
@@ -194,15 +194,16 @@ static const struct own_state *store_fight(const struct states *states,
         if (is_last_of_life(states, state))
             break;
     }
-    ADD_ROW(states->match->tables, "fights", INTEGER(states->match->row_id),
-            INTEGER(states->player->row_id), WHEN(first->at),
-            REAL(last->at.game_time - first->at.game_time),
-            ROW_ID(player_row_id(match_find_player(states->match, sight ? sight->enemy : NULL))),
-            TEXT(outcome_of(states, first->at.game_time, last->at.game_time)),
-            REAL(shot ? shot->at.game_time - sight->at.game_time : NAN), TEXT(first->weapon),
-            REAL(first->health), REAL(first->armour), TEXT(last->weapon), REAL(last->health),
-            REAL(last->armour),
-            REAL(last->weapon ? weapon_tier(last->weapon) < 2 && !last->has_better_weapon : NAN));
+    ADD_ROW(
+        states->match->tables, "fights", INTEGER(states->match->row_id),
+        INTEGER(states->player->row_id), WHEN(first->at),
+        REAL(last->at.game_time - first->at.game_time),
+        ROW_ID(player_row_id(match_find_player(states->match, sight ? sight->enemy : NULL))),
+        TEXT(outcome_of(states, first->at.game_time, last->at.game_time)),
+        REAL(shot ? shot->at.game_time - sight->at.game_time : NAN), TEXT(first->weapon),
+        REAL(first->health), REAL(first->armour), TEXT(last->weapon), REAL(last->health),
+        REAL(last->armour),
+        REAL(last->weapon ? weapon_tier(last->weapon) < 2 && last->better_weapon == NULL : NAN));
     return last;
 }
 

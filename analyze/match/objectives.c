@@ -22,6 +22,7 @@ struct objective_event {
     double team;
     const struct match_player *player;
     double points;
+    struct vector place; /* NOWHERE stands for where its player is */
 };
 
 struct objective {
@@ -52,8 +53,9 @@ static void add_carrier_event(struct objective_history *history,
                               const struct objective_report *report, const char *name,
                               const struct match_player *holder, double points)
 {
-    ARRAY_PUSH(&history->events, (struct objective_event){
-                                     report, name, carrying_team(report, holder), holder, points});
+    ARRAY_PUSH(&history->events,
+               (struct objective_event){report, name, carrying_team(report, holder), holder, points,
+                                        NOWHERE});
 }
 
 static void add_touch_event(struct objective_history *history,
@@ -66,7 +68,7 @@ static void add_touch_event(struct objective_history *history,
                                                      TOUCH_DISTANCE, report->team);
 
     ARRAY_PUSH(&history->events,
-               (struct objective_event){report, name, report->team, .player = player});
+               (struct objective_event){report, name, report->team, player, 0, place});
 }
 
 /* By how much the server's score for the team rose around that time; NaN if it did not say. */
@@ -132,6 +134,12 @@ static void end_carry(struct objective_history *history, const struct objective 
         add_touch_event(history, report, "return", NOWHERE);
 }
 
+static struct vector base_of(const struct match *match, double team)
+{
+    return match->level->has_bases && (team == 0 || team == 1) ? match->level->bases[(int)team]
+                                                               : NOWHERE;
+}
+
 static void follow_carried_thing(struct objective_history *history, struct objective *thing,
                                  const struct objective_report *report)
 {
@@ -151,6 +159,10 @@ static void follow_carried_thing(struct objective_history *history, struct objec
         thing->holder = NULL;
         thing->take = history->events.count;
         add_carrier_event(history, report, "take", NULL, 0);
+        if (before != STATE_HELD)
+            ARRAY_LAST(&history->events).place = thing->place;
+        if (before == STATE_HOME && !vector_is_known(thing->place))
+            ARRAY_LAST(&history->events).place = base_of(history->match, report->team);
     }
 
     /* The holder is named only once somebody sees it. */
@@ -181,8 +193,8 @@ static void follow_point(struct objective_history *history, const struct objecti
     const double team = dominating_team(history, report->at.game_time);
 
     if (report->state == STATE_HOME && !isnan(team))
-        ARRAY_PUSH(&history->events,
-                   (struct objective_event){report, "score", team, NULL, DOMINATION_POINTS});
+        ARRAY_PUSH(&history->events, (struct objective_event){report, "score", team, NULL,
+                                                              DOMINATION_POINTS, report->place});
     add_touch_event(history, report, report->state == STATE_HELD ? "capture" : "neutral",
                     report->place);
 }
@@ -208,15 +220,34 @@ static void follow(struct objective_history *history, const struct objective_rep
         thing->since = report;
 }
 
+static struct vector place_of(const struct match *match, const struct objective_event *event)
+{
+    const struct objective_report *const report = event->report;
+    const struct vector guesses[] = {
+        event->place,
+        report->state == STATE_DROPPED ? report->place : NOWHERE,
+        report->kind == OBJECTIVE_FLAG && event->points > 0 ? base_of(match, event->team) : NOWHERE,
+        player_place(event->player, report->at.game_time),
+    };
+    size_t i = 0;
+
+    while (i + 1 < COUNT_OF(guesses) && !vector_is_known(guesses[i]))
+        i++;
+    return guesses[i];
+}
+
 static void store_event(const struct match *match, const struct objective_event *event,
                         bool is_inferred)
 {
     const struct objective_report *const report = event->report;
+    const struct vector place = place_of(match, event);
+    const struct replay_window window = game_clock_window(&match->clock, report->at, 0);
 
     ADD_ROW(match->tables, "objectives", INTEGER(match->row_id), WHEN(report->at),
             TEXT(kind_names[report->kind]), TEXT(report->id), TEXT(event->name), REAL(event->team),
             ROW_ID(player_row_id(event->player)), INTEGER(event->points),
-            INTEGER(is_inferred || strcmp(event->name, "score") == 0));
+            INTEGER(is_inferred || strcmp(event->name, "score") == 0), PLACE(place),
+            TAPE_TIME(window.from_us), TAPE_TIME(window.to_us));
 }
 
 static bool is_flag_carried_off(const struct objective_history *history, int team)
@@ -234,7 +265,7 @@ static bool is_flag_carried_off(const struct objective_history *history, int tea
 static struct objective_event goal_within_reach(const struct objective_history *history, int team,
                                                 double end)
 {
-    struct objective_event goal = {.name = "capture", .team = team};
+    struct objective_event goal = {.name = "capture", .team = team, .place = NOWHERE};
 
     for (size_t i = 0; i < history->objectives.count && goal.points == 0; i++) {
         const struct objective *const thing = &history->objectives.items[i];
@@ -243,7 +274,8 @@ static struct objective_event goal_within_reach(const struct objective_history *
 
         goal.player = thing->holder;
         if (report->kind == OBJECTIVE_POINT && dominating_team(history, end) == team)
-            return (struct objective_event){report, "score", team, NULL, DOMINATION_POINTS};
+            return (struct objective_event){report, "score",           team,
+                                            NULL,   DOMINATION_POINTS, report->place};
         if (report->kind == OBJECTIVE_FLAG && report->state == STATE_HELD && may_have_it &&
             !is_flag_carried_off(history, team))
             goal.points = FLAG_POINTS;

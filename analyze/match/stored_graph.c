@@ -1,5 +1,7 @@
 #include "analyze/match/stored_graph.h"
 
+#include "analyze/match/floors.h"
+
 static const char *what_it_takes(const struct level *level, const struct graph_link *link)
 {
     const struct link_end *const told = link->told;
@@ -42,6 +44,8 @@ static struct stored_graph store_graph(struct fact_tables *tables, const struct 
                 INTEGER(stored.first_point_id + (int64_t)link->to), REAL(link->length),
                 INTEGER(link->told->flags), TEXT(what_it_takes(level, link)));
     }
+    if (tables->wants_floors)
+        floors_store(tables, level, stored.row_id);
     return stored;
 }
 

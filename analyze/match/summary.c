@@ -17,6 +17,8 @@ struct summary summary_make(const facts_list *connections)
 
         summary.dialect_hints |= facts->dialect_hints;
         summary.follows_restart |= facts->follows_restart;
+        summary.has_open_connection |=
+            facts->is_last && strcmp(facts->connection->ending, ENDING_OPEN) == 0;
         summary.has_player |= facts->self != NULL || facts->deaths.count > 0;
         if (summary.server == NULL && facts->kind == CONNECTION_BOT &&
             facts->connection->server_address[0] != '\0')
@@ -60,16 +62,18 @@ static void store_match(const struct match *match, struct tape_info tape,
     const double start = isnan(first_tick) ? clock_seconds(summary->start_us) : first_tick;
     const double end = isnan(last_tick) ? clock_seconds(match->end_us) : last_tick;
 
-    ADD_ROW(match->tables, "matches", NEW_ROW_ID, TEXT(tape.path), TEXT(match->level->map),
-            TEXT(match->level->game_type), TEXT(dialect_name(summary->dialect)),
-            TEXT(origin_us != 0 ? date.text : NULL), TAPE_TIME(summary->start_us),
-            TAPE_TIME(match->end_us), REAL(start), REAL(fmax(end, last_kill)),
-            TEXT(ending_names[match->ending]),
-            INTEGER(match->ending == ENDING_RESTART && !summary->follows_restart),
-            INTEGER(summary->has_player && summary->dialect != USARSIM),
-            INTEGER(has_hits(match, summary)), ROW_ID(match->nav.row_id), REAL(match->cell_size),
-            INTEGER(tape.number), TEXT(summary->server), ROW_ID((int64_t)match->level->goal),
-            INTEGER(1));
+    ADD_ROW(
+        match->tables, "matches", NEW_ROW_ID, TEXT(tape.path), TEXT(match->level->map),
+        TEXT(match->level->game_type), TEXT(dialect_name(summary->dialect)),
+        TEXT(origin_us != 0 ? date.text : NULL), TAPE_TIME(summary->start_us),
+        TAPE_TIME(match->end_us), REAL(start), REAL(fmax(end, last_kill)),
+        TEXT(ending_names[match->ending]),
+        INTEGER(match->ending == ENDING_RESTART && !summary->follows_restart),
+        INTEGER(summary->has_player && summary->dialect != USARSIM),
+        INTEGER(has_hits(match, summary)), ROW_ID(match->nav.row_id), REAL(match->cell_size),
+        INTEGER(tape.number), TEXT(summary->server), ROW_ID((int64_t)match->level->goal),
+        INTEGER(1),
+        INTEGER(tape.is_recording && summary->has_open_connection && match->ending == ENDING_NONE));
     for (size_t i = 0; i < match->level->mutators.count; i++)
         ADD_ROW(match->tables, "mutators", INTEGER(match->row_id),
                 TEXT(match->level->mutators.items[i]));

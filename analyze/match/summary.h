@@ -10,6 +10,7 @@ struct summary {
     const char *server; /* where its first bot connected; or NULL */
     unsigned dialect_hints;
     bool follows_restart;
+    bool has_open_connection;
     bool has_player; /* a control connection is not told of deaths */
     enum dialect dialect;
 };
@@ -19,6 +20,7 @@ struct tape_info {
     const char *path;
     int64_t number;  /* among those that were given, from 1 */
     int64_t unix_us; /* at tape time 0, or 0 if that is unknown */
+    bool is_recording;
 };
 
 struct summary summary_make(const facts_list *connections);

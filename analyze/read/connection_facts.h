@@ -162,19 +162,21 @@ struct own_state {
     double adrenaline;
     double ammo[2];
     const char *weapon;
-    const char *activity; /* what the bot shows in brackets after its name */
-    const char *enemy;    /* the first in view */
+    const char *activity;      /* what the bot shows in brackets after its name */
+    const char *enemy;         /* the first in view */
+    const char *better_weapon; /* one with ammo that it owns, if any */
     bool begins_life;
     bool is_shooting;
     bool is_alt_firing;
     bool is_told_to_shoot; /* it sent SHOOT before the next batch */
     bool has_double_damage;
-    bool has_better_weapon;
 };
 
 struct sent_command {
     struct fact_time at;
     const char *text;
+    struct vector place; /* where it is to move, shoot or look */
+    const char *target;  /* the id that it names as its Target, or NULL */
 };
 
 /* Game time for which a living bot sent nothing. */

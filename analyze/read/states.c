@@ -48,18 +48,18 @@ static const char *activity_in(struct fact_reader *reader, struct span name)
     return names_id(reader->names, span_head(word, LONGEST_ACTIVITY));
 }
 
-static bool has_better_weapon(struct fact_reader *reader, const struct own_state *state)
+static const char *find_better_weapon(struct fact_reader *reader, const struct own_state *state)
 {
     struct owned_weapon *const held = state->weapon ? own_weapon(reader, state->weapon) : NULL;
 
     if (held == NULL)
-        return false;
+        return NULL;
     held->is_empty = state->ammo[0] <= 0;
     for (size_t i = 0; i < reader->owned_weapons.count; i++)
         if (reader->owned_weapons.items[i].tier > held->tier &&
             !reader->owned_weapons.items[i].is_empty)
-            return true;
-    return false;
+            return reader->owned_weapons.items[i].weapon;
+    return NULL;
 }
 
 static void note_self(struct fact_reader *reader)
@@ -98,7 +98,7 @@ static void note_self(struct fact_reader *reader)
 
     /* It is the game time at which the double damage ends. */
     state.has_double_damage = value_number(field[UDAMAGE]) > state.at.game_time;
-    state.has_better_weapon = has_better_weapon(reader, &state);
+    state.better_weapon = find_better_weapon(reader, &state);
     reader->has_state_in_life = true;
     ARRAY_PUSH(&reader->facts->states, state);
 }
@@ -128,10 +128,17 @@ static void note_command(struct fact_reader *reader, enum message_type type,
 {
     if (type == GB_SHOOT && state != NULL)
         state->is_told_to_shoot = true;
-    if (reader->detail >= DETAIL_COMMANDS)
-        ARRAY_PUSH(&reader->facts->commands,
-                   (struct sent_command){reader_now(reader),
-                                         names_text(reader->names, reader->line.text)});
+    if (reader->detail < DETAIL_COMMANDS)
+        return;
+
+    enum { FIRST_LOCATION, LOCATION, TARGET };
+    FIELDS(field, reader, SPAN("FirstLocation"), SPAN("Location"), SPAN("Target"));
+    const struct span place = field[field[FIRST_LOCATION].data != NULL ? FIRST_LOCATION : LOCATION];
+
+    ARRAY_PUSH(&reader->facts->commands,
+               (struct sent_command){
+                   reader_now(reader), names_text(reader->names, reader->line.text),
+                   reader_commanded_place(reader, place), names_id(reader->names, field[TARGET])});
 }
 
 void states_note_line(struct fact_reader *reader, enum message_type type)

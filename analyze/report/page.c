@@ -10,6 +10,7 @@ EMBED(page_html, "analyze/report/page/page.html");
 EMBED(theme_css, "analyze/report/page/theme.css");
 EMBED(layout_css, "analyze/report/page/layout.css");
 EMBED(map_css, "analyze/report/page/map.css");
+EMBED(eye_css, "analyze/report/page/eye.css");
 EMBED(charts_css, "analyze/report/page/charts.css");
 EMBED(print_css, "analyze/report/page/print.css");
 /* The scripts, as analyze/build.mk packs them. */
@@ -58,7 +59,8 @@ void page_append(struct buffer *out, struct span json)
 {
     const char *rest = append_until(out, page_html, "@styles@");
 
-    buffer_printf(out, "\n%s%s%s%s%s", theme_css, layout_css, map_css, charts_css, print_css);
+    buffer_printf(out, "\n%s%s%s%s%s%s", theme_css, layout_css, map_css, eye_css, charts_css,
+                  print_css);
     rest = append_until(out, rest, "@version@");
     buffer_append(out, SPAN(GBTAPE_VERSION));
     rest = append_until(out, rest, "@data@");

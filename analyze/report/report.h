@@ -1,10 +1,10 @@
 /*
  * Writes one HTML file that shows every match on the tapes, and loads nothing.
  *
- * report.sql picks and thins the data, with tracks.c for positions and excerpts.c for quoted lines.
- * data.c turns each table or view named page_NAME into JSON, where it is called NAME. page.c puts
- * that into the HTML, with the CSS and the scripts of page/. The scripts start at main.js, and
- * types.d.ts describes their data.
+ * report.sql and eye.sql pick and thin the data, with tracks.c for positions and excerpts.c for
+ * quoted lines. data.c turns each table or view named page_NAME into JSON, where it is called NAME.
+ * page.c puts that into the HTML, with the CSS and the scripts of page/. The scripts start at
+ * main.js, and types.d.ts describes their data.
  *
  * To show another figure of a player, add its name to types.d.ts and a column to figures.js.
  * `make lint-page` checks the scripts with tsc and ESLint. The tests in tests/report/ drive the
@@ -18,7 +18,9 @@
 struct report_request {
     struct analysis_request tapes;
     const char *output_path; /* "-" is standard output */
-    bool follows;            /* as follow.h has it; the page then reloads itself */
+    bool follows;            /* as follow.h has it; the page then keeps itself fresh */
+    const char *const *navmesh_paths;
+    size_t navmesh_count;
 };
 
 /* A flawed tape is no failure: the report names its flaws, and they are counted. */

@@ -4,6 +4,7 @@
 -- Filled by report.c.
 CREATE TEMP TABLE page_tapes (tape_id INTEGER PRIMARY KEY, path TEXT, shell_word TEXT);
 CREATE TEMP TABLE page_flaws (tape_id INTEGER, flaw TEXT);
+CREATE TEMP TABLE printed (tape_id INTEGER, run INTEGER, tape_time REAL, text TEXT);
 CREATE TEMP TABLE page_live (seconds_to_reload INTEGER);
 
 -- Filled by excerpts.c. Lines are numbered along their connection, both sides together.
@@ -30,10 +31,14 @@ SELECT round(max(0.2, seconds / 120000), 1) AS seconds_per_point,
        max(16, min(64, 40000 / spots)) AS lines_per_excerpt
 FROM amounts;
 
--- A 32nd of a cell is the unit of a walk, as a hundredth of a second is.
+-- A 32nd of a cell is the unit of a walk, as a hundredth of a second is. eye.sql has the slices.
 CREATE TEMP VIEW samples AS
 SELECT round(game_time * 100), round(x * 32 / cell_size), round(y * 32 / cell_size),
-       round(z * 32 / cell_size), match_id, player_id, is_jump, seconds_per_point * 100 - 2 AS step,
+       round(z * 32 / cell_size), match_id, player_id, is_jump,
+       iif(seconds_per_point > 0.2 AND NOT EXISTS (
+               SELECT * FROM fine_slices
+               WHERE player_id = positions.player_id AND slice = CAST(game_time / 4 AS INTEGER)),
+           seconds_per_point, 0.2) * 100 - 2 AS step,
        (seconds_per_point - 0.2) * 100 AS shortest_walk
 FROM positions CROSS JOIN matches USING (match_id) CROSS JOIN page_detail
 ORDER BY positions.rowid;
@@ -41,27 +46,34 @@ ORDER BY positions.rowid;
 CREATE TEMP VIEW page_matches AS
 SELECT matches.*, tape_number AS tape_id,
        iif(count(*) OVER tape > 1, row_number() OVER (tape ORDER BY match_id), '') AS number_on_tape,
-       cell_size / 32 AS walk_unit, cell_size * cells_joined AS heat_cell
-FROM matches, page_detail WINDOW tape AS (PARTITION BY tape_number) ORDER BY match_id;
+       cell_size / 32 AS walk_unit, cell_size * cells_joined AS heat_cell, floor_id
+FROM matches LEFT JOIN graph_floors USING (graph_id), page_detail
+ WINDOW tape AS (PARTITION BY tape_number) ORDER BY match_id;
 
--- Deaths and stuck episodes. Up to 2000 of each, evenly spread, get an excerpt.
+-- Deaths, stuck episodes and events of the objectives. Up to 2000 of each, evenly spread, get an excerpt.
 CREATE TEMP TABLE spots AS
 WITH found AS (
     SELECT match_id, kind, game_time, tape_time, connection, victim_id AS player_id, x, y, z,
            killer_id, killer_x, killer_y, weapon, distance,
            NULL AS seconds, NULL AS link_from, NULL AS link_to, NULL AS takes,
-           replay_from AS tape_from, replay_to AS tape_to, kill_id
+           replay_from AS tape_from, replay_to AS tape_to, kill_id,
+           NULL AS objective, NULL AS objective_id, NULL AS team, 0 AS is_inferred, 'death' AS sort
     FROM kills
     UNION ALL
     SELECT match_id, 'stuck', game_time, tape_time, connection, player_id, s.x, s.y, s.z,
            NULL, NULL, NULL, NULL, NULL, seconds, from_point_id, to_point_id, takes,
-           replay_from, replay_to, NULL
+           replay_from, replay_to, NULL, NULL, NULL, NULL, 0, 'stuck'
     FROM stuck AS s LEFT JOIN nav_links USING (link_id)
+    UNION ALL
+    SELECT match_id, event, game_time, tape_time, connection, player_id, x, y, z,
+           NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL,
+           replay_from, replay_to, 1e9 + rowid, objective, id, team, is_inferred, 'objective'
+    FROM objectives
 )
 SELECT found.*,
        (row_number() OVER (alike ORDER BY match_id, game_time, kill_id) - 1)
            % (1 + count(*) OVER alike / 2000) = 0 AS has_lines
-FROM found WINDOW alike AS (PARTITION BY kind = 'stuck')
+FROM found WINDOW alike AS (PARTITION BY sort)
 ORDER BY match_id, game_time, kill_id;
 CREATE INDEX temp.spots_by_match ON spots (match_id);
 CREATE INDEX matches_by_tape ON matches (tape_number);
@@ -73,11 +85,14 @@ FROM matches CROSS JOIN spots USING (match_id), page_detail WHERE has_lines;
 
 CREATE TEMP VIEW page_spots AS
 SELECT match_id, kind, game_time, tape_time, tape_from, tape_to, connection, has_lines, player_id,
-       x, y, z, killer_id, killer_x, killer_y, weapon, distance, seconds, link_from, link_to, takes
+       x, y, z, killer_id, killer_x, killer_y, weapon, distance, seconds, link_from, link_to, takes,
+       objective, objective_id, team, is_inferred, sort
 FROM spots ORDER BY rowid;
 
 CREATE TEMP VIEW page_players AS
-SELECT s.*, p.connection, r.outcome, b.label, b.points
+SELECT s.*, p.connection, r.outcome, r.name AS entrant, b.label, b.points,
+       s.player_id IN (SELECT player_id FROM roster_picks WHERE action = 'disqualify')
+           AS is_disqualified
 FROM player_stats AS s JOIN players AS p USING (player_id) JOIN scoreboard AS b USING (player_id)
 LEFT JOIN results AS r USING (player_id)
 ORDER BY s.match_id, b.place;
@@ -91,7 +106,21 @@ SELECT match_id, player_id, game_time, score FROM (
     SELECT match_id, player_id, game_time, score, rowid FROM scores WHERE player_id IN served
 ) ORDER BY match_id, player_id, place;
 
-CREATE TEMP VIEW page_team_scores AS SELECT * FROM team_scores ORDER BY match_id, team, game_time;
+-- The server's scores, or where it sends none the points that were seen; and then the final ones.
+CREATE TEMP VIEW page_team_scores AS
+WITH changes (match_id, team, game_time, points) AS (
+    SELECT match_id, team, game_start, 0 FROM team_points JOIN matches USING (match_id)
+    UNION ALL SELECT match_id, team, game_time, points FROM objectives WHERE points > 0
+)
+SELECT match_id, team, game_time, score FROM (
+    SELECT match_id, team, game_time, score, 0 AS is_final FROM team_scores
+    UNION ALL
+    SELECT match_id, team, game_time, sum(points) OVER (PARTITION BY match_id, team ORDER BY game_time), 0
+    FROM changes WHERE team IS NOT NULL AND match_id NOT IN (SELECT match_id FROM team_scores)
+    UNION ALL
+    SELECT match_id, team, game_end, points, 1 FROM team_points JOIN matches USING (match_id)
+    WHERE points IS NOT NULL
+) ORDER BY match_id, team, is_final, game_time;
 
 -- Cells are counted from the map's origin.
 CREATE TEMP VIEW page_cells AS
@@ -114,8 +143,14 @@ CREATE TEMP VIEW page_links AS
 SELECT graph_id, min(from_point_id, to_point_id) AS a, max(from_point_id, to_point_id) AS b
 FROM nav_links WHERE length > 0 GROUP BY 2, 3;
 
+CREATE TEMP VIEW page_patches AS
+SELECT floor_id, kind, margin,
+       printf('%.0f %.0f %.0f %.0f %.0f %.0f', x1, y1, z1, x2, y2, z2)
+           || iif(x3 IS NULL, '', printf(' %.0f %.0f %.0f', x3, y3, z3)) AS corners
+FROM floor_patches;
+
 CREATE TEMP VIEW page_explosions AS
-SELECT match_id, game_time, item, x, y, instigator_id, evidence, victims,
+SELECT match_id, game_time, item, x, y, z, instigator_id, evidence, victims,
        coalesce(damage, 0) AS damage
 FROM inferred_explosions LEFT JOIN (
     SELECT explosion_id, group_concat(DISTINCT player_id) AS victims, sum(damage) AS damage
@@ -129,10 +164,14 @@ GROUP BY player_id, category;
 CREATE TEMP VIEW page_skipped AS
 SELECT match_id, reason, type, sum(lines) AS lines FROM skipped_lines GROUP BY 1, 2, 3;
 
+-- About 5,000 in all. A bot that lost more than its share keeps those that lasted longest.
 CREATE TEMP VIEW page_lost_fights AS
 SELECT match_id, player_id, game_time, seconds, opponent_id, seconds_to_shot, weapon, health, armour,
        last_weapon, last_health
-FROM fights WHERE outcome = 'lost' AND (SELECT count(*) FROM fights WHERE outcome = 'lost') <= 5000;
+FROM (SELECT *, row_number() OVER (PARTITION BY name ORDER BY seconds DESC) AS place
+      FROM fights JOIN coached_players USING (match_id, player_id) WHERE outcome = 'lost')
+WHERE place <= max(5, 5000 / (SELECT count(DISTINCT name) FROM coached_players))
+ORDER BY match_id, game_time;
 
 CREATE TEMP VIEW page_accuracy AS SELECT * FROM accuracy;
 CREATE TEMP VIEW page_coached AS SELECT * FROM coached_players;

@@ -91,6 +91,7 @@ WITH reasons AS (
                     THEN 'counted'
                 WHEN doubt IS NOT NULL THEN 'unclear'
                 WHEN ending IN ('finish', 'map change') OR top >= goal THEN 'counted'
+                WHEN is_running THEN 'in progress'
                 ELSE 'broken off' END AS status, sides
     FROM matches LEFT JOIN copies USING (match_id)
     LEFT JOIN (SELECT match_id, max(doubt) AS doubt FROM goal_scores GROUP BY 1) USING (match_id)
@@ -235,7 +236,8 @@ SELECT t.name, matches, wins, draws, kills, deaths,
               || iif(has_namesake, '; two entrants have this name: see --roster', '')
               || iif(hosts.count > 1 AND NOT is_named,
                      '; may be several entrants, from ' || hosts.list, ''), 3) AS note,
-       rank() OVER (ORDER BY is_out, rating DESC) AS rank, best_rank, worst_rank
+       iif(rating IS NULL, NULL, rank() OVER (ORDER BY rating IS NULL, is_out, rating DESC)) AS rank,
+       best_rank, worst_rank
 FROM totals AS t LEFT JOIN ratings ON ratings.name = t.name LEFT JOIN hosts ON hosts.name = t.name
 ORDER BY is_out, ratings.rating DESC, t.name;
 

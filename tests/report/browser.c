@@ -171,10 +171,18 @@ static void load(struct browser *browser, const char *method, const char *parame
 
 void browser_open(struct browser *browser, const char *path)
 {
+    browser_open_at(browser, path, "");
+}
+
+/* Without a query of its own, the page might only change its address and not be loaded. */
+void browser_open_at(struct browser *browser, const char *path, const char *address)
+{
     char full_path[PATH_MAX];
 
     ck_assert_ptr_nonnull(realpath(path, full_path));
-    load(browser, "Page.navigate", format("\"url\":%s", quoted(format("file://%s", full_path))));
+    load(browser, "Page.navigate",
+         format("\"url\":%s",
+                quoted(format("file://%s?%d%s", full_path, browser->last_id, address))));
 }
 
 void browser_reload(struct browser *browser)
@@ -262,7 +270,8 @@ void browser_print(struct browser *browser, const char *pdf_path)
 {
     const char *const reply =
         call(browser, "Page.printToPDF",
-             "\"paperWidth\":8.27,\"paperHeight\":11.69,\"printBackground\":true");
+             "\"paperWidth\":8.27,\"paperHeight\":11.69,\"printBackground\":true,"
+             "\"marginTop\":0.8,\"marginBottom\":0.8,\"marginLeft\":0.8,\"marginRight\":0.8");
 
     write_file("printed", span_of(member(browser, reply, "$.result.data")));
     write_file(pdf_path, outcome_bytes(expect_status(RUN("base64", "-d", "printed"), 0)));

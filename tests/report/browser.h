@@ -16,6 +16,9 @@ void browser_stop(struct browser *browser);
 /* Opens a report in the test's folder, and waits until it has been drawn. */
 void browser_open(struct browser *browser, const char *path);
 
+/* Likewise, afresh, with an address such as "#2&time=5" after its name. */
+void browser_open_at(struct browser *browser, const char *path, const char *address);
+
 /* Likewise, for the address that the page has now. */
 void browser_reload(struct browser *browser);
 
@@ -41,7 +44,7 @@ static inline void browser_click(struct browser *browser, const char *selector)
 /* Two fingers at the middle of the element move apart to three times their distance. */
 void browser_pinch(struct browser *browser, const char *selector);
 
-/* On A4 paper. */
+/* On A4 paper, with margins of 2 cm. */
 void browser_print(struct browser *browser, const char *pdf_path);
 
 /* By its name in KeyboardEvent.key. */

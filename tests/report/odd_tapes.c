@@ -58,14 +58,15 @@ static void each_match_of_each_tape_can_be_chosen_and_flaws_are_named(struct bro
     browser_open(browser, "both.html");
     assert_texts(browser, "#flaws li",
                  "gap.tape: connection 1: a gap at 0:02.0: 77 bytes from the server are missing");
-    assert_texts(browser, "h1", "DM-Gap");
+    assert_texts(browser, "#standings bdi", "A|M|N");
+    browser_click(browser, "#results a");
+    browser_await(browser, "texts('h1') === 'DM-Gap'");
     browser_ask(browser, "one('#matches').focus()");
     browser_press(browser, "m");
     browser_await(browser, "texts('h1') === 'DM-Test'");
     browser_click(browser, ".event");
     assert_texts(browser, "#command", "gbtape replay native.tape --connection 1 --from 0 --to 3.1");
     assert_texts(browser, ".line.moment .text", "KIL {Id M} {Killer N}");
-    assert_texts(browser, "#standings bdi", "A|M|N");
 }
 
 #define WON_BY(winner, loser)                                                                      \
@@ -81,10 +82,11 @@ a_tournament_leads_with_its_standings_and_a_cell_leads_to_its_match(struct brows
     browser_open(browser, "cup.html");
     assert_page(browser, "all('main > section').map(each => each.id)", "standings,cross,results");
     assert_texts(browser, "#results tbody td:nth-child(3)", "Ada won|Ada won");
-    assert_texts(browser, "#scoreboard tbody tr:first-child td:nth-child(7)", "≥0");
     browser_click(browser, "[title='Cy against Ada']");
+    browser_await(browser, "texts('#results a') === 'Match 2'");
+    browser_click(browser, "#results a");
     browser_await(browser, "texts('#scoreboard bdi').includes('Cy')");
-    assert_texts(browser, "#results a", "Match 2");
+    assert_texts(browser, "#scoreboard tbody tr:first-child td:nth-child(7)", "≥0");
 }
 
 static void a_flag_game_is_won_by_captures_and_a_disagreement_is_shown(struct browser *browser)
@@ -131,7 +133,8 @@ static void a_long_match_is_thinned_but_counted_in_full(struct browser *browser)
     assert_count(browser, "#command", "1");
     assert_count(browser, ".line", "0");
     browser_click_at(browser, ".slider input", 0.999);
-    assert_texts(browser, ".feed h3", "5,001 to 6,000 of 6,000 events: killer, weapon, victim");
+    assert_texts(browser, ".feed h3",
+                 "5,001 to 6,000 of 6,000 events: time, death, killer, weapon, victim");
 }
 
 TEST(odd_tapes_give_true_reports)

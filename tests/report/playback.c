@@ -41,7 +41,7 @@ static void a_click_on_a_death_shows_its_lines_and_its_command(struct browser *b
     /* 60 lines lie between the DAM and the DIE, and the last 31 are shown. So is one NAV of two. */
     assert_texts(browser, ".skip", "⋯ 29 lines|⋯ 1 line");
     assert_texts(browser, "#clock", "0:20 / 0:40");
-    assert_texts(browser, ".actors .name", "Bob|Ada");
+    assert_texts(browser, ".labels .name", "Bob|Ada");
 }
 
 static void the_replay_of_a_stuck_spot_covers_all_of_it(struct browser *browser)
@@ -63,7 +63,7 @@ static void the_timeline_puts_the_players_where_they_were(struct browser *browse
     assert_count(browser, ".actors .actor", "0");
     browser_click_at(browser, ".slider input", 0.26);
     assert_texts(browser, "#clock", "0:10 / 0:40");
-    assert_texts(browser, ".actors .name", "Bob|Ada");
+    assert_texts(browser, ".labels .name", "Bob|Ada");
     /* She has come 1040 of the 4000 units. */
     assert_page(browser,
                 format("(([bob, ada]) => ((ada + 9 - %s) / (bob + 9 - %s)).toFixed(2))(" ACTORS_X
@@ -74,7 +74,7 @@ static void the_timeline_puts_the_players_where_they_were(struct browser *browse
     assert_texts(browser, "#pick b", "0|0");
 
     browser_click_at(browser, ".slider input", 0.56);
-    assert_texts(browser, ".actors .name", "Bob");
+    assert_texts(browser, ".labels .name", "Bob");
     assert_count(browser, ".mark.death:not(.off)", "1");
     assert_texts(browser, "#pick b", "1|0");
 }

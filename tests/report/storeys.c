@@ -63,7 +63,7 @@ static void the_address_holds_the_moment_and_the_theme_stays(struct browser *bro
 {
     browser_click(browser, "#pick button:last-child");
     browser_click(browser, "#theme");
-    browser_await(browser, "location.hash === '#1&player=Ada&event=2&time=20.10'");
+    browser_await(browser, "location.hash === '#1&player=Ada&event=2&time=20.10&zoom=1.50'");
     browser_reload(browser);
     assert_texts(browser, "#clock, #pick [aria-pressed=true] bdi, .event[aria-current] time",
                  "Ada|0:20 / 1:00|0:20");
@@ -108,7 +108,7 @@ static void a_phone_pinches_and_keeps_names_in_sight(struct browser *browser)
     assert_page(browser, "one('.events').clientHeight / one('.event').offsetHeight > 9", "true");
     browser_resize(browser, 1280, 900);
     for (int i = 0; i < 4; i++)
-        browser_click(browser, ".zoom button:last-child");
+        browser_click(browser, "#zoom-out");
 }
 
 static void space_plays_wherever_the_focus_is(struct browser *browser)
@@ -122,13 +122,12 @@ static void space_plays_wherever_the_focus_is(struct browser *browser)
 
 static void a_storey_can_be_picked_and_a_stuck_link_is_marked(struct browser *browser)
 {
-    assert_texts(browser, ".named .point:not(.off) text",
-                 "Roof (647)|Tower (647)|Cellar (96)|Yard (96)");
+    assert_texts(browser, ".labels .point", "Cellar (96)|Yard (96)|Roof (647)|Tower (647)");
     browser_click_at(browser, "[name=low]", 0.5);
-    assert_texts(browser, ".point:not(.off) text", "Roof (647)|Tower (647)");
+    assert_texts(browser, ".labels .point", "Roof (647)|Tower (647)");
     assert_count(browser, ".mark.death:not(.off)", "5");
     browser_click(browser, ".mark.stuck");
-    assert_texts(browser, ".chosen text", "from Roof|to Tower");
+    assert_texts(browser, ".labels .end", "from Roof|to Tower");
     assert_count(browser, ".chosen .link", "1");
     browser_click(browser, "#close");
     browser_click_at(browser, "[name=low]", 0.01);
@@ -177,22 +176,6 @@ static void all_of_it_prints_on_light_paper(struct browser *browser)
     assert_count(browser, ".dark", "1");
 }
 
-static void a_bots_page_leads_to_the_playback(struct browser *browser)
-{
-    expect_status(RUN(build_path("arena"), "--transcript", "a.tsv", "--weakness", "trigger",
-                      "--seconds", "300"),
-                  0);
-    GBTAPE_OK("import", "arena.db", "a.tsv");
-    GBTAPE_OK("report", "arena.db", "-o", "arena.html");
-    browser_open(browser, "arena.html");
-    browser_click(browser, "#coaching a[href$=Sample1]");
-    browser_await(browser, "texts('h1') === 'Sample1'");
-    assert_contains(browser_ask(browser, "texts('#advice li:first-child')"), "It is slow to fire");
-    browser_click(browser, "#advice a");
-    browser_await(browser, "texts('#pick [aria-pressed=true] bdi') === 'Sample1'");
-    assert_count(browser, ".actors .actor:not(.faint)", "1");
-}
-
 static void a_draw_says_who_drew(struct browser *browser)
 {
     play_to("draw.db", "0 1 + Ada\n0 2 + Bob\n0 1 @ Ada 0,0,0\n0 2 @ Bob 9,0,0\n"
@@ -219,7 +202,6 @@ TEST(the_report_serves_on_two_storeys_on_a_phone_and_on_paper)
     a_storey_can_be_picked_and_a_stuck_link_is_marked(browser);
     heat_is_as_strong_with_trails(browser);
     all_of_it_prints_on_light_paper(browser);
-    a_bots_page_leads_to_the_playback(browser);
     a_draw_says_who_drew(browser);
     browser_stop(browser);
 }

@@ -1,72 +1,88 @@
-// The top layer of the map during playback: the players, their tails, and who is hurting whom.
+// The layer of the map that moves in playback: the players, their tails, and who is hurting whom.
 import { fill, svg } from 'dom.js';
+import { carriers } from 'events.js';
+import { stateAt } from 'eye.js';
+import { eyeMarks } from 'eye_marks.js';
 import { countUntil } from 'lists.js';
-import { shortName, tint, token } from 'players.js';
+import { tint, token } from 'players.js';
 import { wayTo } from 'walks.js';
 
-/** @typedef {import('camera.js').Camera} Camera */
 /** @typedef {import('view.js').View} View */
+/** @typedef {ReturnType<typeof actorsOf>[number]} Actor */
 
 const TAIL_SECONDS = 3;
 const SHOT_SECONDS = 0.35;
-
-/** A name may take about a third of the map's width. */
-const PIXELS_TO_A_LETTER_OF_ROOM = 20;
+const PENNANT = 'M0 0v-22l12 4.5l-12 4.5';
 
 /**
- * @param {Player} player
- * @param {[number, number][]} way In pixels.
- * @param {boolean} isPicked
- * @param {number} room For its name, in letters.
+ * The players that are on the map, each with its way in pixels. Through a bot's eye, those that it
+ * sees are in sight; otherwise those that are picked.
+ * @param {View} view
  */
-function actor(player, way, isPicked, room) {
-    const [x, y] = way[way.length - 1];
+export function actorsOf(view) {
+    const { match, camera, time } = view;
+    const watcher = view.eye();
+    const state = watcher && stateAt(match, watcher, Number(time));
 
-    return svg('g', { class: isPicked ? 'actor' : 'actor faint', style: tint(player) },
-        svg('polyline', { class: 'tail', points: way.join(' ') }),
-        token(player, [x, y]),
-        svg('text', { class: 'name', x, y: y - 18 }, shortName(player.label, room)));
+    return time === null ? [] : match.players.flatMap(player => {
+        const places = wayTo(player, time, TAIL_SECONDS);
+        const way = places.map(place => camera.project(place));
+        const isShown = view.shows(player) || (state !== null && state.seen.includes(player));
+
+        return way.length === 0 ? [] : [{
+            player,
+            way,
+            at: way[way.length - 1],
+            isInSight: isShown && view.showsHeight(places[places.length - 1]),
+        }];
+    });
 }
 
 /**
- * @param {View} view
- * @param {Camera} camera
+ * @param {Actor} actor
+ * @param {boolean} isCarrier
  */
-export function actorsLayer(view, camera) {
-    const { players, rows } = view.match;
-    const shots = rows('shots');
+function drawActor({ player, way, at, isInSight }, isCarrier) {
+    return svg('g', { class: isInSight ? 'actor' : 'actor faint', style: tint(player) },
+        svg('polyline', { class: 'tail', points: way.join(' ') }),
+        isCarrier && svg('path', { class: 'pennant', d: PENNANT, transform: `translate(${at})` }),
+        token(player, at));
+}
+
+/**
+ * @param {MatchTables['shots']} shots
+ * @param {Actor[]} actors
+ * @param {number} time
+ */
+function tracers(shots, actors, time) {
+    const [first, last] = [time - SHOT_SECONDS, time].map(moment =>
+        countUntil(shots, shot => shot.game_time, moment));
+
+    return shots.slice(first, last).map(shot => {
+        const [from, to] = [shot.attacker_id, shot.victim_id].map(id =>
+            actors.find(({ player }) => player.player_id === id));
+
+        return from && to ?
+            svg('path', { class: 'shot', style: tint(from.player), d: `M${from.at}L${to.at}` }) :
+            null;
+    });
+}
+
+/** @param {View} view */
+export function actorsLayer(view) {
+    const { match } = view;
+    const shots = match.rows('shots');
     const layer = svg('svg', { class: 'actors', 'aria-hidden': 'true' });
 
-    const drawAt = (/** @type {number} */ time) => {
-        const present = players.map(player => {
-            const places = wayTo(player, time, TAIL_SECONDS);
+    view.camera.frame(layer);
+    view.watch(['time', 'filter', 'camera'], () => {
+        const time = Number(view.time);
+        const [actors, watcher, laden] = [actorsOf(view), view.eye(), carriers(match, time)];
+        const state = watcher && stateAt(match, watcher, time);
 
-            return {
-                player,
-                way: places.map(place => camera.project(place)),
-                isPicked: view.shows(player) && places.slice(-1).every(at => view.showsHeight(at)),
-            };
-        }).filter(({ way }) => way.length > 0);
-        const [first, last] = [time - SHOT_SECONDS, time].map(moment =>
-            countUntil(shots, shot => shot.game_time, moment));
-        const tracers = shots.slice(first, last).map(shot => {
-            const [from, to] = [shot.attacker_id, shot.victim_id].map(id =>
-                present.find(({ player }) => player.player_id === id));
-
-            return from && to ? svg('path', {
-                class: 'shot',
-                style: tint(from.player),
-                d: `M${from.way[from.way.length - 1]}L${to.way[to.way.length - 1]}`,
-            }) : null;
-        });
-
-        return [...tracers, ...present.map(({ player, way, isPicked }) =>
-            actor(player, way, isPicked, Math.floor(camera.width / PIXELS_TO_A_LETTER_OF_ROOM)))];
-    };
-    const draw = () => fill(layer, view.time === null ? [] : drawAt(view.time));
-
-    camera.frame(layer);
-    camera.watch(draw);
-    view.watch(['time', 'filter'], draw);
+        fill(layer, tracers(shots, actors, time),
+            watcher && state && eyeMarks(view, watcher, state),
+            actors.map(actor => drawActor(actor, laden.includes(actor.player))));
+    });
     return layer;
 }

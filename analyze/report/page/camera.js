@@ -4,6 +4,12 @@ import { largest } from 'lists.js';
 
 const MARGIN = 28;
 const MOST_ZOOM = 16;
+/** How much of the map is in sight around a bot that is followed, in the units of a walk. */
+const WIDTH_FOLLOWED = 1200;
+/** How far from the middle it can be, as a share of the picture's shorter side. */
+const LONGEST_LEAD = 0.35;
+/** In pixels. print.css scales it to the page. */
+const PAPER_WIDTH = 700;
 
 /**
  * @param {Match} match
@@ -30,14 +36,19 @@ function extent(values, padding) {
 export class Camera {
     /**
      * @param {Match} match
-     * @param {HTMLElement} stage
+     * @param {() => void} announce Called whenever the picture moves.
      */
-    constructor(match, stage) {
-        const places = placesOf(match);
+    constructor(match, announce) {
+        const found = placesOf(match);
+        const places = found.length > 0 ? found : [{ x: 0, y: 0 }];
 
-        this.stage = stage;
-        this.across = extent(places.map(place => place.x), match.heat_cell);
-        this.down = extent(places.map(place => place.y), match.heat_cell);
+        this.announce = announce;
+        /** @type {HTMLElement | null} */
+        this.stage = null;
+        /** @type {SVGElement[]} */
+        this.layers = [];
+        this.across = extent(places.map(place => place.x), 2 * match.heat_cell);
+        this.down = extent(places.map(place => place.y), 2 * match.heat_cell);
         this.centre = { x: this.across.middle, y: this.down.middle };
         this.zoom = 1;
         this.width = 0;
@@ -46,29 +57,57 @@ export class Camera {
         this.scale = 1;
         /** @type {Place | null} What the buttons and keys zoom about. */
         this.anchor = null;
-        /** @type {(() => void)[]} */
-        this.watchers = [];
-        onResize(stage, () => this.update());
+        this.isOnPaper = false;
+        this.isFollowing = false;
+        this.followingZoom = Math.min(MOST_ZOOM, Math.max(1.5,
+            Math.max(this.across.size, this.down.size) / (WIDTH_FOLLOWED * match.walk_unit)));
     }
 
-    /** @param {() => void} update Called whenever the picture moves. */
-    watch(update) {
-        this.watchers.push(update);
+    /** The map's width over its height, though never below 1. */
+    shape() {
+        return Math.max(1, this.across.size / this.down.size);
+    }
+
+    /** @param {HTMLElement} stage */
+    attach(stage) {
+        this.stage = stage;
+        stage.style.aspectRatio = String(this.shape());
+        onResize(stage, () => this.measure());
     }
 
     /** @param {SVGElement} layer Made to stretch with the canvas, as both do in print. */
     frame(layer) {
-        this.watch(() => set(layer, { viewBox: `0 0 ${this.width} ${this.height}` }));
+        this.layers.push(layer);
+    }
+
+    /**
+     * Scripts do not run once the page is laid out for paper, so the map takes a size of its own.
+     * @param {boolean} isOnPaper
+     */
+    fitToPaper(isOnPaper) {
+        this.isOnPaper = isOnPaper;
+        this.measure();
+    }
+
+    measure() {
+        if (!this.stage)
+            return;
+        [this.width, this.height] = this.isOnPaper ?
+            [PAPER_WIDTH, Math.round(PAPER_WIDTH / Math.min(this.shape(), 2))] :
+            [this.stage.clientWidth, this.stage.clientHeight];
+        this.stage.style.setProperty('--shape', String(this.width / this.height));
+        for (const layer of this.layers)
+            set(layer, { viewBox: `0 0 ${this.width} ${this.height}` });
+        this.update();
     }
 
     update() {
-        this.width = this.stage.clientWidth;
-        this.height = this.stage.clientHeight;
-        this.scale = this.zoom * Math.min((this.width - MARGIN) / this.across.size,
-            (this.height - MARGIN) / this.down.size);
-        this.stage.classList.toggle('zoomed', this.zoom > 1);
-        this.stage.style.setProperty('--shape', `${this.width} / ${this.height}`);
-        this.watchers.forEach(update => update());
+        if (this.stage && this.width > 0) {
+            this.scale = this.zoom * Math.min((this.width - MARGIN) / this.across.size,
+                (this.height - MARGIN) / this.down.size);
+            this.stage.classList.toggle('zoomed', this.zoom > 1);
+        }
+        this.announce();
     }
 
     /**
@@ -80,12 +119,8 @@ export class Camera {
             (place.y - this.centre.y) * this.scale + this.height / 2];
     }
 
-    /**
-     * Moves the picture by some pixels, but not the map out of sight.
-     * @param {number} right
-     * @param {number} down
-     */
-    pan(right, down) {
+    /** @param {Place} place Brought as near to the middle as leaves the map in sight. */
+    moveTo(place) {
         /** @type {(value: number, range: {middle: number, size: number}) => number} */
         const confine = (value, { middle, size }) => {
             const reach = size / 2 * Math.min(1, this.zoom - 1);
@@ -93,11 +128,54 @@ export class Camera {
             return Math.min(Math.max(value, middle - reach), middle + reach);
         };
 
-        this.centre = {
-            x: confine(this.centre.x - right / this.scale, this.across),
-            y: confine(this.centre.y - down / this.scale, this.down),
-        };
+        this.centre = { x: confine(place.x, this.across), y: confine(place.y, this.down) };
         this.update();
+    }
+
+    /**
+     * Keeps a bot in sight, with the middle of the picture a little way from it.
+     * @param {Place} place
+     * @param {Place} lead
+     */
+    follow(place, lead) {
+        const reach = LONGEST_LEAD * Math.min(this.width, this.height) / this.scale;
+        const share = Math.min(1, reach / (Math.hypot(lead.x, lead.y) || 1));
+
+        this.moveTo({ x: place.x + share * lead.x, y: place.y + share * lead.y });
+    }
+
+    /** @param {Place} place Where it stays, though it was following a bot. */
+    leaveAt(place) {
+        this.isFollowing = false;
+        this.moveTo(place);
+    }
+
+    /**
+     * It comes closer to follow, and goes back afterwards unless the reader has zoomed.
+     * @param {boolean} isFollowing
+     */
+    setFollowing(isFollowing) {
+        this.isFollowing = isFollowing;
+        if (this.zoom === (isFollowing ? 1 : this.followingZoom))
+            this.zoom = isFollowing ? this.followingZoom : 1;
+        this.moveTo(this.centre);
+    }
+
+    /**
+     * The middle, once the picture has moved by some pixels.
+     * @param {number} right
+     * @param {number} down
+     */
+    shifted(right, down) {
+        return { x: this.centre.x - right / this.scale, y: this.centre.y - down / this.scale };
+    }
+
+    /**
+     * @param {number} right
+     * @param {number} down
+     */
+    pan(right, down) {
+        this.leaveAt(this.shifted(right, down));
     }
 
     /**
@@ -106,10 +184,10 @@ export class Camera {
      */
     zoomAbout(factor, right = 0, down = 0) {
         const zoom = Math.min(Math.max(this.zoom * factor, 1), MOST_ZOOM);
-        const shift = this.zoom / zoom - 1;
+        const shift = this.isFollowing ? 0 : this.zoom / zoom - 1;
 
         this.zoom = zoom;
-        this.pan(right * shift, down * shift);
+        this.moveTo(this.shifted(right * shift, down * shift));
     }
 
     /** @param {number} factor */
@@ -125,7 +203,7 @@ export class Camera {
     reveal(place) {
         const [x, y] = this.project(place);
 
-        if (x < 0 || y < 0 || x > this.width || y > this.height)
-            this.pan(this.width / 2 - x, this.height / 2 - y);
+        if (this.width > 0 && (x < 0 || y < 0 || x > this.width || y > this.height))
+            this.moveTo(place);
     }
 }

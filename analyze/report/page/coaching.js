@@ -1,11 +1,11 @@
 // A bot's own page, over all its matches, and the card that leads there from a match.
-import { botAddress, momentAddress } from 'address.js';
+import { momentAddress, pageAddress } from 'address.js';
+import { gatherAdvice } from 'data.js';
 import { card, html, note } from 'dom.js';
-import { clock, count } from 'format.js';
+import { clock, count, number } from 'format.js';
 import { nameTag } from 'players.js';
 import { figureColumn as column, tableCard, textColumn } from 'table.js';
-
-const SECONDS_OF_RUN_UP = 2;
+import { SECONDS_OF_RUN_UP } from 'view.js';
 
 /** What each habit's figure counts, where that is not a share of its life. */
 const UNITS = new Map([
@@ -41,13 +41,15 @@ class Bot {
         return rows.filter(row => this.ids.has(row.player_id));
     }
 
-    /** @param {OfPlayer & {game_time: number}} moment */
-    link({ match_id: id, player_id: playerId, game_time: time }) {
+    /**
+     * @param {OfPlayer & {game_time: number}} moment
+     * @param {Figure} rank Of the advice that it shows.
+     */
+    link({ match_id: id, player_id: playerId, game_time: time }, rank = null) {
         const match = /** @type {MatchRow} */ (this.matches.get(id));
-        const start = Math.max(match.game_start, time - SECONDS_OF_RUN_UP);
+        const href = momentAddress(match, this.player(playerId), time - SECONDS_OF_RUN_UP, rank);
 
-        return html('a', { href: momentAddress(match, [this.player(playerId)], start) },
-            this.matches.size > 1 && `match ${id}, `, clock(match, time));
+        return html('a', { href }, this.matches.size > 1 && `match ${id}, `, clock(match, time));
     }
 }
 
@@ -76,14 +78,11 @@ function sumBy(rows, keyOf, names) {
 
 /** @param {Bot} bot */
 function advice(bot) {
-    const { tables, name } = bot;
-    const rows = tables.advice.filter(row => row.name === name);
-    const links = (/** @type {Figure} */ rank) => bot.own(tables.moments)
-        .filter(moment => moment.rank === rank).flatMap(moment => [' · ', bot.link(moment)]);
+    const rows = gatherAdvice(bot.tables, bot.name);
 
     return card('advice', 'Largest gaps to the field', [], rows.some(row => row.rank) ?
-        html('ol', {}, rows.map(row => html('li', {}, row.advice,
-            links(row.rank).length > 0 && note('Watch', links(row.rank))))) :
+        html('ol', {}, rows.map(row => html('li', {}, row.advice, row.moments.length > 0 &&
+            note('Watch', row.moments.flatMap(moment => [' · ', bot.link(moment, row.rank)]))))) :
         note(rows.length > 0 ? rows[0].advice : 'No bot of this name was recorded.'));
 }
 
@@ -152,7 +151,10 @@ function states(bot) {
 
 /** @param {Bot} bot */
 function lostFights(bot) {
-    return tableCard('fights', 'Fights that it lost', bot.own(bot.tables.lost_fights), [
+    const rows = bot.own(bot.tables.lost_fights);
+    const lost = bot.own(bot.tables.habits).reduce((sum, row) => sum + Number(row.fights_lost), 0);
+
+    return tableCard('fights', 'Fights that it lost', rows, [
         { ...column('game_time', 'Watch'), isText: true, show: row => bot.link(row) },
         textColumn('First saw', row => row.opponent_id ? bot.player(row.opponent_id).label : ''),
         textColumn('Entered with', row => row.weapon || '?'),
@@ -161,7 +163,8 @@ function lostFights(bot) {
         column('seconds_to_shot', 'Sight to shot, s', { decimals: 2 }),
         column('seconds', 'Lasted, s', { decimals: 2 }),
         textColumn('Died with', row => row.last_weapon || '?'),
-    ]);
+    ], lost > rows.length && note(
+        `To stay small, this report lists the ${number(rows.length)} longest of ${number(lost)}.`));
 }
 
 /**
@@ -176,23 +179,17 @@ export function botPage(tables, name) {
     return [
         html('section', { id: 'summary' }, html('div', {}, html('h1', {}, name),
             note(`Coaching from ${count(played.size, 'match', 'matches')} · `,
-                html('a', { href: `#${first}` }, `Back to match ${first}`)))),
+                html('a', { href: `#${first}` }, `Go to match ${first}`)))),
         advice(bot), habits(bot),
         html('div', { class: 'pair' }, field(bot), accuracy(bot), states(bot)), lostFights(bot),
     ];
 }
 
-/**
- * @param {Tables} tables
- * @param {Match} match
- */
-export function coachingCard(tables, match) {
-    const names = new Map(tables.coached.map(row => [row.player_id, row.name]));
-    const rows = match.players.flatMap(player => tables.advice
-        .filter(row => row.name === names.get(player.player_id) && !(Number(row.rank) > 1))
-        .map(row =>
-            html('li', {}, html('a', { href: botAddress(row.name) }, nameTag(player)), ' ',
-                html('span', { class: !row.rank && 'note' }, row.advice))));
+/** @param {Match} match */
+export function coachingCard(match) {
+    const rows = match.players.flatMap(player => player.advice.slice(0, 1).map(row =>
+        html('li', {}, html('a', { href: pageAddress({ bot: row.name }) }, nameTag(player)), ' ',
+            html('span', { class: !row.rank && 'note' }, row.advice))));
 
     return rows.length > 0 && card('coaching', 'Coaching', [], html('ul', {}, rows));
 }

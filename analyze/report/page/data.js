@@ -50,6 +50,43 @@ function heightsOf(places) {
 }
 
 /**
+ * The advice for the bot that is coached under that name.
+ * @param {Tables} tables
+ * @param {string} name
+ * @returns {Advice[]}
+ */
+export function gatherAdvice(tables, name) {
+    return tables.advice.filter(advice => advice.name === name).map(advice => ({
+        ...advice,
+        moments: tables.moments.filter(row => row.name === name && row.rank === advice.rank)
+            .map(moment => ({
+                ...moment,
+                match: tables.matches[moment.match_id - 1],
+                player: rowsOf(tables.players, moment)[0],
+            })),
+    }));
+}
+
+/**
+ * @param {Tables} tables
+ * @param {Match['rows']} rows
+ * @param {PlayerRow} player
+ */
+function gatherEye(tables, rows, player) {
+    const isRecorded = player.source !== 'others';
+    const runs = isRecorded ? rowsOf(rows('player_runs'), player).map(row => row.run) : [];
+
+    return {
+        deathTimes: isRecorded ? rowsOf(rows('spots'), player).filter(spot => spot.sort === 'death')
+            .map(spot => spot.game_time) : [],
+        ticks: isRecorded ? rowsOf(tables.ticks, player) : [],
+        commands: isRecorded ? rowsOf(tables.commands, player) : [],
+        firing: isRecorded ? rowsOf(tables.firing, player) : [],
+        printed: runs.length > 0 ? rows('printed').filter(row => runs.includes(row.run)) : [],
+    };
+}
+
+/**
  * @param {Tables} tables
  * @param {MatchRow} row
  * @returns {Match}
@@ -68,12 +105,16 @@ export function gatherMatch(tables, row) {
         colour: (hasTeams && teamColour(player.team)) || playerColour(i + 1),
         walks: rowsOf(walks, player).map(walk => parseWalk(walk.steps, row.walk_unit)),
         scores: [...opening, ...rowsOf(scores, player)],
+        advice: rowsOf(tables.coached, player).flatMap(({ name }) => gatherAdvice(tables, name)),
+        ...gatherEye(tables, rows, player),
     }));
     /** @type {Match['playerById']} */
     const playerById = new Map(players.map(player => [player.player_id, player]));
+    let deaths = 0;
     const spots = rows('spots').map(spot => ({
         ...spot,
-        player: /** @type {Player} */ (playerById.get(spot.player_id)),
+        number: spot.sort === 'death' ? ++deaths : 0,
+        player: playerById.get(spot.player_id),
         killer: spot.kind === 'suicide' ? undefined : playerById.get(spot.killer_id),
         place: spot.x === null ? null : { x: spot.x, y: Number(spot.y), z: Number(spot.z) },
         link: /** @type {Spot['link']} */ (
@@ -83,6 +124,8 @@ export function gatherMatch(tables, row) {
 
     return {
         ...row, points, links, heights, rows, players, playerById, spots,
+        patches: tables.patches.filter(patch => patch.floor_id === row.floor_id),
+        isEyeThinned: Boolean(tables.eye[0].is_thinned),
         tape: tables.tapes[row.tape_id - 1],
         lines: tables.lines.filter(line => line.tape_id === row.tape_id),
         runConnections: tables.run_connections.filter(each => each.tape_id === row.tape_id)

@@ -65,15 +65,44 @@ export function button(attributes, action, ...children) {
 }
 
 /**
+ * Where the browser denies the clipboard, it offers the text to be copied by hand.
+ * @param {string} id
+ * @param {string} label
+ * @param {() => string} textOf
+ */
+export function copyButton(id, label, textOf) {
+    const copy = button({ id }, async () => {
+        try {
+            await navigator.clipboard.writeText(textOf());
+            fill(copy, 'Copied');
+            setTimeout(() => fill(copy, label), 2000);
+        } catch {
+            prompt('Press Ctrl+C to copy it', textOf());
+        }
+    }, label);
+
+    return copy;
+}
+
+/** @type {Map<string, string>} What was last chosen in each menu, by its label. */
+const choices = new Map();
+
+/**
+ * A menu that is made again chooses again what was chosen in it.
  * @param {string} label
  * @param {[string, string][]} options The value and the text of each.
  * @param {(value: string) => void} choose
  */
-export function menu(label, options, choose) {
+export function menu(label, options, choose, chosen = choices.get(label)) {
     const element = html('select', { 'aria-label': label },
         options.map(([value, text]) => html('option', { value }, text)));
 
-    element.addEventListener('change', () => choose(element.value));
+    element.addEventListener('change', () => {
+        choices.set(label, element.value);
+        choose(element.value);
+    });
+    for (const [value] of options.filter(option => option[0] === chosen))
+        choose(element.value = value);
     return element;
 }
 
@@ -119,5 +148,6 @@ export function themeColour(name) {
  */
 export function newPen(width, height) {
     return /** @type {CanvasRenderingContext2D} */ (
-        html('canvas', { width, height }).getContext('2d'));
+        // Without the option, Chromium complains when the pixels are read for print.
+        html('canvas', { width, height }).getContext('2d', { willReadFrequently: false }));
 }

@@ -1,6 +1,6 @@
-// The chosen death or stuck spot: its facts, the command that replays it, and the lines around it.
-import { button, byId, fill, html, note, set } from 'dom.js';
-import { describeSpot } from 'feed.js';
+// The chosen event: its facts, the command that replays it, and the lines around it.
+import { button, byId, copyButton, fill, html, note, onResize, set } from 'dom.js';
+import { describeSpot } from 'events.js';
 import { clock, count, number, withoutPackage } from 'format.js';
 
 /** @typedef {import('view.js').View} View */
@@ -14,6 +14,7 @@ function facts(match, spot) {
     const place = [spot.x, spot.y, spot.z].map(value => Math.round(value || 0)).join(', ');
 
     return [
+        spot.number > 0 && `death ${spot.number}`,
         `match${match.number_on_tape}:${clock(match, spot.game_time)}`,
         `game time ${spot.game_time.toFixed(2)}`,
         `tape time ${spot.tape_time.toFixed(3)}`,
@@ -39,20 +40,6 @@ function command(match, spot) {
         note(isOfRun ? 'Write your bot’s command in place of BOT. It then does just what it did.' :
             'This sends your bot the same lines. It was not started by gbtape, so its random ' +
             'numbers will be others.')];
-}
-
-function copyButton() {
-    const copy = button({ id: 'copy' }, async () => {
-        try {
-            await navigator.clipboard.writeText(byId('command').textContent || '');
-            fill(copy, 'Copied');
-        } catch {
-            /** @type {Selection} */ (getSelection()).selectAllChildren(byId('command'));
-            fill(copy, 'Press Ctrl+C');
-        }
-    }, 'Copy the command');
-
-    return copy;
 }
 
 /**
@@ -117,7 +104,8 @@ function tools(view, spot, panel) {
     }, 'Whole lines');
 
     return html('div', { class: 'tools' },
-        button({ id: 'watch' }, watch, 'Watch it happen'), copyButton(),
+        button({ id: 'watch' }, watch, 'Watch it happen'),
+        copyButton('copy', 'Copy the command', () => byId('command').textContent || ''),
         Boolean(spot.has_lines) && wrap,
         button({ id: 'close' }, () => view.select(null), 'Close'));
 }
@@ -133,7 +121,7 @@ export function excerpt(view) {
 
         panel.classList.toggle('open', spot !== null);
         if (!spot) {
-            fill(panel, note('Click a death or a stuck spot to see ' +
+            fill(panel, note('Click an event to see ' +
                 'the protocol lines around it, and the command that replays it. ' +
                 'Where marks cover each other, each click takes the next.'));
             return;
@@ -144,5 +132,6 @@ export function excerpt(view) {
         scrollToMoment(panel);
         panel.scrollIntoView({ block: 'nearest' });
     });
+    onResize(panel, () => scrollToMoment(panel));
     return panel;
 }

@@ -1,5 +1,6 @@
-// The list of deaths and stuck episodes beside the map.
+// The list of events beside the map.
 import { button, fill, html, note, onResize, set } from 'dom.js';
+import { deed, describeSpot, teamActing } from 'events.js';
 import { clock, count, number } from 'format.js';
 import { countUntil } from 'lists.js';
 import { nameTag } from 'players.js';
@@ -10,22 +11,20 @@ import { nameTag } from 'players.js';
 const MOST_ROWS = 1000;
 
 /** @param {Spot} spot */
-export function describeSpot({ kind, player, killer, weapon, seconds }) {
-    const means = weapon === null ? 'weapon unknown' : weapon;
-
-    if (kind === 'stuck')
-        return `${player.label} was stuck for ${number(seconds || 0, 1)} s`;
-    if (!killer)
-        return `${player.label} died by its own doing (${means})`;
-    return `${killer.label} killed ${kind === 'team kill' ? 'team-mate ' : ''}${player.label}` +
-        ` (${means})`;
-}
-
-/** @param {Spot} spot */
 function cause({ kind, weapon, seconds }) {
     if (kind === 'stuck')
         return `for ${number(seconds || 0, 1)} s`;
     return `${kind === 'team kill' ? 'team kill, ' : ''}${weapon === null ? '?' : weapon}`;
+}
+
+/** @param {Spot} spot */
+function story(spot) {
+    const player = spot.player ? nameTag(spot.player) : html('i', {}, teamActing(spot));
+
+    if (spot.sort === 'objective')
+        return [player, html('span', { class: 'deed' }, deed(spot))];
+    return [spot.killer ? nameTag(spot.killer) : html('i', {}, spot.kind),
+        html('span', { class: 'cause' }, cause(spot)), player];
 }
 
 /**
@@ -34,15 +33,14 @@ function cause({ kind, weapon, seconds }) {
  */
 function row(view, spot) {
     const attributes = {
-        class: spot.kind === 'stuck' ? 'event is-stuck' : 'event',
+        class: `event is-${spot.sort}`,
         tabindex: -1,
         title: describeSpot(spot),
     };
 
     return button(attributes, () => view.select(spot),
         html('time', {}, clock(view.match, spot.game_time)),
-        spot.killer ? nameTag(spot.killer) : html('i', {}, spot.kind),
-        html('span', { class: 'cause' }, cause(spot)), nameTag(spot.player));
+        html('span', { class: 'number' }, spot.number > 0 && String(spot.number)), story(spot));
 }
 
 /**
@@ -65,7 +63,7 @@ export function stepSpot(view, direction) {
 export function feed(view) {
     const list = html('div',
         { class: 'events', role: 'group', 'aria-label': 'Events', tabindex: 0 });
-    const heading = html('h3');
+    const [heading, pager] = [html('h3'), html('span')];
     /** @type {Spot[]} */
     let spots = [];
     /** @type {Map<Spot | null, HTMLElement>} */
@@ -80,7 +78,15 @@ export function feed(view) {
         fill(list, spots.length > 0 ? [...rows.values()] : note('None to show.'));
         fill(heading,
             spots.length > MOST_ROWS && `${number(first + 1)} to ${number(first + MOST_ROWS)} of `,
-            count(spots.length, 'event'), ': killer, weapon, victim');
+            count(spots.length, 'event'), ': time, death, killer, weapon, victim');
+        fill(pager,
+            first > 0 && button({ id: 'earlier' }, () => turnTo(first - MOST_ROWS), 'Earlier'),
+            first + MOST_ROWS < spots.length &&
+                button({ id: 'later' }, () => turnTo(first + MOST_ROWS), 'Later'));
+    };
+    const turnTo = (/** @type {number} */ first) => {
+        listAround(first + MOST_ROWS / 2);
+        list.scrollTop = 0;
     };
     // scrollIntoView would scroll the page too.
     const showCurrent = () => {
@@ -122,5 +128,5 @@ export function feed(view) {
             stepSpot(view, event.key === 'ArrowDown' ? 1 : -1);
         }
     });
-    return html('div', { class: 'feed' }, heading, list);
+    return html('div', { class: 'feed' }, html('header', {}, heading, pager), list);
 }

@@ -54,9 +54,9 @@ function timeColumn(match) {
 }
 
 /** @param {Player} player */
-function describeLeaving({ ending, reconnections }) {
-    return [ending, reconnections && `after ${count(reconnections, 'reconnection')}`]
-        .filter(Boolean).join(', ');
+function describeLeaving({ ending, reconnections, is_disqualified: isOut }) {
+    return [ending, reconnections && `after ${count(reconnections, 'reconnection')}`,
+        isOut && 'disqualified'].filter(Boolean).join(', ');
 }
 
 /** @param {Match} match */
@@ -86,8 +86,8 @@ export function scoreboard(match) {
         column('pickups', 'Pickups'),
         column('distance', 'Distance', { decimals: match.dialect === 'usarsim' ? 2 : 0 }),
         column('times_stuck', 'Stuck'),
-        ...match.players.some(player => player.finished === 0 || player.reconnections) ?
-            [textColumn('How it left', describeLeaving)] : [],
+        ...match.players.some(player => player.finished === 0 || player.reconnections ||
+            player.is_disqualified) ? [textColumn('How it left', describeLeaving)] : [],
     ], unrecorded.length > 0 && note('Known only from what others saw, for want of a connection: ',
         unrecorded.map(nameTag)));
 }

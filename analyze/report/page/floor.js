@@ -1,18 +1,9 @@
-// The wire tells of no walls, so the floor is wherever the graph leads or somebody walked.
+// The floor: the patches that gbtape's world makes of the map, and wherever else somebody walked.
 
-/**
- * Three points that are all linked to each other have open ground between them.
- * @param {Match['links']} links Each from its lower id to its higher.
- */
-function triangles(links) {
-    /** @type {Map<PointRow, Set<PointRow>>} */
-    const higher = new Map();
+/** @typedef {{corners: Position[], margin: number, kind: string}} Patch */
 
-    for (const [a, b] of links)
-        higher.set(a, (higher.get(a) || new Set()).add(b));
-    return links.flatMap(([a, b]) => [...higher.get(b) || []]
-        .filter(c => /** @type {Set<PointRow>} */ (higher.get(a)).has(c)).map(c => [a, b, c]));
-}
+/** In the units of a walk. */
+const STEP_MARGIN = 24;
 
 /**
  * The few steps that are not near an earlier one.
@@ -32,16 +23,31 @@ function firstSteps(match, cell) {
     }));
 }
 
+/** @param {string} text "x y z x y z ..." */
+function parseCorners(text) {
+    const numbers = text.split(' ').map(Number);
+
+    return numbers.flatMap((x, i) =>
+        i % 3 === 0 ? [{ x, y: numbers[i + 1], z: numbers[i + 2] }] : []);
+}
+
 /**
+ * A navmesh has the true walls. The rest then only joins its parts, and is drawn no wider than it.
  * @param {Match} match
- * @returns {{ways: Position[][], width: number, areas: Position[][]}}
+ * @returns {Patch[]}
  */
 export function floorPlan(match) {
-    const width = 48 * match.walk_unit;
+    const mesh = match.patches.find(patch => patch.kind === 'mesh');
+    const widest = mesh ? mesh.margin : Infinity;
+    const margin = Math.min(STEP_MARGIN * match.walk_unit, widest);
 
-    return {
-        ways: [...match.links, ...firstSteps(match, width / 3)],
-        width,
-        areas: triangles(match.links),
-    };
+    return [
+        ...match.patches.map(patch => ({
+            corners: parseCorners(patch.corners),
+            margin: Math.min(patch.margin, widest),
+            kind: mesh && patch.kind === 'walk' ? 'jump' : patch.kind,
+        })),
+        ...firstSteps(match, 2 * margin / 3).map(corners =>
+            ({ corners, margin, kind: match.patches.length > 0 ? 'jump' : 'walk' })),
+    ];
 }

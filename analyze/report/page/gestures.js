@@ -13,9 +13,11 @@ function distance(a, b) {
     return Math.hypot(a.x - b.x, a.y - b.y);
 }
 
-/** @param {Camera} camera */
-export function followGestures(camera) {
-    const { stage } = camera;
+/**
+ * @param {HTMLElement} stage
+ * @param {Camera} camera
+ */
+export function followGestures(stage, camera) {
     /** @type {Map<number, Place>} Where each finger, or the pressed mouse, last was. */
     const pointers = new Map();
     /** @type {(factor: number, at: Place) => void} */

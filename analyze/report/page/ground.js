@@ -1,5 +1,5 @@
 // The bottom layer of the map, on a canvas: floor, heat, graph and trails.
-import { newPen, themeColour } from 'dom.js';
+import { newPen, set, themeColour } from 'dom.js';
 import { floorPlan } from 'floor.js';
 import { paintHeat } from 'heat.js';
 import { heightColour } from 'heights.js';
@@ -10,7 +10,12 @@ import { dashes } from 'players.js';
 /** @typedef {{pen: CanvasRenderingContext2D, camera: Camera, view: View}} Scene */
 
 /** The heat map is fainter behind moving players. */
-const FAINT_HEAT = 0.4;
+const FAINT_HEAT = 0.3;
+/** A zoomed map is drawn wider by this share on each side, so it can slide without a redraw. */
+const OVERSCAN = 0.3;
+/** From the bottom up. What is only a guess, such as the ground under a jump, is fainter. */
+const FLOOR_COLOURS = [['jump', '--floor-guess'], ['walk', '--floor'], ['mesh', '--floor'],
+    ['lava', '--lava']];
 
 /**
  * A path for each line is much quicker than one that crosses itself thousands of times.
@@ -59,18 +64,25 @@ function stroke(scene, lines, colour, width) {
  * @param {Scene} scene
  * @param {ReturnType<typeof floorPlan>} plan
  */
-function drawFloor(scene, { ways, width, areas }) {
-    const pixels = Math.max(6, width * scene.camera.scale);
-    const isShown = (/** @type {Position[]} */ line) =>
-        line.every(place => scene.view.showsHeight(place));
+function drawFloor(scene, plan) {
+    const { pen, camera, view } = scene;
+    const shown = plan.filter(patch => patch.corners.every(place => view.showsHeight(place)));
+    /** @type {(patches: typeof plan, colour: string, extra: number) => void} */
+    const paint = (patches, colour, extra) => {
+        pen.strokeStyle = pen.fillStyle = themeColour(colour);
+        for (const { corners, margin } of patches) {
+            pen.lineWidth = Math.max(3, 2 * margin * camera.scale) + extra;
+            // A line of no length would get no round ends.
+            trace(scene, [...corners, { x: corners[0].x + 0.01 / camera.scale, y: corners[0].y }]);
+            pen.stroke();
+            if (corners.length > 2)
+                pen.fill();
+        }
+    };
 
-    stroke(scene, ways.filter(isShown), themeColour('--floor-edge'), pixels + 3);
-    stroke(scene, ways.filter(isShown), themeColour('--floor'), pixels);
-    scene.pen.fillStyle = themeColour('--floor');
-    for (const area of areas.filter(isShown)) {
-        trace(scene, area);
-        scene.pen.fill();
-    }
+    paint(shown, '--floor-edge', 3);
+    for (const [kind, colour] of FLOOR_COLOURS)
+        paint(shown.filter(patch => patch.kind === kind), colour, 0);
 }
 
 /**
@@ -117,42 +129,62 @@ function drawTrails(scene) {
     for (const player of players) {
         pen.setLineDash(players.length > 1 ? dashes(player) : []);
         stroke(scene, player.walks.flatMap(walk => partsShown(view, walk)),
-            themeColour(player.colour), view.layers.has('heat') ? 0.6 : 1.2);
+            themeColour(player.colour), 1.2);
     }
     pen.restore();
 }
 
-/**
- * @param {View} view
- * @param {Camera} camera
- */
-export function groundLayer(view, camera) {
+/** @param {View} view */
+export function groundLayer(view) {
+    const { camera } = view;
     const pen = newPen(0, 0);
     const scene = { pen, camera, view };
     const plan = floorPlan(view.match);
     /** @type {ReturnType<typeof paintHeat> | null} */
     let heat = null;
-
+    let drawn = { size: '', centre: camera.centre, overscan: 0 };
+    const size = () => [camera.width, camera.height, camera.scale].join();
     const draw = () => {
+        const overscan = camera.zoom > 1 ? OVERSCAN : 0;
+        const density = Math.max(devicePixelRatio, camera.isOnPaper ? 2 : 0);
+        const spread = 1 + 2 * overscan;
+
         if (camera.width === 0)
             return;
-        pen.canvas.width = camera.width * devicePixelRatio;
-        pen.canvas.height = camera.height * devicePixelRatio;
-        pen.scale(devicePixelRatio, devicePixelRatio);
+        drawn = { size: size(), centre: camera.centre, overscan };
+        set(pen.canvas, {
+            width: Math.round(camera.width * spread * density),
+            height: Math.round(camera.height * spread * density),
+            style: `inset: ${-100 * overscan}%; width: ${100 * spread}%; height: ${100 * spread}%`,
+        });
+        pen.scale(density, density);
+        pen.translate(camera.width * overscan, camera.height * overscan);
         pen.lineCap = pen.lineJoin = 'round';
         drawFloor(scene, plan);
-        // Trails are thickest just where the heat is, so it goes over them.
-        if (view.layers.has('trails'))
-            drawTrails(scene);
         if (view.layers.has('heat')) {
             heat = heat || paintHeat(view, camera);
             drawHeat(scene, heat);
         }
         if (view.layers.has('graph') || view.layers.has('height'))
             drawGraph(scene);
+        if (view.layers.has('trails'))
+            drawTrails(scene);
+        // Chromium prints a canvas that is just drawn from its strokes, and at a wrong scale.
+        if (camera.isOnPaper)
+            pen.putImageData(pen.getImageData(0, 0, pen.canvas.width, pen.canvas.height), 0, 0);
+    };
+    const slide = () => {
+        const [x, y] = camera.project(drawn.centre);
+        const shares = [x / camera.width - 0.5, y / camera.height - 0.5];
+
+        if (size() !== drawn.size || shares.some(share => Math.abs(share) > drawn.overscan))
+            draw();
+        else
+            pen.canvas.style.transform = `translate(${shares.map(share =>
+                `${100 * share / (1 + 2 * drawn.overscan)}%`)})`;
     };
 
-    camera.watch(draw);
+    view.watch(['camera'], slide);
     view.watch(['filter', 'theme'], () => {
         heat = null;
         draw();

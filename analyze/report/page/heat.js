@@ -9,12 +9,17 @@ const HEAT_SHADES = 256;
 /** The picture has at most this many pixels along its longer side. */
 const HEAT_PIXELS = 420;
 
-/** The theme's scale from cold to hot, as the bytes of HEAT_SHADES pixels. */
-function heatShades() {
+/**
+ * The theme's scale from cold to hot, as the bytes of HEAT_SHADES pixels.
+ * @param {boolean} isGrey Trails have the players' colours, and would be lost in its own.
+ */
+function heatShades(isGrey) {
     const pen = newPen(HEAT_SHADES, 1);
     const gradient = pen.createLinearGradient(0, 0, HEAT_SHADES, 0);
+    const stops = isGrey ? ['--grey-heat-0', '--grey-heat-1'] :
+        [0, 1, 2, 3, 4].map(i => `--heat-${i}`);
 
-    [0, 1, 2, 3, 4].forEach(i => gradient.addColorStop(i / 4, themeColour(`--heat-${i}`)));
+    stops.forEach((name, i) => gradient.addColorStop(i / (stops.length - 1), themeColour(name)));
     pen.fillStyle = gradient;
     pen.fillRect(0, 0, HEAT_SHADES, 1);
     return pen.getImageData(0, 0, HEAT_SHADES, 1).data;
@@ -76,7 +81,7 @@ export function paintHeat(view, { across, down }) {
     // One spot where somebody stood for minutes must not leave the rest cold.
     const warm = heat.filter(value => value > 0).sort();
     const hottest = warm[Math.floor(warm.length * 0.995)] || 1;
-    const shades = heatShades();
+    const shades = heatShades(view.layers.has('trails'));
     const pen = newPen(width, height);
     const image = pen.createImageData(width, height);
 

@@ -2,9 +2,9 @@
 
 /**
  * The rows of a table that belong to one player.
- * @template {OfPlayer} Row
+ * @template {{player_id: Figure}} Row
  * @param {Row[]} rows
- * @param {PlayerRow} player
+ * @param {OfPlayer} player
  */
 export function rowsOf(rows, player) {
     return rows.filter(row => row.player_id === player.player_id);

@@ -1,106 +1,115 @@
-// Opens the report: the menu of matches, and the order of the sections.
-import { followAddress, readAddress } from 'address.js';
-import { damageCard, weaponsCard } from 'bars.js';
-import { botPage, coachingCard } from 'coaching.js';
-import { gatherMatch, unpack } from 'data.js';
-import { byId, fill, html, note, set } from 'dom.js';
-import * as figures from 'figures.js';
-import { clock } from 'format.js';
-import { mapCard } from 'map.js';
-import { matrixCard } from 'matrix.js';
-import { scoresCard, teamScoresCard } from 'scores.js';
-import { flaws, mapName, remarks, summary } from 'summary.js';
+// Opens the report, and draws the page that the address names.
+import { addressOfView } from 'address.js';
+import { unpack } from 'data.js';
+import { byId, fill, html, set } from 'dom.js';
+import { handOverData, isRefreshFrame, keepFresh } from 'live.js';
+import { fillBar, pageFor } from 'pages.js';
+import { restorePlace, takePlace } from 'place.js';
 import { offerThemes } from 'theme.js';
-import { tournament } from 'tournament.js';
-import { View } from 'view.js';
 
-/** @type {View | undefined} */
-let view;
+/** Browsers refuse to change the address many times a second. */
+const MILLISECONDS_BETWEEN_SAVES = 400;
 
-/** @param {Child[]} cards Side by side, where there is room. */
-function pair(...cards) {
-    return cards.some(Boolean) && html('div', { class: 'pair' }, cards);
+/** @type {Tables} */
+let tables;
+/** @type {import('pages.js').Page | undefined} */
+let page;
+/** The address of what is drawn. The browser's changes first when a link is followed. */
+let shownHash = '';
+/** While the view is as it was drawn, the address stays as the reader wrote it. */
+let drawnAddress = '';
+let saveTimer = 0;
+
+/** Writes the view into the address, and the place on the page into the history. */
+function save() {
+    const address = page && page.view && addressOfView(page.view);
+
+    if (!page || location.hash !== shownHash)
+        return;
+    history.replaceState(takePlace(), '', address && address !== drawnAddress ? address : null);
+    drawnAddress = address || '';
+    if (location.hash !== shownHash)
+        fillBar(tables, page);
+    shownHash = location.hash;
 }
 
-/**
- * @param {Tables} tables
- * @param {MatchRow} row
- */
-function showMatch(tables, row) {
-    const match = gatherMatch(tables, row);
-    const heading = summary(match);
-
-    view = new View(match);
-    document.title = `${mapName(match)} · gbtape report`;
-    fill(byId('match'),
-        heading, figures.teams(match), figures.scoreboard(match),
-        figures.disagreements(match), mapCard(view), coachingCard(tables, match),
-        pair(scoresCard(view), matrixCard(match)),
-        pair(weaponsCard(match), damageCard(match)),
-        pair(teamScoresCard(view), figures.objectives(match)),
-        figures.fighting(match), figures.movement(match),
-        pair(figures.items(match), figures.reactions(match)),
-        figures.findings(match), figures.explosions(match), figures.lags(match),
-        remarks(tables, match));
-    followAddress(view, heading);
-    if (view.time !== null)
-        byId('map').scrollIntoView();
+function saveSoon() {
+    saveTimer = saveTimer || setTimeout(() => {
+        saveTimer = 0;
+        save();
+    }, MILLISECONDS_BETWEEN_SAVES);
 }
 
-/** @param {Tables} tables */
-function offerMatches(tables) {
-    const { matches, tapes } = tables;
-    const choice = /** @type {HTMLSelectElement} */ (byId('matches'));
-    const show = () => {
-        const { matchId, bot } = readAddress();
-        const row = matches.find(each => each.match_id === matchId) ||
-            (tables.live.length > 0 && matches[matches.length - 1]) ||
-            matches.find(each => !each.is_warm_up) || matches[0];
+function draw() {
+    const last = page && page.view;
 
-        if (view)
-            view.setPlaying(false);
-        choice.value = bot === null ? String(row.match_id) : '';
-        if (bot === null)
-            showMatch(tables, row);
-        else
-            fill(byId('match'), botPage(tables, bot));
-    };
+    if (last)
+        last.setPlaying(false);
+    page = pageFor(tables, last);
+    shownHash = location.hash;
+    drawnAddress = page.view ? addressOfView(page.view) : '';
+    document.title = `${page.title} · gbtape report`;
+    fillBar(tables, page);
+    fill(byId('report'), page.sections);
+    if (page.view)
+        page.view.watch(['filter', 'spot', 'time', 'camera'], saveSoon);
+    if (history.state)
+        restorePlace(history.state);
+    else if (page.start)
+        page.start.scrollIntoView();
+    else
+        scrollTo(0, 0);
+}
 
-    fill(choice, matches.map(row => html('option', { value: row.match_id },
-        `Match ${row.match_id} of ${matches.length}: ${mapName(row)}, ${clock(row, row.game_end)}`,
-        row.is_warm_up ? ', warm-up' : '',
-        tapes.length > 1 && `, ${tapes[row.tape_id - 1].path}`)));
-    set(choice, { hidden: matches.length === 1 });
-    choice.addEventListener('change', () => {
-        location.hash = choice.value;
+/** @param {string} data */
+async function refresh(data) {
+    const fresh = await unpack(data);
+
+    save();
+    tables = fresh;
+    draw();
+    return tables.live.length > 0;
+}
+
+/** It would stop the playback, or take a slider from under the pointer. */
+function isBusy() {
+    return Boolean(page && page.view && page.view.isPlaying) ||
+        document.querySelector(':active') !== null;
+}
+
+/** @param {boolean} isPrinting */
+function fitToPaper(isPrinting) {
+    if (page && page.view)
+        page.view.camera.fitToPaper(isPrinting);
+}
+
+function listen() {
+    history.scrollRestoration = 'manual';
+    addEventListener('hashchange', draw);
+    addEventListener('click', save, true);
+    addEventListener('change', save, true);
+    addEventListener('scroll', saveSoon, true);
+    addEventListener('beforeprint', () => fitToPaper(true));
+    addEventListener('afterprint', () => fitToPaper(false));
+    byId('matches').addEventListener('change', ({ target }) => {
+        location.hash = /** @type {HTMLSelectElement} */ (target).value;
     });
-    addEventListener('hashchange', () => {
-        byId('match').scrollIntoView();
-        show();
-    });
-    fill(byId('report'), flaws(tables), tournament(tables), html('div', { id: 'match' }));
-    show();
-    if (readAddress().bot !== null)
-        byId('match').scrollIntoView();
 }
 
-async function main() {
-    const report = byId('report');
-
-    offerThemes(() => view && view.announce('theme'));
+/** @param {string} data */
+async function main(data) {
+    offerThemes(() => page && page.view && page.view.announce('theme'));
     try {
-        const tables = await unpack(byId('data').textContent || '');
-
+        tables = await unpack(data);
+        listen();
+        draw();
         for (const { seconds_to_reload: seconds } of tables.live)
-            setInterval(() => view && view.isPlaying || location.reload(), seconds * 1000);
-        if (tables.matches.length > 0)
-            offerMatches(tables);
-        else
-            fill(report, flaws(tables), note('No match was found on the tape.'));
+            keepFresh(data, seconds, isBusy, refresh);
     } catch (error) {
-        fill(report, html('p', { class: 'notice' }, `This report cannot be shown: ${error}`));
+        fill(byId('report'),
+            html('p', { class: 'notice' }, `This report cannot be shown: ${error}`));
     }
-    set(report, { 'aria-busy': false });
+    set(byId('report'), { 'aria-busy': false });
 }
 
-main();
+(isRefreshFrame() ? handOverData : main)(byId('data').textContent || '');

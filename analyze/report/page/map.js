@@ -1,18 +1,23 @@
 // The map's section: its layers, the controls around them, and its keys.
 import { actorsLayer } from 'actors.js';
-import { Camera, placesOf } from 'camera.js';
-import { button, card, fill, html, note, set } from 'dom.js';
+import { addressOfView } from 'address.js';
+import { placesOf } from 'camera.js';
+import { button, card, copyButton, fill, html, note, onResize, set } from 'dom.js';
 import { excerpt } from 'excerpt.js';
+import { eyeKey } from 'eye_marks.js';
+import { adviceBanner, eyePanel } from 'eye_panel.js';
 import { feed, stepSpot } from 'feed.js';
 import { figure, number, roundStep, teamName } from 'format.js';
 import { followGestures } from 'gestures.js';
 import { groundLayer } from 'ground.js';
 import { hasStoreys, heightFilter } from 'heights.js';
+import { labelsLayer } from 'labels.js';
 import { countUntil } from 'lists.js';
 import { icon, marksLayer } from 'marks.js';
 import { nameTag, teamColour } from 'players.js';
 import { timeline } from 'timeline.js';
 
+/** @typedef {import('camera.js').Camera} Camera */
 /** @typedef {import('view.js').View} View */
 /** @typedef {import('view.js').Layer} Layer */
 
@@ -32,6 +37,7 @@ function chip(view, element, isPressed) {
 /** @param {View} view */
 function layerChips(view) {
     const { points, rows, spots } = view.match;
+    const has = (/** @type {Spot['sort']} */ sort) => spots.some(spot => spot.sort === sort);
     /** @type {[Layer, string, Child, boolean][]} */
     const layers = [
         ['graph', 'Graph', null, points.length > 0],
@@ -40,8 +46,9 @@ function layerChips(view) {
         ['heat', 'Heat', null, true],
         ['trails', 'Trails', null, true],
         ['items', 'Items', icon('item'), points.some(point => point.item !== null)],
-        ['deaths', 'Deaths', icon('death'), spots.some(spot => spot.kind !== 'stuck')],
-        ['stuck', 'Stuck', icon('stuck'), spots.some(spot => spot.kind === 'stuck')],
+        ['deaths', 'Deaths', icon('death'), has('death')],
+        ['stuck', 'Stuck', icon('stuck'), has('stuck')],
+        ['objectives', 'Objectives', icon('objective'), has('objective')],
         ['explosions', 'Explosions (inferred)', icon('explosion'), rows('explosions').length > 0],
     ];
 
@@ -92,25 +99,51 @@ function legend(view, camera) {
     const ruler = html('span', { class: 'ruler' });
     const heat = html('span', { class: 'heat' }, 'less', html('i'), 'more time');
 
-    camera.watch(() => {
+    view.watch(['camera'], () => {
         const length = roundStep(50 / camera.scale);
         const unit = view.match.dialect === 'usarsim' ? 'm' : 'units';
 
-        set(ruler, { style: `width: ${100 * length * camera.scale / camera.width}cqw` });
+        set(ruler, { style: `width: ${100 * length * camera.scale / (camera.width || 1)}cqw` });
         fill(ruler, `${number(length, length < 1 ? 2 : 0)} ${unit}`);
     });
-    view.watch(['filter'], () => set(heat, { hidden: !view.layers.has('heat') }));
+    view.watch(['filter'], () => set(heat, {
+        hidden: !view.layers.has('heat'), class: view.layers.has('trails') ? 'heat grey' : 'heat',
+    }));
     return html('div', { class: 'legend' }, ruler, teamKey(view.match), heat);
 }
 
-/** @param {Camera} camera */
-function zoomButtons(camera) {
+/** @param {View} view */
+function zoomButtons(view) {
+    const { camera } = view;
+    const follow = button({ id: 'follow', 'aria-label': 'Follow the bot', title: 'Follow the bot' },
+        () => {
+            camera.setFollowing(true);
+            view.followEye();
+        }, '◎');
     const tools = html('div', { class: 'zoom' },
         button({ id: 'zoom-in', 'aria-label': 'Zoom in' }, () => camera.zoomBy(ZOOM_STEP), '+'),
-        button({ 'aria-label': 'Zoom out' }, () => camera.zoomBy(1 / ZOOM_STEP), '−'));
+        button({ id: 'zoom-out', 'aria-label': 'Zoom out' }, () => camera.zoomBy(1 / ZOOM_STEP),
+            '−'), follow);
 
+    view.watch(['camera'], () =>
+        set(follow, { hidden: !view.eye(), 'aria-pressed': String(camera.isFollowing) }));
     tools.addEventListener('dblclick', event => event.stopPropagation());
     return tools;
+}
+
+/**
+ * What stands under the map: its remarks, and the controls of the view as a whole.
+ * @param {View} view
+ * @param {Element} remark
+ */
+function viewTools(view, remark) {
+    const key = html('span', { id: 'eye-key' }, eyeKey());
+
+    view.watch(['filter', 'time'], () => set(key, { hidden: !view.eye() }));
+    return html('div', { id: 'view-tools', class: 'note' }, key, remark,
+        copyButton('copy-link', 'Copy a link to this view',
+            () => new URL(addressOfView(view), location.href).href),
+        button({ id: 'reset' }, () => view.reset(), 'Reset the view'));
 }
 
 /**
@@ -128,6 +161,7 @@ function pressKey(view, camera, event) {
         ArrowRight: () => view.seek(time + stride),
         n: () => stepSpot(view, 1),
         p: () => stepSpot(view, -1),
+        r: () => view.reset(),
         Escape: () => view.spot ? view.select(null) : view.showWholeMatch(),
         '+': () => camera.zoomBy(ZOOM_STEP),
         '=': () => camera.zoomBy(ZOOM_STEP),
@@ -139,7 +173,7 @@ function pressKey(view, camera, event) {
     };
     const action = actions[event.key.length === 1 ? event.key.toLowerCase() : event.key];
     const isForOthers = event.ctrlKey || event.metaKey || event.altKey ||
-        (event.key !== ' ' && event.target instanceof Element &&
+        (event.key.startsWith('Arrow') && event.target instanceof Element &&
             event.target.matches('select, #heights input'));
 
     if (action && !isForOthers) {
@@ -150,7 +184,8 @@ function pressKey(view, camera, event) {
 
 function keyHelp() {
     const keys = [['Space', 'play'], ['← →', 'a second, or ten with Shift'],
-        ['N P', 'next and previous event'], ['+ −', 'zoom'], ['W A S D', 'move'], ['Esc', 'back']];
+        ['N P', 'next and previous event'], ['+ −', 'zoom'], ['W A S D', 'move'], ['R', 'reset'],
+        ['Esc', 'back']];
 
     return html('p', { class: 'note keys' }, 'With the focus in this section:',
         keys.map(([key, meaning]) => html('span', {}, html('kbd', {}, key), ` ${meaning}`)));
@@ -158,21 +193,29 @@ function keyHelp() {
 
 /** @param {View} view */
 export function mapCard(view) {
-    const aside = view.match.spots.length > 0 && html('aside', {}, feed(view), excerpt(view));
+    const { camera } = view;
+    const events = view.match.spots.length > 0 ? [feed(view), excerpt(view)] : [];
 
-    if (placesOf(view.match).length === 0)
-        return card('map', 'Map', [], note('The tape tells of no places in this match.'), aside);
+    if (placesOf(view.match).length === 0) {
+        return card('map', 'Map', [], note('The tape tells of no places in this match.'),
+            html('aside', {}, events));
+    }
+
     const stage = html('div', {
         id: 'stage', tabindex: 0, role: 'group', 'aria-label': 'The map from above',
     });
-    const camera = new Camera(view.match, stage);
+    const remark = html('span', { id: 'hidden-labels' });
 
-    set(stage, { style: `aspect-ratio: ${Math.max(1, camera.across.size / camera.down.size)}` });
-    followGestures(camera);
-    fill(stage, groundLayer(view, camera), marksLayer(view, camera), actorsLayer(view, camera),
-        legend(view, camera), zoomButtons(camera));
+    camera.attach(stage);
+    onResize(stage, () => view.followEye());
+    followGestures(stage, camera);
+    fill(stage, groundLayer(view), marksLayer(view), actorsLayer(view), labelsLayer(view, remark),
+        legend(view, camera), zoomButtons(view));
+
     const section = card('map', 'Map', [layerChips(view)], playerChips(view), heightFilter(view),
-        html('div', { class: 'theatre' }, stage, timeline(view), aside), keyHelp());
+        adviceBanner(view),
+        html('div', { class: 'theatre' }, stage, timeline(view), viewTools(view, remark),
+            html('aside', {}, eyePanel(view), events)), keyHelp());
     // A button of the excerpt can go while it has the focus, and the keys would go with it.
     const keepFocus = () => {
         if (document.activeElement === document.body)

@@ -1,8 +1,8 @@
-// The marks on the map: points, items, inferred explosions, deaths and stuck spots.
+// The marks on the map: points, items, inferred explosions, and the events.
 import { fill, set, svg } from 'dom.js';
-import { describeSpot } from 'feed.js';
+import { describeSpot, isGoal } from 'events.js';
 import { clock, number, withoutPackage } from 'format.js';
-import { tint } from 'players.js';
+import { teamColour, tint } from 'players.js';
 
 /** @typedef {import('camera.js').Camera} Camera */
 /** @typedef {import('view.js').View} View */
@@ -18,6 +18,8 @@ const SHAPES = {
     death: 'M-3.5-3.5l7 7m0-7l-7 7',
     stuck: 'M0-7l7 12h-14z',
     explosion: 'M0-8l2 4.5l5-1.5l-3 5l3 5l-5-1.5l-2 4.5l-2-4.5l-5 1.5l3-5l-3-5l5 1.5z',
+    objective: 'M-3 8v-16l11 4.5l-11 4.5',
+    goal: 'M0-9l2.6 5.6l6 .7l-4.4 4.2l1.2 6l-5.4-3l-5.4 3l1.2-6l-4.4-4.2l6-.7z',
     item: 'M-5.5-5.5h11v11h-11z',
 };
 
@@ -47,7 +49,7 @@ export function icon(shape) {
 function isCurrent(view, start, seconds = 0) {
     const { time } = view;
 
-    return time === null || view.isOnSpot() ||
+    return time === null || (view.isOnSpot() && !view.eye()) ||
         (time >= start && time <= start + seconds + SECONDS_SHOWN);
 }
 
@@ -55,33 +57,23 @@ function isCurrent(view, start, seconds = 0) {
  * @param {View} view
  * @param {Spot} spot
  */
-function hasMark(view, spot) {
+export function hasMark(view, spot) {
     return view.showsSpot(spot) && isCurrent(view, spot.game_time, spot.seconds || 0);
 }
 
 /**
- * A point is named under the pointer. Those that lie on one spot are named one below the other.
+ * A point is named under the pointer.
  * @param {View} view
  * @returns {Mark[]}
  */
 function pointMarks(view) {
-    const { points, heat_cell: cell } = view.match;
-    /** @type {Map<string, number>} */
-    const above = new Map();
-
-    return [...points].sort((a, b) => b.z - a.z).map(point => {
-        const key = [point.x, point.y].map(value => Math.round(value / cell)).join();
-        const name = `${withoutPackage(point.id)} (${number(point.z)})`;
-        const row = above.get(key) || 0;
-
-        above.set(key, row + 1);
-        return {
-            element: svg('g', { class: 'mark point' }, svg('title', {}, name),
-                svg('circle', { r: 4 }), svg('text', { y: 10 + 10 * row }, name)),
-            place: point,
-            isShown: () => view.showsHeight(point),
-        };
-    });
+    return view.match.points.map(point => ({
+        element: svg('g', { class: 'mark point' },
+            svg('title', {}, `${withoutPackage(point.id)} (${number(point.z)})`),
+            svg('circle', { r: 4 })),
+        place: point,
+        isShown: () => view.showsHeight(point),
+    }));
 }
 
 /**
@@ -111,7 +103,7 @@ function explosionMarks(view) {
                 withoutPackage(blast.item)), shapeOf('explosion')),
         place: blast,
         isShown: () => view.layers.has('explosions') && isCurrent(view, blast.game_time) &&
-            view.shows(match.playerById.get(blast.instigator_id)),
+            view.showsHeight(blast) && view.shows(match.playerById.get(blast.instigator_id)),
     }));
 }
 
@@ -131,17 +123,19 @@ function nextCovered(view, camera, clicked) {
 }
 
 /**
- * Stuck spots come last, to lie on top: there are few of them.
+ * Deaths come first, so that the rarer marks lie on top.
  * @param {View} view
  * @param {Camera} camera
  * @returns {Mark[]}
  */
 function spotMarks(view, camera) {
-    const order = (/** @type {Spot} */ spot) => Number(spot.kind === 'stuck');
+    const order = (/** @type {Spot} */ spot) => isGoal(spot) ? 2 : Number(spot.sort !== 'death');
 
     return [...view.match.spots].sort((a, b) => order(a) - order(b)).flatMap(spot => {
-        const shape = spot.kind === 'stuck' ? 'stuck' : 'death';
-        const element = svg('g', { class: `mark spot ${shape}`, style: tint(spot.player) },
+        const shape = isGoal(spot) ? 'goal' : spot.sort;
+        const colour = spot.player ? spot.player.colour : teamColour(spot.team) || '--soft-ink';
+        const classes = `mark spot ${shape}${spot.is_inferred ? ' inferred' : ''}`;
+        const element = svg('g', { class: classes, style: tint({ colour }) },
             svg('title', {}, `${clock(view.match, spot.game_time)} ${describeSpot(spot)}`),
             svg('circle', { r: 7 }), shapeOf(shape));
 
@@ -173,40 +167,37 @@ function highlight(view, camera) {
         ...isKillerPlaced ?
             line(spot.place, { x: Number(spot.killer_x), y: Number(spot.killer_y) }, 'ring') : [],
         ...['halo', 'ring'].map(name => svg('circle', { class: name, cx, cy, r: 13 })),
-        ...(spot.link || []).map((end, i) => svg('text',
-            { transform: `translate(${camera.project(end)})`, y: i === 0 ? 26 : -20 },
-            `${i === 0 ? 'from' : 'to'} ${withoutPackage(end.id)}`)),
     ];
 }
 
-/**
- * @param {View} view
- * @param {Camera} camera
- */
-export function marksLayer(view, camera) {
+/** @param {View} view */
+export function marksLayer(view) {
+    const { camera } = view;
     const marks = [...pointMarks(view), ...itemMarks(view), ...explosionMarks(view),
         ...spotMarks(view, camera)];
+    // They move together, so a pan need not place each again.
+    const group = svg('g', {}, marks.map(mark => mark.element));
     const chosen = svg('g', { class: 'chosen' });
     // The list of events offers the same to the keyboard and to screen readers.
-    const layer = svg('svg', { class: 'marks', 'aria-hidden': 'true' },
-        marks.map(mark => mark.element), chosen);
-    const drawChosen = () => fill(chosen, highlight(view, camera));
+    const layer = svg('svg', { class: 'marks', 'aria-hidden': 'true' }, group, chosen);
+    let scale = 0;
 
     camera.frame(layer);
-    camera.watch(() => {
+    view.watch(['camera'], () => {
+        set(group, { transform: `translate(${camera.project({ x: 0, y: 0 })})` });
+        if (scale === camera.scale)
+            return;
+        scale = camera.scale;
         for (const { element, place } of marks)
-            set(element, { transform: `translate(${camera.project(place)})` });
-        drawChosen();
+            set(element, { transform: `translate(${place.x * scale},${place.y * scale})` });
     });
-    view.watch(['filter', 'time', 'spot'], () => {
-        layer.classList.toggle('named', view.layers.has('names'));
-        marks.forEach(({ element, isShown }) => element.classList.toggle('off', !isShown()));
-    });
+    view.watch(['filter', 'time', 'spot'], () =>
+        marks.forEach(({ element, isShown }) => element.classList.toggle('off', !isShown())));
     view.watch(['spot'], () => {
         camera.anchor = view.spot && view.spot.place;
         if (camera.anchor)
             camera.reveal(camera.anchor);
     });
-    view.watch(['spot', 'time'], drawChosen);
+    view.watch(['spot', 'time', 'camera'], () => fill(chosen, highlight(view, camera)));
     return layer;
 }

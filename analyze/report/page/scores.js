@@ -147,5 +147,7 @@ export function teamScoresCard(view) {
         changes: scores.filter(row => row.team === team),
     }));
 
-    return chartCard(view, 'team-scores', 'Team score over time, by the server', teams);
+    return chartCard(view, 'team-scores',
+        view.match.rows('teams').some(row => row.is_inferred) ?
+            'Team score over time (partly inferred)' : 'Team score over time', teams);
 }

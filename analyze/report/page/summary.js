@@ -33,7 +33,9 @@ function result({ players, rows }) {
 
 /** @param {Match} match */
 export function summary(match) {
-    const stuck = match.spots.filter(spot => spot.kind === 'stuck').length;
+    const [deaths, stuck] = ['death', 'stuck'].map(sort =>
+        match.spots.filter(spot => spot.sort === sort).length);
+    const disqualified = match.players.filter(player => player.is_disqualified);
     const mutators = match.rows('mutators').map(row => withoutPackage(row.mutator));
     const watchers = match.rows('spectators').map(row =>
         row.is_inferred ? `${row.name} (inferred)` : row.name);
@@ -51,9 +53,10 @@ export function summary(match) {
         html('div', {}, html('h1', {}, mapName(match)),
             html('p', { class: 'note' }, about.filter(Boolean).join(' · '))),
         html('dl', {}, result(match),
+            disqualified.length > 0 && tile('Disqualified', disqualified.map(nameTag)),
             tile('Length', clock(match, match.game_end)),
             tile('Players', number(match.players.length)),
-            tile('Deaths', match.has_kills ? number(match.spots.length - stuck) : unknown()),
+            tile('Deaths', match.has_kills ? number(deaths) : unknown()),
             tile('Stuck', match.players.some(player => player.times_stuck !== null) ?
                 number(stuck) : unknown())));
 }
@@ -81,6 +84,7 @@ export function remarks({ detail: [detail] }, match) {
         detail.seconds_per_point > 0.2 && `a place every ${detail.seconds_per_point} s`,
         detail.cells_joined > 1 && 'a coarser heat map',
         !detail.has_shots && 'no shots in the playback',
+        match.isEyeThinned && 'the bot’s eye only around its advice and some events',
         match.spots.some(spot => !spot.has_lines) && 'protocol lines for only some events',
         match.players.length > MOST_CHARTED &&
             `only the first ${MOST_CHARTED} players in the matrix and the chart of scores`,

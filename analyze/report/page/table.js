@@ -18,7 +18,8 @@ function cells(column, rows) {
         const share = most > 0 ? Math.max(0, Number(value)) / most : 0;
 
         return html('td', {
-            class: column.isText ? 'text' : Boolean(column.hasBar) && 'barred',
+            class: [column.isText && 'text', column.wraps && 'wraps', column.hasBar && 'barred']
+                .filter(Boolean).join(' ') || false,
             style: Boolean(column.hasBar) && `--share: ${share}`,
         }, column.show ? column.show(rows[i]) : plain);
     });
@@ -36,32 +37,45 @@ function compare(a, b, direction) {
     return direction * (typeof a === 'string' ? a.localeCompare(String(b)) : a - Number(b));
 }
 
+/** @type {Map<string, {heading: string, isAscending: boolean}>} By the id of each table. */
+const orders = new Map();
+
 /**
+ * A table that is made again is sorted as it was.
  * @template Row
+ * @param {string} id
  * @param {Column<Row>[]} columns
  * @param {Row[]} rows
  */
-export function table(columns, rows) {
+function table(id, columns, rows) {
     const grid = columns.map(column => cells(column, rows));
     const lines = rows.map((row, i) =>
         ({ row, element: html('tr', {}, grid.map(each => each[i])) }));
     const body = html('tbody', {}, lines.map(line => line.element));
-    const headings = columns.map(column => {
-        const heading = html('th', { scope: 'col', class: Boolean(column.isText) && 'text' });
-        const sort = () => {
-            const was = heading.getAttribute('aria-sort');
-            const isAscending = was ? was === 'descending' : column.isText;
+    const sort = () => {
+        const { heading = null, isAscending = false } = orders.get(id) || {};
+        const column = columns.find(each => each.heading === heading);
 
-            headings.forEach(each => set(each, { 'aria-sort': false }));
-            set(heading, { 'aria-sort': isAscending ? 'ascending' : 'descending' });
+        headings.forEach((each, i) => set(each,
+            { 'aria-sort': columns[i] === column && (isAscending ? 'ascending' : 'descending') }));
+        if (column) {
             lines.sort((a, b) =>
                 compare(column.value(a.row), column.value(b.row), isAscending ? 1 : -1));
             fill(body, lines.map(line => line.element));
-        };
+        }
+    };
+    const choose = (/** @type {Column<Row>} */ { heading, isText = false }) => {
+        const was = orders.get(id);
 
-        return fill(heading, button({ title: column.hint || false }, sort, column.heading));
-    });
+        orders.set(id,
+            { heading, isAscending: was && was.heading === heading ? !was.isAscending : isText });
+        sort();
+    };
+    const headings = columns.map(column =>
+        html('th', { scope: 'col', class: Boolean(column.isText) && 'text' },
+            button({ title: column.hint || false }, () => choose(column), column.heading)));
 
+    sort();
     return html('div', { class: 'scroll' },
         html('table', {}, html('thead', {}, html('tr', {}, headings)), body));
 }
@@ -104,7 +118,7 @@ export function dealtColumn(key, heading, options = {}) {
  * @param {Child} remark
  */
 export function tableCard(id, title, rows, columns, remark = null) {
-    return rows.length > 0 ? card(id, title, [], table(columns, rows), remark) : null;
+    return rows.length > 0 ? card(id, title, [], table(id, columns, rows), remark) : null;
 }
 
 /**

@@ -11,7 +11,8 @@ interface Position extends Place { z: number }
 interface MatchRow extends OfMatch {
     tape_id: number; map: string | null; game_type: string | null; dialect: string;
     started_at: string | null; game_start: number; game_end: number; ending: string | null;
-    is_warm_up: number; has_kills: number; graph_id: number | null;
+    is_warm_up: number; has_kills: number; graph_id: number | null; floor_id: Figure;
+    is_running: number;
     number_on_tape: number | string; walk_unit: number; heat_cell: number;
 }
 
@@ -26,16 +27,36 @@ type PlayerFigure =
 
 interface PlayerRow extends OfPlayer, Record<PlayerFigure, Figure> {
     name: string | null; label: string; team: Figure; source: string; connection: Figure;
-    outcome: string | null; ending: string | null;
+    outcome: string | null; ending: string | null; entrant: string | null; is_disqualified: number;
 }
 
-interface SpotRow extends OfPlayer {
-    kind: 'kill' | 'team kill' | 'suicide' | 'stuck';
+interface SpotRow extends OfMatch {
+    sort: 'death' | 'stuck' | 'objective';
+    kind: 'kill' | 'team kill' | 'suicide' | 'stuck' |
+        'take' | 'drop' | 'capture' | 'return' | 'neutral' | 'score';
+    objective: 'flag' | 'ball' | 'domination point' | null; objective_id: string | null;
+    player_id: Figure; team: Figure; is_inferred: number;
     game_time: number; tape_time: number; tape_from: number; tape_to: number;
     connection: number; has_lines: number; x: Figure; y: Figure; z: Figure;
     killer_id: Figure; killer_x: Figure; killer_y: Figure; weapon: string | null; distance: Figure;
     seconds: Figure; link_from: Figure; link_to: Figure; takes: string | null;
 }
+
+/** Of one player. */
+interface Timed { player_id: number; game_time: number }
+
+interface TickRow extends Timed {
+    heading: Figure; health: Figure; armour: Figure; adrenaline: Figure; weapon: string | null;
+    ammo: Figure; alt_ammo: Figure; better_weapon: string | null; is_shooting: number;
+    sees_enemy: number; state: string | null; seen: string | null;
+}
+
+interface CommandRow extends Timed {
+    type: string; x: Figure; y: Figure; target_id: Figure; text: string;
+}
+
+interface AdviceRow { name: string; rank: Figure; habit: string; advice: string }
+interface MomentRow extends OfPlayer { name: string; rank: number; game_time: number }
 
 interface LineRow {
     tape_id: number; connection: number; number: number; tape_time: number;
@@ -48,7 +69,7 @@ interface PointRow extends Position {
     graph_id: number; point_id: number; id: string; item: string | null; category: string | null;
 }
 
-interface ExplosionRow extends OfMatch, Place {
+interface ExplosionRow extends OfMatch, Position {
     game_time: number; item: string; instigator_id: Figure; evidence: string;
     victims: string | null; damage: number;
 }
@@ -89,7 +110,7 @@ type TeamFigure =
 type WeaponFigure = 'kills' | 'deaths' | 'damage_dealt' | 'damage_taken' | 'seconds_held';
 type StandingFigure =
     'matches' | 'wins' | 'draws' | 'losses' | 'crashes' | 'kills' | 'deaths' | 'rating' |
-    'uncertainty';
+    'uncertainty' | 'rank' | 'best_rank' | 'worst_rank';
 type CheckFigure = 'server_score' | 'counted_score' | 'server_deaths' | 'counted_deaths';
 type ObjectiveFigure = 'team' | 'player_id' | 'takes' | 'drops' | 'captures' | 'returns';
 
@@ -105,7 +126,9 @@ interface MatchTables {
     mutators: (OfMatch & { mutator: string })[];
     objectives: (OfMatch & { objective: string } & Record<ObjectiveFigure, Figure>)[];
     opponents: (OfPlayer & { opponent_id: number; damage_dealt: Figure })[];
+    player_runs: (OfPlayer & { run: number })[];
     players: PlayerRow[];
+    printed: (OfMatch & { run: number; game_time: number; text: string })[];
     results: ResultRow[];
     scores: (OfPlayer & ScoreChange)[];
     shots: (OfMatch & { game_time: number; attacker_id: number; victim_id: number })[];
@@ -120,11 +143,14 @@ interface MatchTables {
 
 interface Tables extends MatchTables {
     accuracy: (OfPlayer & { weapon: string; shots: number; hits: number })[];
-    advice: { name: string; rank: Figure; advice: string }[];
+    advice: AdviceRow[];
     coached: (OfPlayer & { name: string })[];
+    commands: CommandRow[];
     cross: CrossRow[];
     detail: { seconds_per_point: number; cells_joined: number; has_shots: number }[];
+    eye: { is_thinned: number }[];
     field: FieldRow[];
+    firing: (Timed & { shots: number; hits: number })[];
     flaws: { tape_id: number; flaw: string }[];
     habits: (OfPlayer & Record<HabitFigure, Figure>)[];
     lines: LineRow[];
@@ -132,18 +158,24 @@ interface Tables extends MatchTables {
     live: { seconds_to_reload: number }[];
     lost_fights: FightRow[];
     matches: MatchRow[];
-    moments: (OfPlayer & { name: string; rank: number; game_time: number })[];
+    moments: MomentRow[];
+    patches: { floor_id: number; kind: string; margin: number; corners: string }[];
     points: PointRow[];
     run_connections: { tape_id: number; connection: number }[];
     standings: ({ name: string; note: string } & Record<StandingFigure, Figure>)[];
     states: (OfPlayer & { state: string } & Record<StateFigure, Figure>)[];
     tapes: { tape_id: number; path: string; shell_word: string }[];
+    ticks: TickRow[];
 }
 
 interface Sample extends Position { time: number }
 
 /** In time order, and never empty. */
 type Walk = Sample[];
+
+interface Advice extends AdviceRow {
+    moments: (MomentRow & { match: MatchRow; player: PlayerRow })[];
+}
 
 interface Player extends PlayerRow {
     /** Its row on the scoreboard, from 1. It stands beside the player's colour everywhere. */
@@ -152,10 +184,20 @@ interface Player extends PlayerRow {
     colour: string;
     walks: Walk[];
     scores: ScoreChange[];
+    /** Empty unless it is coached. */
+    advice: Advice[];
+    deathTimes: number[];
+    ticks: TickRow[];
+    commands: CommandRow[];
+    firing: Tables['firing'];
+    printed: Tables['printed'];
 }
 
 interface Spot extends SpotRow {
-    player: Player;
+    /** Among the deaths of its match, from 1. */
+    number: number;
+    /** Only an objective's event can lack it. */
+    player: Player | undefined;
     killer: Player | undefined;
     place: Position | null;
     link: [PointRow, PointRow] | null;
@@ -171,6 +213,8 @@ interface Match extends MatchRow {
     points: PointRow[];
     links: [PointRow, PointRow][];
     heights: Heights;
+    patches: Tables['patches'];
+    isEyeThinned: boolean;
     lines: LineRow[];
     /** The connections whose bot gbtape started. */
     runConnections: number[];
@@ -187,6 +231,7 @@ interface Column<Row> {
     value: (row: Row) => Figure | string;
     show?: (row: Row) => Child;
     isText?: boolean;
+    wraps?: boolean;
     decimals?: number;
     hasBar?: boolean;
     isLowerBound?: (row: Row) => boolean;

@@ -1,16 +1,32 @@
 // What the reader has chosen to see of a match. The parts of the page meet only here.
+import { Camera } from 'camera.js';
+import { towardsSeen } from 'eye.js';
+import { wayTo } from 'walks.js';
 
-/** @typedef {'time' | 'mode' | 'playing' | 'filter' | 'spot' | 'theme'} Topic */
+/** @typedef {'time' | 'mode' | 'playing' | 'filter' | 'spot' | 'theme' | 'camera'} Topic */
 /** @typedef {'graph' | 'height' | 'names' | 'items' | 'heat' | 'trails' | 'deaths' | 'stuck' |
- * 'explosions'} Layer */
+ * 'objectives' | 'explosions'} Layer */
 
 /** Of an event that is watched. */
 const [SECONDS_BEFORE, SECONDS_AFTER] = [10, 2];
+/** Of a moment that a bot's page leads to. */
+export const SECONDS_OF_RUN_UP = 2;
+const SECONDS_OF_A_MOMENT = 10;
+const FIRST_SPEED = 2;
+
+/** @type {Record<Spot['sort'], Layer>} */
+const LAYERS_OF_SPOTS = { death: 'deaths', stuck: 'stuck', objective: 'objectives' };
 
 export class View {
-    /** @param {Match} match */
-    constructor(match) {
+    /**
+     * @param {Match} match
+     * @param {View} [last] The one that was shown before.
+     */
+    constructor(match, last) {
         this.match = match;
+        this.camera = new Camera(match, () => this.announce('camera'));
+        /** @type {number} */
+        this.speed = last ? last.speed : FIRST_SPEED;
         /** @type {number | null} The game time played back; null shows the whole match at once. */
         this.time = null;
         this.isPlaying = false;
@@ -20,14 +36,55 @@ export class View {
         /** @type {Set<Player>} None means everyone. */
         this.picked = new Set();
         /** @type {Set<Layer>} */
-        this.layers = new Set([match.points.length > 0 ? 'graph' : 'trails', 'heat', 'deaths',
-            'stuck']);
+        this.layers = new Set(this.usualLayers());
         /** @type {Spot | null} */
         this.spot = null;
         /** Whether it was choosing a spot that left the whole match. */
         this.wasWhole = false;
         /** @type {{topics: Topic[], update: () => void}[]} */
         this.watchers = [];
+        /** @type {Advice | null} What the picked bot is watched for. */
+        this.advice = null;
+        /** @type {Player | null} */
+        this.followed = null;
+        this.watch(['time', 'filter'], () => this.followEye());
+    }
+
+    /** @returns {Layer[]} */
+    usualLayers() {
+        return [this.match.points.length > 0 ? 'graph' : 'trails', 'heat', 'deaths', 'stuck',
+            'objectives'];
+    }
+
+    /** The player through whose eye the match is seen: the only one picked, in playback. */
+    eye() {
+        const [player] = this.picked;
+
+        return this.time !== null && this.picked.size === 1 && player.source !== 'others' ?
+            player : null;
+    }
+
+    followEye() {
+        const player = this.eye();
+        const [place] = player ? wayTo(player, Number(this.time), 0) : [];
+
+        if (player !== this.followed)
+            this.camera.setFollowing(player !== null);
+        if (player !== this.followed && this.followed !== null)
+            this.advice = null;
+        this.followed = player;
+        if (player && place && this.camera.isFollowing)
+            this.camera.follow(place, towardsSeen(this.match, player, place.time));
+    }
+
+    /** Shows all as it was at first. */
+    reset() {
+        this.select(null);
+        this.showWholeMatch();
+        this.picked.clear();
+        this.layers = new Set(this.usualLayers());
+        this.setHeights({ ...this.match.heights });
+        this.camera.zoomAbout(0);
     }
 
     /**
@@ -72,7 +129,7 @@ export class View {
 
     /** @param {Spot} spot */
     showsSpot(spot) {
-        return this.layers.has(spot.kind === 'stuck' ? 'stuck' : 'deaths') &&
+        return this.layers.has(LAYERS_OF_SPOTS[spot.sort]) &&
             this.shows(spot.player) && this.showsHeight(spot.place);
     }
 
@@ -129,6 +186,11 @@ export class View {
     playAround(spot) {
         this.seek(spot.game_time - SECONDS_BEFORE);
         this.setPlaying(true, spot.game_time + (spot.seconds || 0) + SECONDS_AFTER);
+    }
+
+    playMoment() {
+        this.speed = 1;
+        this.setPlaying(true, Number(this.time) + SECONDS_OF_A_MOMENT);
     }
 
     /** @param {Spot | null} spot */

@@ -29,7 +29,7 @@ export function parseWalk(steps, unit) {
  * @param {Player} player
  * @param {number} time
  * @param {number} seconds
- * @returns {Position[]}
+ * @returns {Sample[]}
  */
 export function wayTo(player, time, seconds) {
     const walk = player.walks[countUntil(player.walks, each => each[0].time, time) - 1];
@@ -44,6 +44,6 @@ export function wayTo(player, time, seconds) {
 
     return [
         ...walk.slice(countUntil(walk, sample => sample.time, time - seconds), passed),
-        { x: along('x'), y: along('y'), z: along('z') },
+        { time, x: along('x'), y: along('y'), z: along('z') },
     ];
 }
