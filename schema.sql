@@ -1,4 +1,4 @@
--- The tape format, version 2. docs/format.md says how to read it.
+-- The tape format, version 3. docs/format.md says how to read it.
 --
 -- Times ending in _us are microseconds. Tape time starts at 0, never runs backwards on a
 -- connection, and does not follow the wall clock's jumps. Unknown text is ''.
@@ -6,7 +6,7 @@
 
 PRAGMA auto_vacuum = INCREMENTAL; -- the journal's pages are given back on close
 PRAGMA application_id = 1195529296; -- "GBTP"
-PRAGMA user_version = 2;
+PRAGMA user_version = 3;
 
 -- For someone who opens a tape in sqlite3.
 CREATE VIEW readme AS SELECT
@@ -101,12 +101,12 @@ CREATE TABLE run_connection (
     checksum INTEGER NOT NULL
 );
 
--- What a run's bot printed, and where its clock fell behind the tape's.
+-- What a run's bot printed, and what a replay needs to repeat the run.
 CREATE TABLE run_event (
     id INTEGER PRIMARY KEY,
     time_us INTEGER NOT NULL,
-    kind INTEGER NOT NULL,   -- 0 standard output, 1 standard error, 2 lines left out, 3 a slip
-    amount INTEGER NOT NULL, -- how many lines were left out, or microseconds slipped
-    text TEXT NOT NULL,      -- a line of output
+    kind INTEGER NOT NULL,   -- 0 standard output, 1 standard error; docs/format.md has the others
+    amount INTEGER NOT NULL, -- depends on the kind
+    text TEXT NOT NULL,      -- for kinds 0 and 1, a line of output
     checksum INTEGER NOT NULL
 );

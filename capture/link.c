@@ -40,7 +40,8 @@ struct link {
     int64_t start_us;
     int64_t wake_us;
     int64_t linger_until_us;
-    bool is_held; /* the server's next read waits for its turn with the bot */
+    bool is_held;        /* the server's next read waits for its turn with the bot */
+    bool has_bytes_left; /* the last read that the bot was given took only a part */
     const char *ended_by;
     const char *ending;
 };
@@ -67,10 +68,22 @@ static void note_ending(struct link *link, const char *ended_by, const char *end
     link->ending = ending;
 }
 
+int64_t link_held_since_us(const struct link *link)
+{
+    return link->bot_connection->read_waits_since_us;
+}
+
 static void hold(struct link *link)
 {
+    size_t place = link->context->held.count;
+
     link->is_held = true;
-    ARRAY_PUSH(&link->context->held, link);
+    if (!link->has_bytes_left)
+        link->bot_connection->read_waits_since_us = clock_monotonic_us();
+    while (place > 0 &&
+           link_held_since_us(link->context->held.items[place - 1]) > link_held_since_us(link))
+        place--;
+    ARRAY_INSERT(&link->context->held, place, link);
 }
 
 static void release(struct link *link)
@@ -111,10 +124,18 @@ static void wake_at(struct link *link, int64_t time_us)
     link->context->wake_us = clock_earlier(link->context->wake_us, time_us);
 }
 
+/* A replay hears what the bot says until it is told of the end, so the tape must have that too. */
+static bool is_yet_to_learn_of_break(const struct half *half)
+{
+    return half->link->bot_connection != NULL && half->side == SIDE_CLIENT &&
+           !other_half(half)->has_ended;
+}
+
 static bool can_read(const struct half *half)
 {
     return half->link->state == LINK_RELAYING && !half->has_ended && !half->is_paused &&
-           half->unsent.size == 0 && other_half(half)->failure == 0 &&
+           half->unsent.size == 0 &&
+           (other_half(half)->failure == 0 || is_yet_to_learn_of_break(half)) &&
            !(half->side == SIDE_SERVER && half->link->is_held);
 }
 
@@ -357,6 +378,7 @@ int64_t link_deliver(struct link *link, int64_t time_us)
     if (time_us < not_before_us)
         return not_before_us;
     release(link);
+    link->has_bytes_left = (size_t)waiting > wanted;
     if (!link->bot_connection->is_closed_by_bot)
         supervisor_note_delivery(supervisor, link->bot_connection, time_us);
     if (link->state == LINK_REFUSED)

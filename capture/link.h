@@ -18,7 +18,7 @@ struct link_context {
     int epoll_fd;
     struct recorder *recorder;
     struct live_run *run;      /* NULL unless gbtape started a bot */
-    ARRAY(struct link *) held; /* whose servers have something for that bot, in turn */
+    ARRAY(struct link *) held; /* whose servers have something for that bot, the oldest first */
     int64_t wake_us;           /* the earliest time at which a link wants link_wake */
     size_t closed_links;       /* that are still to be freed */
 };
@@ -29,6 +29,8 @@ struct link *link_open(struct link_context *context, const struct route *route, 
 
 void link_handle(struct half *half, uint32_t events);
 void link_wake(struct link *link, int64_t now_us);
+
+int64_t link_held_since_us(const struct link *link);
 
 /* Takes the commands that the bot has sent on a held link, which a replay hears first too. */
 void link_hear_bot(struct link *link);

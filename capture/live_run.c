@@ -4,8 +4,8 @@
 #include <sys/wait.h>
 
 #include "capture/run_output.h"
-#include "lib/bot/schedule/live_timers.h"
 #include "lib/util/log.h"
+#include "lib/util/workers.h"
 
 static const int64_t TIME_TO_DRAIN_US = SECOND;
 
@@ -14,7 +14,7 @@ struct live_run {
     struct run row;
     struct supervisor *supervisor;
     struct run_output output;
-    struct live_timers timers;
+    struct run_setup setup;
     bot_connection_list connections;
     struct bot_outcome outcome;
     int64_t last_close_us;
@@ -56,28 +56,31 @@ static struct bot_launch plan_launch(const struct live_run_options *options)
 struct live_run *live_run_start(const struct live_run_options *options, struct error *error)
 {
     struct live_run *const run = xmalloc(sizeof *run);
-    const struct bot_launch launch = plan_launch(options);
+    struct bot_launch launch = plan_launch(options);
     struct bot_options bot = *options->bot;
 
     bot.shows_output = true;
     *run = (struct live_run){
         .options = *options,
+        .setup = run_setup_new(run_settings_new()),
         .row = {.start_us = launch.start_us,
                 .clock_origin_us = launch.clock_origin_us,
                 .seed = launch.seed,
                 .controls = bot.controls},
         .output = {.recorder = options->recorder, .keeps_passwords = options->keeps_passwords},
     };
+    run->setup.settings.processors = (int64_t)workers_count_cores();
+    bot_merge_settings(&bot, &run->setup.settings);
+    launch.setup = &run->setup;
+    launch.sink = (struct run_event_sink){record_event, options->recorder};
     run->supervisor =
         supervisor_start(&bot, &launch, (struct output_handler){take_output, &run->output}, error);
     if (run->supervisor == NULL) {
         free(run);
         return NULL;
     }
-    run->timers = (struct live_timers){.clock = supervisor_clock(run->supervisor),
-                                       .record = record_event,
-                                       .context = options->recorder};
     recorder_begin_run(options->recorder, &run->row);
+    run_write_settings(launch.sink, launch.start_us, &run->setup.settings);
     return run;
 }
 
@@ -100,20 +103,10 @@ struct bot_connection *live_run_claim(struct live_run *run, const struct route *
     connection->run = RUN_IN_PROGRESS;
     connection->route = route - run->options.routes;
     connection->clock_origin_us =
-        run->row.clock_origin_us + connection->start_us - run->timers.clock->offset_us;
+        run->row.clock_origin_us + connection->start_us - supervisor_clock(supervisor)->offset_us;
     connection->seed = run->row.seed;
     connection->controls = supervisor_controls(supervisor);
     return claimed;
-}
-
-bool live_run_fire_timer(struct live_run *run, int64_t now_us)
-{
-    return live_timers_fire(&run->timers, now_us);
-}
-
-int64_t live_run_rest(struct live_run *run, int64_t now_us)
-{
-    return live_timers_rest(&run->timers, now_us);
 }
 
 void live_run_note_close(struct live_run *run, struct bot_connection *connection, enum side side,

@@ -1,8 +1,4 @@
-/*
- * The bot of `capture -- BOT`. It plays live as it will be replayed, one event at a time, but paced
- * by real time. A read gets the time at which it is delivered, after all the timers before that
- * time, so the tape need not store timers. Times here are monotonic.
- */
+/* The bot of `capture -- BOT`, and its row on the tape. Times here are monotonic. */
 #ifndef GBTAPE_CAPTURE_LIVE_RUN_H
 #define GBTAPE_CAPTURE_LIVE_RUN_H
 
@@ -28,12 +24,6 @@ struct supervisor *live_run_supervisor(const struct live_run *run);
 /* NULL if the client is not the bot. Otherwise the connection becomes part of the run. */
 struct bot_connection *live_run_claim(struct live_run *run, const struct route *route,
                                       int client_fd, struct connection *connection);
-
-/* With the bot ready: gives it a timer that is due. False if there is none, so a read can go. */
-bool live_run_fire_timer(struct live_run *run, int64_t now_us);
-
-/* With the bot ready and nothing to give it: when to look at it again. */
-int64_t live_run_rest(struct live_run *run, int64_t now_us);
 
 void live_run_note_close(struct live_run *run, struct bot_connection *connection, enum side side,
                          const char *ending);

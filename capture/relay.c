@@ -173,22 +173,27 @@ static bool handle_events(struct relay *relay, int64_t wait_us)
     return count >= 0;
 }
 
+static int64_t read_waits_since_us(const struct relay *relay)
+{
+    return relay->context.held.count > 0 ? link_held_since_us(relay->context.held.items[0]) : NEVER;
+}
+
 /* Gives the bot one event if it is ready for one. Returns when to look again. */
 static int64_t serve_bot(struct relay *relay)
 {
-    struct live_run *const run = relay->options.run;
+    struct supervisor *const supervisor = live_run_supervisor(relay->options.run);
     int64_t retry_us = 0;
 
-    if (!supervisor_is_ready(live_run_supervisor(run), &retry_us))
+    if (!supervisor_is_ready_live(supervisor, read_waits_since_us(relay), &retry_us))
         return retry_us;
     handle_events(relay, 0);
     struct link *const link = relay->context.held.count > 0 ? relay->context.held.items[0] : NULL;
     if (link != NULL)
         link_hear_bot(link);
     const int64_t now_us = clock_monotonic_us();
-    if (live_run_fire_timer(run, now_us))
+    if (supervisor_give_live_event(supervisor, now_us, read_waits_since_us(relay)))
         return 0;
-    return link != NULL ? link_deliver(link, now_us) : live_run_rest(run, now_us);
+    return link != NULL ? link_deliver(link, now_us) : supervisor_rest_live(supervisor, now_us);
 }
 
 /* A bot's steps take less than the millisecond that epoll counts in. False at a signal, or a hang.

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "lib/bot/failure/output.h"
 #include "lib/bot/process/attachment.h"
 #include "lib/util/clock.h"
 #include "lib/util/text.h"
@@ -14,7 +15,6 @@ static int64_t settle_us = BOT_UNSET;
 static int64_t timeout_us = BOT_UNSET;
 static int64_t connect_timeout_us = BOT_UNSET;
 static const char *pattern_text;
-static regex_t pattern;
 static bool without_lockstep;
 static bool without_clock;
 static bool without_random;
@@ -75,12 +75,14 @@ static int64_t given_or(int64_t given_us, int64_t otherwise_us)
 bool bot_options_given(const struct arguments *arguments, struct bot_options *options,
                        struct error *error)
 {
-    const int status = pattern_text ? regcomp(&pattern, pattern_text, REG_EXTENDED | REG_NOSUB) : 0;
+    struct output output = {0};
 
-    if (status != 0) {
-        regerror(status, &pattern, error->text, sizeof error->text);
-        return FAIL_WRAP(error, "the pattern '%s'", pattern_text);
-    }
+    if (pattern_text != NULL && strlen(pattern_text) >= PATTERN_CAPACITY)
+        return FAIL(error, "the pattern is longer than the limit of %d bytes",
+                    PATTERN_CAPACITY - 1);
+    if (pattern_text != NULL && !output_set_pattern(&output, pattern_text, error))
+        return false;
+    output_free(&output);
     *options = (struct bot_options){
         .command = arguments->bot,
         .controls = (without_lockstep ? 0 : CONTROL_LOCKSTEP) |
@@ -90,7 +92,7 @@ bool bot_options_given(const struct arguments *arguments, struct bot_options *op
         .settle_us = settle_us,
         .timeout_us = given_or(timeout_us, STEP_TIMEOUT_US),
         .connect_timeout_us = given_or(connect_timeout_us, given_or(timeout_us, START_TIMEOUT_US)),
-        .pattern = pattern_text ? &pattern : NULL,
+        .pattern = pattern_text,
         .append_replay_command = append_replay_command,
     };
     return true;

@@ -7,6 +7,7 @@ static const char *server = LOOPBACK_HOST;
 static word_list routes;
 static word_list ignored;
 static bool attaches;
+static bool is_exact;
 
 static const struct option_spec options[] = {
     {"server", "HOST", "where the game runs (default: 127.0.0.1)", .text = &server},
@@ -23,6 +24,8 @@ static const struct option_spec options[] = {
     {"max-connections", "N", "refuse clients beyond this many (default: 4096)",
      .count = &capture.most_connections},
     {"ignore", "RULE,...", "do not warn of these rules of 'gbtape lint'", .list = &ignored},
+    {"exact", NULL, "hold the match up while the bot thinks, so that a replay is always exact",
+     .flag = &is_exact},
     ATTACH_OPTION(attaches),
     {0},
 };
@@ -34,6 +37,7 @@ static enum exit_status run(const struct arguments *arguments)
     bool ok = bot_options_given(arguments, &capture.bot, &error) &&
               rule_set_parse(ignored.items, ignored.count, &capture.tapes.ignored_rules, &error);
 
+    capture.bot.is_exact = is_exact;
     capture.tapes.name = arguments->operands[0];
     if (routes.count == 0) {
         ARRAY_PUSH(&routes, "4000=3000");

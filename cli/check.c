@@ -19,6 +19,8 @@ static const struct option_spec options[] = {
      .text = &choice.connections},
     TOGETHER_OPTION(choice),
     {"update", NULL, "save what the bot does now as the baseline", .flag = &check.updates},
+    {"allow-idle", NULL, "save a baseline though the bot does almost nothing",
+     .flag = &check.allows_idle},
     {"repeat", "N", "run it N times, to tell a bot that differs from itself", .count = &check.runs},
     {"tolerance", "X", "how far numbers may differ (default: 0.01)",
      .number = &check.rules.tolerance},
@@ -61,7 +63,7 @@ static enum exit_status run_cases(case_list *cases)
     results_print_totals(cases);
     if (junit_path != NULL && !results_save_junit(cases, junit_path, &error))
         return command_fail(&error);
-    if (results_count(cases, GRADE_ERROR) > 0)
+    if (results_count(cases, GRADE_ERROR) + results_count(cases, GRADE_UNCLEAR) > 0)
         return EXIT_TROUBLE;
     return results_count(cases, GRADE_FAILED) > 0 ? EXIT_FINDING : EXIT_FINE;
 }
@@ -87,7 +89,8 @@ const struct command check_command = {
     .summary = "test that a bot still does what it did",
     .description = "Replays each run or bot connection, and compares the commands with the\n"
                    "baseline TAPE.N.baseline or, where there is none, with those on the tape. The\n"
-                   "status is 1 if the bot differs, crashes, hangs or never connects.\n\n" BOT_HELP,
+                   "status is 1 if the bot differs, crashes, hangs or never connects, and 2 if it\n"
+                   "differs where the recording could not be repeated exactly.\n\n" BOT_HELP,
     .examples = "gbtape check match.db --update -- java -jar hunter.jar\n"
                 "gbtape check tapes/*.db --junit results.xml -- ./bot {host} {port}",
     .options = options,

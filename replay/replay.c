@@ -2,10 +2,12 @@
 
 #include <inttypes.h>
 
+#include "lib/protocol/command_match.h"
 #include "lib/tape/read/excerpt.h"
 #include "lib/util/clock.h"
 #include "lib/util/interrupt.h"
 #include "lib/util/log.h"
+#include "replay/check/group_differences.h"
 #include "replay/server/bot_run.h"
 #include "replay/server/fake_server.h"
 
@@ -45,6 +47,7 @@ static bool add_plan(struct replay *replay, const struct connection_group *group
     plan.play.console = &replay->console;
     plan.play.faults.drop_at_us = NEVER;
     plan.play.bot.shows_output = true;
+    plan.play.logs_commands = options->play.bot.command != NULL && group->run.failure[0] != '\0';
     if (!window_resolve(replay->tape, &scope, options->from, options->to, &plan.window, error))
         return false;
     /* A bug that depends on the seed needs all that came before it. */
@@ -120,6 +123,24 @@ static void conclude(const struct plan *plan, const struct play_result *result,
     buffer_free(&text);
 }
 
+/* Otherwise "the tape ended" would read as if the bug were gone. */
+static void explain_recorded_failure(struct tape *tape, const struct plan *plan,
+                                     struct bot_run *run)
+{
+    const struct match_rules rules = {.tolerance = USUAL_TOLERANCE};
+    struct reference reference;
+
+    if (interrupt_requested() || run->settings.is_derived ||
+        plan->window.to_us != WHOLE_WINDOW.to_us)
+        return;
+    reference_open(&reference, tape, plan->group);
+    struct group_differences differences = group_differences_find(
+        (struct finding){.tape = tape, .group = plan->group, .rules = &rules}, &reference, run,
+        NULL);
+    group_differences_explain_recorded_failure(&differences, plan->group, &run->bot.notes);
+    group_differences_free(&differences);
+}
+
 static bool play_to_own_bot(const struct replay *replay, bool *is_fine, struct error *error)
 {
     const struct plan *const plan = &replay->plans.items[0];
@@ -132,6 +153,8 @@ static bool play_to_own_bot(const struct replay *replay, bool *is_fine, struct e
     *is_fine = outcome.bot.failure.kind == FAILURE_NONE;
     for (size_t i = 0; *is_fine && i < outcome.results.count; i++)
         conclude(plan, &outcome.results.items[i], &outcome.bot.failure);
+    if (*is_fine && plan->play.logs_commands)
+        explain_recorded_failure(replay->tape, plan, &outcome);
     buffer_flush(&outcome.bot.report, stderr);
     buffer_flush(&outcome.bot.notes, stderr);
     bot_run_free(&outcome);

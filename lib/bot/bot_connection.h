@@ -14,7 +14,8 @@ struct bot_connection {
     bool has_siblings; /* so reports name it */
     bool is_closed_by_bot;
     bool is_closed_by_server;
-    int64_t last_sent_us; /* tape time */
+    int64_t read_waits_since_us; /* live: when the oldest bytes that it has yet to get came */
+    int64_t last_sent_us;        /* tape time */
 
     /* To notice a flood: the counts of `traffic` at the last read, or a second ago. */
     struct {

@@ -31,20 +31,29 @@ struct supervisor *supervisor_start(const struct bot_options *options,
     *supervisor = (struct supervisor){
         .options = *options,
         .bot = bot,
-        .clock = {.bot = bot, .offset_us = launch->start_us, .slips = launch->slips},
+        .clock = {.bot = bot,
+                  .start_us = launch->start_us,
+                  .offset_us = launch->start_us,
+                  .setup = launch->setup},
         .lockstep = {.options = &supervisor->options,
                      .connections = &supervisor->connections,
                      .clock = &supervisor->clock,
                      .is_live = launch->is_live,
                      .is_virtual = options->controls & CONTROL_VIRTUAL_TIME},
-        .detector = {.connections = &supervisor->connections,
-                     .clock = &supervisor->clock,
-                     .output.pattern = options->pattern},
+        .detector = {.connections = &supervisor->connections, .clock = &supervisor->clock},
+        .live = {.lockstep = &supervisor->lockstep,
+                 .sink = launch->sink,
+                 .start_us = launch->start_us},
+        .setup = launch->setup,
         .listener = listener,
         .controls = options->controls,
         .ready_at_us = launch->start_us,
     };
-    return supervisor;
+    if (options->pattern == NULL ||
+        output_set_pattern(&supervisor->detector.output, options->pattern, error))
+        return supervisor;
+    supervisor_free(supervisor);
+    return NULL;
 }
 
 int supervisor_fd(const struct supervisor *supervisor)
@@ -112,7 +121,10 @@ void supervisor_note_delivery(struct supervisor *supervisor, struct bot_connecti
 {
     if (supervisor == NULL)
         return;
-    bot_clock_set(&supervisor->clock, time_us);
+    bot_clock_set(&supervisor->clock, supervisor->lockstep.is_live
+                                          ? live_turns_note_read(&supervisor->live, time_us,
+                                                                 connection->read_waits_since_us)
+                                          : time_us);
     bot_page(supervisor->bot)->is_playing =
         connection->traffic.has_heard_init || connection->traffic.frames.batch > 0;
     detector_note_delivery(&supervisor->detector, connection, time_us);

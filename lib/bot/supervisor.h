@@ -68,6 +68,13 @@ void supervisor_note_close(struct supervisor *supervisor, struct bot_connection 
 /* Never waits. If the bot is not ready, `retry_us` is the real time at which to ask again. */
 bool supervisor_is_ready(struct supervisor *supervisor, int64_t *retry_us);
 
+/* For a bot that plays live: see live_turns.h. */
+bool supervisor_is_ready_live(struct supervisor *supervisor, int64_t read_since_us,
+                              int64_t *retry_us);
+bool supervisor_give_live_event(struct supervisor *supervisor, int64_t now_us,
+                                int64_t read_since_us);
+int64_t supervisor_rest_live(struct supervisor *supervisor, int64_t now_us);
+
 /* How many of the bytes make the bot's next read, and the real time before which it must not come.
  */
 size_t supervisor_read_size(const struct supervisor *supervisor,

@@ -2,6 +2,7 @@
 #include "lib/bot/failure/stacks.h"
 #include "lib/bot/supervisor.h"
 #include "lib/bot/supervisor_state.h"
+#include "lib/tape/record.h"
 #include "lib/util/clock.h"
 #include "lib/util/interrupt.h"
 
@@ -105,8 +106,37 @@ static void await_exit(struct supervisor *supervisor, int64_t grace_us)
         run_timers(supervisor, now_us + VIRTUAL_TIME_TO_DIE_US, NEVER);
 }
 
+static void describe_timing(struct supervisor *supervisor, struct bot_outcome *outcome)
+{
+    const int64_t missed_us = bot_page(supervisor->bot)->first_missed_timing_us;
+    const struct delays delays = supervisor->live.delays;
+
+    outcome->missed_timing_us = missed_us >= 0 && missed_us <= TAPE_LATEST_US
+                                    ? bot_clock_tape_time_us(&supervisor->clock, missed_us)
+                                    : NEVER;
+    if (!supervisor->lockstep.is_live)
+        return;
+    live_turns_finish(&supervisor->live);
+    if (delays.count > 0)
+        buffer_printf(&outcome->notes,
+                      "  gbtape delayed the bot's reads and timers by %.1f ms on average, and %.0f "
+                      "ms at most.\n",
+                      (double)delays.total_us / (double)(delays.count * MILLISECOND),
+                      (double)delays.longest_us / (double)MILLISECOND);
+    if (delays.count > 0 && delays.longest_while_joining_us > delays.longest_us)
+        buffer_printf(&outcome->notes, "  While it was still joining, a read waited for %.0f ms.\n",
+                      (double)delays.longest_while_joining_us / (double)MILLISECOND);
+    if (supervisor->live.unrepeatable_us != 0)
+        buffer_printf(
+            &outcome->notes, "  A replay may differ from %s into the run: %s.\n",
+            clock_duration(supervisor->live.unrepeatable_us - supervisor->live.start_us).text,
+            supervisor->live.unrepeatable_reason);
+}
+
 struct bot_outcome supervisor_stop(struct supervisor *supervisor, int64_t grace_us)
 {
+    if (supervisor->lockstep.is_live)
+        live_turns_end_match(&supervisor->live);
     await_exit(supervisor, grace_us);
     if (bot_has_ended(supervisor->bot) && !interrupt_requested())
         detector_note_exit(&supervisor->detector, bot_wait_status(supervisor->bot));
@@ -118,7 +148,8 @@ struct bot_outcome supervisor_stop(struct supervisor *supervisor, int64_t grace_
         run_timers(supervisor, until_us, NEVER);
     struct bot_outcome outcome = detector_conclude(&supervisor->detector);
     outcome.controls = supervisor->controls;
-    if (supervisor->has_overrun && !supervisor->lockstep.is_live)
+    describe_timing(supervisor, &outcome);
+    if (supervisor->has_overrun)
         buffer_printf(&outcome.notes, "  Note: it stayed busy until its timers were run in real "
                                       "time, so its runs may differ.\n");
     return outcome;

@@ -3,18 +3,21 @@
 #define GBTAPE_BOT_SUPERVISOR_STATE_H
 
 #include "lib/bot/failure/detector.h"
-#include "lib/bot/schedule/lockstep.h"
+#include "lib/bot/schedule/live_turns.h"
 
 struct supervisor {
     struct bot_options options;
     struct bot *bot;
     struct bot_clock clock;
     struct lockstep lockstep;
+    struct live_turns live;
+    const struct run_setup *setup;
+    size_t endless_work_met;
     struct failure_detector detector;
     struct output_handler listener;
     bot_connection_list connections;
     int64_t controls;    /* those that have been in force all along */
-    bool has_overrun;    /* it has been given events while it was busy */
+    bool has_overrun;    /* in a replay, its timers have been run while it was busy */
     int64_t ready_at_us; /* what its clock showed when it was last ready */
 };
 

@@ -6,6 +6,8 @@
 
 /* A bot that has once needed its timers while busy will need them again. */
 static const int64_t HOLD_AFTER_OVERRUN_US = 50 * MILLISECOND;
+/* Time for the other threads of that step to finish. */
+static const int64_t HOLD_FOR_ENDLESS_WORK_US = 200 * MILLISECOND;
 
 static int64_t patience_us(const struct supervisor *supervisor)
 {
@@ -30,55 +32,84 @@ static void check_for_unread_input(struct supervisor *supervisor)
     }
 }
 
-static int64_t longest_hold_us(const struct supervisor *supervisor)
+/* Live, a thread began work here that it never ended. It was set aside then, and is now. */
+static bool meet_endless_work(struct supervisor *supervisor, int64_t busy_us)
 {
-    if (supervisor->has_overrun)
-        return HOLD_AFTER_OVERRUN_US;
-    if (supervisor->lockstep.is_live && supervisor->connections.count > 0)
-        return supervisor->options.timeout_us / 2;
-    return patience_us(supervisor) / 2;
+    const struct run_setup *const setup = supervisor->setup;
+    struct idle_watch *const watch = bot_watch(supervisor->bot);
+    size_t begun = 0;
+
+    for (size_t i = 0; i < setup->endless_work.count; i++)
+        begun += setup->endless_work.items[i] <= bot_clock_elapsed_us(&supervisor->clock);
+    if (begun == supervisor->endless_work_met ||
+        busy_us < (bot_page(supervisor->bot)->is_playing ? HOLD_FOR_ENDLESS_WORK_US
+                                                         : supervisor->options.timeout_us / 2) ||
+        idle_watch_survey(watch).running == 0)
+        return false;
+    idle_watch_set_aside(watch, NULL);
+    supervisor->endless_work_met = begun;
+    supervisor->lockstep.has_endless_work = true;
+    return true;
 }
 
-/* Live, the game does not wait. In a replay, a busy thread may be waiting for a timer's signal. */
-static bool overrun(struct supervisor *supervisor, int64_t busy_us)
+/* A busy thread may be waiting for a timer to stop it. */
+static void run_timers_in_real_time(struct supervisor *supervisor, int64_t busy_us)
 {
-    const bool is_live = supervisor->lockstep.is_live;
-
+    if (busy_us < (supervisor->has_overrun ? HOLD_AFTER_OVERRUN_US : patience_us(supervisor) / 2)) {
+        supervisor->ready_at_us = bot_clock_now_us(&supervisor->clock);
+        return;
+    }
     idle_watch_list_threads(bot_watch(supervisor->bot));
-    if (!lockstep_is_spinning(&supervisor->lockstep) ||
-        (!is_live && !bot_clock_fire_timer(&supervisor->clock, supervisor->ready_at_us + busy_us)))
-        return is_live;
-    if (is_live && !supervisor->has_overrun)
-        log_warning("the bot does not fall idle, so it plays on without lockstep; a replay may "
-                    "differ from this run");
-    supervisor->has_overrun = true;
-    supervisor->controls &= ~(CONTROL_LOCKSTEP | CONTROL_VIRTUAL_TIME);
-    return is_live;
+    supervisor->has_overrun |=
+        lockstep_is_spinning(&supervisor->lockstep) &&
+        bot_clock_fire_timer_off_tape(&supervisor->clock, supervisor->ready_at_us + busy_us);
 }
 
 bool supervisor_is_ready(struct supervisor *supervisor, int64_t *retry_us)
 {
-    if (supervisor == NULL)
+    if (!supervisor_is_in_lockstep(supervisor))
         return true;
-    struct lockstep *const lockstep = &supervisor->lockstep;
-    bool is_ready = true;
-
     detector_count_rounds(&supervisor->detector);
-    if (supervisor->options.controls & CONTROL_LOCKSTEP)
-        is_ready = lockstep_is_ready(lockstep, retry_us);
-    else if (lockstep->is_live)
-        lockstep_check_input(lockstep);
+    const bool is_ready = lockstep_is_ready(&supervisor->lockstep, retry_us);
     check_for_unread_input(supervisor);
     if (is_ready)
         return true;
-
-    const int64_t busy_us = lockstep_busy_us(lockstep);
-    if (!lockstep->is_live && busy_us >= patience_us(supervisor))
+    const int64_t busy_us = lockstep_busy_us(&supervisor->lockstep);
+    if (meet_endless_work(supervisor, busy_us))
+        return false;
+    if (busy_us >= patience_us(supervisor))
         supervisor_fail_as_stuck(supervisor, patience_us(supervisor), NULL, NULL);
-    if (busy_us >= longest_hold_us(supervisor))
-        return overrun(supervisor, busy_us);
-    supervisor->ready_at_us = bot_clock_now_us(&supervisor->clock);
+    run_timers_in_real_time(supervisor, busy_us);
     return false;
+}
+
+bool supervisor_is_ready_live(struct supervisor *supervisor, int64_t read_since_us,
+                              int64_t *retry_us)
+{
+    /* Without control over its clock, holding a read would gain nothing. */
+    const bool is_held = supervisor->controls & CONTROL_LOCKSTEP;
+
+    detector_count_rounds(&supervisor->detector);
+    if (!is_held)
+        lockstep_check_input(&supervisor->lockstep);
+    const bool is_ready =
+        !is_held || live_turns_is_ready(&supervisor->live, read_since_us, retry_us);
+    check_for_unread_input(supervisor);
+    return is_ready;
+}
+
+bool supervisor_give_live_event(struct supervisor *supervisor, int64_t now_us,
+                                int64_t read_since_us)
+{
+    return live_turns_give_event(&supervisor->live, now_us, read_since_us);
+}
+
+int64_t supervisor_rest_live(struct supervisor *supervisor, int64_t now_us)
+{
+    /* A launcher may still be under virtual time, and its timers need a fresh list of threads. */
+    if (!(supervisor->controls & CONTROL_LOCKSTEP))
+        idle_watch_probe(bot_watch(supervisor->bot));
+    return live_turns_rest(&supervisor->live, now_us);
 }
 
 size_t supervisor_read_size(const struct supervisor *supervisor,

@@ -4,8 +4,10 @@
 #include <sys/times.h>
 #include <unistd.h>
 
+#include "lib/preload/calls.h"
+#include "lib/preload/jdwp.h"
+#include "lib/preload/jvm.h"
 #include "lib/preload/preload.h"
-#include "lib/preload/runtimes.h"
 #include "lib/preload/thread_time.h"
 #include "lib/util/clock.h"
 
@@ -15,7 +17,7 @@ bool clocks_read(clockid_t clock, const void *caller, struct timespec *now)
 
     if (!thread_time_origin(clock, &origin_us))
         return false;
-    *now = clock_timespec(origin_us + thread_time_read_us(caller));
+    *now = clock_timespec(origin_us + calls_read_clock(caller));
     return true;
 }
 
@@ -25,8 +27,10 @@ bool clocks_read(clockid_t clock, const void *caller, struct timespec *now)
  */
 static const void *reader_of(clockid_t clock, const void *caller, const void *const *frame)
 {
-    const void *const inner = runtimes_inner_reader(caller, frame);
+    const void *const inner = jvm_inner_caller(caller, frame);
 
+    if (inner == NULL && jvm_has_code_at(caller))
+        jdwp_note_java_runs();
     if (inner == NULL)
         return caller;
     return clock == CLOCK_MONOTONIC ? NULL : inner;

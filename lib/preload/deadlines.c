@@ -5,6 +5,7 @@
 #include <semaphore.h>
 #include <threads.h>
 
+#include "lib/preload/calls.h"
 #include "lib/preload/wait.h"
 
 #define DEADLINE const struct timespec *deadline
@@ -16,7 +17,8 @@
     {                                                                                              \
         FIND_REAL(name);                                                                           \
         struct wait wait;                                                                          \
-        const struct timespec *const until = wait_begin_until(&wait, clock, deadline, condition);  \
+        const struct timespec *const until =                                                       \
+            calls_begin_timed_wait(&wait, clock, deadline, condition);                             \
         const type result = real arguments;                                                        \
                                                                                                    \
         if (wait_end(&wait) && result < 0 && errno == EINTR)                                       \
@@ -37,15 +39,18 @@
     }
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* glibc has no function that tells, but has kept it in this bit since 2.25. */
-static clockid_t clock_of(const pthread_cond_t *condition)
+/*
+ * No function tells which clock a condition variable uses. But the bot's monotonic clock stays far
+ * below any date since 2001, so the deadline does.
+ */
+static clockid_t clock_of(const struct timespec *deadline)
 {
-    return condition->__data.__wrefs & 2 ? CLOCK_MONOTONIC : CLOCK_REALTIME;
+    return deadline->tv_sec < 1000000000 ? CLOCK_MONOTONIC : CLOCK_REALTIME;
 }
 
 /* clang-format off */
 WRAP_AS(int, pthread_cond_timedwait, (pthread_cond_t *c, pthread_mutex_t *m, DEADLINE),
-        (c, m, until), clock_of(c), c)
+        (c, m, until), clock_of(deadline), c)
 WRAP_AS(int, pthread_cond_clockwait,
         (pthread_cond_t *c, pthread_mutex_t *m, clockid_t clock, DEADLINE),
         (c, m, clock, until), clock, c)

@@ -73,8 +73,7 @@ static void *run_timers(void *unused)
             pthread_cond_wait(&timers.changed, &timers.lock);
             continue;
         }
-        const struct timespec deadline =
-            clock_timespec(preload_page()->monotonic_origin_us + first->deadline_us);
+        const struct timespec deadline = thread_time_monotonic(first->deadline_us);
         /* Also for one that is due, so that each goes off in a step of its own. */
         if (pthread_cond_clockwait(&timers.changed, &timers.lock, CLOCK_MONOTONIC, &deadline) !=
                 0 &&

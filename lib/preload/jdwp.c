@@ -6,16 +6,29 @@
 
 #include "lib/preload/preload.h"
 #include "lib/preload/sockets.h"
+#include "lib/preload/wait.h"
 
 #define HANDSHAKE "JDWP-Handshake"
 
 /* Offsets in a packet, which starts with its length; and commands, as 256 * set + number. */
-enum { FLAGS = 8, COMMAND_SET = 9, COMMAND = 10, SUSPEND_POLICY = 11, HEAD_SIZE = 12 };
+enum {
+    PACKET_ID = 4,
+    FLAGS = 8,
+    COMMAND_SET = 9,
+    COMMAND = 10,
+    DATA = 11,
+    EVENT_THREAD = 21,
+    HEAD_SIZE = 29
+};
 enum {
     VM_SUSPEND = 0x0108,
     VM_RESUME = 0x0109,
     THREAD_SUSPEND = 0x0b02,
     THREAD_RESUME = 0x0b03,
+    CLASS_INVOKE = 0x0303,
+    CLASS_NEW_INSTANCE = 0x0304,
+    INTERFACE_INVOKE = 0x0501,
+    OBJECT_INVOKE = 0x0906,
     EVENT = 0x4064,
 };
 
@@ -30,57 +43,90 @@ static struct stream received;
 static struct stream sent;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static bool awaits_debugger;
+static atomic_bool awaits_debugger;
+static uint32_t invocation; /* the id of a packet that has the JVM run a method; or 0 */
+
+/* The threads that the debugger is known to have stopped. Thread 0 stands for a stop of all. */
+enum { MOST_THREADS = 256 };
 static struct {
-    int of_all;
-    int of_threads;
-} suspensions;
+    uint64_t thread;
+    int count;
+} suspensions[MOST_THREADS];
 
-/* Unless told otherwise, the JVM waits for its debugger before it runs anything. */
-static bool starts_suspended(void)
+/* Needs the lock. */
+static void publish(void)
 {
-    const char *const options = getenv("JAVA_TOOL_OPTIONS");
-    FILE *const words = fopen("/proc/self/cmdline", "re");
-    bool is_suspended = options == NULL || strstr(options, "suspend=n") == NULL;
-    char *word = NULL;
+    int count = awaits_debugger;
 
-    for (size_t capacity = 0; words != NULL && getdelim(&word, &capacity, '\0', words) > 0;)
-        is_suspended &= strstr(word, "suspend=n") == NULL;
-    free(word);
-    if (words != NULL)
-        fclose(words);
-    return is_suspended;
+    for (size_t i = 0; i < MOST_THREADS; i++)
+        count += suspensions[i].count;
+    preload_page()->java_suspensions = count;
 }
 
 void jdwp_note_library(const char *name)
 {
     if (name == NULL || strcmp(basename(name), "libdt_socket.so") != 0 || has_agent)
         return;
-    has_agent = true;
-    awaits_debugger = starts_suspended();
-    preload_page()->java_suspensions = awaits_debugger;
+    has_agent = awaits_debugger = true;
+    publish();
 }
 
-/* A debugger lifts each suspension as it came, or else all of them, one thread after another. */
-static void note_packet(const uint8_t head[static HEAD_SIZE])
+void jdwp_note_java_runs(void)
 {
-    enum { POLICY_THREAD = 1, POLICY_ALL = 2 };
-    const int command = head[FLAGS] == 0 ? head[COMMAND_SET] << 8 | head[COMMAND] : 0;
-    const int policy = command == EVENT ? head[SUSPEND_POLICY] : 0;
+    if (!awaits_debugger)
+        return;
+    pthread_mutex_lock(&lock);
+    awaits_debugger = false;
+    publish();
+    pthread_mutex_unlock(&lock);
+}
 
+static void change_suspensions(uint64_t thread, bool of_all, int change)
+{
+    size_t unused = MOST_THREADS;
+    bool is_known = false;
+
+    for (size_t i = 0; i < MOST_THREADS; i++) {
+        is_known |= suspensions[i].count > 0 && suspensions[i].thread == thread;
+        if (suspensions[i].count == 0)
+            unused = i;
+        else if (of_all || suspensions[i].thread == thread)
+            suspensions[i].count += change;
+    }
+    if (change > 0 && !is_known && unused < MOST_THREADS) {
+        suspensions[unused].thread = thread;
+        suspensions[unused].count = 1;
+    }
+}
+
+static void note_packet(const uint8_t head[static HEAD_SIZE], bool is_from_jvm)
+{
+    enum { POLICY_NONE = 0, POLICY_ALL = 2 };
+    const int command = head[FLAGS] == 0 ? head[COMMAND_SET] << 8 | head[COMMAND] : 0;
+    uint64_t thread = 0;
+    uint32_t id = 0;
+
+    memcpy(&thread, head + (command == EVENT ? EVENT_THREAD : DATA), sizeof thread);
+    memcpy(&id, head + PACKET_ID, sizeof id);
     pthread_mutex_lock(&lock);
     /* The first event tells of the suspension that it started with. */
-    awaits_debugger &= command != EVENT;
-    suspensions.of_all += command == VM_SUSPEND || policy == POLICY_ALL;
-    suspensions.of_threads += command == THREAD_SUSPEND || policy == POLICY_THREAD;
-    if (command == VM_RESUME && suspensions.of_all > 0)
-        suspensions.of_all--;
-    else if (command == THREAD_RESUME && suspensions.of_threads > 0)
-        suspensions.of_threads--;
-    else if (command == VM_RESUME || command == THREAD_RESUME)
-        suspensions.of_all = suspensions.of_threads = 0;
-    preload_page()->java_suspensions =
-        awaits_debugger + suspensions.of_all + suspensions.of_threads;
+    awaits_debugger = awaits_debugger && command != EVENT;
+    if (command == EVENT && head[DATA] != POLICY_NONE)
+        change_suspensions(thread, head[DATA] == POLICY_ALL, 1);
+    else if (command == VM_SUSPEND || command == VM_RESUME)
+        change_suspensions(0, true, command == VM_SUSPEND ? 1 : -1);
+    else if (command == THREAD_SUSPEND || command == THREAD_RESUME)
+        change_suspensions(thread, false, command == THREAD_SUSPEND ? 1 : -1);
+    /* An IDE lifts a stop of all by resuming one thread after another. */
+    if (command == THREAD_RESUME)
+        change_suspensions(0, false, -1);
+    if (command == CLASS_INVOKE || command == CLASS_NEW_INSTANCE || command == INTERFACE_INVOKE ||
+        command == OBJECT_INVOKE)
+        invocation = id;
+    else if (command == 0 && is_from_jvm && id == invocation)
+        invocation = 0;
+    wait_set_skipping(invocation != 0);
+    publish();
     pthread_mutex_unlock(&lock);
 }
 
@@ -94,7 +140,7 @@ static void follow(struct stream *stream, const uint8_t *bytes, size_t size)
         if (++stream->offset > COMMAND &&
             stream->offset >= ((uint32_t)head[0] << 24 | (uint32_t)head[1] << 16 |
                                (uint32_t)head[2] << 8 | head[3])) {
-            note_packet(head);
+            note_packet(head, stream == &sent);
             stream->offset = 0;
         }
     }
@@ -109,7 +155,7 @@ ssize_t jdwp_note_received(int fd, const void *bytes, ssize_t result)
 {
     if (has_agent && is_handshake(bytes, result)) {
         received = sent = (struct stream){0};
-        suspensions.of_all = suspensions.of_threads = 0;
+        memset(suspensions, 0, sizeof suspensions);
         debugger_fd = fd;
         /* It answers in its user's time, and no timeout depends on that. */
         sockets_forget(fd);
@@ -118,6 +164,7 @@ ssize_t jdwp_note_received(int fd, const void *bytes, ssize_t result)
     } else if (fd == debugger_fd && fd >= 0 && result == 0) {
         debugger_fd = -1;
         preload_page()->java_suspensions = 0;
+        wait_set_skipping(false);
     }
     return result;
 }

@@ -10,6 +10,10 @@
 /* The name, which may be NULL, of a library that is being loaded. */
 void jdwp_note_library(const char *name);
 
+/* A JVM with a debugging agent is taken to wait for its debugger, until Java code is seen to run.
+ */
+void jdwp_note_java_runs(void);
+
 /* Passes the call's result through. */
 ssize_t jdwp_note_received(int fd, const void *bytes, ssize_t result);
 

@@ -4,6 +4,7 @@
 #include <sys/epoll.h>
 #include <sys/select.h>
 
+#include "lib/preload/calls.h"
 #include "lib/preload/thread_time.h"
 #include "lib/preload/wait.h"
 #include "lib/util/clock.h"
@@ -22,6 +23,7 @@ static bool is_timed(const struct timespec *timeout)
 static bool begin(struct wait *wait, const struct timespec *timeout, const sigset_t *own_mask,
                   sigset_t *mask)
 {
+    calls_note(CALL_POLL);
     return is_timed(timeout) && wait_begin_masked(wait, thread_time_after(timeout), own_mask, mask);
 }
 
@@ -48,7 +50,10 @@ EXPORT int poll(struct pollfd *fds, nfds_t count, int timeout_ms)
     FIND_REAL(poll);
     const struct timespec timeout = clock_timespec(timeout_ms * MILLISECOND);
 
-    return is_timed(&timeout) ? ppoll(fds, count, &timeout, NULL) : real(fds, count, timeout_ms);
+    if (is_timed(&timeout))
+        return ppoll(fds, count, &timeout, NULL);
+    calls_note(CALL_POLL);
+    return real(fds, count, timeout_ms);
 }
 
 EXPORT int __poll_chk(struct pollfd *fds, nfds_t count, int timeout_ms, size_t capacity)
@@ -99,12 +104,14 @@ EXPORT int select(int count, fd_set *restrict readable, fd_set *restrict writabl
 {
     FIND_REAL(select);
 
-    if (timeout == NULL)
+    const struct timeval given = timeout != NULL ? *timeout : (struct timeval){0};
+    const struct timespec duration = {given.tv_sec + given.tv_usec / SECOND,
+                                      given.tv_usec % SECOND * 1000};
+
+    if (timeout == NULL || !is_timed(&duration)) {
+        calls_note(CALL_POLL);
         return real(count, readable, writable, urgent, timeout);
-    const struct timespec duration = {timeout->tv_sec + timeout->tv_usec / SECOND,
-                                      timeout->tv_usec % SECOND * 1000};
-    if (!is_timed(&duration))
-        return real(count, readable, writable, urgent, timeout);
+    }
     const int64_t deadline_us = thread_time_after(&duration);
     const int result = pselect(count, readable, writable, urgent, &duration, NULL);
     const struct timespec left = thread_time_until(deadline_us);

@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
@@ -13,6 +14,8 @@
 
 #include "lib/preload/debuggers.h"
 #include "lib/util/clock.h"
+
+#define STARTED_VARIABLE "GBTAPE_STARTED_AGAIN"
 
 /* gbtape must be able to name this process's threads, and to signal them. */
 static bool can_be_woken(const struct shared_page *page)
@@ -32,8 +35,8 @@ static struct shared_page *map_page(const char *path)
 
     if (fd < 0)
         return NULL;
-    const long address =
-        real(SYS_mmap, NULL, sizeof *page, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0L);
+    const long size = real(SYS_lseek, fd, 0L, SEEK_END);
+    const long address = real(SYS_mmap, NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0L);
     real(SYS_close, fd);
     if (address != -1)
         memcpy((void *)&page, &address, sizeof address);
@@ -47,6 +50,37 @@ const char *preload_program_path(void)
 
     memcpy((void *)&path, &address, sizeof address);
     return path;
+}
+
+void preload_start_again(char *const *words, char *const *options, size_t replaced)
+{
+    size_t count = 0;
+    size_t option_count = 0;
+
+    while (words[count] != NULL)
+        count++;
+    while (options[option_count] != NULL)
+        option_count++;
+    char **const all = calloc(count + option_count + 1, sizeof *all);
+    if (all == NULL)
+        return;
+    all[0] = words[0];
+    memcpy((void *)(all + 1), (const void *)options, option_count * sizeof *all);
+    memcpy((void *)(all + 1 + option_count), (const void *)(words + 1 + replaced),
+           (count - 1 - replaced) * sizeof *all);
+    execv(preload_program_path(), all);
+    free((void *)all);
+}
+
+bool preload_is_first_start(void)
+{
+    const char *const last = getenv(STARTED_VARIABLE);
+    char process[16];
+
+    snprintf(process, sizeof process, "%d", getpid());
+    if (last != NULL && strcmp(last, process) == 0)
+        return false;
+    return setenv(STARTED_VARIABLE, process, true) == 0;
 }
 
 /* On first use, because other libraries' constructors can run before this one's. */
@@ -71,7 +105,7 @@ struct shared_page *preload_page(void)
 }
 
 /* Before the program can clear its environment. */
-__attribute__((constructor)) static void map_early(void)
+__attribute__((constructor(101))) static void map_early(void)
 {
     preload_page();
 }

@@ -24,6 +24,14 @@ static inline bool preload_is_virtual(void)
 /* As it was given to exec. */
 const char *preload_program_path(void);
 
+/*
+ * Some runtimes take options only on their command line. These start the program again in the same
+ * process, with `options` in place of that many of its first arguments. The first tells whether
+ * that is still to be done.
+ */
+bool preload_is_first_start(void);
+void preload_start_again(char *const *words, char *const *options, size_t replaced);
+
 typedef void (*any_function)(void);
 
 any_function preload_find(_Atomic(any_function) *cache, const char *name);

@@ -5,6 +5,7 @@
 #include <sys/random.h>
 #include <unistd.h>
 
+#include "lib/preload/processes.h"
 #include "lib/preload/wait.h"
 #include "lib/util/rng.h"
 
@@ -31,7 +32,7 @@ uint64_t random_stream(void)
     if (owner != getpid())
         wait_for_turn();
     if (owner != getpid()) {
-        stream = preload_page()->random_streams++;
+        stream = processes_take_random_stream();
         calls = 0;
         owner = getpid();
     }
@@ -46,6 +47,7 @@ bool random_fill(void *bytes, size_t size)
     if (!page->sets_random || size == 0)
         return page->sets_random;
     const uint64_t stream = random_stream();
+    rng.state += stream >> 32 << 32;
     rng.state = rng_next(&rng) + (stream << BITS_FOR_CALLS) + calls++;
     rng.state = rng_next(&rng);
     for (size_t at = 0; at < size; at += sizeof(uint64_t)) {

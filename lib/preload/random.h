@@ -1,7 +1,4 @@
-/*
- * Random bytes come from a stream that follows from the tape's seed. The Nth process to ask gets
- * the Nth stream, so a script around the bot changes nothing unless it draws too.
- */
+/* Random bytes come from streams that follow from the tape's seed. Each process has its own. */
 #ifndef GBTAPE_PRELOAD_RANDOM_H
 #define GBTAPE_PRELOAD_RANDOM_H
 

@@ -1,5 +1,6 @@
 #include "lib/preload/random_devices.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
@@ -29,6 +30,14 @@ ssize_t random_devices_replace(int fd, const struct iovec *parts, int count, ssi
     return result;
 }
 
+enum { MOST_STREAMS = 64 };
+
+/* The streams that stand in front of a device's own. */
+static struct {
+    _Atomic(FILE *) original;
+    _Atomic(FILE *) seeded;
+} streams[MOST_STREAMS];
+
 static ssize_t read_stream(void *original, char *bytes, size_t size)
 {
     return read(fileno(original), bytes, size);
@@ -41,7 +50,28 @@ static ssize_t write_stream(void *original, const char *bytes, size_t size)
 
 static int close_stream(void *original)
 {
+    for (size_t i = 0; i < MOST_STREAMS; i++)
+        if (streams[i].original == original) {
+            streams[i].seeded = NULL;
+            streams[i].original = NULL;
+        }
     return fclose(original);
+}
+
+/* std::ifstream reads from its stream's descriptor, and a stream of ours has none. */
+EXPORT int fileno(FILE *stream)
+{
+    FIND_REAL(fileno);
+    const int saved_errno = errno;
+    const int fd = real(stream);
+
+    for (size_t i = 0; fd < 0 && i < MOST_STREAMS; i++) {
+        if (streams[i].seeded == stream) {
+            errno = saved_errno;
+            return real(streams[i].original);
+        }
+    }
+    return fd;
 }
 
 /* glibc's own streams read past this library, so one of ours stands in front. */
@@ -55,8 +85,12 @@ static FILE *seed_stream(FILE *original, const char *mode)
     FILE *const stream = fopencookie(original, mode, functions);
     if (stream == NULL)
         return original;
-    /* std::ifstream reads from the stream's descriptor. */
-    stream->_fileno = fileno(original);
+    for (size_t i = 0; i < MOST_STREAMS; i++) {
+        if (atomic_compare_exchange_strong(&streams[i].original, &(FILE *){NULL}, original)) {
+            streams[i].seeded = stream;
+            break;
+        }
+    }
     return stream;
 }
 

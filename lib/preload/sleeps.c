@@ -4,7 +4,8 @@
 #include <threads.h>
 #include <unistd.h>
 
-#include "lib/preload/runtimes.h"
+#include "lib/preload/calls.h"
+#include "lib/preload/jvm.h"
 #include "lib/preload/thread_time.h"
 #include "lib/preload/wait.h"
 #include "lib/util/clock.h"
@@ -20,17 +21,12 @@ static int real_sleep(clockid_t clock, int flags, const struct timespec *time,
 /* Returns 0, or EINTR if one of the bot's own signals came first. */
 static int sleep_until(int64_t deadline_us)
 {
-    FIND_REAL(ppoll);
     const struct timespec duration = thread_time_until(deadline_us);
-    const int saved_errno = errno;
-    struct wait wait;
-    sigset_t mask;
+    const enum sleep_end end = wait_sleep_until(deadline_us);
 
-    if (!wait_begin_masked(&wait, deadline_us, NULL, &mask))
+    if (end == SLEEP_IMPOSSIBLE)
         return real_sleep(CLOCK_MONOTONIC, 0, &duration, NULL);
-    real(NULL, 0, NULL, &mask);
-    errno = saved_errno;
-    return wait_end(&wait) ? 0 : EINTR;
+    return end == SLEEP_EXPIRED ? 0 : EINTR;
 }
 
 EXPORT int clock_nanosleep(clockid_t clock, int flags, const struct timespec *time,
@@ -41,6 +37,7 @@ EXPORT int clock_nanosleep(clockid_t clock, int flags, const struct timespec *ti
 
     if (!timespec_is_valid(time) || !thread_time_origin(clock, &origin_us))
         return real_sleep(clock, flags, time, left);
+    calls_note(CALL_POLL);
     const int64_t deadline_us = is_absolute ? thread_time_at(clock, time) : thread_time_after(time);
     const int cause = sleep_until(deadline_us);
     if (cause != 0 && !is_absolute && left != NULL)
@@ -57,12 +54,17 @@ static int sleep_for(const struct timespec *duration, struct timespec *left)
     return cause != 0 ? -1 : 0;
 }
 
+/*
+ * The JVM calls this by chance, to wait a moment for its own threads, and never for Thread.sleep.
+ * As it exits it waits longer, and then perhaps for a thread that gbtape holds.
+ */
 EXPORT int nanosleep(const struct timespec *duration, struct timespec *left)
 {
     FIND_REAL(nanosleep);
     struct wait wait;
 
-    if (!preload_is_virtual() || !runtimes_sleep_is_work(CALLER))
+    if (!preload_is_virtual() || !jvm_has_code_at(CALLER) ||
+        timespec_us(duration) >= 10 * MILLISECOND)
         return sleep_for(duration, left);
     wait_begin_working(&wait);
     const int result = real(duration, left);

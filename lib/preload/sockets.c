@@ -6,6 +6,7 @@
 #include <poll.h>
 #include <sys/stat.h>
 
+#include "lib/preload/processes.h"
 #include "lib/preload/wait.h"
 
 enum { FOLLOWED_DESCRIPTORS = 1024 };
@@ -146,12 +147,13 @@ static int connect_to_gbtape(int fd, const struct address *asked, const struct a
 {
     struct shared_page *const page = preload_page();
     const struct address address = address_in_family(target, asked->any.sa_family);
-    struct stat status;
+    struct stat status = {0};
 
     /* So that processes and threads which connect at once always do so in the same order. */
     wait_for_turn();
-    if (fstat(fd, &status) == 0)
-        page->game_sockets[page->socket_count++ % RECENT_SOCKETS] = status.st_ino;
+    processes_note_connection();
+    fstat(fd, &status);
+    page->game_sockets[page->socket_count++ % RECENT_SOCKETS] = status.st_ino;
     return real_connect(fd, &address.any, address_size(&address));
 }
 

@@ -6,6 +6,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "lib/preload/calls.h"
 #include "lib/preload/clocks.h"
 #include "lib/preload/random.h"
 #include "lib/preload/thread_time.h"
@@ -37,8 +38,8 @@ static long futex(union word *words)
 
     if ((operation & FUTEX_CMD_MASK) == FUTEX_WAIT && timespec_is_valid(deadline) &&
         timespec_us(deadline) != NEVER) {
-        absolute =
-            clock_timespec(preload_page()->monotonic_origin_us + thread_time_after(deadline));
+        calls_note_relative_wait();
+        absolute = thread_time_monotonic(thread_time_after(deadline));
         deadline = &absolute;
         words[OPERATION].number = FUTEX_WAIT_BITSET | (operation & FUTEX_PRIVATE_FLAG);
         words[BITS].number = FUTEX_BITSET_MATCH_ANY;
@@ -47,7 +48,7 @@ static long futex(union word *words)
     }
     const clockid_t clock =
         words[OPERATION].number & FUTEX_CLOCK_REALTIME ? CLOCK_REALTIME : CLOCK_MONOTONIC;
-    words[TIMEOUT].pointer = (void *)wait_begin_until(&wait, clock, deadline, NULL);
+    words[TIMEOUT].pointer = (void *)calls_begin_timed_wait(&wait, clock, deadline, NULL);
     const long result = real_syscall(SYS_futex, words);
     if (wait_end(&wait) && result < 0 && errno == EINTR)
         errno = ETIMEDOUT;

@@ -9,7 +9,10 @@ enum { FREE_READINGS = 500, FREE_READINGS_AT_START = 50000, CALLERS = 16 };
 static const int64_t COST_OF_A_READING_US = 100;
 static const int64_t LONGEST_SECONDS = 100000000000;
 
+static int64_t start_us;
+static int64_t process_offset_us;
 static THREAD_LOCAL int64_t own_time_us;
+static THREAD_LOCAL int64_t expired_at_us;
 
 /* By caller, so that a runtime's own readings, which come by chance, do not count as the bot's. */
 static THREAD_LOCAL struct {
@@ -21,9 +24,39 @@ static THREAD_LOCAL struct {
     } callers[CALLERS];
 } counts;
 
+void thread_time_start_at(int64_t page_time_us)
+{
+    start_us = page_time_us;
+}
+
+int64_t thread_time_start_us(void)
+{
+    return preload_page()->socket_count == 0 ? start_us : 0;
+}
+
+void thread_time_add_offset(int64_t offset_us)
+{
+    process_offset_us += offset_us;
+}
+
+int64_t thread_time_event_us(void)
+{
+    return clock_later(preload_page()->now_us - thread_time_start_us(), expired_at_us);
+}
+
 int64_t thread_time_us(void)
 {
-    return clock_later(preload_page()->now_us, own_time_us);
+    return clock_later(thread_time_event_us(), own_time_us);
+}
+
+void thread_time_run_ahead(int64_t time_us)
+{
+    own_time_us = clock_later(own_time_us, time_us);
+}
+
+void thread_time_note_expiry(int64_t deadline_us)
+{
+    expired_at_us = deadline_us;
 }
 
 void thread_time_forget_readings(void)
@@ -49,19 +82,22 @@ static uint64_t count_reading(const void *caller)
     return ++counts.callers[at].readings;
 }
 
-int64_t thread_time_read_us(const void *caller)
+uint32_t thread_time_free_readings(void)
+{
+    return preload_page()->is_playing ? FREE_READINGS : FREE_READINGS_AT_START;
+}
+
+void thread_time_count_reading(const void *caller, bool is_free)
 {
     const struct shared_page *const page = preload_page();
 
-    if (!preload_is_virtual() || caller == NULL ||
-        count_reading(caller) <= (page->is_playing ? FREE_READINGS : FREE_READINGS_AT_START))
-        return thread_time_us();
+    if (count_reading(caller) <= thread_time_free_readings() || is_free)
+        return;
     own_time_us = thread_time_us() + COST_OF_A_READING_US;
-    /* Live, a budget also lasts its length in real time. */
-    while (page->real_origin_us != 0 &&
-           preload_real_time_us(CLOCK_MONOTONIC) < page->real_origin_us + own_time_us)
+    /* Live, such a loop must not end sooner than it would in real time. */
+    while (page->is_live && preload_real_time_us(CLOCK_MONOTONIC) <
+                                page->real_origin_us + thread_time_start_us() + own_time_us)
         continue;
-    return own_time_us;
 }
 
 bool thread_time_origin(clockid_t clock, int64_t *origin_us)
@@ -73,14 +109,14 @@ bool thread_time_origin(clockid_t clock, int64_t *origin_us)
     case CLOCK_REALTIME_COARSE:
     case CLOCK_REALTIME_ALARM:
     case CLOCK_TAI:
-        *origin_us = page->wall_origin_us;
+        *origin_us = page->wall_origin_us + process_offset_us;
         return preload_is_virtual();
     case CLOCK_MONOTONIC:
     case CLOCK_MONOTONIC_RAW:
     case CLOCK_MONOTONIC_COARSE:
     case CLOCK_BOOTTIME:
     case CLOCK_BOOTTIME_ALARM:
-        *origin_us = page->monotonic_origin_us;
+        *origin_us = page->monotonic_origin_us + process_offset_us;
         return preload_is_virtual();
     case CLOCK_PROCESS_CPUTIME_ID:
     case CLOCK_THREAD_CPUTIME_ID:
@@ -107,6 +143,11 @@ int64_t timespec_us(const struct timespec *time)
 int64_t thread_time_after(const struct timespec *duration)
 {
     return timespec_us(duration) == NEVER ? NEVER : thread_time_us() + timespec_us(duration);
+}
+
+struct timespec thread_time_monotonic(int64_t time_us)
+{
+    return clock_timespec(preload_page()->monotonic_origin_us + process_offset_us + time_us);
 }
 
 int64_t thread_time_at(clockid_t clock, const struct timespec *time)

@@ -3,6 +3,7 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
+#include "lib/preload/calls.h"
 #include "lib/preload/interval_timers.h"
 #include "lib/preload/jdwp.h"
 #include "lib/preload/preload.h"
@@ -22,6 +23,7 @@ ssize_t __recvfrom_chk(int fd, void *bytes, size_t size, size_t capacity, int fl
     {                                                                                              \
         FIND_REAL(name);                                                                           \
                                                                                                    \
+        calls_note_transfer(fd, CALLER);                                                           \
         return sockets_await(fd, events, flags) ? call : -1;                                       \
     }
 #define WRAP_INPUT(name, parameters, flags, call)                                                  \

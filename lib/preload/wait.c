@@ -8,11 +8,12 @@
 #include "lib/preload/thread_time.h"
 #include "lib/util/clock.h"
 
-enum { YIELDS_FOR_A_LATE_SIGNAL = 1000 };
+enum { YIELDS_FOR_A_LATE_SIGNAL = 1000, OVERSLEEP_DIVISOR = 50 };
 
 static const struct timespec FAR_FUTURE = {.tv_sec = INT64_C(8000000000)};
 static const int64_t LONGEST_EXPIRED_WAIT_US = MILLISECOND;
 
+static atomic_bool is_skipping;
 static THREAD_LOCAL volatile uint32_t signals_received;
 static THREAD_LOCAL size_t last_slot;
 static THREAD_LOCAL int64_t expired_wait_us;
@@ -77,30 +78,35 @@ static int32_t bucket_of(const void *condition)
                      CONDITION_BUCKETS);
 }
 
-static void publish(struct wait *wait, enum wait_state state, int64_t deadline_us,
-                    const void *condition)
+static void publish(struct wait *wait, enum wait_state state, int64_t deadline_us, int32_t cause)
 {
     struct wait_slot *const slot = wait->slot;
 
     slot->thread = gettid();
-    slot->condition_bucket = condition != NULL ? bucket_of(condition) : -1;
+    slot->cause = cause;
+    wait->deadline_us = deadline_us;
     slot->deadline_us = deadline_us;
+    if (deadline_us != NEVER)
+        slot->deadline_us = is_skipping ? 0 : deadline_us + thread_time_start_us();
     slot->since_us = preload_page()->now_us;
     slot->real_deadline = FAR_FUTURE;
     slot->ticket = wait->ticket = ticket_with_state(wait->ticket, state);
 }
 
-static void begin_timed(struct wait *wait, int mask_change, int64_t deadline_us,
-                        const void *condition)
+static void begin_timed(struct wait *wait, int mask_change, int64_t deadline_us, int32_t cause)
 {
     ensure_handler();
     change_mask(mask_change, &wait->saved_mask);
     wait->has_changed_mask = true;
     wait->signals_before = signals_received;
-    publish(wait, WAIT_BLOCKED, deadline_us, condition);
+    publish(wait, WAIT_BLOCKED, deadline_us, cause);
 }
 
-/* A deadline that has passed must cost time too, or a loop of such waits would never end. */
+/*
+ * A real wait always ends a little late, and bots rely on it: after sleeping for 100 ms, they
+ * expect that more than 100 ms have passed. A deadline that has passed must cost time too, or a
+ * loop of such waits would never end.
+ */
 static int64_t in_the_future(int64_t deadline_us)
 {
     const int64_t now_us = thread_time_us();
@@ -108,37 +114,48 @@ static int64_t in_the_future(int64_t deadline_us)
     thread_time_forget_readings();
     if (deadline_us > now_us) {
         expired_wait_us = 0;
-        return deadline_us;
+        return deadline_us == NEVER
+                   ? NEVER
+                   : deadline_us + clock_earlier((deadline_us - now_us) / OVERSLEEP_DIVISOR,
+                                                 preload_page()->most_oversleep_us);
     }
     expired_wait_us = clock_earlier(clock_later(expired_wait_us * 2, 1), LONGEST_EXPIRED_WAIT_US);
     return now_us + expired_wait_us;
 }
 
-const struct timespec *wait_begin_until(struct wait *wait, clockid_t clock,
-                                        const struct timespec *deadline, const void *condition)
+static const struct timespec *in_real_time(struct wait *wait, clockid_t clock, int64_t deadline_us)
 {
-    *wait = (struct wait){0};
-    if (!preload_is_virtual() || !timespec_is_valid(deadline))
-        return deadline;
-    const int64_t deadline_us = in_the_future(thread_time_at(clock, deadline));
-    if (deadline_us == NEVER)
-        return deadline;
-    if (claim_any(wait)) {
-        begin_timed(wait, SIG_UNBLOCK, deadline_us, condition);
-        return &wait->slot->real_deadline;
-    }
-    wait->real_deadline =
-        clock_timespec(preload_real_time_us(clock) + deadline_us - thread_time_us());
+    wait->real_deadline = clock_timespec(preload_real_time_us(clock) +
+                                         clock_later(deadline_us - thread_time_us(), 0));
     return &wait->real_deadline;
 }
 
-static bool begin_masked(struct wait *wait, int64_t deadline_us, const sigset_t *own_mask,
-                         sigset_t *mask)
+const struct timespec *wait_begin_until(struct wait *wait, clockid_t clock, int64_t deadline_us,
+                                        const void *condition)
+{
+    *wait = (struct wait){0};
+    deadline_us = in_the_future(deadline_us);
+    if (!claim_any(wait))
+        return in_real_time(wait, clock, deadline_us);
+    begin_timed(wait, SIG_UNBLOCK, deadline_us,
+                condition != NULL ? bucket_of(condition) : ENDED_BY_ANYTHING);
+    return &wait->slot->real_deadline;
+}
+
+const struct timespec *wait_begin_working_until(struct wait *wait, clockid_t clock,
+                                                int64_t deadline_us)
+{
+    wait_begin_working(wait);
+    return in_real_time(wait, clock, deadline_us);
+}
+
+static bool begin_masked(struct wait *wait, int64_t deadline_us, enum wait_cause cause,
+                         const sigset_t *own_mask, sigset_t *mask)
 {
     *wait = (struct wait){0};
     if (!preload_is_virtual() || !claim_any(wait))
         return false;
-    begin_timed(wait, SIG_BLOCK, deadline_us, NULL);
+    begin_timed(wait, SIG_BLOCK, deadline_us, cause);
     *mask = own_mask != NULL ? *own_mask : wait->saved_mask;
     sigdelset(mask, WAKE_SIGNAL);
     return true;
@@ -147,14 +164,14 @@ static bool begin_masked(struct wait *wait, int64_t deadline_us, const sigset_t 
 bool wait_begin_masked(struct wait *wait, int64_t deadline_us, const sigset_t *own_mask,
                        sigset_t *mask)
 {
-    return begin_masked(wait, in_the_future(deadline_us), own_mask, mask);
+    return begin_masked(wait, in_the_future(deadline_us), ENDED_BY_ANYTHING, own_mask, mask);
 }
 
 void wait_begin_on_condition(struct wait *wait, const void *condition)
 {
     *wait = (struct wait){0};
     if (preload_is_virtual() && claim_any(wait))
-        publish(wait, WAIT_BLOCKED, NEVER, condition);
+        publish(wait, WAIT_BLOCKED, NEVER, bucket_of(condition));
 }
 
 void wait_note_signal(const void *condition)
@@ -166,7 +183,7 @@ void wait_begin_working(struct wait *wait)
 {
     *wait = (struct wait){0};
     if (preload_is_virtual() && claim_any(wait))
-        publish(wait, WAIT_WORKING, NEVER, NULL);
+        publish(wait, WAIT_WORKING, NEVER, ENDED_BY_ANYTHING);
 }
 
 /* The call may have ended by itself just then, and the signal must not interrupt a later one. */
@@ -195,6 +212,8 @@ bool wait_end(struct wait *wait)
 
     if (has_expired) {
         absorb_signal(wait);
+        if (wait->deadline_us != NEVER)
+            thread_time_note_expiry(wait->deadline_us);
         wait->slot->ticket = free_ticket;
     }
     if (wait->has_changed_mask)
@@ -203,17 +222,38 @@ bool wait_end(struct wait *wait)
     return has_expired;
 }
 
-void wait_for_turn(void)
+static enum sleep_end sleep_until(int64_t deadline_us, enum wait_cause cause)
 {
     FIND_REAL(ppoll);
     const int saved_errno = errno;
     struct wait wait;
     sigset_t mask;
 
-    while (begin_masked(&wait, preload_page()->now_us, NULL, &mask)) {
-        real(NULL, 0, NULL, &mask);
-        if (wait_end(&wait))
-            break;
-    }
+    if (!begin_masked(&wait, deadline_us, cause, NULL, &mask))
+        return SLEEP_IMPOSSIBLE;
+    real(NULL, 0, NULL, &mask);
     errno = saved_errno;
+    return wait_end(&wait) ? SLEEP_EXPIRED : SLEEP_INTERRUPTED;
+}
+
+enum sleep_end wait_sleep_until(int64_t deadline_us)
+{
+    return sleep_until(in_the_future(deadline_us), ENDED_BY_NOTHING);
+}
+
+void wait_pause_until(int64_t time_us)
+{
+    while (sleep_until(time_us, time_us == NEVER ? ENDED_BY_GBTAPE_ALONE : ENDED_BY_NOTHING) ==
+           SLEEP_INTERRUPTED)
+        continue;
+}
+
+void wait_for_turn(void)
+{
+    wait_pause_until(thread_time_event_us());
+}
+
+void wait_set_skipping(bool is_on)
+{
+    is_skipping = is_on;
 }

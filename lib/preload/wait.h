@@ -8,6 +8,7 @@
 struct wait {
     struct wait_slot *slot;
     uint64_t ticket;
+    int64_t deadline_us;
     uint32_t signals_before;
     bool has_changed_mask;
     sigset_t saved_mask;
@@ -18,8 +19,12 @@ struct wait {
  * For a call that takes a deadline on that clock, and retries after a signal. Returns the deadline
  * to give it. `condition` is what it waits on, or NULL.
  */
-const struct timespec *wait_begin_until(struct wait *wait, clockid_t clock,
-                                        const struct timespec *deadline, const void *condition);
+const struct timespec *wait_begin_until(struct wait *wait, clockid_t clock, int64_t deadline_us,
+                                        const void *condition);
+
+/* The same in real time, as a part of the thread's work. */
+const struct timespec *wait_begin_working_until(struct wait *wait, clockid_t clock,
+                                                int64_t deadline_us);
 
 /*
  * For a call that takes a signal mask, under virtual time. Give it `mask`, which is `own_mask` or
@@ -37,8 +42,17 @@ void wait_note_signal(const void *condition);
 /* For a real wait during which the bot must not pass for idle. */
 void wait_begin_working(struct wait *wait);
 
+/* While it is set, a timed wait ends at once, and only the thread's own clock moves on. */
+void wait_set_skipping(bool is_on);
+
 /* Returns whether the deadline came. It leaves errno alone. */
 bool wait_end(struct wait *wait);
+
+enum sleep_end { SLEEP_EXPIRED, SLEEP_INTERRUPTED, SLEEP_IMPOSSIBLE };
+enum sleep_end wait_sleep_until(int64_t deadline_us);
+
+/* A sleep that no signal ends. With NEVER, gbtape chooses the time. */
+void wait_pause_until(int64_t time_us);
 
 /* Waits until the bot is idle, so that threads which get here in one step go on one by one. */
 void wait_for_turn(void);

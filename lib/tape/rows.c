@@ -104,7 +104,7 @@ static const struct column_spec run_connection_columns[] = {
 static const struct column_spec run_event_columns[] = {
     INTEGER(run_event, id, 1, MOST_COUNTED),
     INTEGER(run_event, time_us, 0, TAPE_LATEST_US),
-    INTEGER(run_event, kind, RUN_STDOUT, RUN_SLIP),
+    INTEGER(run_event, kind, RUN_STDOUT, RUN_DATA),
     INTEGER(run_event, amount, 0, TAPE_LATEST_US),
     TEXT(run_event, text),
 };

@@ -2,9 +2,8 @@
 #ifndef GBTAPE_TAPE_RUN_H
 #define GBTAPE_TAPE_RUN_H
 
+#include <stdbool.h>
 #include <stdint.h>
-
-#include "lib/util/array.h"
 
 /* Values of `ending`, beside those of a connection: open, stopped, interrupted and unknown. */
 #define ENDING_EXIT "exit"
@@ -28,7 +27,21 @@ struct run {
 };
 
 /* The values are stored on tapes. */
-enum run_event_kind { RUN_STDOUT = 0, RUN_STDERR = 1, RUN_LINES_LEFT_OUT = 2, RUN_SLIP = 3 };
+enum run_event_kind {
+    RUN_STDOUT = 0,
+    RUN_STDERR = 1,
+    RUN_LINES_LEFT_OUT = 2,
+    RUN_SLIP = 3,
+    RUN_EARLY_READ = 4,
+    RUN_TIMINGS = 5,
+    RUN_ENDLESS_WORK = 6,
+    RUN_UNREPEATABLE = 7,
+    RUN_DELAY = 8,
+    RUN_SETTING = 9,
+    RUN_CHANGED_FILE = 10,
+    RUN_CREATED_FILE = 11,
+    RUN_DATA = 12,
+};
 
 struct run_event {
     int64_t id;
@@ -38,12 +51,15 @@ struct run_event {
     char text[1024];
 };
 
-/* From this tape time on, the bot's clock is that much further behind the tape's. */
-struct slip {
-    int64_t time_us;
-    int64_t amount_us;
-};
+static inline bool run_event_is_output(const struct run_event *event)
+{
+    return event->kind <= RUN_LINES_LEFT_OUT;
+}
 
-typedef ARRAY(struct slip) slip_list;
+/* Takes the events of a run that is being written. */
+struct run_event_sink {
+    void (*take)(void *context, const struct run_event *event);
+    void *context;
+};
 
 #endif

@@ -109,11 +109,12 @@ bool schema_check(sqlite3 *db, int64_t *version, struct error *error)
     return ok;
 }
 
-bool schema_upgrade(sqlite3 *db, struct error *error)
+bool schema_upgrade(sqlite3 *db, int64_t version, struct error *error)
 {
     struct buffer sql = {0};
 
-    append_bare_sql(&sql, definitions_added_by_version_2());
+    if (version == 1)
+        append_bare_sql(&sql, definitions_added_by_version_2());
     buffer_printf(&sql, "PRAGMA user_version = %d", TAPE_FORMAT_VERSION);
     const bool ok =
         sql_run(db, buffer_text(&sql)) ||

@@ -9,7 +9,7 @@
 #include "lib/util/error.h"
 
 /* As in schema.sql. */
-enum { TAPE_APPLICATION_ID = 0x47425450, TAPE_FORMAT_VERSION = 2 };
+enum { TAPE_APPLICATION_ID = 0x47425450, TAPE_FORMAT_VERSION = 3 };
 
 /* Small pages make a short tape a small file. Larger ones take the recorder fewer writes. */
 enum page_size { SMALL_PAGE_SIZE = 1024, LIVE_PAGE_SIZE = 4096 };
@@ -24,7 +24,7 @@ bool schema_empty_tape(enum page_size page_size, struct buffer *image, struct er
  */
 bool schema_check(sqlite3 *db, int64_t *version, struct error *error);
 
-/* Makes a tape of version 1 one of this version. Call it inside a transaction. */
-bool schema_upgrade(sqlite3 *db, struct error *error);
+/* Makes a tape of an older version one of this version. Call it inside a transaction. */
+bool schema_upgrade(sqlite3 *db, int64_t version, struct error *error);
 
 #endif

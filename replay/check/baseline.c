@@ -1,5 +1,6 @@
 #include "replay/check/baseline.h"
 
+#include <dirent.h>
 #include <inttypes.h>
 
 #include "lib/util/file.h"
@@ -10,7 +11,7 @@
 #define SIGNATURE "gbtape baseline "
 #define NO_GAME_TIME "-"
 
-enum { BASELINE_VERSION = 2 };
+enum { BASELINE_VERSION = 3 };
 
 /* Some ten million commands: days of play. */
 enum { LARGEST_BASELINE_BYTES = 1000 * 1000 * 1000 };
@@ -35,6 +36,20 @@ static void append_text(struct buffer *out, struct span bytes)
     buffer_free(&escaped);
 }
 
+static void append_settings(struct buffer *out, const struct run_settings *settings)
+{
+    struct buffer row = {0};
+
+    for (size_t i = 0; run_settings_append_row(settings, i, &row); i++, row.size = 0) {
+        /* A reader trims each row. */
+        const bool ends_in_blank = row.size > 0 && row.data[row.size - 1] == ' ';
+
+        append_text(out, span_head(buffer_span(&row), row.size - ends_in_blank));
+        buffer_printf(out, "%s%s", ends_in_blank ? "\\x20" : "", row.size > 0 ? "\n" : "");
+    }
+    buffer_free(&row);
+}
+
 bool baseline_save(const char *path, const struct connection *connection,
                    const struct baseline *baseline, struct error *error)
 {
@@ -43,7 +58,9 @@ bool baseline_save(const char *path, const struct connection *connection,
 
     buffer_printf(&text, SIGNATURE "%d\nconnection ", BASELINE_VERSION);
     append_text(&text, span_of(connection->identity));
-    buffer_printf(&text, "\nseed %" PRId64 "\n\n# batch, game time, command\n", baseline->seed);
+    buffer_printf(&text, "\nseed %" PRId64 "\n", baseline->seed);
+    append_settings(&text, &baseline->settings);
+    buffer_printf(&text, "\n# batch, game time, command\n");
     for (size_t i = 0; i < log->entries.count; i++) {
         const struct logged_command *const entry = &log->entries.items[i];
 
@@ -105,6 +122,10 @@ static bool read_row(struct baseline_parser *parser, struct span row, struct err
     }
     if (span_equal(first, SPAN("seed")))
         return parse_integer(row, &parser->baseline->seed) || FAIL(error, "the seed is no number");
+    parser->command.size = 0;
+    if (text_append_unescaped(&parser->command, row) &&
+        run_settings_read_row(&parser->baseline->settings, first, buffer_span(&parser->command)))
+        return true;
     if (!parse_integer(first, &batch) || batch < 0 || batch > INT32_MAX)
         return FAIL(error, "'%.*s' is no batch number", SPAN_ARGS(span_head(first, 40)));
     if (log->entries.count > 0 && batch < ARRAY_LAST(&log->entries).batch)
@@ -124,7 +145,7 @@ bool baseline_load(const char *path, const struct connection *connection, struct
     struct text_file file = {.path = path, .most_bytes = LARGEST_BASELINE_BYTES};
     bool ok = true;
 
-    *baseline = (struct baseline){.seed = connection->seed};
+    *baseline = (struct baseline){.seed = connection->seed, .settings = run_settings_unstored()};
     for (struct text_line line; ok && text_file_next(&file, &line);) {
         const struct span row = span_trim(line.text);
 
@@ -137,4 +158,42 @@ bool baseline_load(const char *path, const struct connection *connection, struct
         return FAIL_WRAP(error, "%s", path);
     return ok &&
            (parser.has_identity || FAIL(error, "%s does not say which connection it is of", path));
+}
+
+static bool is_orphan_of(const char *path, const struct connection *connection)
+{
+    char *const ending = xasprintf(".%" PRId64 ".baseline", connection->id);
+    const size_t stem = strlen(path) > strlen(ending) ? strlen(path) - strlen(ending) : 0;
+    char *const tape = span_dup(span_head(span_of(path), stem));
+    struct baseline baseline = {0};
+    struct error unused;
+    const bool is_orphan = strcmp(path + stem, ending) == 0 && !file_exists(tape) &&
+                           baseline_load(path, connection, &baseline, &unused);
+
+    command_log_free(&baseline.commands);
+    free(tape);
+    free(ending);
+    return is_orphan;
+}
+
+char *baseline_find_orphan(const char *tape_path, const struct connection *connection)
+{
+    char *const folder =
+        span_dup(span_head(span_of(tape_path), (size_t)(basename(tape_path) - tape_path)));
+    DIR *const entries = opendir(folder[0] != '\0' ? folder : ".");
+    char *found = NULL;
+
+    for (const struct dirent *entry;
+         entries != NULL && found == NULL && (entry = readdir(entries)) != NULL;) {
+        char *const path = xasprintf("%s%s", folder, entry->d_name);
+
+        if (is_orphan_of(path, connection))
+            found = path;
+        else
+            free(path);
+    }
+    if (entries != NULL)
+        closedir(entries);
+    free(folder);
+    return found;
 }

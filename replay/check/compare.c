@@ -207,19 +207,41 @@ static void find_unmatched(struct comparison *comparison, struct side_view *view
 }
 
 difference_list compare_loosely(const struct match_rules *rules, const struct command_log *expected,
-                                const struct command_log *actual, int64_t last_batch)
+                                const struct command_log *actual)
 {
     struct comparison comparison = {rules, view_of(rules, expected),
                                     .actual = view_of(rules, actual)};
 
     while (next_batch(&comparison)) {
-        const bool may_be_cut_off = comparison.batch == last_batch && last_batch > 0 &&
-                                    comparison.expected.at == comparison.expected.end;
 
         find_unmatched(&comparison, &comparison.expected, &comparison.actual);
-        if (!may_be_cut_off)
-            find_unmatched(&comparison, &comparison.actual, &comparison.expected);
+        find_unmatched(&comparison, &comparison.actual, &comparison.expected);
         report_unmatched(&comparison);
     }
     return conclude(&comparison);
+}
+
+bool compare_is_only_later(const struct match_rules *rules, const struct command_log *expected,
+                           const struct command_log *actual)
+{
+    struct comparison comparison = {rules, view_of(rules, expected),
+                                    .actual = view_of(rules, actual)};
+    const size_t count = comparison.expected.kept.count;
+    bool is_same = count > 0 && count <= comparison.actual.kept.count;
+
+    for (size_t i = 0; is_same && i < count; i++)
+        is_same = commands_match(rules, command_at(&comparison.expected, i),
+                                 command_at(&comparison.actual, i)) &&
+                  batch_at(&comparison.expected, i) >= batch_at(&comparison.actual, i);
+    const bool is_later = is_same && batch_at(&comparison.expected, count - 1) >
+                                         batch_at(&comparison.actual, count - 1) + BATCHES_OF_SLIP;
+    conclude(&comparison);
+    return is_later;
+}
+
+void compare_allow_additions(difference_list *differences, int64_t first_batch)
+{
+    while (differences->count > 0 && ARRAY_LAST(differences).expected == NO_COMMAND &&
+           ARRAY_LAST(differences).batch >= first_batch)
+        differences->count--;
 }

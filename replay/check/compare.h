@@ -22,9 +22,17 @@ difference_list compare_exactly(const struct match_rules *rules, const struct co
 
 /*
  * Against a live recording, whose timing was not ours: each command needs a like one within a batch
- * of it, however often either is repeated. The recording may have been cut off in `last_batch`.
+ * of it, however often either is repeated.
  */
 difference_list compare_loosely(const struct match_rules *rules, const struct command_log *expected,
-                                const struct command_log *actual, int64_t last_batch);
+                                const struct command_log *actual);
+
+/* Drops the last differences, as far as they are commands that were added from that batch on. */
+void compare_allow_additions(difference_list *differences, int64_t first_batch);
+
+/* Whether the expected commands are the first of the actual ones, but fall further and further
+ * behind. */
+bool compare_is_only_later(const struct match_rules *rules, const struct command_log *expected,
+                           const struct command_log *actual);
 
 #endif

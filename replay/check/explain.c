@@ -108,14 +108,14 @@ static void append_difference(const struct finding *finding, const struct differ
 }
 
 void explain_replay_command(const struct tape *tape, const struct connection_group *group,
-                            const struct bot_options *bot, bool computes_paths, int64_t time_us,
-                            struct buffer *out)
+                            const struct bot_options *bot, const struct run_settings *settings,
+                            int64_t time_us, struct buffer *out)
 {
     struct buffer options = {0};
 
     connection_group_append_options(group, &options);
     buffer_printf(&options, " --to %.6f%s", clock_seconds(time_us),
-                  computes_paths ? " --compute-paths" : "");
+                  settings->computes_paths ? " --compute-paths" : "");
     buffer_printf(out, "  To go there:\n");
     bot->append_replay_command(bot, tape_path(tape), buffer_span(&options), out);
     buffer_free(&options);
@@ -196,7 +196,7 @@ void explain_differences(const struct finding *finding, struct buffer *out)
     buffer_printf(out, ":\n");
     append_difference(finding, first, out);
     const int64_t time_us = append_told(finding, first->batch, out);
-    explain_replay_command(finding->tape, finding->group, finding->bot, finding->computes_paths,
-                           time_us, out);
+    explain_replay_command(finding->tape, finding->group, finding->bot, finding->settings, time_us,
+                           out);
     append_episodes(finding, out);
 }

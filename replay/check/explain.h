@@ -10,7 +10,7 @@ struct finding {
     struct tape *tape;
     const struct connection_group *group;
     const struct connection *connection;
-    bool computes_paths;
+    const struct run_settings *settings; /* of the run that is explained */
     const struct bot_options *bot;
     const struct match_rules *rules;
     const struct command_log *expected;
@@ -25,7 +25,7 @@ void explain_differences(const struct finding *finding, struct buffer *out);
 
 /* Lines with the replay command that runs the bot up to that tape time. */
 void explain_replay_command(const struct tape *tape, const struct connection_group *group,
-                            const struct bot_options *bot, bool computes_paths, int64_t time_us,
-                            struct buffer *out);
+                            const struct bot_options *bot, const struct run_settings *settings,
+                            int64_t time_us, struct buffer *out);
 
 #endif

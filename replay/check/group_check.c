@@ -5,9 +5,7 @@
 #include "lib/util/clock.h"
 #include "lib/util/interrupt.h"
 #include "lib/util/text.h"
-#include "replay/check/difference_counts.h"
-#include "replay/check/explain.h"
-#include "replay/check/reference.h"
+#include "replay/check/group_differences.h"
 
 /* Enough for a quick bot to write its coverage data, and no great loss with a slow one. */
 static const int64_t TIME_TO_EXIT_US = 100 * MILLISECOND;
@@ -19,6 +17,7 @@ struct check_state {
     struct tape *tape;
     const struct connection_group *group;
     struct reference reference;
+    struct playback playback;
     struct bot_run first;
     struct buffer notes;
 };
@@ -43,9 +42,8 @@ static void report_failure(const struct check_state *state, const struct bot_run
     buffer_append(&verdict->summary, buffer_span(&outcome->bot.blamed_name));
     buffer_append(&verdict->details, buffer_span(&outcome->bot.report));
     if (outcome->bot.blamed != 0)
-        explain_replay_command(state->tape, state->group, &state->bot,
-                               state->options->computes_paths, outcome->bot.failed_at_us,
-                               &verdict->details);
+        explain_replay_command(state->tape, state->group, &state->bot, &outcome->settings,
+                               outcome->bot.failed_at_us, &verdict->details);
 }
 
 static void note_limits_of_run(struct check_state *state, const struct bot_run *outcome)
@@ -80,97 +78,94 @@ static void note_limits_of_run(struct check_state *state, const struct bot_run *
     buffer_append(&state->notes, buffer_span(&outcome->bot.notes));
 }
 
-/* False if the run could not be held. A bot that fails is in the verdict. */
+/* A baseline is made, and checked, with its own settings and with nothing left to chance. */
+static void prepare_for_baseline(const struct check_state *state, struct playback *playback)
+{
+    struct run_settings *const settings = &playback->setup.settings;
+
+    playback->ignores_timings = state->options->updates || state->reference.baselines.count > 0;
+    if (state->reference.baselines.count > 0)
+        *settings = state->reference.baselines.items[0].settings;
+    else if (state->options->updates)
+        settings->controls |=
+            settings->controls & CONTROL_LOCKSTEP ? CONTROL_ALL : CONTROL_RANDOM | CONTROL_HASHES;
+}
+
+/* False if the bot could not be started. */
+static bool play(struct check_state *state, const struct bot_options *bot, struct bot_run *run,
+                 struct error *error)
+{
+    const struct play_options options = {.speed = state->options->speed,
+                                         .is_quiet = true,
+                                         .logs_commands = true,
+                                         .computes_paths = state->options->computes_paths,
+                                         .faults = NO_FAULTS,
+                                         .bot = *bot};
+
+    playback_close(&state->playback);
+    state->playback = playback_open(state->tape, state->group, WHOLE_WINDOW);
+    prepare_for_baseline(state, &state->playback);
+    return bot_run_play(&state->playback, NULL, TIME_TO_EXIT_US, &options, run, error) &&
+           (!interrupt_requested() || FAIL(error, "interrupted"));
+}
+
+static void report_doubt(const struct check_state *state, struct doubt doubt)
+{
+    struct verdict *const verdict = state->verdict;
+
+    verdict->grade = GRADE_UNCLEAR;
+    buffer_printf(&verdict->details, "  It may not have changed. ");
+    if (doubt.from_us > state->group->run.start_us)
+        buffer_printf(&verdict->details, "From tape time %s on, ",
+                      clock_duration(doubt.from_us).text);
+    buffer_printf(&verdict->details, "%s recording cannot be repeated exactly:\n  ",
+                  doubt.from_us > state->group->run.start_us ? "the" : "The");
+    text_append_printable(&verdict->details, span_of(doubt.reason));
+    buffer_printf(&verdict->details, ".\n  Save a baseline with 'check --update' on a bot that you "
+                                     "trust, and check against that.\n");
+}
+
+/* A bot that fails is in the verdict. */
 static bool run_bot(struct check_state *state, struct bot_run *outcome, struct error *error)
 {
-    const struct play_options options = {
-        .speed = state->options->speed,
-        .is_quiet = true,
-        .logs_commands = true,
-        .computes_paths = state->options->computes_paths,
-        .faults = NO_FAULTS,
-        .bot = state->bot,
-    };
-    struct playback playback = playback_open(state->tape, state->group, WHOLE_WINDOW);
-    const bool ok = bot_run_play(&playback, NULL, TIME_TO_EXIT_US, &options, outcome, error) &&
-                    (!interrupt_requested() || FAIL(error, "interrupted"));
-
-    playback_close(&playback);
-    if (ok && outcome->bot.failure.kind != FAILURE_NONE)
+    if (!play(state, &state->bot, outcome, error))
+        return false;
+    const struct doubt doubt = reference_doubt(&state->reference, &state->playback.setup, outcome);
+    if (outcome->bot.failure.kind != FAILURE_NONE)
         report_failure(state, outcome);
+    if (failure_is_only_a_difference(outcome->bot.failure.kind) && !state->options->updates &&
+        !outcome->settings.is_derived && doubt.from_us > 0 &&
+        outcome->bot.failed_at_us >= doubt.from_us)
+        report_doubt(state, doubt);
     for (size_t i = 0; i < outcome->results.count && state->verdict->grade == GRADE_PASSED; i++)
         if (outcome->results.items[i].is_unheard)
             fail_with(state,
                       "the bot ends its commands with a bare LF, which the game does not hear");
-    return ok;
+    return true;
 }
 
-static int64_t time_of_first_difference(const struct finding *finding,
-                                        const struct play_result *result)
+static struct group_differences find_differences(const struct check_state *state,
+                                                 const struct bot_run *later)
 {
-    const size_t batch = (size_t)finding->differences.items[0].batch;
-
-    return batch < result->batch_times_us.count ? result->batch_times_us.items[batch] : NEVER;
+    return group_differences_find((struct finding){.tape = state->tape,
+                                                   .group = state->group,
+                                                   .settings = &state->first.settings,
+                                                   .bot = &state->bot,
+                                                   .rules = &state->options->rules},
+                                  &state->reference, &state->first, later);
 }
 
-/* With no later run, it compares the first with the reference. */
-static struct finding compare_connection(struct check_state *state, size_t index,
-                                         const struct bot_run *later)
-{
-    const struct play_result *const first = &state->first.results.items[index];
-    struct finding finding = {
-        .tape = state->tape,
-        .group = state->group,
-        .connection = &state->group->connections.items[index],
-        .computes_paths = state->options->computes_paths,
-        .bot = &state->bot,
-        .rules = &state->options->rules,
-        .expected = later ? &first->live : reference_commands(&state->reference, index, first),
-        .actual = later ? &later->results.items[index].live : &first->live,
-        .labels = {later ? "first run:" : "expected:", later ? "later run:" : "actual:  "},
-    };
-
-    finding.differences =
-        later ? compare_exactly(finding.rules, finding.expected, finding.actual)
-              : reference_compare(&state->reference, index, &state->bot, finding.rules, first);
-    return finding;
-}
-
-/* Leads with the connection on which it differs first. Returns whether it differs at all. */
-static bool report_differences(struct check_state *state, const struct bot_run *later)
+static void report_differences(struct check_state *state, struct group_differences *differences,
+                               const char *from)
 {
     struct verdict *const verdict = state->verdict;
-    struct finding earliest = {0};
-    int64_t earliest_us = NEVER;
-    tally types = {0};
-    size_t count = 0;
 
-    for (size_t i = 0; i < state->first.results.count; i++) {
-        const struct finding finding = compare_connection(state, i, later);
-        const bool differs = finding.differences.count > 0;
-        const int64_t time_us =
-            differs ? time_of_first_difference(&finding, &state->first.results.items[i]) : NEVER;
-        const bool is_earliest = differs && (count == 0 || time_us < earliest_us);
-
-        count += finding.differences.count;
-        tally_add(&types, &finding.differences, finding.expected, finding.actual);
-        free(is_earliest ? earliest.differences.items : finding.differences.items);
-        if (is_earliest) {
-            earliest = finding;
-            earliest_us = time_us;
-        }
-    }
-    if (count > 0) {
-        verdict->grade = GRADE_FAILED;
-        buffer_printf(&verdict->summary, "%zu difference%s from %s, the first ", count,
-                      text_plural(count), later ? "itself" : reference_name(&state->reference));
-        explain_place(&earliest, &verdict->summary);
-        explain_differences(&earliest, &verdict->details);
-        tally_append(&types, &verdict->details);
-    }
-    free(types.items);
-    free(earliest.differences.items);
-    return count > 0;
+    verdict->grade = GRADE_FAILED;
+    buffer_printf(&verdict->summary, "%zu difference%s from %s, the first ", differences->count,
+                  text_plural(differences->count), from);
+    explain_place(&differences->first, &verdict->summary);
+    explain_differences(&differences->first, &verdict->details);
+    tally_append(&differences->types, &verdict->details);
 }
 
 static bool repeat_runs(struct check_state *state, struct error *error)
@@ -182,8 +177,13 @@ static bool repeat_runs(struct check_state *state, struct error *error)
         struct bot_run again;
 
         ok = run_bot(state, &again, error);
-        if (ok && state->verdict->grade == GRADE_PASSED)
-            report_differences(state, &again);
+        if (ok && state->verdict->grade == GRADE_PASSED) {
+            struct group_differences differences = find_differences(state, &again);
+
+            if (differences.count > 0)
+                report_differences(state, &differences, "itself");
+            group_differences_free(&differences);
+        }
         if (state->verdict->grade == GRADE_FAILED)
             buffer_printf(&state->notes,
                           "  The bot is not deterministic: run %" PRId64
@@ -197,7 +197,6 @@ static bool repeat_runs(struct check_state *state, struct error *error)
 
 static void note_reasons_to_differ(struct check_state *state)
 {
-    const char *const unfairness = reference_unfairness(&state->reference);
     struct buffer *const notes = &state->notes;
 
     if (state->reference.is_of_release_1)
@@ -205,12 +204,7 @@ static void note_reasons_to_differ(struct check_state *state)
     if (seed_in_use(state) != state->reference.seed)
         buffer_printf(notes, "  The expected commands are for seed %" PRId64 ", not %" PRId64 ".\n",
                       state->reference.seed, seed_in_use(state));
-    if (unfairness != NULL)
-        buffer_printf(notes,
-                      "  %s\n  It may differ without having changed. Run check with --update to "
-                      "save what it does now.\n",
-                      unfairness);
-    else if (state->options->runs > 1)
+    if (state->options->runs > 1)
         buffer_printf(notes,
                       "  It did the same in all %" PRId64 " runs, so it has changed. If that is "
                       "intended, run check with --update.\n",
@@ -229,34 +223,79 @@ static size_t count_answered_batches(const struct command_log *log)
     return count;
 }
 
-/* Such a baseline passes nearly anything that does as little. */
-static void warn_if_idle(struct check_state *state)
+/* Such a baseline would pass nearly anything that does as little. */
+static bool is_worth_saving(const struct check_state *state, struct error *error)
 {
     enum { FEWEST_BATCHES = 8, TIMES_AS_MANY = 5 };
 
-    for (size_t i = 0; i < state->first.results.count; i++) {
+    for (size_t i = 0; i < state->first.results.count && !state->options->allows_idle; i++) {
         const struct play_result *const result = &state->first.results.items[i];
         const size_t live = count_answered_batches(&result->live);
         const size_t recorded = count_answered_batches(&result->recorded);
 
-        if (recorded < FEWEST_BATCHES || live * TIMES_AS_MANY > recorded)
-            continue;
-        buffer_printf(&state->verdict->summary, "; WARNING: the bot does almost nothing");
-        buffer_printf(
-            &state->notes,
-            "  WARNING: on connection %" PRId64 " it sent commands in %zu of %" PRId64
-            " batches, and the recorded bot in %zu.\n  This baseline tests almost nothing. "
-            "See why with 'gbtape replay --traffic'.\n",
-            result->connection, live, result->batches, recorded);
-        return;
+        if (recorded >= FEWEST_BATCHES && live * TIMES_AS_MANY <= recorded)
+            return FAIL(
+                error,
+                "no baseline was saved, since the bot does almost nothing: on connection %" PRId64
+                " it sent commands in %zu of %" PRId64
+                " batches, and the recorded bot in %zu. See why with 'gbtape replay --traffic', or "
+                "give --allow-idle",
+                result->connection, live, result->batches, recorded);
     }
+    return true;
+}
+
+/* Where gbtape did not start the recorded bot, it knows neither that bot's dice nor its speed. */
+static bool find_doubt_without_run(struct check_state *state,
+                                   const struct group_differences *differences, struct doubt *doubt,
+                                   struct error *error)
+{
+    struct bot_options reseeded = state->bot;
+    struct bot_run again;
+
+    reseeded.seed = seed_in_use(state) ^ 1;
+    if (differences->is_only_later) {
+        *doubt =
+            (struct doubt){0, "the recorded bot sent the same commands, but had fallen behind"};
+        return true;
+    }
+    const bool ok = play(state, &reseeded, &again, error);
+    struct group_differences by_chance =
+        ok ? find_differences(state, &again) : (struct group_differences){.first_by_us = NEVER};
+    if (by_chance.first_by_us <= differences->first_by_us)
+        *doubt = (struct doubt){
+            0, "the bot uses random numbers or the clock, and only 'capture -- BOT' records those"};
+    group_differences_free(&by_chance);
+    bot_run_free(&again);
+    return ok;
+}
+
+static bool explain_verdict(struct check_state *state, struct group_differences *differences,
+                            struct error *error)
+{
+    const struct reference *const reference = &state->reference;
+    struct doubt doubt = {NEVER, NULL};
+
+    report_differences(state, differences, reference_name(reference));
+    if (reference->baselines.count == 0 && state->group->run.id == 0 &&
+        !reference->is_of_release_1 && !find_doubt_without_run(state, differences, &doubt, error))
+        return false;
+    if (doubt.from_us == NEVER)
+        doubt = reference_doubt(reference, &state->playback.setup, &state->first);
+    if (differences->first_by_us >= doubt.from_us)
+        report_doubt(state, doubt);
+    else
+        note_reasons_to_differ(state);
+    return true;
 }
 
 static bool conclude(struct check_state *state, struct error *error)
 {
     struct verdict *const verdict = state->verdict;
+    const bool has_baselines = state->reference.baselines.count > 0;
     size_t commands = 0;
     int64_t batches = 0;
+    bool ok = true;
 
     for (size_t i = 0; i < state->first.results.count; i++) {
         commands += state->first.results.items[i].live.entries.count;
@@ -266,15 +305,27 @@ static bool conclude(struct check_state *state, struct error *error)
         verdict->grade = GRADE_UPDATED;
         buffer_printf(&verdict->summary, "%zu command%s saved to ", commands,
                       text_plural(commands));
-        return reference_save(&state->reference, &state->first, seed_in_use(state),
+        return is_worth_saving(state, error) &&
+               reference_save(&state->reference, &state->first, seed_in_use(state),
                               &verdict->summary, error);
     }
-    if (report_differences(state, NULL))
-        note_reasons_to_differ(state);
+    if (state->first.settings.is_derived && !has_baselines) {
+        buffer_printf(&verdict->summary,
+                      "the bot does not fail in these %" PRId64
+                      " batches, which is all that a tape of shrink or fuzz asks",
+                      batches);
+        return true;
+    }
+    struct group_differences differences = find_differences(state, NULL);
+    if (!has_baselines)
+        group_differences_explain_recorded_failure(&differences, state->group, &state->notes);
+    if (differences.count > 0)
+        ok = explain_verdict(state, &differences, error);
     else
         buffer_printf(&verdict->summary, "%zu command%s in %" PRId64 " batches match %s", commands,
                       text_plural(commands), batches, reference_name(&state->reference));
-    return true;
+    group_differences_free(&differences);
+    return ok;
 }
 
 static bool run_check(struct check_state *state, struct error *error)
@@ -301,9 +352,6 @@ static bool run_check(struct check_state *state, struct error *error)
                       "  Release 1 saved %s, and the clock that gbtape gives a bot has changed "
                       "since.\n  Run check with --update once, on a bot that you trust.\n",
                       reference_name(&state->reference));
-    if (verdict->grade == GRADE_UPDATED ||
-        (verdict->grade == GRADE_PASSED && state->reference.baselines.count > 0))
-        warn_if_idle(state);
     return true;
 }
 
@@ -327,6 +375,7 @@ void group_check_run(struct tape *tape, const struct connection_group *group,
     verdict->duration_us = clock_monotonic_us() - start_us;
     buffer_free(&state.notes);
     bot_run_free(&state.first);
+    playback_close(&state.playback);
     reference_free(&state.reference);
     tape_close_file(tape);
 }

@@ -8,6 +8,7 @@
 
 struct check_options {
     bool updates;
+    bool allows_idle;
     bool computes_paths;
     int64_t runs;
     double speed;
@@ -16,7 +17,7 @@ struct check_options {
 };
 
 /* In rising order of gravity. */
-enum grade { GRADE_PASSED, GRADE_UPDATED, GRADE_FAILED, GRADE_ERROR };
+enum grade { GRADE_PASSED, GRADE_UPDATED, GRADE_FAILED, GRADE_UNCLEAR, GRADE_ERROR };
 
 struct verdict {
     enum grade grade;

@@ -1,5 +1,6 @@
 #include "replay/check/reference.h"
 
+#include "lib/util/clock.h"
 #include "lib/util/file.h"
 #include "lib/util/text.h"
 
@@ -43,6 +44,22 @@ static bool add_baseline(struct reference *reference, size_t index, struct error
     return ok;
 }
 
+/* Without it the bot would be held to the tape, which may be much less strict. */
+static bool has_no_orphan(const struct reference *reference, size_t index, struct error *error)
+{
+    char *const orphan = baseline_find_orphan(tape_path(reference->tape),
+                                              &reference->group->connections.items[index]);
+    char *const path = path_of(reference, index);
+    const bool ok = orphan == NULL || FAIL(error,
+                                           "%s is a baseline of this recording, left behind when "
+                                           "the tape was renamed; rename it to %s, or remove it",
+                                           orphan, path);
+
+    free(orphan);
+    free(path);
+    return ok;
+}
+
 bool reference_load_baselines(struct reference *reference, struct error *error)
 {
     const size_t count = reference->group->connections.count;
@@ -55,23 +72,27 @@ bool reference_load_baselines(struct reference *reference, struct error *error)
         has_any |= file_exists(path);
         free(path);
     }
+    for (size_t i = 0; !has_any && ok && i < count; i++)
+        ok = has_no_orphan(reference, i, error);
     for (size_t i = 0; has_any && ok && i < count; i++)
         ok = add_baseline(reference, i, error);
     return ok;
 }
 
-bool reference_save(const struct reference *reference, const struct bot_run *outcome, int64_t seed,
+bool reference_save(const struct reference *reference, const struct bot_run *run, int64_t seed,
                     struct buffer *names, struct error *error)
 {
-    const size_t count = outcome->results.count;
+    const size_t count = run->results.count;
     bool ok = true;
 
     for (size_t i = 0; ok && i < count; i++) {
         char *const path = path_of(reference, i);
 
-        ok = baseline_save(
-            path, &reference->group->connections.items[i],
-            &(struct baseline){.seed = seed, .commands = outcome->results.items[i].live}, error);
+        ok = baseline_save(path, &reference->group->connections.items[i],
+                           &(struct baseline){.seed = seed,
+                                              .settings = run->settings,
+                                              .commands = run->results.items[i].live},
+                           error);
         if (i == 0)
             text_append_printable(names, span_of(path));
         free(path);
@@ -87,49 +108,71 @@ const char *reference_name(const struct reference *reference)
 }
 
 const struct command_log *reference_commands(const struct reference *reference, size_t index,
-                                             const struct play_result *result)
+                                             const struct bot_run *run)
 {
     return reference->baselines.count > 0 ? &reference->baselines.items[index].commands
-                                          : &result->recorded;
+                                          : &run->results.items[index].recorded;
 }
 
-const char *reference_unfairness(const struct reference *reference)
+static bool is_cut(const struct connection_group *group)
 {
-    const struct connection_group *const group = reference->group;
-
-    if (reference->baselines.count > 0)
-        return NULL;
-    if (group->run.id == 0 && group->run.controls == 0)
-        return "This connection was not recorded with 'gbtape capture -- BOT', so the bot then "
-               "had\n  another clock, other random numbers and other timing.";
-    if (group->run.controls != CONTROL_ALL)
-        return "It was recorded without the lockstep, the clock, the seed or the hashes in force.";
     for (size_t i = 0; i < group->connections.count; i++)
         if (group->connections.items[i].paced_from_us > group->connections.items[i].start_us)
-            return "This tape was cut or shrunk, so the bot has missed part of what it saw live.";
-    return NULL;
+            return true;
+    return false;
+}
+
+struct doubt reference_doubt(const struct reference *reference, const struct run_setup *setup,
+                             const struct bot_run *run)
+{
+    const struct run *const recorded = &reference->group->run;
+
+    if (reference->baselines.count > 0)
+        return (struct doubt){NEVER, NULL};
+    if (is_cut(reference->group))
+        return (struct doubt){0,
+                              "the tape was cut, so the bot has missed part of what it saw live"};
+    if (setup->unrepeatable_us != NEVER && setup->unrepeatable_us <= run->bot.missed_timing_us)
+        return (struct doubt){setup->unrepeatable_us, setup->unrepeatable_reason};
+    if (recorded->id != 0 && recorded->controls != CONTROL_ALL)
+        return (struct doubt){
+            0, "it was recorded without the lockstep, the clock, the seed or the hashes in force"};
+    return (struct doubt){run->bot.missed_timing_us,
+                          "the bot thought for long there, and this time made other calls "
+                          "meanwhile, so its timing could not be repeated"};
+}
+
+/* The first batch in which a command that the tape lacks may just have come too late for it. */
+static int64_t first_unfinished_batch(const struct reference *reference, size_t index,
+                                      const struct play_result *result, bool is_exact)
+{
+    const struct connection_group *const group = reference->group;
+    const int64_t last_recorded =
+        result->recorded.entries.count > 0 ? ARRAY_LAST(&result->recorded.entries).batch : 0;
+
+    /* The recorded bot had failed, and a mended one plays on. */
+    if (group->run.failure[0] != '\0')
+        return last_recorded;
+    if (is_exact && strcmp(group->connections.items[index].ending, ENDING_CLOSE) == 0)
+        return INT64_MAX;
+    return result->batches > 0 ? result->batches : INT64_MAX;
 }
 
 difference_list reference_compare(const struct reference *reference, size_t index,
-                                  const struct bot_options *bot, const struct match_rules *rules,
-                                  const struct play_result *result)
+                                  const struct match_rules *rules, const struct bot_run *run)
 {
-    const struct command_log *const expected = reference_commands(reference, index, result);
-    const char *const ending = reference->group->connections.items[index].ending;
-    const bool has_timing_of_tape = reference->group->run.id != 0 && bot->controls == CONTROL_ALL &&
-                                    reference_unfairness(reference) == NULL;
+    const struct play_result *const result = &run->results.items[index];
+    const struct command_log *const expected = reference_commands(reference, index, run);
+    const struct run *const recorded = &reference->group->run;
+    const bool is_exact = recorded->id != 0 && recorded->controls == CONTROL_ALL &&
+                          run->settings.controls == CONTROL_ALL && !is_cut(reference->group);
 
-    if (reference->baselines.count == 0 && !has_timing_of_tape)
-        return compare_loosely(rules, expected, &result->live, result->batches);
-
-    difference_list differences = compare_exactly(rules, expected, &result->live);
-    /* The recording may have stopped before the bot had answered the last batch. */
-    const bool may_be_cut_off =
-        reference->baselines.count == 0 && strcmp(ending, ENDING_CLOSE) != 0;
-    while (may_be_cut_off && differences.count > 0 &&
-           ARRAY_LAST(&differences).expected == NO_COMMAND &&
-           ARRAY_LAST(&differences).batch == result->batches)
-        differences.count--;
+    if (reference->baselines.count > 0)
+        return compare_exactly(rules, expected, &result->live);
+    difference_list differences =
+        (is_exact ? compare_exactly : compare_loosely)(rules, expected, &result->live);
+    compare_allow_additions(&differences,
+                            first_unfinished_batch(reference, index, result, is_exact));
     return differences;
 }
 

@@ -18,25 +18,30 @@ struct reference {
 void reference_open(struct reference *reference, const struct tape *tape,
                     const struct connection_group *group);
 
-/* Having none is no error; having some of them is. */
+/* Having none is no error; having some of them is, or having them under another name. */
 bool reference_load_baselines(struct reference *reference, struct error *error);
 
 /* Saves the run's commands as the baselines, and names the files. */
-bool reference_save(const struct reference *reference, const struct bot_run *outcome, int64_t seed,
+bool reference_save(const struct reference *reference, const struct bot_run *run, int64_t seed,
                     struct buffer *names, struct error *error);
 
 /* "the tape" or "the baseline". */
 const char *reference_name(const struct reference *reference);
 
-/* `index` is a connection's in the group, and `result` is of playing that connection. */
+/* `index` is a connection's in the group, and `run` is of playing that group. */
 const struct command_log *reference_commands(const struct reference *reference, size_t index,
-                                             const struct play_result *result);
+                                             const struct bot_run *run);
 difference_list reference_compare(const struct reference *reference, size_t index,
-                                  const struct bot_options *bot, const struct match_rules *rules,
-                                  const struct play_result *result);
+                                  const struct match_rules *rules, const struct bot_run *run);
 
-/* Why it may be no fair test of a bot, as a sentence; NULL if it is one. */
-const char *reference_unfairness(const struct reference *reference);
+/* From when on an unchanged bot may differ from the reference, and why. */
+struct doubt {
+    int64_t from_us; /* a tape time, or NEVER */
+    const char *reason;
+};
+
+struct doubt reference_doubt(const struct reference *reference, const struct run_setup *setup,
+                             const struct bot_run *run);
 
 void reference_free(struct reference *reference);
 

@@ -8,10 +8,8 @@
 void results_print_case(const struct check_case *done)
 {
     static const char *const labels[] = {
-        [GRADE_PASSED] = "ok",
-        [GRADE_UPDATED] = "updated",
-        [GRADE_FAILED] = "FAIL",
-        [GRADE_ERROR] = "ERROR",
+        [GRADE_PASSED] = "ok",       [GRADE_UPDATED] = "updated", [GRADE_FAILED] = "FAIL",
+        [GRADE_UNCLEAR] = "UNCLEAR", [GRADE_ERROR] = "ERROR",
     };
     const struct verdict *const verdict = &done->verdict;
     struct buffer out = {0};
@@ -55,6 +53,7 @@ void results_print_totals(const case_list *cases)
         [GRADE_PASSED] = "passed",
         [GRADE_UPDATED] = "updated",
         [GRADE_FAILED] = "failed",
+        [GRADE_UNCLEAR] = "unclear",
         [GRADE_ERROR] = "could not be checked",
     };
     const char *separator = ":";
@@ -73,7 +72,7 @@ void results_print_totals(const case_list *cases)
 static void add_test_case(const struct check_case *done, struct junit *junit)
 {
     static const enum junit_result results[] = {
-        [GRADE_FAILED] = JUNIT_FAILURE, [GRADE_ERROR] = JUNIT_ERROR};
+        [GRADE_FAILED] = JUNIT_FAILURE, [GRADE_UNCLEAR] = JUNIT_ERROR, [GRADE_ERROR] = JUNIT_ERROR};
     const struct verdict *const verdict = &done->verdict;
     struct buffer name = {0};
 

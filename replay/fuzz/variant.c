@@ -61,7 +61,7 @@ struct fuzz_input fuzz_input_load(struct tape *tape, const struct connection_gro
 void fuzz_input_free(struct fuzz_input *input)
 {
     editable_tape_free(&input->editable);
-    free(input->playback.slips.items);
+    playback_free(&input->playback);
     free(input->kinds.items);
 }
 

@@ -6,6 +6,7 @@
 #include "lib/util/log.h"
 #include "lib/util/parse.h"
 #include "replay/server/fake_server.h"
+#include "replay/server/pace.h"
 
 enum { GAME_PORT = 3000 };
 
@@ -40,7 +41,8 @@ static struct bot_launch plan_launch(const struct playback *playback,
         .start_us = playback->run.start_us,
         .clock_origin_us = playback->run.clock_origin_us,
         .seed = playback->run.seed,
-        .slips = &playback->slips,
+        .setup = &playback->setup,
+        .follows_timings = !playback->ignores_timings,
     };
 
     for (size_t route = 0; route < ROUTE_KIND_COUNT; route++)
@@ -108,12 +110,22 @@ static bool ends_in_drop(const struct playback *playback)
 }
 
 bool bot_run_play(struct playback *playback, const struct endpoint *endpoint, int64_t grace_us,
-                  const struct play_options *options, struct bot_run *outcome, struct error *error)
+                  const struct play_options *given, struct bot_run *outcome, struct error *error)
 {
+    struct play_options merged = *given;
+    const struct play_options *const options = &merged;
     struct fake_server server = {.console = options->console};
     struct supervisor *supervisor = NULL;
 
     *outcome = (struct bot_run){0};
+    bot_merge_settings(&merged.bot, &playback->setup.settings);
+    merged.computes_paths = playback->setup.settings.computes_paths |= given->computes_paths;
+    /* Without lockstep, only real time keeps the tape from running away from the bot. */
+    if (merged.speed == SPEED_DEFAULT)
+        merged.speed = merged.bot.controls & CONTROL_LOCKSTEP ? SPEED_MAX : 1;
+    if (merged.console != NULL)
+        merged.console->speed = merged.speed;
+    outcome->settings = playback->setup.settings;
     bot_apply_seed(&options->bot, &playback->run.seed, &playback->run.clock_origin_us);
     if (listen_for_bot(&server, playback, endpoint, error) &&
         (options->bot.attachment == NULL || attachment_await(options->bot.attachment, error))) {

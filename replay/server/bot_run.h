@@ -10,6 +10,7 @@
 struct bot_run {
     ARRAY(struct play_result) results; /* one for each source */
     struct bot_outcome bot;
+    struct run_settings settings; /* that were in force */
 };
 
 /*

@@ -7,6 +7,9 @@
 
 #define SPEED_MAX INFINITY
 
+/* For a bot that gbtape starts: the most, or real speed if it is not in lockstep. */
+#define SPEED_DEFAULT 0
+
 struct pace {
     double speed;
     int64_t anchor_tape_us;

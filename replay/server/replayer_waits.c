@@ -156,7 +156,8 @@ static bool run_clock(struct replayer *replayer)
         is_paced ? replayer->wait.since_us + clock_monotonic_us() - replayer->wait.since_real_us
                  : end_us;
 
-    if (supervisor_fire_timer(supervisor, clock_earlier(reached_us, end_us))) {
+    if (bot_clock_fire_timer_off_tape(supervisor_clock(supervisor),
+                                      clock_earlier(reached_us, end_us))) {
         if (!is_paced)
             replayer->wait.since_real_us = clock_monotonic_us();
         return true;

@@ -232,8 +232,7 @@ static void unload(struct shrinker *shrinker)
     }
     free(shrinker->readers);
     editable_tape_free(&shrinker->editable);
-    free(shrinker->playback.sources.items);
-    free(shrinker->playback.slips.items);
+    playback_free(&shrinker->playback);
 }
 
 static void load(struct shrinker *shrinker, struct tape *tape, const struct connection_group *group)

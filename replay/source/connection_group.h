@@ -4,6 +4,7 @@
 
 #include "lib/tape/read/tape.h"
 #include "lib/tape/run.h"
+#include "lib/util/array.h"
 #include "lib/util/buffer.h"
 
 /* What --connection and --together say. Zeroed, they were not given. */

@@ -9,9 +9,15 @@ struct playback playback_without_sources(struct tape *tape, const struct connect
 {
     return (struct playback){
         .run = group->run,
-        .slips = run_read_slips(tape, &group->run),
+        .setup = run_read_setup(tape, &group->run),
         .route_count = group->route_count,
     };
+}
+
+void playback_free(struct playback *playback)
+{
+    free((void *)playback->sources.items);
+    run_setup_free(&playback->setup);
 }
 
 struct playback playback_open(struct tape *tape, const struct connection_group *group,
@@ -29,18 +35,19 @@ void playback_close(struct playback *playback)
 {
     for (size_t i = 0; i < playback->sources.count; i++)
         excerpt_close(playback->sources.items[i]);
-    free(playback->sources.items);
-    free(playback->slips.items);
+    playback_free(playback);
 }
 
 void playback_save(struct playback *playback, struct tape *tape, struct writer *writer)
 {
     const struct run *const run = &playback->run;
+    playback->setup.settings.is_derived = true;
     /* What the bot printed live is not what it prints on this. */
-    struct run_copier copier = {.source = tape, .writer = writer, .window = {NEVER, NEVER}};
-    const int64_t run_id = run->id != 0 || run->controls != 0 || playback->sources.count > 1
-                               ? run_copier_copy(&copier, run)
-                               : 0;
+    struct run_copier copier = {.source = tape,
+                                .writer = writer,
+                                .window = {NEVER, NEVER},
+                                .settings = &playback->setup.settings};
+    const int64_t run_id = run_copier_copy(&copier, run);
 
     for (size_t i = 0; i < playback->sources.count; i++) {
         struct connection *const connection = &playback->sources.items[i]->connection;

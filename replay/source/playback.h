@@ -4,17 +4,21 @@
 
 #include "lib/tape/read/moment.h"
 #include "lib/tape/record_source.h"
+#include "lib/tape/run_setup.h"
 #include "replay/source/connection_group.h"
 
 struct playback {
     struct run run;
-    slip_list slips;
+    struct run_setup setup;
+    bool ignores_timings; /* which fit only the bot that was recorded */
     ARRAY(struct record_source *) sources;
     size_t route_count;
 };
 
-/* For a caller that brings its own, and frees the two arrays. */
+/* For a caller that brings its own, and ends with playback_free. */
 struct playback playback_without_sources(struct tape *tape, const struct connection_group *group);
+
+void playback_free(struct playback *playback);
 
 /* Leaves out the connections that begin after the window. */
 struct playback playback_open(struct tape *tape, const struct connection_group *group,

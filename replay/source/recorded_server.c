@@ -45,7 +45,7 @@ void recorded_server_start(struct recorded_server *server)
     const struct connection *const connection = &server->source->connection;
 
     server->awaited.starts_mid_match = connection->paced_from_us > connection->start_us;
-    server->awaited.has_all_commands = connection->run != 0;
+    server->awaited.has_all_commands = connection->run != 0 && connection->controls != 0;
     server->recorded_lines.side = SIDE_CLIENT;
     recorded_server_advance(server);
 }

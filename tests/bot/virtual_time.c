@@ -37,16 +37,17 @@ TEST_EACH(a_cpp_bot_repeats, habit, 3)
 TEST(a_future_waits_until_its_deadline)
 {
     import_story("t.db", 1, NO_EVENTS);
+    /* Three seconds in short waits, each of which ends 2% late as real ones do. */
     assert_contains(GBTAPE_OK("replay", "t.db", "--traffic", "--", CPP_BOT, "wait_until"),
-                    "ROTATE {Amount 3000000}");
+                    "ROTATE {Amount 3060000}");
 }
 
 TEST(a_timer_s_commands_are_in_the_baseline)
 {
     import_story("t.db", 3, NO_EVENTS);
     GBTAPE_OK("check", "t.db", "--update", "--", NODE_BOT, "interval");
-    /* Fifty a second, for the second that batch 2 lasts. */
-    ck_assert_uint_eq(count_occurrences(read_file("t.db.1.baseline").data, "\n2\t102.00\t"), 50);
+    /* Every 20 ms and a little more, for the second that batch 2 lasts. */
+    ck_assert_uint_eq(count_occurrences(read_file("t.db.1.baseline").data, "\n2\t102.00\t"), 49);
 }
 
 TEST(each_process_has_random_bytes_of_its_own_and_the_same_in_every_run)
@@ -96,7 +97,7 @@ TEST(a_static_program_is_said_to_be_beyond_control_and_the_tape_claims_none)
     ck_assert_int_eq(recorded_connection("t.db", 1).controls, 0);
     ck_assert_str_eq(RUN("sqlite3", "t.db", "SELECT controls FROM run").out, "0\n");
     const struct outcome check = GBTAPE("check", "t.db", "--", bot, "ifstream");
-    assert_contains(expect_status(check, 1).err, "beyond gbtape's control");
+    assert_contains(expect_status(check, 2).err, "beyond gbtape's control");
 }
 
 TEST(a_bot_that_runs_as_another_user_is_under_control)

@@ -88,7 +88,7 @@ TEST_EACH(each_wait_and_clock_goes_by_the_tape_s_time, index, COUNT_OF(waits_and
     const char *const name = waits_and_clocks[index];
 
     import_text("t.db", "0\t1\tS\tHELLO_BOT\n1500\t1\tS\tFIN\n");
-    ck_assert_str_eq(format("%s: %s", name, call(name, "1")), format("%s: 1000 s\n", name));
+    ck_assert_str_eq(format("%s: %s", name, call(name, "1")), format("%s: 1000.00 s\n", name));
 }
 
 TEST_EACH(each_source_of_random_bytes_goes_by_the_seed, index, COUNT_OF(random_sources))

@@ -36,7 +36,7 @@ TEST(a_clean_stop_leaves_one_file_that_opens_from_a_read_only_folder)
     ck_assert_str_eq(RUN("sqlite3", "t.db", "PRAGMA application_id", "PRAGMA user_version",
                          "SELECT count(*) FROM block WHERE codec = 0")
                          .out,
-                     "1195529296\n2\n0\n");
+                     "1195529296\n3\n0\n");
 }
 
 TEST(a_killed_recorder_s_tape_reads_with_a_warning_and_can_be_appended_to)

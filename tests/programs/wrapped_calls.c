@@ -245,7 +245,7 @@ static bool use_interval_timer(void)
     struct itimerval setting = {{.tv_sec = SECONDS / 2}, {.tv_sec = SECONDS / 2}};
 
     return setitimer(ITIMER_REAL, &setting, NULL) == 0 && await_alarm() &&
-           getitimer(ITIMER_REAL, &setting) == 0 && setting.it_value.tv_sec == SECONDS / 2 &&
+           getitimer(ITIMER_REAL, &setting) == 0 && setting.it_value.tv_sec == SECONDS / 2 - 1 &&
            await_alarm();
 }
 
@@ -342,12 +342,12 @@ int main(int argc, char **argv)
     wall = clock_timespec(clock_unix_us() + SECONDS * SECOND);
     monotonic = clock_timespec(start_us + SECONDS * SECOND);
     if (reading != 0 && sleep(SECONDS) == 0)
-        printf("%" PRId64 " s\n", read_clock() - reading);
+        printf("%" PRId64 ".00 s\n", read_clock() - reading);
     else if (draw(&bits))
         printf("%08" PRIx32 "\n", bits);
     else if (sleep_or_poll() || wait_on_condition() || wait_for_holder() || transfer() ||
              wait_for_timer())
-        printf("%.10g s\n", clock_seconds(clock_monotonic_us() - start_us));
+        printf("%.2f s\n", clock_seconds(clock_monotonic_us() - start_us));
     fflush(stdout);
     while (read(game, greeting, sizeof greeting) != 0)
         continue;

@@ -84,9 +84,10 @@ TEST(repeating_tells_a_flaky_bot_from_a_changed_one)
 TEST(a_bot_recorded_some_other_way_is_told_why_it_may_differ)
 {
     import_story("t.db", 5, NO_EVENTS);
-    const char *const report = CHECK(1, "t.db", "--", TRICKY_BOT);
+    const char *const report = CHECK(2, "t.db", "--", TRICKY_BOT);
 
-    assert_contains(report, "not recorded with 'gbtape capture -- BOT'");
+    assert_contains(report, "UNCLEAR: t.db");
+    assert_contains(report, "only 'capture -- BOT' records those");
     assert_contains(report, "--update");
 }
 

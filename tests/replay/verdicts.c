@@ -102,14 +102,18 @@ TEST_EACH(a_command_that_the_server_would_ignore_fails, index, 4)
     CHECK(0, "t.db", "--", PYTHON_BOT, "say", wrong, conf);
 }
 
-TEST(a_baseline_of_a_bot_that_does_almost_nothing_comes_with_a_warning)
+TEST(a_baseline_of_a_bot_that_does_almost_nothing_is_saved_only_when_asked_for)
 {
     expect_status(RECORD("--", PYTHON_BOT, "say", "JUMP"), 0);
-    assert_lacks(CHECK(0, "t.db", "--update", "--", PYTHON_BOT, "say", "JUMP"), "WARNING");
-    assert_contains(CHECK(0, "t.db", "--update", "--", PYTHON_BOT, "say"),
-                    "WARNING: the bot does almost nothing");
-    assert_contains(CHECK(0, "t.db", "--", PYTHON_BOT, "say"),
-                    "This baseline tests almost nothing");
+    CHECK(0, "t.db", "--update", "--", PYTHON_BOT, "say", "JUMP");
+    const struct span before = read_file("t.db.1.baseline");
+
+    assert_contains(
+        expect_status(GBTAPE("check", "t.db", "--update", "--", PYTHON_BOT, "say"), 2).err,
+        "no baseline was saved, since the bot does almost nothing");
+    assert_same_bytes(read_file("t.db.1.baseline"), before);
+    CHECK(0, "t.db", "--update", "--allow-idle", "--", PYTHON_BOT, "say");
+    CHECK(0, "t.db", "--", PYTHON_BOT, "say");
 }
 
 TEST(a_bot_that_sends_without_end_is_flooding)

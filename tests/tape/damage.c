@@ -178,10 +178,10 @@ TEST(a_user_s_own_tables_and_views_are_left_alone)
 TEST(a_tape_from_a_newer_version_says_so)
 {
     import_text("t.db", "0\t1\tS\tONE\n");
-    run_sql("PRAGMA user_version = 3");
+    run_sql("PRAGMA user_version = 4");
     assert_contains(expect_status(GBTAPE("info", "t.db"), 2).err, "a newer gbtape wrote it");
     assert_contains(expect_status(GBTAPE("import", "t.db", "imported.tsv"), 2).err,
-                    "format version 3");
+                    "format version 4");
 }
 
 TEST(any_file_name_is_a_file_name)

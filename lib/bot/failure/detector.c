@@ -71,7 +71,7 @@ void detector_note_output(struct failure_detector *detector, int stream, struct 
         return;
     }
     /* What it prints when it is ended would only hide what came before. */
-    if (detector->is_stuck && detector->output.pattern == NULL)
+    if (detector->is_stuck && !detector->output.has_pattern)
         return;
     const bool had_thrown = output_uncaught(&detector->output) != NULL;
     output_add(&detector->output, stream, line,

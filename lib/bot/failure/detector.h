@@ -10,7 +10,7 @@
 /* Pogamut closes its socket at a fatal error, and exits two seconds later for each of its bots. */
 #define VIRTUAL_TIME_TO_DIE_US (30 * SECOND)
 
-/* Set `connections`, `clock` and `output.pattern`, and zero the rest. */
+/* Set `connections` and `clock`, and zero the rest. */
 struct failure_detector {
     const bot_connection_list *connections;
     const struct bot_clock *clock;

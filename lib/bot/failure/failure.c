@@ -39,6 +39,12 @@ static const struct {
     [FAILURE_MATCHED] = {"printed a line that matches the pattern", NULL},
 };
 
+bool failure_is_only_a_difference(enum failure_kind kind)
+{
+    return kind == FAILURE_LEFT || kind == FAILURE_TOO_FEW_CONNECTIONS ||
+           kind == FAILURE_TOO_MANY_CONNECTIONS;
+}
+
 bool failure_is_stuck(enum failure_kind kind)
 {
     return kind == FAILURE_HUNG || kind == FAILURE_SPUN || kind == FAILURE_SILENT ||

@@ -41,6 +41,8 @@ struct bot_outcome {
     struct buffer blamed_name; /* as bot_connection_append_name has it */
     int64_t blamed;            /* the number of the connection on which it failed, or 0 */
     int64_t failed_at_us;      /* the tape time up to which it must be played to fail again */
+    int64_t missed_timing_us;  /* the tape time from which it did not keep to the tape's timings; or
+                                  NEVER */
     bool has_matched;          /* its output matched the pattern in its options */
     int64_t controls;          /* the CONTROL_ bits that were in force all along */
 };
@@ -52,6 +54,9 @@ void failure_append_exit(int status, struct buffer *out);
 
 /* A sentence's predicate: "crashed (exit status 3)". */
 void failure_append_summary(const struct failure *failure, struct buffer *out);
+
+/* Whether it may only mean that the bot chose otherwise than the recorded one. */
+bool failure_is_only_a_difference(enum failure_kind kind);
 
 /* Whether the bot is in no state to go on, so that how it ends says nothing. */
 bool failure_is_stuck(enum failure_kind kind);

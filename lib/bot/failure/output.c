@@ -19,6 +19,16 @@ static void keep(struct output *output, struct exception exception)
     }
 }
 
+bool output_set_pattern(struct output *output, const char *pattern, struct error *error)
+{
+    const int status = regcomp(&output->pattern, pattern, REG_EXTENDED | REG_NOSUB);
+
+    output->has_pattern = status == 0;
+    if (status != 0)
+        regerror(status, &output->pattern, error->text, sizeof error->text);
+    return status == 0 || FAIL_WRAP(error, "the pattern '%s'", pattern);
+}
+
 void output_add(struct output *output, int stream, struct span line, bool looks_for_exceptions)
 {
     struct exception_reader *const reader = &output->readers[stream];
@@ -27,8 +37,8 @@ void output_add(struct output *output, int stream, struct span line, bool looks_
 
     kept->size = 0;
     buffer_append(kept, line);
-    if (output->pattern != NULL && !output->has_matched &&
-        regexec(output->pattern, buffer_text(kept), 0, NULL, 0) == 0) {
+    if (output->has_pattern && !output->has_matched &&
+        regexec(&output->pattern, buffer_text(kept), 0, NULL, 0) == 0) {
         output->has_matched = true;
         text_append_printable(&output->match, line);
     }
@@ -81,4 +91,6 @@ void output_free(struct output *output)
     exception_free(&output->last_caught);
     buffer_free(&output->first_caught);
     buffer_free(&output->match);
+    if (output->has_pattern)
+        regfree(&output->pattern);
 }

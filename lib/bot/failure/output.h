@@ -5,12 +5,14 @@
 #include <regex.h>
 
 #include "lib/bot/failure/exception_reader.h"
+#include "lib/util/error.h"
 
 enum { OUTPUT_LINES = 20, OUTPUT_STREAMS = 2 };
 
-/* Set `pattern`, and zero the rest. */
+/* Zeroed, it has no pattern. */
 struct output {
-    const regex_t *pattern; /* may be NULL */
+    bool has_pattern;
+    regex_t pattern;
     bool has_matched;
     struct buffer match;
     size_t count;
@@ -23,6 +25,9 @@ struct output {
     size_t caught_count;
     size_t last_caught_at; /* the count of lines then */
 };
+
+/* False if it is no extended regular expression. */
+bool output_set_pattern(struct output *output, const char *pattern, struct error *error);
 
 /* Where an exception would mean nothing, as after the server has closed, none is looked for. */
 void output_add(struct output *output, int stream, struct span line, bool looks_for_exceptions);

@@ -9,6 +9,7 @@
 #include "lib/bot/process/environment.h"
 #include "lib/bot/process/process_tree.h"
 #include "lib/bot/process/reaper.h"
+#include "lib/bot/schedule/timings.h"
 #include "lib/net/far_end.h"
 #include "lib/net/socket.h"
 #include "lib/protocol/splitter.h"
@@ -48,7 +49,12 @@ static void fill_page(struct shared_page *page, const struct bot_options *option
     /* Java seeds its generators from this clock, so it goes by the seed. */
     page->monotonic_origin_us =
         EARLIEST_MONOTONIC_ORIGIN_US + (int64_t)rng_below(&rng, MONOTONIC_ORIGINS_MS) * MILLISECOND;
-    page->real_origin_us = launch->is_live ? launch->start_us : 0;
+    page->is_live = launch->is_live;
+    page->is_exact = options->is_exact;
+    page->real_origin_us = launch->start_us;
+    page->most_oversleep_us = launch->setup->settings.most_oversleep_us;
+    page->clock_spacing_us = launch->setup->settings.clock_spacing_us;
+    page->first_missed_timing_us = page->class_loaded_at_us = NEVER;
     page->attached_process = options->attachment ? options->attachment->process : 0;
     page->attached_wait_status = STATUS_OF_UNKNOWN_SIGNAL;
     page->owner = geteuid();
@@ -100,7 +106,12 @@ struct bot *bot_start(const struct bot_options *options, const struct bot_launch
     struct bot *const bot = xmalloc(sizeof *bot);
 
     *bot = (struct bot){.control_fd = -1, .handler = handler};
-    if (shared_files_create(&bot->files, error)) {
+    const timing_list timings = launch->follows_timings
+                                    ? timings_decode(buffer_span(&launch->setup->timings))
+                                    : (timing_list){0};
+    const bool has_files = shared_files_create(&bot->files, timings.items, timings.count, error);
+    free(timings.items);
+    if (has_files) {
         fill_page(bot->files.page, options, launch);
         if (start_reaper(bot, options, launch)) {
             /* Watching takes two descriptors for each of its threads. */
@@ -214,13 +225,9 @@ bool bot_owns_connection(const struct bot *bot, int fd)
 
 bool bot_controls_connection(const struct bot *bot, int fd)
 {
-    const struct shared_page *const page = bot->files.page;
     const uint32_t inode = far_inode(fd);
 
-    for (size_t i = 0; inode != 0 && i < RECENT_SOCKETS; i++)
-        if ((uint32_t)page->game_sockets[i] == inode)
-            return true;
-    return inode == 0;
+    return inode == 0 || shared_page_has_game_socket(bot->files.page, inode);
 }
 
 void bot_begin_stopping(struct bot *bot)

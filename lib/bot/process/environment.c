@@ -1,15 +1,13 @@
 #include "lib/bot/process/environment.h"
 
+#include <inttypes.h>
+
 #include "lib/util/buffer.h"
 
 #define STABLE_JVM_HASHES "-XX:+UnlockExperimentalVMOptions -XX:hashCode=2"
 
-/*
- * The JVM's own bookkeeping reads the clock in the bot's threads, as often as chance has it. With
- * one processor it has fewer threads, and Pogamut starts a team's bots in order on any machine.
- */
-#define REPEATABLE_JVM                                                                             \
-    "-XX:-UsePerfData -XX:+UnlockDiagnosticVMOptions -XX:-LogEvents -XX:ActiveProcessorCount=1"
+/* The JVM's own bookkeeping reads the clock in the bot's threads, as often as chance has it. */
+#define REPEATABLE_JVM "-XX:-UsePerfData -XX:+UnlockDiagnosticVMOptions -XX:-LogEvents"
 
 static const struct {
     const char *placeholder;
@@ -92,8 +90,8 @@ static void add_pogamut_property(string_list *variables, struct buffer *java_opt
     ARRAY_PUSH(variables, setting);
 }
 
-static void add_java_options(string_list *variables, char *const *inherited, int64_t controls,
-                             const struct bot_launch *launch)
+static void add_java_options(string_list *variables, int64_t controls,
+                             const struct bot_launch *launch, const struct shared_files *files)
 {
     struct buffer options = {0};
 
@@ -112,8 +110,13 @@ static void add_java_options(string_list *variables, char *const *inherited, int
     if (controls & CONTROL_HASHES)
         buffer_printf(&options, " " STABLE_JVM_HASHES);
     if (controls & CONTROL_VIRTUAL_TIME)
-        buffer_printf(&options, " " REPEATABLE_JVM);
-    extend(variables, inherited, "JAVA_TOOL_OPTIONS", " ", buffer_text(&options));
+        buffer_printf(&options, " " REPEATABLE_JVM " -XX:ActiveProcessorCount=%" PRId64,
+                      launch->setup->settings.processors);
+    if (controls & (CONTROL_VIRTUAL_TIME | CONTROL_RANDOM))
+        buffer_printf(&options, " -agentpath:%s", files->library_path);
+    /* Older JVMs lack some of these. */
+    ARRAY_PUSH(variables, xasprintf(JAVA_OPTIONS_VARIABLE "=-XX:+IgnoreUnrecognizedVMOptions %s",
+                                    buffer_text(&options)));
     buffer_free(&options);
 }
 
@@ -128,10 +131,22 @@ string_list environment_variables(char *const *inherited, int64_t controls,
         if (launch->addresses[route] != NULL)
             ARRAY_PUSH(&variables, xasprintf("%s=%u", route_kinds[route].variable,
                                              address_port(launch->addresses[route])));
-    add_java_options(&variables, inherited, controls, launch);
+    add_java_options(&variables, controls, launch, files);
     if (controls & CONTROL_HASHES) {
         ARRAY_PUSH(&variables, xstrdup("PYTHONHASHSEED=0"));
         ARRAY_PUSH(&variables, xstrdup("PERL_HASH_SEED=0"));
+    }
+    if (controls & CONTROL_VIRTUAL_TIME) {
+        ARRAY_PUSH(&variables, xasprintf("DOTNET_PROCESSOR_COUNT=%" PRId64,
+                                         launch->setup->settings.processors));
+        /* An idle pool would spin and read the clock for as long as chance has it. */
+        ARRAY_PUSH(&variables, xstrdup("DOTNET_ThreadPool_UnfairSemaphoreSpinLimit=0"));
+    }
+    if (controls & CONTROL_RANDOM) {
+        char *const option = xasprintf("--require=%s", files->node_script_path);
+
+        extend(&variables, inherited, "NODE_OPTIONS", " ", option);
+        free(option);
     }
     extend(&variables, inherited, "LD_PRELOAD", ":", files->library_path);
     ARRAY_PUSH(&variables, xasprintf(SHARED_PAGE_VARIABLE "=%s", files->page_path));

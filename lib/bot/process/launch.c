@@ -14,6 +14,17 @@ void bot_apply_seed(const struct bot_options *options, int64_t *seed, int64_t *c
                        (int64_t)rng_below(&(struct rng){(uint64_t)*seed}, RANGE_OF_ORIGINS_US);
 }
 
+void bot_merge_settings(struct bot_options *options, struct run_settings *settings)
+{
+    options->controls = settings->controls &= options->controls;
+    if (options->settle_us != BOT_UNSET)
+        settings->settle_us = options->settle_us;
+    options->settle_us = settings->settle_us;
+    if (options->pattern != NULL && options->pattern != settings->pattern)
+        span_copy(span_of(options->pattern), settings->pattern, sizeof settings->pattern);
+    options->pattern = settings->pattern[0] != '\0' ? settings->pattern : NULL;
+}
+
 void bot_launch_redirect(struct bot_launch *launch, const struct address *from,
                          const struct address *listening)
 {

@@ -2,14 +2,12 @@
 #ifndef GBTAPE_BOT_PROCESS_LAUNCH_H
 #define GBTAPE_BOT_PROCESS_LAUNCH_H
 
-#include <regex.h>
-
 #include "lib/preload/shared_page.h"
 #include "lib/tape/connection.h"
-#include "lib/tape/run.h"
+#include "lib/tape/run_setup.h"
 #include "lib/util/buffer.h"
 
-enum { BOT_UNSET = -1 };
+enum { BOT_UNSET = SETTING_UNSET };
 
 struct attachment;
 
@@ -21,11 +19,12 @@ struct bot_options {
     int64_t settle_us;          /* or BOT_UNSET */
     int64_t timeout_us;         /* for one step */
     int64_t connect_timeout_us; /* for starting up */
+    bool is_exact;              /* live, an exact replay matters more than the match */
     bool shows_output;
     bool skips_stacks;             /* nobody reads the report */
     bool is_debugged;              /* it shares the terminal, and may stand at breakpoints */
     struct attachment *attachment; /* to wait for a program with, in place of `command`; or NULL */
-    const regex_t *pattern;        /* to look for in its output; may be NULL */
+    const char *pattern;           /* a regular expression to look for in its output; may be NULL */
 
     /* Adds a report's line with the command that replays a tape to the bot, with these options. */
     void (*append_replay_command)(const struct bot_options *options, const char *tape,
@@ -42,11 +41,17 @@ struct bot_launch {
     int64_t clock_origin_us;
     int64_t seed;
     bool is_live;
-    const slip_list *slips; /* that were recorded; may be NULL */
+    bool follows_timings;          /* of `setup` */
+    const struct run_setup *setup; /* must outlast the bot */
+    struct run_event_sink sink;    /* live only */
 };
 
 /* Gives it the seed that the user chose, if that is another, and a clock to go with it. */
 void bot_apply_seed(const struct bot_options *options, int64_t *seed, int64_t *clock_origin_us);
+
+/* Each gets what the other has: the settings what the user chose, and the options what was stored.
+ */
+void bot_merge_settings(struct bot_options *options, struct run_settings *settings);
 
 /* Has connections to `from` reach a port that gbtape listens on. */
 void bot_launch_redirect(struct bot_launch *launch, const struct address *from,

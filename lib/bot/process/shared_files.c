@@ -15,6 +15,7 @@
 
 /* Inside the program, so that there is no second file to install or to find. */
 EMBED(preload_library, "preload.so");
+EMBED(node_script, "lib/preload/node_workers.js");
 
 /* Not TMPDIR, which may be private, or have a name that LD_PRELOAD cannot hold. */
 static const char *find_parent_folder(void)
@@ -29,6 +30,14 @@ static const char *find_parent_folder(void)
     return NULL;
 }
 
+static bool write_public_file(const char *path, struct span contents)
+{
+    const int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    const bool ok = fd >= 0 && file_write_all(fd, contents) && fchmod(fd, 0644) == 0;
+
+    return (fd < 0 || close(fd) == 0) && ok;
+}
+
 static bool map_page(struct shared_files *files, mode_t mode)
 {
     const int fd = open(files->page_path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
@@ -37,15 +46,16 @@ static bool map_page(struct shared_files *files, mode_t mode)
     if (fd < 0)
         return false;
     /* A full disk is an error here, and not a SIGBUS later. */
-    errno = posix_fallocate(fd, 0, sizeof *files->page);
+    errno = posix_fallocate(fd, 0, (off_t)files->page_size);
     if (errno == 0 && fchmod(fd, mode) == 0)
-        page = mmap(NULL, sizeof *files->page, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+        page = mmap(NULL, files->page_size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
     close(fd);
     files->page = page != MAP_FAILED ? page : NULL;
     return files->page != NULL;
 }
 
-bool shared_files_create(struct shared_files *files, struct error *error)
+bool shared_files_create(struct shared_files *files, const struct timing *timings,
+                         size_t timing_count, struct error *error)
 {
     const char *const parent = find_parent_folder();
     /* Only root can signal another user's threads. */
@@ -61,12 +71,17 @@ bool shared_files_create(struct shared_files *files, struct error *error)
     files->library_path = xasprintf("%s/preload.so", files->folder);
     files->page_path =
         xasprintf("%s/%016" PRIx64 "%016" PRIx64, files->folder, secret[0], secret[1]);
-    if (!file_replace(files->library_path, EMBEDDED(preload_library), error))
-        return false;
-    return (map_page(files, is_for_any_user ? 0666 : 0600) &&
-            chmod(files->library_path, 0644) == 0 &&
-            chmod(files->folder, is_for_any_user ? 0711 : 0700) == 0) ||
-           FAIL_ERRNO(error, "cannot write to %s", files->folder);
+    files->node_script_path = xasprintf("%s/node_workers.js", files->folder);
+    files->page_size = sizeof *files->page + timing_count * sizeof *timings;
+    if (!write_public_file(files->library_path, EMBEDDED(preload_library)) ||
+        !write_public_file(files->node_script_path, EMBEDDED(node_script)) ||
+        !map_page(files, is_for_any_user ? 0666 : 0600) ||
+        chmod(files->folder, is_for_any_user ? 0711 : 0700) != 0)
+        return FAIL_ERRNO(error, "cannot write to %s", files->folder);
+    files->page->timing_count = timing_count;
+    for (size_t i = 0; i < timing_count; i++)
+        files->page->timings[i] = timings[i];
+    return true;
 }
 
 void shared_files_unlink(const struct shared_files *files)
@@ -75,6 +90,7 @@ void shared_files_unlink(const struct shared_files *files)
         return;
     unlink(files->page_path);
     unlink(files->library_path);
+    unlink(files->node_script_path);
     rmdir(files->folder);
 }
 
@@ -82,8 +98,9 @@ void shared_files_free(struct shared_files *files)
 {
     shared_files_unlink(files);
     if (files->page != NULL)
-        munmap(files->page, sizeof *files->page);
+        munmap(files->page, files->page_size);
     free(files->folder);
     free(files->library_path);
+    free(files->node_script_path);
     free(files->page_path);
 }

@@ -12,11 +12,14 @@
 struct shared_files {
     char *folder;
     char *library_path;
+    char *node_script_path;
     char *page_path;
+    size_t page_size;
     struct shared_page *page;
 };
 
-bool shared_files_create(struct shared_files *files, struct error *error);
+bool shared_files_create(struct shared_files *files, const struct timing *timings,
+                         size_t timing_count, struct error *error);
 
 /* Removes them from the disk. Processes that have them keep them. */
 void shared_files_unlink(const struct shared_files *files);

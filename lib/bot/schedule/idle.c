@@ -1,7 +1,3 @@
-/*
- * Looking at a thread in /proc is most of what a replay costs. So a thread that was seen blocked on
- * a condition variable is left alone until its slot changes or that variable is signalled.
- */
 #include "lib/bot/schedule/idle.h"
 
 #include <unistd.h>
@@ -15,7 +11,7 @@ enum {
     FEW_THREADS = 8,
 };
 
-/* A wait on a condition variable, and how often that had been signalled. */
+/* A sleep, or a wait on a condition variable and how often that had been signalled. */
 struct condition_wait {
     uint64_t ticket; /* 0 for none */
     size_t slot;
@@ -33,6 +29,12 @@ struct thread {
     bool has_run; /* since it was last studied */
     bool is_zombie;
     bool has_slot;
+    bool is_in_work_wait;
+    bool is_set_aside; /* the bot counts as idle though this runs */
+    bool is_running;   /* at the last look */
+    bool has_played;
+    bool may_await_lock; /* it has run since the background threads were last at rest */
+    enum thread_job job;
     bool may_break;                       /* it has work other than reading standard input */
     struct condition_wait condition_wait; /* what its slot says now */
     struct condition_wait confirmed;      /* what it said when the thread was last seen blocked */
@@ -46,6 +48,7 @@ struct idle_watch {
     struct thread_history history;
     const struct shared_page *page;
     bool has_real_sleeps;
+    bool is_background_busy; /* at the last sweep */
     ARRAY(struct thread) threads;
     struct lookup ranks;
     thread_list ids;
@@ -107,13 +110,14 @@ struct thread_history *idle_watch_history(struct idle_watch *watch)
     return &watch->history;
 }
 
-bool idle_watch_find(const struct idle_watch *watch, pid_t thread, struct thread_id *id,
-                     size_t *rank)
+bool idle_watch_find(const struct idle_watch *watch, pid_t thread, struct watched_thread *found)
 {
-    *rank = lookup_find(&watch->ranks, (uint64_t)thread);
-    if (*rank != NO_INDEX)
-        *id = watch->threads.items[*rank].id;
-    return *rank != NO_INDEX;
+    const size_t rank = lookup_find(&watch->ranks, (uint64_t)thread);
+
+    if (rank != NO_INDEX)
+        *found = (struct watched_thread){watch->threads.items[rank].id, rank,
+                                         watch->threads.items[rank].job};
+    return rank != NO_INDEX;
 }
 
 /* Moves the thread out of the old list, or starts to watch it. */
@@ -173,28 +177,31 @@ static bool read_slots(struct idle_watch *watch)
 {
     const struct shared_page *const page = watch->page;
     const size_t used = page->slots_used;
+    bool is_at_work = false;
 
     for (size_t i = 0; i < watch->threads.count; i++) {
         watch->threads.items[i].condition_wait.ticket = 0;
-        watch->threads.items[i].has_slot = false;
+        watch->threads.items[i].has_slot = watch->threads.items[i].is_in_work_wait = false;
     }
     for (size_t i = 0; i < used && i < MOST_WAITS; i++) {
         const uint64_t ticket = page->slots[i].ticket;
-        const int32_t bucket = page->slots[i].condition_bucket;
+        const int32_t cause = page->slots[i].cause;
         const size_t rank = ticket_state(ticket) != WAIT_FREE
                                 ? lookup_find(&watch->ranks, (uint64_t)page->slots[i].thread)
                                 : NO_INDEX;
 
         if (rank == NO_INDEX || watch->threads.items[rank].is_zombie)
             continue;
-        if (ticket_state(ticket) == WAIT_WORKING)
-            return true;
-        watch->threads.items[rank].has_slot = true;
-        if (ticket_state(ticket) == WAIT_BLOCKED && bucket >= 0 && bucket < CONDITION_BUCKETS)
-            watch->threads.items[rank].condition_wait =
-                (struct condition_wait){ticket, i, page->condition_signals[bucket]};
+        struct thread *const thread = &watch->threads.items[rank];
+        thread->has_slot = true;
+        thread->is_in_work_wait = ticket_state(ticket) == WAIT_WORKING;
+        is_at_work |= thread->is_in_work_wait && !thread->is_set_aside;
+        if (ticket_state(ticket) == WAIT_BLOCKED && cause != ENDED_BY_ANYTHING &&
+            cause < CONDITION_BUCKETS)
+            thread->condition_wait =
+                (struct condition_wait){ticket, i, cause >= 0 ? page->condition_signals[cause] : 0};
     }
-    return false;
+    return is_at_work;
 }
 
 static bool is_still_waiting(const struct idle_watch *watch, const struct thread *thread)
@@ -217,7 +224,7 @@ static enum sighting look_at(struct idle_watch *watch, struct thread *thread)
         return SIGHTING_HAS_RUN;
     }
     const char *const name = strchr(stat, '(') + 1;
-    const size_t name_size = (size_t)(field - name);
+    thread->job = thread_job_by_name((struct span){name, (size_t)(field - name)});
     field += 2;
     const char state = *field;
     for (int i = 0; i < FIELDS_FROM_STATE_TO_THREAD_COUNT && field != NULL; i++)
@@ -230,7 +237,7 @@ static enum sighting look_at(struct idle_watch *watch, struct thread *thread)
     thread->is_zombie = state == 'Z';
     if (state == 'T' || state == 't')
         return SIGHTING_STOPPED;
-    if (state != 'S' && state != 'Z')
+    if ((state != 'S' && state != 'Z') || thread->is_in_work_wait)
         return SIGHTING_RUNNABLE;
 
     process_tree_read(thread->schedstat_fd, schedstat, sizeof schedstat);
@@ -238,8 +245,10 @@ static enum sighting look_at(struct idle_watch *watch, struct thread *thread)
     memcpy(thread->schedstat, schedstat, sizeof schedstat);
     if (!thread->has_run)
         thread->confirmed = thread->condition_wait;
-    else
-        thread_history_note_run(&watch->history, thread->id.thread, (struct span){name, name_size});
+    else if (thread->job == JOB_BOT)
+        thread_history_note_run(&watch->history, thread->id.thread);
+    thread->has_played |= thread->has_run && watch->page->is_playing;
+    thread->may_await_lock |= thread->has_run;
     return thread->has_run ? SIGHTING_HAS_RUN : SIGHTING_QUIET;
 }
 
@@ -264,6 +273,8 @@ static enum sighting sweep(struct idle_watch *watch)
 {
     enum sighting overall = SIGHTING_QUIET;
 
+    watch->is_background_busy = false;
+
     if (read_slots(watch) && !watch->is_stale) {
         /* Its thread may have been killed since. */
         watch->is_stale = true;
@@ -275,7 +286,10 @@ static enum sighting sweep(struct idle_watch *watch)
         const enum sighting sighting =
             is_still_waiting(watch, thread) ? SIGHTING_QUIET : look_at(watch, thread);
 
-        if (sighting >= SIGHTING_RUNNABLE) {
+        thread->is_running = sighting == SIGHTING_RUNNABLE;
+        if (thread->is_running && thread->is_set_aside) {
+            watch->is_background_busy |= thread->job == JOB_BACKGROUND;
+        } else if (sighting >= SIGHTING_RUNNABLE) {
             watch->last_busy = rank;
             return sighting;
         }
@@ -303,10 +317,32 @@ static bool has_thread_at_prompt(struct idle_watch *watch)
     return false;
 }
 
+static bool awaits_background(struct idle_watch *watch)
+{
+    bool is_in_doubt = false;
+
+    for (size_t i = 0; i < watch->threads.count; i++) {
+        struct thread *const thread = &watch->threads.items[i];
+        const bool is_candidate = thread->may_await_lock && watch->is_background_busy &&
+                                  thread->job <= JOB_POOL && !thread->has_slot &&
+                                  !thread->is_running;
+
+        thread->may_await_lock = is_candidate && thread_is_in_futex(thread->id);
+        /* If it is not waiting now, it may have got the lock since the sweep. */
+        is_in_doubt |= is_candidate;
+    }
+    return is_in_doubt;
+}
+
 static enum activity classify_blocked_threads(struct idle_watch *watch)
 {
     struct thread *const threads = watch->threads.items;
     bool has_reader = false;
+
+    if (awaits_background(watch))
+        return ACTIVITY_RUNNING;
+    for (size_t i = 0; i < watch->threads.count; i++)
+        threads[i].is_set_aside &= threads[i].is_running;
 
     if (watch->is_debugged && has_thread_at_prompt(watch))
         return ACTIVITY_AT_BREAKPOINT;
@@ -357,4 +393,67 @@ enum activity idle_watch_probe(struct idle_watch *watch)
 int64_t idle_watch_peer_asked_at_us(const struct idle_watch *watch)
 {
     return watch->peer_asked_at_us;
+}
+
+/* `schedstat` has the nanoseconds that a thread has run, and then those that it has waited to. */
+static void add_times_since_sleep(const struct thread *thread, struct busy_threads *busy)
+{
+    char now[sizeof thread->schedstat];
+    char *now_rest = now;
+    char *then_rest = NULL;
+
+    process_tree_read(thread->schedstat_fd, now, sizeof now);
+    const int64_t run_ns = strtoll(now, &now_rest, 10) - strtoll(thread->schedstat, &then_rest, 10);
+    busy->run_us = clock_later(busy->run_us, run_ns / 1000);
+    busy->queued_us = clock_later(
+        busy->queued_us, (strtoll(now_rest, NULL, 10) - strtoll(then_rest, NULL, 10)) / 1000);
+}
+
+struct busy_threads idle_watch_survey(struct idle_watch *watch)
+{
+    struct busy_threads busy = {0};
+
+    idle_watch_list_threads(watch);
+    read_slots(watch);
+    for (size_t i = 0; i < watch->threads.count; i++) {
+        struct thread *const thread = &watch->threads.items[i];
+
+        thread->is_running = look_at(watch, thread) == SIGHTING_RUNNABLE;
+        thread->is_set_aside |= thread->is_running && thread->job == JOB_BACKGROUND;
+        thread->has_played |= thread->is_running && watch->page->is_playing;
+        busy.is_collecting |= thread->is_running && thread->job == JOB_STOPS_BOT;
+        if (thread->is_running && !thread->is_set_aside && thread->job <= JOB_POOL) {
+            busy.running++;
+            add_times_since_sleep(thread, &busy);
+        }
+        busy.playing += thread->has_played && thread->job <= JOB_POOL;
+    }
+    return busy;
+}
+
+void idle_watch_set_aside(struct idle_watch *watch, thread_list *threads)
+{
+    for (size_t i = 0; i < watch->threads.count; i++) {
+        struct thread *const thread = &watch->threads.items[i];
+
+        if (thread->is_running && !thread->is_set_aside && thread->job <= JOB_POOL) {
+            thread->is_set_aside = true;
+            if (threads != NULL)
+                ARRAY_PUSH(threads, thread->id);
+        }
+    }
+}
+
+bool idle_watch_is_set_aside(const struct idle_watch *watch, pid_t thread)
+{
+    const size_t rank = lookup_find(&watch->ranks, (uint64_t)thread);
+
+    return rank != NO_INDEX && watch->threads.items[rank].is_set_aside;
+}
+
+void idle_watch_note_waking(struct idle_watch *watch, struct watched_thread thread)
+{
+    watch->threads.items[thread.rank].is_set_aside = false;
+    watch->history.timer_thread = thread.id.thread;
+    watch->last_busy = thread.rank;
 }

@@ -22,6 +22,7 @@
 #define GBTAPE_BOT_SCHEDULE_IDLE_H
 
 #include "lib/bot/process/process_tree.h"
+#include "lib/bot/schedule/runtime_threads.h"
 #include "lib/bot/schedule/thread_history.h"
 #include "lib/preload/shared_page.h"
 
@@ -54,11 +55,35 @@ enum activity idle_watch_probe(struct idle_watch *watch);
 /* What the page said while the last probe found the bot idle. It may have woken since. */
 int64_t idle_watch_peer_asked_at_us(const struct idle_watch *watch);
 
+struct watched_thread {
+    struct thread_id id;
+    size_t rank; /* the same in every run: by process, then by age */
+    enum thread_job job;
+};
+
+/* Finds a thread among those that the last probe knew of. */
+bool idle_watch_find(const struct idle_watch *watch, pid_t thread, struct watched_thread *found);
+
+/* Call it when gbtape ends a thread's wait. */
+void idle_watch_note_waking(struct idle_watch *watch, struct watched_thread thread);
+
+/* Counts of the bot's own threads. */
+struct busy_threads {
+    size_t running;     /* and not set aside */
+    int64_t run_us;     /* the most that one of those has run since it last slept */
+    int64_t queued_us;  /* and has waited for a processor */
+    size_t playing;     /* that have run at all since the bot joined */
+    bool is_collecting; /* its runtime has stopped them all */
+};
+
+/* Looks at every thread, for when the bot cannot be waited for. It sets busy compilers aside. */
+struct busy_threads idle_watch_survey(struct idle_watch *watch);
+
 /*
- * Finds a thread among those that the last probe knew of. Ranks are the same in every run: by
- * process, then by age.
+ * Probes ignore the threads that the last survey found running, until they sleep. They are added
+ * to `threads`, which may be NULL.
  */
-bool idle_watch_find(const struct idle_watch *watch, pid_t thread, struct thread_id *id,
-                     size_t *rank);
+void idle_watch_set_aside(struct idle_watch *watch, thread_list *threads);
+bool idle_watch_is_set_aside(const struct idle_watch *watch, pid_t thread);
 
 #endif

@@ -8,7 +8,7 @@ static const int64_t POGAMUT_SETTLE_US = 18 * MILLISECOND;
 static const int64_t POGAMUT_QUIET_US = 2 * MILLISECOND;
 
 /* Live, the bot's timers wait for real time anyway, and the game does not wait. */
-static const int64_t PATIENCE_WITH_PEER_LIVE_US = 50 * MILLISECOND;
+static const int64_t PATIENCE_WITH_PEER_LIVE_US = 30 * MILLISECOND;
 static const int64_t PATIENCE_WITH_PEER_US = 2 * SECOND;
 
 /* Most steps are short, so the first looks come quickly. */
@@ -46,8 +46,12 @@ int64_t lockstep_behind_us(const struct lockstep *lockstep, const struct bot_con
 /* A timer, or input on another connection, may be what has it read on. */
 static bool may_read_later(const struct lockstep *lockstep)
 {
-    return lockstep->connections->count > 1 ||
-           (lockstep->is_virtual && bot_clock_next_timer_us(lockstep->clock) != NEVER);
+    const struct waiting_threads waiting = bot_clock_survey(lockstep->clock, 0);
+
+    return lockstep->connections->count > 1 || bot_page(lockstep->clock->bot)->overlap_count > 0 ||
+           lockstep->has_endless_work ||
+
+           (lockstep->is_virtual && (waiting.first_timer_us != NEVER || waiting.paused > 0));
 }
 
 static bool awaits_peer(const struct lockstep *lockstep)

@@ -1,6 +1,29 @@
 /*
- * Decides when a bot is ready for its next event, a read or a timer: when it is idle, has read what
- * it can, and expects no answer from another server. Times here are real.
+ * Lockstep is what makes a bot repeat itself. The bot gets one event at a time, a read or a timer,
+ * and only when it has finished with the last: when it is idle (idle.h), has read what it can, and
+ * expects no answer from another server. Its clock stands still in between. So what the bot does
+ * depends on the order of the events, and not on how fast the machine is.
+ *
+ * Live, the same order is kept, at the pace of real time. A read is recorded with the time of its
+ * delivery, after all timers before that time. A replay finds the same timers in the same order, so
+ * the tape need not store them.
+ *
+ * But a match cannot wait for a thread that thinks for long. Once the bot has joined, live_turns.c
+ * holds an event only briefly, and then takes these measures in turn:
+ *
+ *   1. It stops waiting for the runtime's compilers, which the bot cannot notice.
+ *   2. It asks the busy threads to pause at their next read, write or sleep. The waiting events go
+ *      first, and then the paused thread goes on as one more event. Still only one thing happens at
+ *      a time. The tape stores at which call the thread paused, and a replay pauses it there too.
+ *   3. If a thread makes no such call in time, the events go while it runs. That is an overlap. The
+ *      thread pauses at its next call, as above. A replay lets it do all that thinking at once, and
+ *      has it wait at that call. The result is the same unless the thread shared memory with the
+ *      others meanwhile. gbtape cannot see that, so the tape says that a replay may differ.
+ *
+ * A thread that reads the clock in a loop gets the real time in steps, which are stored as well.
+ * Pauses and steps are both called timings (lib/preload/timing.h).
+ *
+ * This file decides whether the bot has finished. Times here are real.
  */
 #ifndef GBTAPE_BOT_SCHEDULE_LOCKSTEP_H
 #define GBTAPE_BOT_SCHEDULE_LOCKSTEP_H
@@ -15,7 +38,8 @@ struct lockstep {
     struct bot_clock *clock;
     bool is_live;
 
-    bool is_virtual; /* all of the bot that plays is under virtual time */
+    bool is_virtual;       /* all of the bot that plays is under virtual time */
+    bool has_endless_work; /* a replay has set a thread aside */
     int64_t busy_since_us;
     int64_t busy_looks;
     int64_t running_looks;

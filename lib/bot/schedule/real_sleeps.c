@@ -71,6 +71,14 @@ bool blocked_thread_study(struct blocked_thread *blocked_thread, struct thread_i
     return true;
 }
 
+bool thread_is_in_futex(struct thread_id id)
+{
+    char text[32];
+
+    process_tree_read_once(id, "syscall", text, sizeof text);
+    return strtol(text, NULL, 10) == SYS_futex;
+}
+
 bool blocked_thread_waits_for_input(const struct blocked_thread *blocked_thread)
 {
     return blocked_thread->blockage == BLOCKED_IN_READ ||

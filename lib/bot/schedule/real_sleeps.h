@@ -32,6 +32,8 @@ struct blocked_thread {
 /* Finds what a thread that has run is blocked on now. False if it is not blocked after all. */
 bool blocked_thread_study(struct blocked_thread *blocked_thread, struct thread_id id);
 
+bool thread_is_in_futex(struct thread_id id);
+
 bool blocked_thread_waits_for_input(const struct blocked_thread *blocked_thread);
 
 /* `has_reader` tells whether any of the bot's threads waits for input. */

@@ -1,37 +1,11 @@
 #include "lib/bot/schedule/thread_history.h"
 
-/* These are busy at first and then rest, whatever the bot does. */
-static bool is_runtime_thread(struct span name)
-{
-    static const char *const prefixes[] = {
-        "C1 Compiler",
-        "C2 Compiler",
-        "VM ",
-        "GC ",
-        "G1 ",
-        "Sweeper",
-        "Service Thread",
-        "Monitor Deflati",
-        "Reference Handl",
-        "Finalizer",
-        "Common-Cleaner",
-        ".NET ",
-        "V8 ",
-        "gbtape-reaper",
-    };
-
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (span_starts_with(name, span_of(prefixes[i])))
-            return true;
-    return false;
-}
-
-void thread_history_note_run(struct thread_history *history, pid_t thread, struct span name)
+void thread_history_note_run(struct thread_history *history, pid_t thread)
 {
     const uint64_t key = key_of_pair(thread, thread == history->timer_thread);
     size_t index = lookup_find(&history->by_id, key);
 
-    if (history->round == 0 || (index == NO_INDEX && is_runtime_thread(name)))
+    if (history->round == 0)
         return;
     if (index == NO_INDEX) {
         index = lookup_add(&history->by_id, key, history->threads.count);

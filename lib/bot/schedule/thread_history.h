@@ -6,11 +6,11 @@
 #ifndef GBTAPE_BOT_SCHEDULE_THREAD_HISTORY_H
 #define GBTAPE_BOT_SCHEDULE_THREAD_HISTORY_H
 
+#include <stdbool.h>
 #include <sys/types.h>
 
 #include "lib/util/array.h"
 #include "lib/util/lookup.h"
-#include "lib/util/span.h"
 
 struct thread_rounds {
     int64_t count;
@@ -25,7 +25,7 @@ struct thread_history {
     struct lookup by_id;
 };
 
-void thread_history_note_run(struct thread_history *history, pid_t thread, struct span name);
+void thread_history_note_run(struct thread_history *history, pid_t thread);
 
 /* Whether a thread ran in at least that many rounds, for the last time in one of these. */
 bool thread_history_has_stopped(const struct thread_history *history, int64_t fewest_rounds,

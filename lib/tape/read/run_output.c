@@ -18,7 +18,7 @@ bool output_reader_next(struct output_reader *reader, int64_t time_us, int64_t *
 
         while (!own->has_event && run_next_event(reader->tape, tape_run(reader->tape, own->id),
                                                  &own->next, &own->event))
-            own->has_event = own->event.kind != RUN_SLIP;
+            own->has_event = run_event_is_output(&own->event);
         if (own->has_event && own->event.time_us < (first ? first->event.time_us : time_us))
             first = own;
     }

@@ -29,13 +29,14 @@ bool run_next_event(struct tape *tape, const struct run *run, int64_t *next,
     return false;
 }
 
-slip_list run_read_slips(struct tape *tape, const struct run *run)
+struct run_setup run_read_setup(struct tape *tape, const struct run *run)
 {
-    slip_list slips = {0};
+    struct run_setup setup =
+        run_setup_new(run->id != 0 ? run_settings_unstored() : run_settings_new());
     struct run_event event;
 
     for (int64_t next = 0; run_next_event(tape, run, &next, &event);)
-        if (event.kind == RUN_SLIP)
-            ARRAY_PUSH(&slips, (struct slip){event.time_us, event.amount});
-    return slips;
+        if (!run_setup_add_event(&setup, &event))
+            tape_add_flaw(tape, "run %" PRId64 ": one of its events makes no sense", run->id);
+    return setup;
 }

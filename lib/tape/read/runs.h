@@ -3,7 +3,7 @@
 #define GBTAPE_TAPE_READ_RUNS_H
 
 #include "lib/tape/read/tape.h"
-#include "lib/tape/run.h"
+#include "lib/tape/run_setup.h"
 
 /* Their ids go from 1 to the count. The pointer lasts until tape_refresh. */
 int64_t tape_run_count(const struct tape *tape);
@@ -13,6 +13,7 @@ const struct run *tape_run(const struct tape *tape, int64_t id);
 bool run_next_event(struct tape *tape, const struct run *run, int64_t *next,
                     struct run_event *event);
 
-slip_list run_read_slips(struct tape *tape, const struct run *run);
+/* Also for a run that was made up, with id 0. What is damaged is a flaw of the tape. */
+struct run_setup run_read_setup(struct tape *tape, const struct run *run);
 
 #endif

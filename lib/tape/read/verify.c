@@ -82,8 +82,11 @@ void verify_everything(struct tape *tape)
 {
     for (size_t i = 0; i < tape->connections.count; i++)
         check_connection(tape, &tape->connections.items[i]);
-    for (int64_t id = 1; id <= tape_run_count(tape); id++)
-        free(run_read_slips(tape, tape_run(tape, id)).items);
+    for (int64_t id = 1; id <= tape_run_count(tape); id++) {
+        struct run_setup setup = run_read_setup(tape, tape_run(tape, id));
+
+        run_setup_free(&setup);
+    }
     check_file(tape);
     log_clear_status();
 }

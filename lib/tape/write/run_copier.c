@@ -7,12 +7,13 @@ static void copy_events(const struct run_copier *copier, const struct run *run)
     struct run_event event;
 
     for (int64_t next = 0; run_next_event(copier->source, run, &next, &event);) {
-        /* The clock at any time follows from all the slips before it. */
-        const bool is_wanted = event.time_us <= copier->window.to_us &&
-                               (event.kind == RUN_SLIP || event.time_us >= copier->window.from_us);
+        /* A replay of any window starts the bot afresh, so it needs what came before. */
+        const bool is_wanted =
+            event.time_us <= copier->window.to_us &&
+            (!run_event_is_output(&event) || event.time_us >= copier->window.from_us);
 
         event.time_us += copier->shift_us;
-        if (is_wanted)
+        if (is_wanted && (event.kind != RUN_SETTING || copier->settings == NULL))
             writer_append_event(copier->writer, &event);
     }
 }
@@ -34,6 +35,8 @@ int64_t run_copier_copy(struct run_copier *copier, const struct run *run)
     copy.start_us += copier->shift_us;
     copy.end_us += copier->shift_us;
     const int64_t id = writer_begin_run(copier->writer, &copy);
+    if (copier->settings != NULL)
+        run_write_settings(writer_event_sink(copier->writer), copy.start_us, copier->settings);
     copy_events(copier, run);
     writer_end_run(copier->writer, id, &copy);
     lookup_add(&copier->ids, (uint64_t)run->id, (size_t)id);

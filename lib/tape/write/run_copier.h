@@ -4,6 +4,7 @@
 
 #include "lib/tape/read/moment.h"
 #include "lib/tape/read/runs.h"
+#include "lib/tape/run_settings.h"
 #include "lib/tape/write/writer.h"
 #include "lib/util/lookup.h"
 
@@ -13,7 +14,8 @@ struct run_copier {
     struct writer *writer;
     struct window window; /* the bot's output outside it is left out */
     int64_t shift_us;
-    struct lookup ids; /* of the copies, by the ids of the originals */
+    const struct run_settings *settings; /* in place of the run's own; may be NULL */
+    struct lookup ids;                   /* of the copies, by the ids of the originals */
 };
 
 /* Copies the run unless that is done, and returns the copy's id. `run` may be an edited one. */

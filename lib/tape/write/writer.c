@@ -96,7 +96,7 @@ static bool begin_writing(struct writer *writer, struct error *error)
 
     return (!is_live || live_begin(&writer->live, database, writer->path, error)) &&
            database_run(database, "BEGIN IMMEDIATE", error) &&
-           (!is_old || schema_upgrade(database->db, error)) &&
+           (!is_old || schema_upgrade(database->db, database->version, error)) &&
            (!is_live || database_run(database, "COMMIT", error));
 }
 
@@ -231,6 +231,16 @@ void writer_append_event(struct writer *writer, const struct run_event *event)
     run->events++;
     if (writer->events.count >= EVENTS_AT_ONCE)
         commit_events_ahead(writer);
+}
+
+static void take_event(void *writer, const struct run_event *event)
+{
+    writer_append_event(writer, event);
+}
+
+struct run_event_sink writer_event_sink(struct writer *writer)
+{
+    return (struct run_event_sink){take_event, writer};
 }
 
 void writer_end_run(struct writer *writer, int64_t id, const struct run *ended)

@@ -57,6 +57,7 @@ void writer_end(struct writer *writer, struct track *track, int64_t time_us, con
  */
 int64_t writer_begin_run(struct writer *writer, const struct run *run);
 void writer_append_event(struct writer *writer, const struct run_event *event);
+struct run_event_sink writer_event_sink(struct writer *writer);
 
 /* Takes the end, the controls and how it ended from `ended`. */
 void writer_end_run(struct writer *writer, int64_t id, const struct run *ended);
