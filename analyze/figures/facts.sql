@@ -27,7 +27,8 @@ CREATE TABLE matches (
     server     TEXT,                -- the address that its bots were relayed to
     goal       INTEGER,             -- the frag limit, or the team score that ends it
     team_kill_cost INTEGER NOT NULL, -- 0 in a team deathmatch without friendly fire, or else 1
-    is_running INTEGER NOT NULL     -- it has not ended, and is being recorded just now
+    is_running INTEGER NOT NULL,    -- it has not ended, and is being recorded just now
+    is_simulated INTEGER NOT NULL   -- it was played in gbtape's world, and not in the game
 );
 
 -- A connection has a row for each match it saw, and an observer one for each player it watched.
@@ -128,7 +129,8 @@ CREATE TABLE players (
     reaction_p99_ms    REAL,
     ending             TEXT,             -- how it left, as in `connections`
     reconnections      INTEGER NOT NULL, -- each gives it a new id; `id` is the first
-    joined_as          TEXT NOT NULL     -- its id if that was never told
+    joined_as          TEXT NOT NULL,    -- its id if that was never told
+    longest_wait       REAL              -- of a batch, for gbtape or for the bot; only in a run
 );
 
 -- Every death, once, in order.

@@ -216,7 +216,7 @@ totals AS (
     LEFT JOIN graph_links USING (graph_id)
 ),
 more AS (
-    SELECT player_id, team_kill_cost, ending, reconnections,
+    SELECT player_id, team_kill_cost, ending, reconnections, longest_wait,
            hits_zero + coalesce(unreported.count, 0) AS unreported_blows,
            round(path_zero + lived.over_ground, 2) AS ground_distance,
            round(stuck_zero + coalesce(inactive.idle, 0), 2) AS seconds_idle,
@@ -233,7 +233,7 @@ SELECT totals.*,
        round(distance / seconds_alive, 2) AS speed,
        unreported_blows, ground_distance, round(ground_distance / seconds_alive, 2) AS ground_speed,
        ending = 'finished' AS finished, ending, reconnections,
-       seconds_idle, longest_silence, longest_stuck
+       seconds_idle, longest_silence, longest_stuck, longest_wait
 FROM totals JOIN more USING (player_id) ORDER BY player_id;
 
 CREATE UNIQUE INDEX player_stats_by_player ON player_stats (player_id);

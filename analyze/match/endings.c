@@ -20,8 +20,8 @@ static struct presence gather_presence(const struct match *match)
         const struct connection_facts *const facts = match->connections.items[i];
 
         if (facts->kind == CONNECTION_BOT && facts->ticks.count > 0)
-            presence.last_bot_batch_us =
-                clock_later(presence.last_bot_batch_us, ARRAY_LAST(&facts->ticks).tape_us);
+            presence.last_bot_batch_us = clock_later(presence.last_bot_batch_us,
+                                                     tick_earliest_us(ARRAY_LAST(&facts->ticks)));
         for (size_t k = 0; k < facts->departures.count; k++) {
             const struct departure departure = facts->departures.items[k];
 
@@ -88,14 +88,14 @@ void endings_trim_after_finish(struct match *match)
     const int64_t finish_us = match->finish_us;
     struct game_clock *const clock = &match->clock;
 
-    while (clock->ticks.count > 1 && ARRAY_LAST(&clock->ticks).tape_us > finish_us)
+    while (clock->ticks.count > 1 && tick_earliest_us(ARRAY_LAST(&clock->ticks)) > finish_us)
         clock->ticks.count--;
     const double end = fmax(clock->ticks.count > 0 ? ARRAY_LAST(&clock->ticks).game_time : 0,
                             match->kills.count > 0 ? ARRAY_LAST(&match->kills).at.game_time : 0);
     for (size_t i = 0; i < match->players.count; i++) {
         struct match_player *const player = &match->players.items[i];
 
-        while (player->track.count > 0 &&
+        while (player->track.count > 0 && ARRAY_LAST(&player->track).at.game_time > end &&
                ARRAY_LAST(&player->track).at.tape_us - SLACK_US / 4 > finish_us)
             player->track.count--;
     }
@@ -132,8 +132,10 @@ static bool has_left(const struct match *match, const struct presence *presence,
     return left_us != NO_INDEX && (int64_t)left_us < match->finish_us - SLACK_US / 2;
 }
 
-static bool has_exited_cleanly(const struct run *run)
+static bool has_exited_cleanly(const struct run_facts *facts)
 {
+    const struct run *const run = facts != NULL ? facts->run : NULL;
+
     return run != NULL && strcmp(run->ending, ENDING_EXIT) == 0 && run->status == 0 &&
            run->failure[0] == '\0';
 }

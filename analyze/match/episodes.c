@@ -48,7 +48,7 @@ void episodes_store_inactivity(const struct match *match, const struct match_pla
         const struct sample *const from = &player->track.items[i - 1];
 
         episodes_note(&idling, is_idle_between(match, from, from + 1), from->at,
-                      from[1].at.game_time - from->at.game_time);
+                      from[1].is_in_backlog ? 0 : from[1].at.game_time - from->at.game_time);
     }
     episodes_note(&idling, false, idling.start, 0);
     for (size_t i = 0;

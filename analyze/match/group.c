@@ -43,7 +43,9 @@ static bool is_same_place(const struct group *group, const struct connection_fac
     const struct span group_host = server_host(group->connections.items[0]);
     const char *const map = facts->level->map;
 
-    return (map == NULL || group->map == NULL || map == group->map) &&
+    return run_facts_is_simulated(facts->run) ==
+               run_facts_is_simulated(group->connections.items[0]->run) &&
+           (map == NULL || group->map == NULL || map == group->map) &&
            (host.size == 0 || group_host.size == 0 || span_equal(host, group_host));
 }
 
@@ -59,6 +61,12 @@ static bool is_over_for(const struct group *group, const struct connection_facts
     return group->finishes >= 2 && facts->start_us > group->end_us;
 }
 
+/* The game time that may have passed before the tick was recorded. */
+static double waited(const struct connection_facts *facts, struct tick tick)
+{
+    return clock_seconds(tick.waited_us) * ticks_rate(facts->ticks.items, facts->ticks.count);
+}
+
 /* Whether the game could have got from the group's last tick to this later one. */
 static bool could_continue(const struct connection_facts *latest, struct tick tick)
 {
@@ -68,8 +76,9 @@ static bool could_continue(const struct connection_facts *latest, struct tick ti
     const bool may_be_paused = latest->speed_changes_us.count > 0;
     const double passed = tick.game_time - last.game_time;
 
-    return passed >= (may_be_paused ? -1 : fmax(-1, expected / 2 - GAME_SLACK)) &&
-           passed <= expected * 2 + GAME_SLACK;
+    return passed >=
+               (may_be_paused ? -1 : fmax(-1, expected / 2 - GAME_SLACK)) - waited(latest, tick) &&
+           passed <= expected * 2 + GAME_SLACK + waited(latest, last);
 }
 
 static bool do_clocks_agree(const struct connection_facts *latest,
@@ -88,8 +97,8 @@ static bool do_clocks_agree(const struct connection_facts *latest,
         return could_continue(facts, ticks[0]) ||
                (ticks[0].game_time >= first.game_time - GAME_SLACK &&
                 ticks[0].game_time <= ARRAY_LAST(&facts->ticks).game_time);
-    return first.game_time >= ticks[before - 1].game_time - GAME_SLACK &&
-           first.game_time <= ticks[before].game_time + GAME_SLACK;
+    return first.game_time >= ticks[before - 1].game_time - GAME_SLACK - waited(latest, first) &&
+           first.game_time <= ticks[before].game_time + GAME_SLACK + waited(latest, ticks[before]);
 }
 
 /* One game cannot have two bots of one id at once, but two servers that started together will. */

@@ -35,13 +35,20 @@ static double seconds_of(const struct states *states, const struct own_state *st
                : fmin(state[1].at.game_time - state->at.game_time, LONGEST_STATE);
 }
 
+/* Those of its seconds in which the bot could have done something about it. */
+static double seconds_to_act(const struct states *states, const struct own_state *state)
+{
+    return is_last_of_life(states, state) || state[1].is_in_backlog ? 0 : seconds_of(states, state);
+}
+
 static void store_episodes(const struct states *states)
 {
+    enum { NO_HABIT = 3 };
     struct episode_finder finders[] = {
         {.kind = "worse weapon", .shortest = SHORTEST_EPISODE},
         {.kind = "no ammo", .shortest = SHORTEST_EPISODE},
         {.kind = "full adrenaline"},
-        {.kind = "double damage"},
+        [NO_HABIT] = {.kind = "double damage"},
     };
 
     for (size_t i = 0; i < COUNT_OF(finders); i++) {
@@ -60,7 +67,8 @@ static void store_episodes(const struct states *states)
 
         for (size_t i = 0; i < COUNT_OF(finders); i++)
             episodes_note(&finders[i], holds[i] && !is_last_of_life(states, state), state->at,
-                          seconds_of(states, state));
+                          i == NO_HABIT ? seconds_of(states, state)
+                                        : seconds_to_act(states, state));
     }
 }
 
@@ -184,6 +192,7 @@ static const struct own_state *store_fight(const struct states *states,
     const struct own_state *last = first;
     const struct own_state *sight = NULL;
     const struct own_state *shot = NULL;
+    double seconds_to_shot = 0;
 
     for (const struct own_state *state = first;
          state->at.game_time - last->at.game_time <= LONGEST_BREAK; state++) {
@@ -191,6 +200,8 @@ static const struct own_state *store_fight(const struct states *states,
         sight = sight == NULL && state->enemy != NULL ? state : sight;
         if (sight != NULL && shot == NULL && (state->is_shooting || state->is_told_to_shoot))
             shot = state;
+        if (sight != NULL && shot == NULL)
+            seconds_to_shot += seconds_to_act(states, state);
         if (is_last_of_life(states, state))
             break;
     }
@@ -200,9 +211,8 @@ static const struct own_state *store_fight(const struct states *states,
         REAL(last->at.game_time - first->at.game_time),
         ROW_ID(player_row_id(match_find_player(states->match, sight ? sight->enemy : NULL))),
         TEXT(outcome_of(states, first->at.game_time, last->at.game_time)),
-        REAL(shot ? shot->at.game_time - sight->at.game_time : NAN), TEXT(first->weapon),
-        REAL(first->health), REAL(first->armour), TEXT(last->weapon), REAL(last->health),
-        REAL(last->armour),
+        REAL(shot ? seconds_to_shot : NAN), TEXT(first->weapon), REAL(first->health),
+        REAL(first->armour), TEXT(last->weapon), REAL(last->health), REAL(last->armour),
         REAL(last->weapon ? weapon_tier(last->weapon) < 2 && last->better_weapon == NULL : NAN));
     return last;
 }

@@ -33,12 +33,17 @@ static double usual_tape_seconds(const struct tick *ticks, size_t count)
 {
     const double span = fmin((ticks[count - 1].game_time - ticks[0].game_time) / 16, 4);
     ARRAY(double) paces = {0};
+    int64_t arrived_us = tick_earliest_us(ticks[0]);
 
     for (size_t from = 0, to = 1; to < count; to++) {
         const double passed = ticks[to].game_time - ticks[from].game_time;
 
+        /* Of ticks that waited together, only the first one's arrival is known. */
+        if (ticks[to].waited_us > 0 && tick_earliest_us(ticks[to]) <= arrived_us)
+            continue;
+        arrived_us = tick_earliest_us(ticks[to]);
         if (passed >= span) {
-            ARRAY_PUSH(&paces, clock_seconds(ticks[to].tape_us - ticks[from].tape_us) / passed);
+            ARRAY_PUSH(&paces, clock_seconds(arrived_us - tick_earliest_us(ticks[from])) / passed);
             from = to;
         }
     }
@@ -74,10 +79,32 @@ static double lasting_delay(const struct tick *ticks, size_t count, double pace)
     return least;
 }
 
-/* The ticks are those of a period in which nobody paused the game or changed its speed. */
-static void search_period(const struct match *match, const struct tick *ticks, size_t count)
+/* A tick that waited is taken to have arrived as nearly on time as it can have. */
+static struct tick *as_arrived(const struct tick *recorded, size_t count, double pace)
 {
-    const double pace = usual_tape_seconds(ticks, count);
+    struct tick *const ticks = xcalloc(count, sizeof *ticks);
+
+    ticks[0] = recorded[0];
+    for (size_t i = 1; i < count; i++) {
+        const double due_us =
+            (double)ticks[i - 1].tape_us +
+            (recorded[i].game_time - ticks[i - 1].game_time) * pace * (double)SECOND;
+
+        ticks[i] = recorded[i];
+        ticks[i].tape_us = clock_later(llround(fmin(fmax(due_us, 0), (double)recorded[i].tape_us)),
+                                       tick_earliest_us(recorded[i]));
+    }
+    return ticks;
+}
+
+/* The ticks are those of a period in which nobody paused the game or changed its speed. */
+static void search_period(const struct match *match, const struct tick *recorded, size_t count)
+{
+    const double pace = usual_tape_seconds(recorded, count);
+
+    if (isnan(pace))
+        return;
+    struct tick *const ticks = as_arrived(recorded, count, pace);
     struct lag lag = {0};
     double delay = lasting_delay(ticks, count, pace);
 
@@ -99,6 +126,7 @@ static void search_period(const struct match *match, const struct tick *ticks, s
             lag.lost = fmax(lag.lost, stall);
     }
     store_lag(match, &lag);
+    free(ticks);
 }
 
 void lags_store(const struct match *match)

@@ -92,12 +92,13 @@ struct timing {
     duration_list reactions_us;
     duration_list lateness_us;
     int64_t possible_lateness_us;
-    double batch_ms; /* from one to the next */
+    double longest_wait; /* NaN unless gbtape ran the bot */
+    double batch_ms;     /* from one to the next */
 };
 
 static struct timing gather_timing(const struct match_player *player)
 {
-    struct timing timing = {.batch_ms = INFINITY};
+    struct timing timing = {.longest_wait = NAN, .batch_ms = INFINITY};
 
     for (size_t i = 0;
          i < player->connections.count && player->connections.items[i]->kind == CONNECTION_BOT;
@@ -109,6 +110,8 @@ static struct timing gather_timing(const struct match_player *player)
         ARRAY_APPEND(&timing.lateness_us, &facts->lateness_us);
         timing.possible_lateness_us =
             clock_later(timing.possible_lateness_us, facts->possible_lateness_us);
+        if (facts->run != NULL)
+            timing.longest_wait = fmax(timing.longest_wait, clock_seconds(facts->longest_wait_us));
         if (facts->ticks.count > 1)
             timing.batch_ms =
                 (double)(ARRAY_LAST(&facts->ticks).tape_us - facts->ticks.items[0].tape_us) /
@@ -145,7 +148,8 @@ static void store_player(const struct match *match, const struct match_player *p
         INTEGER(timing.has_commands), REAL(timing.has_commands ? (double)reactions->count : NAN),
         REAL(is_prompt ? percentile_ms(reactions->items, reactions->count, 50) : late_ms),
         REAL(is_prompt ? percentile_ms(reactions->items, reactions->count, 99) : NAN),
-        TEXT(player->leaving), INTEGER(player->reconnections), TEXT(name));
+        TEXT(player->leaving), INTEGER(player->reconnections), TEXT(name),
+        REAL(timing.longest_wait));
     free(timing.reactions_us.items);
     free(timing.lateness_us.items);
 }

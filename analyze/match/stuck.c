@@ -81,6 +81,15 @@ static bool is_walking(const struct sample *sample)
     return vector_distance(sample->place, sample[1].place) > WALKING_SPEED * seconds;
 }
 
+static double seconds_in_backlog(const struct sample *first, const struct sample *last)
+{
+    double seconds = 0;
+
+    for (const struct sample *sample = first + 1; sample <= last; sample++)
+        seconds += sample->is_in_backlog ? sample->at.game_time - sample[-1].at.game_time : 0;
+    return seconds;
+}
+
 /* The steps in which the bot came to a stop, and got going again, do not count. */
 static void end_standstill(struct detector *detector, const struct sample *last)
 {
@@ -97,11 +106,12 @@ static void end_standstill(struct detector *detector, const struct sample *last)
         first++;
     while (end - last[-1].at.game_time <= THINKING_TIME && is_walking(last - 1))
         last--;
-    const double seconds = end_of_standstill(detector->player, last) - first->at.game_time;
+    const double length = end_of_standstill(detector->player, last) - first->at.game_time;
+    const double seconds = length - seconds_in_backlog(first, last);
     if (seconds < SHORTEST_EPISODE)
         return;
 
-    const struct replay_window window = game_clock_window(&match->clock, first->at, seconds);
+    const struct replay_window window = game_clock_window(&match->clock, first->at, length);
     const size_t link = match->nav.graph
                             ? graph_link_under(match->nav.graph, first->place, detector->aim)
                             : NO_INDEX;

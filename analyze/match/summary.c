@@ -73,7 +73,8 @@ static void store_match(const struct match *match, struct tape_info tape,
         INTEGER(has_hits(match, summary)), ROW_ID(match->nav.row_id), REAL(match->cell_size),
         INTEGER(tape.number), TEXT(summary->server), ROW_ID((int64_t)match->level->goal),
         INTEGER(1),
-        INTEGER(tape.is_recording && summary->has_open_connection && match->ending == ENDING_NONE));
+        INTEGER(tape.is_recording && summary->has_open_connection && match->ending == ENDING_NONE),
+        INTEGER(run_facts_is_simulated(match->connections.items[0]->run)));
     for (size_t i = 0; i < match->level->mutators.count; i++)
         ADD_ROW(match->tables, "mutators", INTEGER(match->row_id),
                 TEXT(match->level->mutators.items[i]));

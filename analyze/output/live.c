@@ -20,6 +20,7 @@ static const char feed_sql[] =
 
 static const char title_sql[] =
     "SELECT match_id, printf('Match %d: %s', match_id, coalesce(m.map, 'unknown map'))"
+    "    || iif(m.is_simulated, ', simulated', '')"
     "    || coalesce((SELECT ', teams ' || group_concat(points, ':') FROM team_points AS t"
     "                 WHERE t.match_id = m.match_id), '')"
     "    || iif(ending IS NULL, '', ', ' || result)"

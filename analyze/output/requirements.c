@@ -11,9 +11,11 @@ enum { VERDICT, TAPE, LABEL, PLAYER_ID, FIRST_FIGURE };
 static const char players_sql[] =
     "SELECT (SELECT CASE WHEN (%s\n) THEN 1 WHEN NOT (%s\n) THEN 0 END"
     "        FROM player_stats WHERE player_id = s.player_id),"
-    "       tape, printf('%%s in match %%d', label, s.match_id), s.player_id, s.*"
+    "       tape, printf('%%s in %%smatch %%d', label, iif(is_simulated, 'simulated ', ''),"
+    "                    s.match_id), s.player_id, s.*"
     " FROM player_stats AS s JOIN player_labels USING (player_id)"
-    " JOIN (SELECT match_id, tape FROM matches WHERE match_id IN played_matches) USING (match_id)"
+    " JOIN (SELECT match_id, tape, is_simulated FROM matches"
+    "       WHERE match_id IN tested_matches) USING (match_id)"
     " WHERE iif(%Q IS NULL, source <> 'others', %Q COLLATE NOCASE IN (name, label, id))"
     " ORDER BY s.player_id";
 
@@ -39,6 +41,8 @@ static const char moment_sql[] =
 static const char absence_sql[] =
     "SELECT iif(finished = 0, '  It left early: ' || ending || char(10), '')"
     "    || iif(longest_silence >= 10, printf('  It sent nothing for %.0f s', longest_silence)"
+    "           || char(10), '')"
+    "    || iif(longest_wait >= 10, printf('  It read nothing for %.0f s', longest_wait)"
     "           || char(10), '') FROM player_stats WHERE player_id = ?1 AND ?2 IS NOT NULL";
 
 /* Those of player ?1, if it is not NULL. ?2 and ?3 leave crashes and freezes to the user's rules.
@@ -205,7 +209,7 @@ bool requirements_test(sqlite3 *db, const struct requirements *requirements, FIL
     for (size_t i = 0; ok && i < requirements->count; i++)
         ok = test_rule(&tester, requirements->rules[i], requirements->player, error);
     ok = ok && report_failures(&tester, requirements, error);
-    omissions_log(db, false);
+    omissions_log(db, FROM_RULES);
     *are_met = tester.are_met;
     if (ok && requirements->junit_path != NULL)
         return junit_save(&tester.junit, "gbtape stats", requirements->junit_path, error);

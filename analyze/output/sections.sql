@@ -37,9 +37,10 @@ SELECT match_id, match_id AS number, tape, matches.map, game_type, dialect, star
        coalesce(matches.map, 'unknown map') || coalesce(', ' || game_type, '')
            || printf(', %d:%02d', (game_end - game_start) / 60, (game_end - game_start) % 60)
            || iif(dialect = 'ut2004', '', ', ' || dialect) || iif(is_warm_up, ', warm-up', '')
-           AS title_text,
+           || iif(is_simulated, ', simulated', '') AS title_text,
        'On ' || tape || printf(' from %.1f s to %.1f s', tape_start, tape_end)
            || coalesce(', ' || started_at, '') AS source_text,
+       iif(is_simulated, 'true', 'false') AS is_simulated_json,
        json_quote(status) AS status_json, json_quote(winner) AS winner_json,
        iif(status IN ('warm-up', 'unopposed'), NULL, 'Result: ' || result) AS result_text,
        'Spectators: ' || spectators.words AS spectators_text,
@@ -49,7 +50,7 @@ SELECT match_id, match_id AS number, tape, matches.map, game_type, dialect, star
            '? marks what the tape cannot tell', NULL) AS legend_text,
        iif(match_id IN (SELECT match_id FROM player_stats WHERE unreported_blows),
            '>= marks a lower bound: the server did not report every blow', NULL) AS bound_text
-FROM matches JOIN match_results USING (match_id, tape)
+FROM matches JOIN match_results USING (match_id, tape, is_simulated)
 LEFT JOIN (
     SELECT match_id, group_concat(name || iif(is_inferred, ' (inferred)', ''), ', ') AS words
     FROM spectators GROUP BY match_id
@@ -244,7 +245,7 @@ SELECT match_id, tape AS tape_text, map AS map_text, s.id, name, team, source,
        wall_hits, falls, reactions, reaction_median_ms, reaction_p99_ms,
        seen_damage_dealt, seen_damage_taken, seen_distance, unreported_blows, ground_distance,
        ground_speed, finished, s.ending, reconnections, seconds_idle, longest_silence,
-       longest_stuck
+       longest_stuck, longest_wait, is_simulated AS is_simulated_text
 FROM shown AS s JOIN matches USING (match_id)
 ORDER BY match_id, s.player_id;
 
@@ -270,7 +271,8 @@ WHERE a.is_shown ORDER BY max(a.place, b.place), a.place, b.place;
 
 CREATE TEMP VIEW section_results AS
 SELECT match_id AS "match", tape, map AS map_data, status AS status_data, winner AS winner_data,
-       is_inferred AS is_inferred_data, result AS result_words, coalesce(scores, '') AS scores_words
+       is_inferred AS is_inferred_data, result AS result_words, coalesce(scores, '') AS scores_words,
+       is_simulated AS is_simulated_data
 FROM match_results WHERE status <> 'warm-up' AND match_id IN (SELECT match_id FROM shown)
 ORDER BY match_id;
 

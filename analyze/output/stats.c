@@ -150,9 +150,10 @@ static bool define_sections(const struct stats_printer *printer, struct error *e
     if (request->compared[0] == NULL)
         return true;
     sql_integer(printer->db, "SELECT total(DISTINCT side) FROM compared", &sides);
-    if (sides != 1 + 2)
-        return FAIL(error, "'%s' played in none of these matches", request->compared[sides == 1]);
-    return comparison_store(printer->db, error);
+    if (sides == 1 + 2)
+        return comparison_store(printer->db, error);
+    omissions_log(printer->db, FROM_TOTALS);
+    return FAIL(error, "'%s' played in none of these matches", request->compared[sides == 1]);
 }
 
 static struct section_query start_query(sqlite3 *db, const char *name)
@@ -290,6 +291,16 @@ static void print_heading(struct stats_printer *printer, int64_t match_id)
             print_line(printer, column_text(match, i));
 }
 
+static void print_simulation_note(struct stats_printer *printer)
+{
+    sqlite3_stmt *const note = sql_prepare(printer->db, "SELECT note FROM simulation_note");
+
+    printer->has_printed = sqlite3_step(note) == SQLITE_ROW;
+    if (printer->has_printed)
+        print_line(printer, column_text(note, 0));
+    sqlite3_finalize(note);
+}
+
 static void print_text(struct stats_printer *printer)
 {
     struct section_query *const matches = &printer->matches;
@@ -297,6 +308,7 @@ static void print_text(struct stats_printer *printer)
 
     for (size_t i = 0; i < SECTION_COUNT; i++)
         wants_matches |= printer->is_wanted[i] && !sections[i].is_overall;
+    print_simulation_note(printer);
     print_sections(printer, 0);
     for (; wants_matches && has_row(matches, 0); matches->status = sqlite3_step(matches->query)) {
         print_heading(printer, sqlite3_column_int64(matches->query, 0));
@@ -323,6 +335,7 @@ static void print_json(struct stats_printer *printer)
 
 static void print_csv(struct stats_printer *printer)
 {
+    omissions_log_simulation(printer->db);
     for (size_t i = 0; i < SECTION_COUNT; i++)
         if (printer->is_wanted[i])
             print_rows(printer, &printer->queries[i], 0);
@@ -343,20 +356,20 @@ static void add_omissions(struct stats_printer *printer)
 {
     const enum format format = printer->request->format;
     bool has_total = false;
-    bool has_results = false;
+    enum omitted_from from = FROM_TOTALS;
 
     for (size_t i = 0; i < OMISSIONS; i++) {
         has_total |= printer->is_wanted[i] && sections[i].is_overall;
-        has_results |=
-            printer->is_wanted[i] && sections[i].is_overall && !sections[i].needs_coaching;
+        if (printer->is_wanted[i] && sections[i].is_overall && !sections[i].needs_coaching)
+            from = FROM_RESULTS;
     }
     if (!has_total)
         return;
     if (format == FORMAT_CSV)
-        omissions_log(printer->db, has_results);
+        omissions_log(printer->db, from);
     else
         printer->is_wanted[OMISSIONS] |=
-            format == FORMAT_JSON || omissions_exist(printer->db, has_results);
+            format == FORMAT_JSON || omissions_exist(printer->db, from);
 }
 
 bool stats_print(sqlite3 *db, const struct stats_request *request, FILE *out, struct error *error)

@@ -10,11 +10,11 @@
 #define GBTAPE_ANALYZE_READ_CONNECTION_FACTS_H
 
 #include "analyze/read/fact_time.h"
+#include "analyze/read/run_facts.h"
 #include "lib/game/dialect.h"
 #include "lib/game/level.h"
 #include "lib/lint/findings.h"
 #include "lib/tape/connection.h"
-#include "lib/tape/run.h"
 
 enum connection_kind { CONNECTION_BOT, CONNECTION_OBSERVER, CONNECTION_CONTROL };
 enum ending { ENDING_NONE, ENDING_FINISH, ENDING_MAP_CHANGE, ENDING_RESTART };
@@ -23,7 +23,13 @@ enum ending { ENDING_NONE, ENDING_FINISH, ENDING_MAP_CHANGE, ENDING_RESTART };
 struct tick {
     double game_time;
     int64_t tape_us;
+    int64_t waited_us; /* the line arrived at most this long before; see run_facts.h */
 };
+
+static inline int64_t tick_earliest_us(struct tick tick)
+{
+    return tick.tape_us - tick.waited_us;
+}
 
 /* When two reports of a person differ, the higher value of each enum wins. */
 enum name_source { NAME_NONE, NAME_SEEN, NAME_JOINED, NAME_ASKED_FOR };
@@ -50,6 +56,7 @@ struct sample {
     bool begins_life;
     bool follows_gap;           /* so anything may have happened since the last one */
     bool is_shooting_or_paused; /* so standing still is not idling */
+    bool is_in_backlog;         /* see fact_reader */
     bool is_told_to_move;       /* set by stuck_store */
     bool
         is_discontinuous; /* a respawn, teleport or gap came before it; set by player_facts_merge */
@@ -166,6 +173,7 @@ struct own_state {
     const char *enemy;         /* the first in view */
     const char *better_weapon; /* one with ammo that it owns, if any */
     bool begins_life;
+    bool is_in_backlog; /* see fact_reader */
     bool is_shooting;
     bool is_alt_firing;
     bool is_told_to_shoot; /* it sent SHOOT before the next batch */
@@ -202,7 +210,7 @@ struct skipped {
 
 struct connection_facts {
     const struct connection *connection;
-    const struct run *run; /* NULL unless gbtape started the bot */
+    const struct run_facts *run; /* NULL unless gbtape started the bot */
     struct level *level;
     size_t number; /* from 0, among the connection_facts of this connection */
     enum connection_kind kind;
@@ -224,6 +232,7 @@ struct connection_facts {
     ARRAY(int64_t) reactions_us;     /* from a batch to the next command */
     ARRAY(int64_t) lateness_us;      /* how far the bot ran behind; see reactions.c */
     int64_t possible_lateness_us;    /* a late start that nothing confirmed or ruled out */
+    int64_t longest_wait_us;         /* of a tick */
     struct silence_stretch longest_silence;
     struct silence_stretch last_silence; /* which no command has ended */
     double longest_pause;                /* the longest silence that a command did end */

@@ -127,9 +127,14 @@ static bool is_broken_off(const struct line *line, enum message_type type)
 void dispatch_line(struct fact_reader *reader, const struct line *line)
 {
     const enum message_type type = message_type(line->text);
+    struct line as_arrived = *line;
 
     reader->line = *line;
-    linter_note(&reader->linter, type, line);
+    reader->waited_us =
+        line->side == SIDE_SERVER ? run_facts_delay_us(reader->facts->run, line->time_us) : 0;
+    /* A reply that waited for the bot was not late. */
+    as_arrived.time_us -= reader->waited_us;
+    linter_note(&reader->linter, type, &as_arrived);
     if (line->follows_gap) {
         reader->has_gap = true;
         reader->is_in_batch = false;

@@ -35,7 +35,8 @@ static void lengthen_silence(struct fact_reader *reader)
     struct connection_facts *const facts = reader->facts;
     struct silence_stretch *const silence = &facts->last_silence;
 
-    if (facts->ticks.count < 2 || !reader->is_alive || reader->is_paused || reader->has_gap)
+    if (facts->ticks.count < 2 || !reader->is_alive || reader->is_paused || reader->has_gap ||
+        reader->is_in_backlog)
         return;
     const struct tick *const tick = &ARRAY_LAST(&facts->ticks);
     if (silence->seconds == 0)

@@ -72,8 +72,11 @@ void reader_next_level(struct fact_reader *reader)
 void reader_tick(struct fact_reader *reader, double game_time)
 {
     struct connection_facts *const facts = reader->facts;
-    const struct tick tick = {game_time, reader->line.time_us};
+    const struct tick tick = {game_time, reader->line.time_us, reader->waited_us};
 
+    reader->is_in_backlog = tick.waited_us > 0 && facts->ticks.count > 0 &&
+                            tick_earliest_us(tick) <= ARRAY_LAST(&facts->ticks).tape_us;
+    facts->longest_wait_us = clock_later(facts->longest_wait_us, tick.waited_us);
     if (facts->ticks.count == 0 || game_time > ARRAY_LAST(&facts->ticks).game_time)
         ARRAY_PUSH(&facts->ticks, tick);
 }

@@ -32,6 +32,7 @@ struct fact_reader {
     struct level *level;
     struct level_reader level_reader;
     struct line line;
+    int64_t waited_us; /* of that line; see run_facts.h */
     struct linter linter;
 
     int64_t restart_us; /* when the restart that is under way began, or NEVER */
@@ -39,6 +40,8 @@ struct fact_reader {
     const char *asked_name; /* in the bot's INIT */
     bool has_greeting;
     bool is_in_batch;
+    /* This batch was waiting when the bot got the last, so it had no time to act between them. */
+    bool is_in_backlog;
     bool is_paused;
 
     bool is_alive;

@@ -24,6 +24,7 @@ static void add_sample(struct fact_reader *reader, struct vector place)
         .at = reader_now(reader),
         .place = place,
         .is_shooting_or_paused = reader->is_shooting || reader->is_paused,
+        .is_in_backlog = reader->is_in_backlog,
         .begins_life = !reader->is_alive && reader->facts->samples.count > 0,
         .follows_gap = reader->has_gap || reader->facts->samples.count == 0,
     };

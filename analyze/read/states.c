@@ -92,6 +92,7 @@ static void note_self(struct fact_reader *reader)
         .weapon = reader->weapon,
         .activity = activity_in(reader, field[NAME]),
         .begins_life = !reader->has_state_in_life,
+        .is_in_backlog = reader->is_in_backlog,
         .is_shooting = value_is_true(field[FIRES]),
         .is_alt_firing = value_is_true(field[ALT]),
     };

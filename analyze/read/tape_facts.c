@@ -38,6 +38,7 @@ struct tape_facts {
     struct tape *tape;
     enum detail detail;
     struct name_pool names;
+    ARRAY(struct run_facts) runs;
     ARRAY(const struct connection *) by_start;
     size_t begun; /* how many of those have a job, or had one */
     ARRAY(struct connection_job *) under_way;
@@ -96,7 +97,7 @@ static void read_connection(void *context, size_t thread, size_t index)
                                       &(struct selection){.connection = connection->id});
         job->reader = reader_begin(connection, all->detail, &job->names, &job->facts);
         if (connection->run != 0)
-            job->reader.facts->run = tape_run(all->tape, connection->run);
+            job->reader.facts->run = &all->runs.items[connection->run - 1];
     }
     line_reader_set_tape(job->lines, all->handles[thread]);
     read_on(all, job);
@@ -223,6 +224,8 @@ struct tape_facts *tape_facts_open(struct tape *tape, enum detail detail)
     for (size_t i = 0; i < tape_connection_count(tape); i++)
         ARRAY_PUSH(&all->by_start, tape_connection_at(tape, i));
     ARRAY_SORT(&all->by_start, compare_starts);
+    for (int64_t id = 1; id <= tape_run_count(tape); id++)
+        ARRAY_PUSH(&all->runs, run_facts_read(tape, tape_run(tape, id)));
     for (struct tape *handle = tape; handle != NULL;
          handle = all->handle_count < wanted ? tape_open_for_thread(tape) : NULL)
         all->handles[all->handle_count++] = handle;
@@ -233,6 +236,9 @@ void tape_facts_close(struct tape_facts *all)
 {
     for (size_t i = 1; i < all->handle_count; i++)
         tape_close_for_thread(all->tape, all->handles[i]);
+    for (size_t i = 0; i < all->runs.count; i++)
+        run_facts_free(&all->runs.items[i]);
+    free(all->runs.items);
     name_pool_free(&all->names);
     free(all->under_way.items);
     free(all->by_start.items);

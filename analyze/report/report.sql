@@ -193,6 +193,7 @@ SELECT tape_number AS tape_id, connection FROM connections WHERE run IS NOT NULL
 CREATE TEMP VIEW page_standings AS SELECT * FROM standings;
 CREATE TEMP VIEW page_cross AS SELECT * FROM cross_table;
 CREATE TEMP VIEW page_results AS SELECT * FROM match_results;
+CREATE TEMP VIEW page_simulation AS SELECT * FROM simulation_note;
 CREATE TEMP VIEW page_spectators AS SELECT * FROM spectators;
 CREATE TEMP VIEW page_teams AS SELECT * FROM team_stats JOIN team_points USING (match_id, team);
 CREATE TEMP VIEW page_weapons AS SELECT * FROM weapon_stats;

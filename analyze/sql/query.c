@@ -1,5 +1,6 @@
 #include "analyze/sql/query.h"
 
+#include "analyze/output/omissions.h"
 #include "analyze/sql/lines.h"
 #include "analyze/sql/save.h"
 #include "lib/tape/read/tape.h"
@@ -104,6 +105,7 @@ bool query_run(const struct query_request *request, FILE *out, size_t *flaw_coun
     sqlite3 *const db = analysis.db;
     bool ok = (lines_add_table(db, &source) == SQLITE_OK && lines_add_functions(db) == SQLITE_OK) ||
               FAIL(error, "cannot read the lines: %s", sqlite3_errmsg(db));
+    omissions_log_simulation(db);
     ok = ok && (request->sql == NULL || run_statements(db, request, out, error));
     ok = ok && (request->save_path == NULL ||
                 save_facts(db, request->save_path, request->saves_lines, error));

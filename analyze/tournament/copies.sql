@@ -2,10 +2,11 @@
 --
 -- Addresses, names and ids prove nothing: servers in containers all have the same. So a recording
 -- is a copy of another if their traffic agrees, and if either they hold the very same connections,
--- or they were made at the same time and agree in too much for chance.
+-- or they were made at the same time and agree in too much for chance. Simulated matches agree
+-- whenever their seeds do, so only their connections tell.
 
 CREATE TEMP TABLE recordings AS
-SELECT match_id, tape_number, map, game_start, game_end, has_kills,
+SELECT match_id, tape_number, map, game_start, game_end, has_kills, is_simulated,
        iif(started_at IS NULL, tape_number, 0) AS calendar, -- without a date, only its own tape's
        coalesce(unixepoch(started_at), m.tape_start) AS began, m.tape_end - m.tape_start AS seconds,
        row_number() OVER (ORDER BY ending IS NULL, sum(lines) DESC, match_id) AS fullness,
@@ -17,7 +18,7 @@ CREATE UNIQUE INDEX temp.recordings_by_match ON recordings (match_id);
 
 -- One stands for all that are just alike, or many copies would each be set against every other.
 CREATE TEMP TABLE originals AS
-SELECT match_id, calendar, began, seconds, min(fullness)
+SELECT match_id, calendar, began, seconds, is_simulated, min(fullness)
 FROM recordings GROUP BY identities, game_start, game_end;
 
 CREATE INDEX temp.originals_by_time ON originals (calendar, began);
@@ -40,7 +41,7 @@ WITH pairs (match_id, original_id, connection, original_connection) AS (
     UNION ALL
     SELECT a.match_id, b.match_id, NULL, NULL FROM recordings AS a JOIN originals AS b USING (calendar)
     WHERE b.began BETWEEN a.began - 7200 AND a.began + a.seconds + 1
-      AND a.began <= b.began + b.seconds + 1
+      AND a.began <= b.began + b.seconds + 1 AND NOT a.is_simulated AND NOT b.is_simulated
 )
 SELECT c.match_id, original_id, b.fullness, a.has_kills AND b.has_kills AS have_kills,
        count(connection) > 0 AS have_same_connections,

@@ -81,7 +81,12 @@ CREATE INDEX temp.entries_by_match ON entries (match_id);
 
 -- Whether each match counts, and if not, why.
 CREATE TABLE match_status AS
-WITH reasons AS (
+WITH real_matches AS (
+    SELECT match_id FROM matches WHERE NOT is_simulated AND NOT is_warm_up
+    EXCEPT SELECT match_id FROM copies
+    EXCEPT SELECT match_id FROM roster_picks WHERE action = 'void'
+),
+reasons AS (
     SELECT match_id, original_id, doubt,
            CASE WHEN is_warm_up THEN 'warm-up'
                 WHEN original_id IS NOT NULL THEN 'copy'
@@ -89,6 +94,7 @@ WITH reasons AS (
                     THEN 'void'
                 WHEN match_id IN (SELECT match_id FROM roster_picks WHERE action = 'count')
                     THEN 'counted'
+                WHEN is_simulated AND EXISTS (SELECT * FROM real_matches) THEN 'simulated'
                 WHEN doubt IS NOT NULL THEN 'unclear'
                 WHEN ending IN ('finish', 'map change') OR top >= goal THEN 'counted'
                 WHEN is_running THEN 'in progress'
@@ -99,14 +105,27 @@ WITH reasons AS (
                WHERE points IS NOT NULL GROUP BY 1) USING (match_id)
 )
 SELECT match_id, iif(status = 'counted' AND coalesce(sides, 0) < 2, 'unopposed', status) AS status,
-       CASE status WHEN 'copy' THEN 'of match ' || original_id WHEN 'unclear' THEN doubt END
-           AS reason
+       CASE status WHEN 'copy' THEN 'of match ' || original_id WHEN 'unclear' THEN doubt
+                   WHEN 'simulated' THEN 'it is not pooled with real matches' END AS reason
 FROM reasons;
 CREATE UNIQUE INDEX match_status_by_match ON match_status (match_id);
 
--- The matches that totals, advice and rules go by, whether or not they have a result.
-CREATE VIEW played_matches AS
+-- The matches that rules go by. A rule takes each match by itself, so it pools nothing.
+CREATE VIEW tested_matches AS
 SELECT match_id FROM match_status WHERE status NOT IN ('warm-up', 'copy', 'void');
+
+-- Those that totals and advice go by, whether or not they have a result.
+CREATE VIEW played_matches AS
+SELECT match_id FROM match_status WHERE status NOT IN ('warm-up', 'copy', 'void', 'simulated');
+
+-- What to say above figures, if any of them are simulated.
+CREATE VIEW simulation_note AS
+SELECT CASE WHEN count(*) = 1 THEN 'This match is simulated: it was'
+            WHEN min(is_simulated) THEN 'These matches are simulated: they were'
+            WHEN sum(is_simulated) = 1 THEN 'One of these matches is simulated: it was'
+            ELSE sum(is_simulated) || ' of these matches are simulated: they were' END
+       || ' played in gbtape''s world, and not in the game.' AS note
+FROM matches GROUP BY NULL HAVING max(is_simulated);
 
 -- How each player finished, in matches that had two sides and were no warm-up or copy. Namesakes
 -- who played against each other go by their labels.
@@ -158,7 +177,8 @@ SELECT match_id, tape, map, status, winner, coalesce(is_inferred, 0) AS is_infer
        CASE WHEN status <> 'counted'
                 THEN status || coalesce(iif(status = 'copy', ' ', ': ') || reason, '')
             ELSE coalesce(winner || ' won', 'draw of ' || drawn, 'no winner')
-                 || iif(is_inferred, ' (inferred)', '') END AS result
+                 || iif(is_inferred, ' (inferred)', '') || iif(is_simulated, ' (simulated)', '')
+       END AS result, is_simulated
 FROM matches JOIN match_status USING (match_id) LEFT JOIN lines USING (match_id);
 
 -- These have too many pairs of players to be rated.
@@ -222,7 +242,7 @@ totals AS (
            count(DISTINCT iif(outcome = 'draw', r.match_id, NULL)) AS draws,
            count(DISTINCT iif(outcome = 'loss', r.match_id, NULL)) AS losses,
            sum(kills * counts) AS kills, sum(deaths * counts) AS deaths,
-           coalesce(sum(crashes.count) FILTER (WHERE outcome <> 'void'), 0) AS crashes,
+           coalesce(sum(crashes.count) FILTER (WHERE outcome NOT IN ('void', 'simulated')), 0) AS crashes,
            min(is_disqualified) AS is_out, max(s.name IN shared_names) AS has_namesake,
            max(s.name <> p.joined_as) AS is_named,
            max(player_id IN (SELECT player_id FROM findings WHERE rule = 'cheat')) AS has_cheated

@@ -1,5 +1,6 @@
 /* One visit to the browser, with tapes that are hostile, partial, flawed, empty or huge. */
 #include "tests/analyze/script.h"
+#include "tests/analyze/tape_maker.h"
 #include "tests/report/browser.h"
 #include "tests/report/tapes.h"
 
@@ -49,6 +50,25 @@ static void what_the_tape_cannot_tell_is_a_question_mark(struct browser *browser
     assert_count(browser, ".mark.death", "0");
     browser_click(browser, ".event");
     assert_page(browser, "texts('#excerpt .note').includes('place unknown')", "true");
+}
+
+static void a_simulated_match_is_marked(struct browser *browser)
+{
+    const char *const script = format("0 1 + A\n%s", stand(0, 2, 1, "A", "0,0,0"));
+
+    play_to("real.tape", script);
+    make_tape("world.tape", transcript_of(script),
+              (struct tape_recipe){
+                  .run = &(struct run){.ending = ENDING_EXIT},
+                  .events = &(struct run_event){.kind = RUN_SETTING, .text = "simulated 1"},
+                  .event_count = 1});
+    GBTAPE_OK("report", "real.tape", "world.tape", "-o", "mixed.html");
+    browser_open_at(browser, "mixed.html", "#2");
+    assert_contains(browser_ask(browser, "texts('#simulated')"),
+                    "One of these matches is simulated");
+    assert_contains(browser_ask(browser, "texts('#summary .note')"), "simulated");
+    assert_page(browser, "all('#matches option').map(o => o.text.includes('simulated')).join()",
+                "false,false,true");
 }
 
 static void each_match_of_each_tape_can_be_chosen_and_flaws_are_named(struct browser *browser)
@@ -144,6 +164,7 @@ TEST(odd_tapes_give_true_reports)
     names_and_chat_stay_text(browser);
     what_the_tape_cannot_tell_is_a_question_mark(browser);
     each_match_of_each_tape_can_be_chosen_and_flaws_are_named(browser);
+    a_simulated_match_is_marked(browser);
     a_tournament_leads_with_its_standings_and_a_cell_leads_to_its_match(browser);
     a_flag_game_is_won_by_captures_and_a_disagreement_is_shown(browser);
     little_or_nonsense_still_makes_a_page(browser);

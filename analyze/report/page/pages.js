@@ -9,7 +9,7 @@ import { clock, count } from 'format.js';
 import { mapCard } from 'map.js';
 import { matrixCard } from 'matrix.js';
 import { scoresCard, teamScoresCard } from 'scores.js';
-import { flaws, mapName, remarks, summary } from 'summary.js';
+import { flaws, mapName, remarks, simulationNote, summary } from 'summary.js';
 import { entrantPage, isTournament, tournament } from 'tournament.js';
 import { View } from 'view.js';
 
@@ -110,7 +110,7 @@ function choosePage(tables, last) {
 export function pageFor(tables, last) {
     const page = choosePage(tables, last);
 
-    return { ...page, sections: [flaws(tables), ...page.sections] };
+    return { ...page, sections: [flaws(tables), ...simulationNote(tables), ...page.sections] };
 }
 
 /**
@@ -127,6 +127,7 @@ export function fillBar(tables, { view }) {
             `Match ${row.match_id} of ${matches.length}: ${mapName(row)}, `,
             row.is_running ? 'in progress' : clock(row, row.game_end),
             row.is_warm_up ? ', warm-up' : '',
+            row.is_simulated ? ', simulated' : '',
             tapes.length > 1 && `, ${tapes[row.tape_id - 1].path}`)),
     ];
 

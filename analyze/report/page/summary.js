@@ -43,6 +43,7 @@ export function summary(match) {
         match.game_type,
         match.dialect !== 'ut2004' && match.dialect,
         match.is_warm_up && 'warm-up',
+        match.is_simulated && 'simulated',
         match.started_at && match.started_at.replace('T', ' ').replace('Z', ' UTC'),
         match.tape.path,
         mutators.length > 0 && `mutators: ${mutators.join(', ')}`,
@@ -70,6 +71,11 @@ export function flaws(tables) {
         html('h2', {}, 'The recording is not whole, so figures may be too low'),
         html('ul', {}, tables.flaws.map(({ tape_id: id, flaw }) =>
             html('li', {}, `${tables.tapes[id - 1].path}: ${flaw}`))));
+}
+
+/** @param {Tables} tables */
+export function simulationNote({ simulation }) {
+    return simulation.map(row => html('p', { id: 'simulated', class: 'notice' }, row.note));
 }
 
 /**

@@ -12,7 +12,7 @@ interface MatchRow extends OfMatch {
     tape_id: number; map: string | null; game_type: string | null; dialect: string;
     started_at: string | null; game_start: number; game_end: number; ending: string | null;
     is_warm_up: number; has_kills: number; graph_id: number | null; floor_id: Figure;
-    is_running: number;
+    is_running: number; is_simulated: number;
     number_on_tape: number | string; walk_unit: number; heat_cell: number;
 }
 
@@ -151,6 +151,7 @@ interface Tables extends MatchTables {
     eye: { is_thinned: number }[];
     field: FieldRow[];
     firing: (Timed & { shots: number; hits: number })[];
+    simulation: { note: string }[];
     flaws: { tape_id: number; flaw: string }[];
     habits: (OfPlayer & Record<HabitFigure, Figure>)[];
     lines: LineRow[];
