@@ -2,9 +2,9 @@
 #ifndef GBTAPE_TAPE_CODEC_FIELD_H
 #define GBTAPE_TAPE_CODEC_FIELD_H
 
+#include "lib/protocol/tuple.h"
 #include "lib/tape/codec/predictor.h"
 #include "lib/tape/codec/rans.h"
-#include "lib/tape/codec/tuple.h"
 
 /* Where a tuple comes from. The values are stored on tapes. */
 enum field_mode {

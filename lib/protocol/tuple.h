@@ -1,6 +1,6 @@
 /* One to three decimal numbers with commas between them, held so that they print back exactly. */
-#ifndef GBTAPE_TAPE_CODEC_TUPLE_H
-#define GBTAPE_TAPE_CODEC_TUPLE_H
+#ifndef GBTAPE_PROTOCOL_TUPLE_H
+#define GBTAPE_PROTOCOL_TUPLE_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,4 +1,4 @@
-#include "lib/tape/codec/tuple.h"
+#include "lib/protocol/tuple.h"
 
 #include <endian.h>
 
