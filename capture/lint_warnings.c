@@ -24,7 +24,9 @@ static void hear(void *context, enum message_type type, const struct line *line)
     struct live_linter *const live = context;
     const lint_finding_list *const findings = &live->linter.findings;
 
-    linter_note(&live->linter, type, line);
+    live->typed.line = *line;
+    typed_line_read_text(&live->typed, type);
+    linter_note(&live->linter, &live->typed);
     for (; live->findings_seen < findings->count; live->findings_seen++)
         warn(live->warnings, line->connection, &findings->items[live->findings_seen]);
 }

@@ -15,6 +15,7 @@ struct lint_warnings {
 struct live_linter {
     struct lint_warnings *warnings;
     struct linter linter;
+    struct typed_line typed;
     size_t findings_seen;
 };
 

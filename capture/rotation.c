@@ -235,6 +235,7 @@ void rotation_end(struct rotation *rotation, struct placement *placement, int64_
              connection_describe_ending(connection).text,
              clock_duration(connection->end_us - connection->start_us).text);
     linter_free(&placement->lint.linter);
+    typed_line_free(&placement->lint.typed);
     tape->open_connections--;
     if (!placement->is_bot)
         return;

@@ -9,21 +9,21 @@ static bool is_together(struct fact_time a, struct fact_time b)
     return a.ticks == b.ticks && llabs(a.tape_us - b.tape_us) <= 40 * MILLISECOND;
 }
 
-static const struct game_class *damage_type(struct fact_reader *reader, struct span value)
+static const struct game_class *damage_type(struct fact_reader *reader)
 {
-    if (span_starts_with(value, SPAN("UTDmgType_")))
+    if (span_starts_with(typed_text(reader->typed, ATTR_DamageType), SPAN("UTDmgType_")))
         reader->facts->dialect_hints |= HINT_UT3_CLASSES;
-    return names_class(reader->names, value);
+    return reader_class(reader, ATTR_DamageType);
 }
 
-static struct damage_report make_damage_report(struct fact_reader *reader, struct span damage,
-                                               struct span type, struct span other)
+static struct damage_report make_damage_report(struct fact_reader *reader,
+                                               enum attribute_name other)
 {
     struct damage_report report = {
         .at = reader_now(reader),
         .other = people_add_player(reader, other),
-        .type = damage_type(reader, type),
-        .damage = value_integer(damage),
+        .type = damage_type(reader),
+        .damage = typed_integer(reader->typed, ATTR_Damage),
         .overkill = NAN,
     };
 
@@ -33,18 +33,14 @@ static struct damage_report make_damage_report(struct fact_reader *reader, struc
 
 bool read_damage(struct fact_reader *reader)
 {
-    enum { DAMAGE, TYPE, BY_WORLD, INSTIGATOR };
-    FIELDS(field, reader, SPAN("Damage"), SPAN("DamageType"), SPAN("CausedByWorld"),
-           SPAN("Instigator"));
-    struct damage_report report =
-        make_damage_report(reader, field[DAMAGE], field[TYPE], field[INSTIGATOR]);
+    struct damage_report report = make_damage_report(reader, ATTR_Instigator);
 
     if (isnan(report.damage))
         return false;
     /* With friendly fire off, a team-mate's hit is reported with no damage. */
     if (report.damage == 0)
         return true;
-    report.is_world |= value_is_true(field[BY_WORLD]);
+    report.is_world |= typed_is_true(reader->typed, ATTR_CausedByWorld);
     reader->health -= report.damage;
     ARRAY_PUSH(&reader->facts->taken, report);
     return true;
@@ -66,10 +62,7 @@ static void mark_fatal_hit(const struct connection_facts *facts)
 
 bool read_hit(struct fact_reader *reader)
 {
-    enum { ID, DAMAGE, TYPE };
-    FIELDS(field, reader, SPAN("Id"), SPAN("Damage"), SPAN("DamageType"));
-    const struct damage_report report =
-        make_damage_report(reader, field[DAMAGE], field[TYPE], field[ID]);
+    const struct damage_report report = make_damage_report(reader, ATTR_Id);
 
     if (isnan(report.damage))
         return false;
@@ -79,20 +72,18 @@ bool read_hit(struct fact_reader *reader)
         return true;
     }
     ARRAY_PUSH(&reader->facts->dealt, report);
-    if (value_is_none(field[ID]))
+    if (value_is_none(typed_text(reader->typed, ATTR_Id)))
         mark_fatal_hit(reader->facts);
     return true;
 }
 
 static void add_death(struct fact_reader *reader, const char *victim)
 {
-    enum { KILLER, TYPE };
-    FIELDS(field, reader, SPAN("Killer"), SPAN("DamageType"));
     const struct death_report death = {
         .at = reader_now(reader),
         .victim = victim,
-        .killer = people_add_player(reader, field[KILLER]),
-        .type = damage_type(reader, field[TYPE]),
+        .killer = people_add_player(reader, ATTR_Killer),
+        .type = damage_type(reader),
     };
 
     ARRAY_PUSH(&reader->facts->deaths, death);
@@ -117,12 +108,11 @@ bool read_death(struct fact_reader *reader)
 /* A KIL with the id None is a destroyed vehicle. */
 bool read_kill(struct fact_reader *reader)
 {
-    FIELDS(id, reader, SPAN("Id"));
-    const char *const victim = people_add_player(reader, id[0]);
+    const char *const victim = people_add_player(reader, ATTR_Id);
 
     if (victim != NULL) {
         add_death(reader, victim);
         mark_fatal_hit(reader->facts);
     }
-    return id[0].data != NULL;
+    return typed_has(reader->typed, ATTR_Id);
 }

@@ -69,7 +69,8 @@ static const line_handler command_handlers[GB_TYPE_COUNT] = {
 static void count_skipped(struct fact_reader *reader, bool is_malformed)
 {
     struct connection_facts *const facts = reader->facts;
-    const struct span word = span_head(message_word(reader->line.text), LONGEST_SKIPPED_TYPE);
+    const struct span word =
+        span_head(message_word(typed_line_spell(reader->typed)), LONGEST_SKIPPED_TYPE);
     const bool is_full = facts->skipped.count >= MOST_SKIPPED_TYPES;
 
     for (size_t i = 0; i < facts->skipped.count; i++) {
@@ -82,17 +83,17 @@ static void count_skipped(struct fact_reader *reader, bool is_malformed)
         }
     }
     const char *const type = is_full ? NULL : names_id(reader->names, word);
-    ARRAY_PUSH(&facts->skipped, (struct skipped){reader->line.time_us, type, is_malformed, 1});
+    ARRAY_PUSH(&facts->skipped, (struct skipped){reader->time_us, type, is_malformed, 1});
 }
 
 static void take_server_line(struct fact_reader *reader, enum message_type type)
 {
     if (type == GB_UNKNOWN) {
-        if (!vocabulary_is_notice(reader->line.text))
+        if (!vocabulary_is_notice(reader->typed->shape->text))
             count_skipped(reader, false);
         return;
     }
-    if (reader->line.time_us - reader->restart_us > LONGEST_RESTART_US)
+    if (reader->time_us - reader->restart_us > LONGEST_RESTART_US)
         reader->restart_us = NEVER;
     const bool is_play = play_handlers[type] != NULL && reader->restart_us == NEVER;
     const line_handler read = is_play ? play_handlers[type] : setup_handlers[type];
@@ -111,8 +112,8 @@ static void take_command(struct fact_reader *reader, enum message_type type)
         facts->last_silence.seconds = 0;
     }
     const bool is_ignored =
-        reader->has_greeting &&
-        (reader->line.has_bare_lf || !message_is_heard_by_server(reader->line.text));
+        reader->has_greeting && (reader->typed->line.has_bare_lf ||
+                                 !message_is_heard_by_server(reader->typed->shape->text));
     if (command_handlers[type] != NULL && !is_ignored)
         command_handlers[type](reader);
 }
@@ -124,23 +125,30 @@ static bool is_broken_off(const struct line *line, enum message_type type)
            type != GB_END;
 }
 
-void dispatch_line(struct fact_reader *reader, const struct line *line)
+static void lint_line(struct fact_reader *reader)
 {
-    const enum message_type type = message_type(line->text);
-    struct line as_arrived = *line;
+    /* A reply that waited for the bot was not late. */
+    reader->typed->line.time_us -= reader->waited_us;
+    linter_note(&reader->linter, reader->typed);
+    reader->typed->line.time_us = reader->time_us;
+}
 
-    reader->line = *line;
+void dispatch_line(struct fact_reader *reader, struct typed_line *typed)
+{
+    const struct line *const line = &typed->line;
+    const enum message_type type = typed->shape->type;
+
+    reader->typed = typed;
+    reader->time_us = line->time_us;
     reader->waited_us =
         line->side == SIDE_SERVER ? run_facts_delay_us(reader->facts->run, line->time_us) : 0;
-    /* A reply that waited for the bot was not late. */
-    as_arrived.time_us -= reader->waited_us;
-    linter_note(&reader->linter, type, &as_arrived);
+    lint_line(reader);
     if (line->follows_gap) {
         reader->has_gap = true;
         reader->is_in_batch = false;
         read_stop(reader);
     }
-    if (type == GB_UNKNOWN && span_trim(line->text).size == 0)
+    if (type == GB_UNKNOWN && span_trim(typed_line_spell(typed)).size == 0)
         return;
     reactions_note(&reader->reactions, reader->facts, type, line);
     if (line->side == SIDE_CLIENT)

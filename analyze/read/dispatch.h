@@ -4,6 +4,6 @@
 
 #include "analyze/read/reader.h"
 
-void dispatch_line(struct fact_reader *reader, const struct line *line);
+void dispatch_line(struct fact_reader *reader, struct typed_line *typed);
 
 #endif

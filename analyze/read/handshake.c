@@ -3,14 +3,13 @@
 
 bool read_level_line(struct fact_reader *reader)
 {
-    return level_read_line(&reader->level_reader, message_type(reader->line.text),
-                           reader->line.text);
+    return level_read_line(&reader->level_reader, reader->typed->shape->type,
+                           typed_line_spell(reader->typed));
 }
 
 bool read_game_info(struct fact_reader *reader)
 {
-    FIELDS(field, reader, SPAN("Level"), SPAN("BotsPaused"));
-    const char *const map = names_id(reader->names, field[0]);
+    const char *const map = reader_id(reader, ATTR_Level);
 
     /* USARSim also answers queries with NFO. */
     if (map == NULL)
@@ -19,9 +18,9 @@ bool read_game_info(struct fact_reader *reader)
         reader_next_level(reader);
     if (!reader->has_greeting && reader->facts->lines == 0)
         reader->facts->dialect_hints |= HINT_NO_GREETING;
-    reader->level->told_us = reader->line.time_us;
+    reader->level->told_us = reader->time_us;
     /* A bot that joins during a pause learns of the pause only here. */
-    reader->is_paused |= value_is_true(field[1]);
+    reader->is_paused |= typed_is_true(reader->typed, ATTR_BotsPaused);
     return read_level_line(reader);
 }
 

@@ -12,15 +12,13 @@ static void begin_next_match(struct fact_reader *reader)
     const char *const self = reader->facts->self;
 
     reader_next_facts(reader, true);
-    if (self != NULL)
-        reader->facts->self = people_add_player(reader, span_of(self));
+    people_keep_self(reader, self);
 }
 
 bool read_time(struct fact_reader *reader)
 {
     const struct connection_facts *const facts = reader->facts;
-    FIELDS(time, reader, SPAN("Time"));
-    const double game_time = value_number(time[0]);
+    const double game_time = typed_number(reader->typed, ATTR_Time);
 
     if (isnan(game_time))
         return false;
@@ -41,7 +39,7 @@ static void lengthen_silence(struct fact_reader *reader)
     const struct tick *const tick = &ARRAY_LAST(&facts->ticks);
     if (silence->seconds == 0)
         silence->at = (struct fact_time){tick[-1].game_time, tick[-1].tape_us,
-                                         .connection = reader->line.connection};
+                                         .connection = reader->facts->connection->id};
     silence->seconds += tick->game_time - tick[-1].game_time;
     if (silence->seconds > facts->longest_silence.seconds)
         facts->longest_silence = *silence;
@@ -64,7 +62,7 @@ bool read_batch_end(struct fact_reader *reader)
 
 bool read_greeting(struct fact_reader *reader)
 {
-    const enum message_type type = message_type(reader->line.text);
+    const enum message_type type = reader->typed->shape->type;
 
     /* Logs that were joined end to end greet more than once. */
     if (reader->facts->ticks.count > 0)
@@ -78,15 +76,13 @@ bool read_greeting(struct fact_reader *reader)
 
 bool read_restart(struct fact_reader *reader)
 {
-    FIELDS(finished, reader, SPAN("Finished"));
-
     if (reader->restart_us == NEVER) {
         if (reader->facts->ending == ENDING_NONE)
             reader->facts->ending = ENDING_RESTART;
         begin_next_match(reader);
         reader->facts->follows_restart = true;
     }
-    reader->restart_us = value_is_true(finished[0]) ? NEVER : reader->line.time_us;
+    reader->restart_us = typed_is_true(reader->typed, ATTR_Finished) ? NEVER : reader->time_us;
     return true;
 }
 
@@ -95,7 +91,7 @@ bool read_map_change(struct fact_reader *reader)
     /* A match that has already finished keeps that ending. */
     if (reader->facts->ending == ENDING_NONE) {
         reader->facts->ending = ENDING_MAP_CHANGE;
-        reader->facts->finish_us = reader->line.time_us;
+        reader->facts->finish_us = reader->time_us;
     }
     return true;
 }
@@ -105,7 +101,7 @@ bool read_finish(struct fact_reader *reader)
     /* The server says FIN to a bot that quits, too. */
     if (reader->facts->ending == ENDING_NONE && !reader->facts->has_quit) {
         reader->facts->ending = ENDING_FINISH;
-        reader->facts->finish_us = reader->line.time_us;
+        reader->facts->finish_us = reader->time_us;
     }
     return true;
 }
@@ -118,13 +114,13 @@ bool read_quit(struct fact_reader *reader)
 
 bool read_speed_change(struct fact_reader *reader)
 {
-    ARRAY_PUSH(&reader->facts->speed_changes_us, reader->line.time_us);
+    ARRAY_PUSH(&reader->facts->speed_changes_us, reader->time_us);
     return true;
 }
 
 /* A paused bot is not stuck. */
 bool read_pause(struct fact_reader *reader)
 {
-    reader->is_paused = message_type(reader->line.text) == GB_PAUSED;
+    reader->is_paused = reader->typed->shape->type == GB_PAUSED;
     return read_stop(reader) && read_speed_change(reader);
 }

@@ -48,17 +48,13 @@ static enum objective_state state_named(struct span word)
 
 static bool read_carried_thing(struct fact_reader *reader, enum objective_kind kind)
 {
-    enum { ID, TEAM, STATE, LOCATION, HOLDER };
-    FIELDS(field, reader, SPAN("Id"), SPAN("Team"), SPAN("State"), SPAN("Location"),
-           SPAN("Holder"));
-
     return add_report(reader, (struct objective_report){
-                                  .id = names_id(reader->names, field[ID]),
+                                  .id = reader_id(reader, ATTR_Id),
                                   .kind = kind,
-                                  .state = state_named(field[STATE]),
-                                  .team = value_integer(field[TEAM]),
-                                  .holder = people_add_player(reader, field[HOLDER]),
-                                  .place = place_from(field[LOCATION]),
+                                  .state = state_named(typed_text(reader->typed, ATTR_State)),
+                                  .team = typed_integer(reader->typed, ATTR_Team),
+                                  .holder = people_add_player(reader, ATTR_Holder),
+                                  .place = reader_place(reader, ATTR_Location),
                               });
 }
 
@@ -72,10 +68,10 @@ bool read_ball(struct fact_reader *reader)
     return read_carried_thing(reader, OBJECTIVE_BALL);
 }
 
-static bool add_domination(struct fact_reader *reader, const char *id, struct span controller,
-                           struct vector place)
+static bool add_domination(struct fact_reader *reader, const char *id,
+                           enum attribute_name controller, struct vector place)
 {
-    const double team = value_integer(controller);
+    const double team = typed_integer(reader->typed, controller);
 
     return add_report(reader, (struct objective_report){
                                   .id = id,
@@ -88,11 +84,8 @@ static bool add_domination(struct fact_reader *reader, const char *id, struct sp
 
 bool read_domination_point(struct fact_reader *reader)
 {
-    enum { ID, LOCATION, CONTROLLER };
-    FIELDS(field, reader, SPAN("Id"), SPAN("Location"), SPAN("Controller"));
-
-    return add_domination(reader, names_id(reader->names, field[ID]), field[CONTROLLER],
-                          place_from(field[LOCATION]));
+    return add_domination(reader, reader_id(reader, ATTR_Id), ATTR_Controller,
+                          reader_place(reader, ATTR_Location));
 }
 
 /* A quarter of all lines are these, and in most games they tell nothing. */
@@ -102,44 +95,40 @@ bool read_nav_point_in_view(struct fact_reader *reader)
 
     if (!level->has_domination && level->explosives.count == 0)
         return true;
-    enum { ID, ITEM_SPAWNED, CONTROLLER };
-    FIELDS(field, reader, SPAN("Id"), SPAN("ItemSpawned"), SPAN("DomPointController"));
-    const char *const id = names_id(reader->names, field[ID]);
+    const char *const id = reader_id(reader, ATTR_Id);
     const size_t index = lookup_find(&level->points_by_id, key_of(id));
     const struct nav_point *const point = index != NO_INDEX ? &level->points.items[index] : NULL;
 
-    if (field[CONTROLLER].data != NULL)
-        return add_domination(reader, id, field[CONTROLLER], point ? point->place : NOWHERE);
-    if (point == NULL || point->item == NO_INDEX || field[ITEM_SPAWNED].data == NULL)
+    if (typed_has(reader->typed, ATTR_DomPointController))
+        return add_domination(reader, id, ATTR_DomPointController, point ? point->place : NOWHERE);
+    if (point == NULL || point->item == NO_INDEX || !typed_has(reader->typed, ATTR_ItemSpawned))
         return true;
     const struct item *const item = &level->items.items[point->item];
     if (item->type->explosive != NULL)
         ARRAY_PUSH(&reader->facts->box_sightings,
                    (struct box_sighting){reader_now(reader), item->id,
-                                         value_is_true(field[ITEM_SPAWNED])});
+                                         typed_is_true(reader->typed, ATTR_ItemSpawned)});
     return true;
 }
 
 static bool is_first_sight(struct fact_reader *reader)
 {
-    FIELDS(id, reader, SPAN("Id"));
     const size_t seen = reader->shots_seen.count;
 
-    return lookup_add(&reader->shots_seen, names_hash(id[0]), seen) == seen;
+    return lookup_add(&reader->shots_seen, names_hash(typed_text(reader->typed, ATTR_Id)), seen) ==
+           seen;
 }
 
 bool read_projectile(struct fact_reader *reader)
 {
     if (reader->level->explosives.count == 0 || !is_first_sight(reader))
         return true;
-    enum { VELOCITY, LOCATION, ORIGIN, TYPE };
-    FIELDS(field, reader, SPAN("Velocity"), SPAN("Location"), SPAN("Origin"), SPAN("Type"));
     const struct shot shot = {
         .at = reader_now(reader),
-        .type = names_class(reader->names, field[TYPE]),
-        .place = place_from(field[LOCATION]),
-        .velocity = place_from(field[VELOCITY]),
-        .shooter_place = place_from(field[ORIGIN]),
+        .type = reader_class(reader, ATTR_Type),
+        .place = reader_place(reader, ATTR_Location),
+        .velocity = reader_place(reader, ATTR_Velocity),
+        .shooter_place = reader_place(reader, ATTR_Origin),
     };
     if (shot.type != NULL)
         ARRAY_PUSH(&reader->facts->shots, shot);

@@ -15,17 +15,16 @@ static void update_person(struct fact_reader *reader, const struct known_player 
 }
 
 /* Adds the person to `reader->facts->people`. NULL for no id. Valid until the next call. */
-static struct known_player *people_add(struct fact_reader *reader, struct span id,
+static struct known_player *people_add(struct fact_reader *reader, const char *id,
                                        enum participation participation)
 {
-    const char *const name = names_id(reader->names, id);
     struct connection_facts *const facts = reader->facts;
 
-    if (name == NULL)
+    if (id == NULL)
         return NULL;
     struct known_player *const who =
-        LOOKUP_ITEM(&reader->known_players_by_id, key_of(name), &reader->known_players,
-                    (struct known_player){.person.id = name, .team = NAN});
+        LOOKUP_ITEM(&reader->known_players_by_id, key_of(id), &reader->known_players,
+                    (struct known_player){.person.id = id, .team = NAN});
 
     if (who->facts != facts) {
         who->facts = facts;
@@ -52,12 +51,21 @@ static bool is_corpse_or_vehicle(struct span id)
     return span_contains(id, SPAN("Pawn")) || span_contains(id, SPAN("VehID"));
 }
 
-const char *people_add_player(struct fact_reader *reader, struct span id)
+const char *people_add_player(struct fact_reader *reader, enum attribute_name id)
 {
-    const struct known_player *const who =
-        is_corpse_or_vehicle(id) ? NULL : people_add(reader, id, PLAYING);
+    if (!typed_has(reader->typed, id) || is_corpse_or_vehicle(typed_text(reader->typed, id)))
+        return NULL;
+    const struct known_player *const who = people_add(reader, reader_id(reader, id), PLAYING);
 
     return who ? who->person.id : NULL;
+}
+
+void people_keep_self(struct fact_reader *reader, const char *id)
+{
+    if (id == NULL || is_corpse_or_vehicle(span_of(id)))
+        return;
+    people_add(reader, id, PLAYING);
+    reader->facts->self = id;
 }
 
 static void give_name(struct fact_reader *reader, struct known_player *who, struct span name,
@@ -70,15 +78,13 @@ static void give_name(struct fact_reader *reader, struct known_player *who, stru
     update_person(reader, who);
 }
 
-struct known_player *people_set_self(struct fact_reader *reader, struct span id)
+struct known_player *people_set_self(struct fact_reader *reader, const char *id)
 {
-    const char *const self = names_id(reader->names, id);
-
-    if (self == NULL)
+    if (id == NULL)
         return NULL;
-    if (reader->facts->self != NULL && reader->facts->self != self)
+    if (reader->facts->self != NULL && reader->facts->self != id)
         reader_next_facts(reader, false);
-    reader->facts->self = self;
+    reader->facts->self = id;
 
     struct known_player *const who = people_add(reader, id, PLAYING);
     if (reader->asked_name != NULL)
@@ -87,12 +93,12 @@ struct known_player *people_set_self(struct fact_reader *reader, struct span id)
     return who;
 }
 
-void people_describe(struct fact_reader *reader, struct known_player *who, struct span name,
-                     struct span team)
+void people_describe(struct fact_reader *reader, struct known_player *who)
 {
-    const double number = value_integer(team);
+    const double number = typed_integer(reader->typed, ATTR_Team);
 
-    give_name(reader, who, name, NAME_SEEN);
+    if (who->person.name_source < NAME_SEEN)
+        give_name(reader, who, typed_text(reader->typed, ATTR_Name), NAME_SEEN);
     if (!isnan(number) && number != who->team) {
         who->team = number;
         note_team(reader, who);
@@ -102,37 +108,32 @@ void people_describe(struct fact_reader *reader, struct known_player *who, struc
 /* A bot's INIT gives its name. An observer's says whom to watch from now on. */
 bool read_init(struct fact_reader *reader)
 {
-    FIELDS(name, reader, SPAN("Name"));
+    const struct span name = typed_text(reader->typed, ATTR_Name);
 
-    if (reader->facts->kind == CONNECTION_BOT && reader->facts->self == NULL && name[0].size > 0)
-        reader->asked_name = names_text(reader->names, name[0]);
+    if (reader->facts->kind == CONNECTION_BOT && reader->facts->self == NULL && name.size > 0)
+        reader->asked_name = names_text(reader->names, name);
     return true;
 }
 
 bool read_inited(struct fact_reader *reader)
 {
-    FIELDS(id, reader, SPAN("BotId"));
-
-    people_set_self(reader, id[0]);
+    people_set_self(reader, reader_id(reader, ATTR_BotId));
     return true;
 }
 
 bool read_join(struct fact_reader *reader)
 {
-    enum { ID, NAME };
-    FIELDS(field, reader, SPAN("Id"), SPAN("Name"));
-    struct known_player *const who = people_add(reader, field[ID], ONLY_LISTED);
+    struct known_player *const who = people_add(reader, reader_id(reader, ATTR_Id), ONLY_LISTED);
 
     if (who != NULL)
-        give_name(reader, who, field[NAME], NAME_JOINED);
+        give_name(reader, who, typed_text(reader->typed, ATTR_Name), NAME_JOINED);
     return who != NULL;
 }
 
 bool read_departure(struct fact_reader *reader)
 {
-    FIELDS(id, reader, SPAN("Id"));
-    const struct departure departure = {reader->line.time_us, names_id(reader->names, id[0]),
-                                        reader->line.side == SIDE_CLIENT};
+    const struct departure departure = {reader->time_us, reader_id(reader, ATTR_Id),
+                                        reader->typed->line.side == SIDE_CLIENT};
 
     if (departure.player != NULL &&
         (!departure.is_kick || reader->facts->kind == CONNECTION_CONTROL))
@@ -142,17 +143,14 @@ bool read_departure(struct fact_reader *reader)
 
 bool read_player(struct fact_reader *reader)
 {
-    enum { ID, SPECTATOR, LOCATION, NAME, TEAM };
-    FIELDS(field, reader, SPAN("Id"), SPAN("Spectator"), SPAN("Location"), SPAN("Name"),
-           SPAN("Team"));
-    const bool is_spectator = value_is_true(field[SPECTATOR]);
+    const bool is_spectator = typed_is_true(reader->typed, ATTR_Spectator);
     struct known_player *const who =
-        people_add(reader, field[ID], is_spectator ? SPECTATING : PLAYING);
-    const struct vector place = place_from(field[LOCATION]);
+        people_add(reader, reader_id(reader, ATTR_Id), is_spectator ? SPECTATING : PLAYING);
+    const struct vector place = reader_place(reader, ATTR_Location);
 
     if (who == NULL)
         return false;
-    people_describe(reader, who, field[NAME], field[TEAM]);
+    people_describe(reader, who);
     if (vector_is_known(place) && !is_spectator)
         ARRAY_PUSH(&reader->facts->sightings,
                    (struct sighting){reader_now(reader), who->person.id, place});
@@ -165,7 +163,7 @@ static bool is_same_score(const struct score *a, const struct score *b)
 }
 
 /* Of a run of equal scores, the first and the last are kept. */
-static bool add_player_score(struct fact_reader *reader, struct span id, double points,
+static bool add_player_score(struct fact_reader *reader, const char *id, double points,
                              double deaths)
 {
     struct connection_facts *const facts = reader->facts;
@@ -188,17 +186,14 @@ static bool add_player_score(struct fact_reader *reader, struct span id, double 
 
 bool read_player_score(struct fact_reader *reader)
 {
-    enum { ID, SCORE, DEATHS };
-    FIELDS(field, reader, SPAN("Id"), SPAN("Score"), SPAN("Deaths"));
-
-    return add_player_score(reader, field[ID], value_integer(field[SCORE]),
-                            value_integer(field[DEATHS]));
+    return add_player_score(reader, reader_id(reader, ATTR_Id),
+                            typed_integer(reader->typed, ATTR_Score),
+                            typed_integer(reader->typed, ATTR_Deaths));
 }
 
-static bool add_team_score(struct fact_reader *reader, struct span team, struct span points)
+static bool add_team_score(struct fact_reader *reader, double team, double points)
 {
-    const struct score score = {reader_now(reader), NULL, value_integer(team),
-                                value_integer(points), NAN};
+    const struct score score = {reader_now(reader), NULL, team, points, NAN};
 
     if (isnan(score.team) || isnan(score.score))
         return false;
@@ -208,10 +203,9 @@ static bool add_team_score(struct fact_reader *reader, struct span team, struct 
 
 bool read_team_score(struct fact_reader *reader)
 {
-    enum { ID, TEAM, SCORE };
-    FIELDS(field, reader, SPAN("Id"), SPAN("Team"), SPAN("Score"));
-
-    return add_team_score(reader, field[TEAM].data ? field[TEAM] : field[ID], field[SCORE]);
+    return add_team_score(reader,
+                          typed_integer(reader->typed, reader_either(reader, ATTR_Team, ATTR_Id)),
+                          typed_integer(reader->typed, ATTR_Score));
 }
 
 bool read_game_status(struct fact_reader *reader)
@@ -219,11 +213,12 @@ bool read_game_status(struct fact_reader *reader)
     struct attribute entry;
     struct span list;
 
-    if (message_find_list(reader->line.text, SPAN("PlayerScores"), &list))
+    if (message_find_list(typed_line_spell(reader->typed), SPAN("PlayerScores"), &list))
         while (message_next_attribute(&list, &entry))
-            add_player_score(reader, entry.name, value_integer(entry.value), NAN);
-    if (message_find_list(reader->line.text, SPAN("TeamScores"), &list))
+            add_player_score(reader, names_id(reader->names, entry.name),
+                             value_integer(entry.value), NAN);
+    if (message_find_list(typed_line_spell(reader->typed), SPAN("TeamScores"), &list))
         while (message_next_attribute(&list, &entry))
-            add_team_score(reader, entry.name, entry.value);
+            add_team_score(reader, value_integer(entry.name), value_integer(entry.value));
     return true;
 }

@@ -2,12 +2,37 @@
 
 #include "lib/protocol/command_values.h"
 
-struct vector reader_commanded_place(const struct fact_reader *reader, struct span value)
+/* A constant is looked up once for all the lines of its shape. */
+static struct name *find_name(struct fact_reader *reader, enum attribute_name name)
 {
-    const struct vector meant = place_from(value);
+    struct shape_value *const value = shape_find(reader->typed->shape, name);
 
-    return reader->has_greeting && vector_is_known(meant) && span_contains(value, SPAN(" "))
-               ? command_read_vector(value)
+    if (value == NULL)
+        return NULL;
+    if (value->form != VALUE_CONSTANT)
+        return names_find(reader->names, typed_text(reader->typed, name));
+    if (value->meaning == NULL)
+        value->meaning = names_find(reader->names, value->text);
+    return value->meaning;
+}
+
+const char *reader_id(struct fact_reader *reader, enum attribute_name name)
+{
+    return name_id(find_name(reader, name));
+}
+
+const struct game_class *reader_class(struct fact_reader *reader, enum attribute_name name)
+{
+    return name_class(reader->names, find_name(reader, name));
+}
+
+struct vector reader_commanded_place(const struct fact_reader *reader, enum attribute_name name)
+{
+    const struct vector meant = reader_place(reader, name);
+
+    return reader->has_greeting && vector_is_known(meant) &&
+                   span_contains(shape_find(reader->typed->shape, name)->text, SPAN(" "))
+               ? command_read_vector(typed_text(reader->typed, name))
                : meant;
 }
 
@@ -17,11 +42,11 @@ struct fact_time reader_now(const struct fact_reader *reader)
     const struct tick *const tick = reader->is_in_batch ? &ARRAY_LAST(&facts->ticks) : NULL;
 
     /* A batch whose END was lost does not last for ever. */
-    const bool is_on_tick = tick != NULL && reader->line.time_us - tick->tape_us < SECOND / 4;
+    const bool is_on_tick = tick != NULL && reader->time_us - tick->tape_us < SECOND / 4;
     return (struct fact_time){
         .game_time = is_on_tick ? tick->game_time : NAN,
-        .tape_us = reader->line.time_us,
-        .connection = reader->line.connection,
+        .tape_us = reader->time_us,
+        .connection = facts->connection->id,
         .ticks = (uint32_t)facts->ticks.count,
         .line = (uint32_t)facts->lines,
     };
@@ -32,7 +57,7 @@ static void add_facts(struct fact_reader *reader, struct connection_facts start)
     reader->facts = xmalloc(sizeof *reader->facts);
     *reader->facts = start;
     reader->facts->level = reader->level;
-    reader->facts->start_us = reader->facts->end_us = reader->line.time_us;
+    reader->facts->start_us = reader->facts->end_us = reader->time_us;
     reader->facts->number = reader->facts_count++;
     reader->level->users++;
     ARRAY_PUSH(reader->all_facts, reader->facts);
@@ -72,7 +97,7 @@ void reader_next_level(struct fact_reader *reader)
 void reader_tick(struct fact_reader *reader, double game_time)
 {
     struct connection_facts *const facts = reader->facts;
-    const struct tick tick = {game_time, reader->line.time_us, reader->waited_us};
+    const struct tick tick = {game_time, reader->time_us, reader->waited_us};
 
     reader->is_in_backlog = tick.waited_us > 0 && facts->ticks.count > 0 &&
                             tick_earliest_us(tick) <= ARRAY_LAST(&facts->ticks).tape_us;
@@ -96,7 +121,7 @@ struct fact_reader reader_begin(const struct connection *connection, enum detail
         .all_facts = all_facts,
         .detail = detail,
         .names = names,
-        .line.time_us = connection->start_us,
+        .time_us = connection->start_us,
         .restart_us = NEVER,
         .reactions = NO_REACTIONS,
         .spawn_us = NEVER,

@@ -5,7 +5,6 @@
 #include "analyze/read/reactions.h"
 #include "lib/game/level_reader.h"
 #include "lib/lint/linter.h"
-#include "lib/tape/read/lines.h"
 #include "lib/util/clock.h"
 
 /* Someone the connection has heard of, in this match or before a restart. */
@@ -31,8 +30,9 @@ struct fact_reader {
     size_t facts_count;
     struct level *level;
     struct level_reader level_reader;
-    struct line line;
-    int64_t waited_us; /* of that line; see run_facts.h */
+    struct typed_line *typed; /* the line that is being read */
+    int64_t time_us;          /* of that, or of the last */
+    int64_t waited_us;        /* likewise; see run_facts.h */
     struct linter linter;
 
     int64_t restart_us; /* when the restart that is under way began, or NEVER */
@@ -67,11 +67,27 @@ struct fact_reader reader_begin(const struct connection *connection, enum detail
 /* Call it when the connection has ended. It frees the reader. */
 void reader_end(struct fact_reader *reader);
 
-/* Declares the array `values`, and fills it with the named attributes of the current line. */
-#define FIELDS(values, reader, ...) MESSAGE_FIELDS(values, (reader)->line.text, __VA_ARGS__)
+/* These read an attribute of the current line, as names.h and place_from do. */
+const char *reader_id(struct fact_reader *reader, enum attribute_name name);
+const struct game_class *reader_class(struct fact_reader *reader, enum attribute_name name);
+
+static inline struct vector reader_place(const struct fact_reader *reader, enum attribute_name name)
+{
+    struct vector place;
+
+    return typed_vector(reader->typed, name, &place) ? place_if_possible(place) : NOWHERE;
+}
 
 /* A place in a command, as the server reads or misreads it; NOWHERE if it is none. */
-struct vector reader_commanded_place(const struct fact_reader *reader, struct span value);
+struct vector reader_commanded_place(const struct fact_reader *reader, enum attribute_name name);
+
+/* The first name if the current line has such an attribute, and otherwise the second. */
+static inline enum attribute_name reader_either(const struct fact_reader *reader,
+                                                enum attribute_name first,
+                                                enum attribute_name second)
+{
+    return typed_has(reader->typed, first) ? first : second;
+}
 
 /* The time of the current line. */
 struct fact_time reader_now(const struct fact_reader *reader);

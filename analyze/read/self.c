@@ -12,7 +12,7 @@ enum { HEALTH_FULL = 100, HEALTH_MOST = 199 };
 bool read_spawn(struct fact_reader *reader)
 {
     reader->is_alive = reader->is_shooting = false;
-    reader->spawn_us = reader->line.time_us;
+    reader->spawn_us = reader->time_us;
     reader->batches_alive = 0;
     reader->health = NAN;
     return read_stop(reader);
@@ -34,43 +34,43 @@ static void add_sample(struct fact_reader *reader, struct vector place)
     reader->has_gap = false;
 }
 
-static void hold_weapon(struct fact_reader *reader, struct span value)
+static void hold_weapon(struct fact_reader *reader, enum attribute_name name)
 {
-    const struct game_class *const type = names_class(reader->names, value);
+    const struct game_class *const type = reader_class(reader, name);
 
     if (type == NULL || type->weapon == reader->weapon)
         return;
     reader->weapon = type->weapon;
     ARRAY_PUSH(&reader->facts->weapons, (struct weapon_change){reader_now(reader), type->weapon});
-    if (span_contains_nocase(value, SPAN("UTWeap_")))
+    if (span_contains_nocase(typed_text(reader->typed, name), SPAN("UTWeap_")))
         reader->facts->dialect_hints |= HINT_UT3_CLASSES;
 }
 
-static struct span without_self_prefix(struct span id)
+static const char *id_without_self_prefix(struct fact_reader *reader)
 {
+    const struct span id = typed_text(reader->typed, ATTR_Id);
     const struct span prefix = SPAN("SELF_");
 
-    return span_equal_nocase(span_head(id, prefix.size), prefix) ? span_skip(id, prefix.size) : id;
+    return names_id(reader->names, span_equal_nocase(span_head(id, prefix.size), prefix)
+                                       ? span_skip(id, prefix.size)
+                                       : id);
 }
 
 bool read_self(struct fact_reader *reader)
 {
-    enum { ID, BOT_ID, LOCATION, NAME, TEAM, HEALTH, WEAPON, VEHICLE };
-    FIELDS(field, reader, SPAN("Id"), SPAN("BotId"), SPAN("Location"), SPAN("Name"), SPAN("Team"),
-           SPAN("Health"), SPAN("Weapon"), SPAN("Vehicle"));
-    const bool has_bot_id = !value_is_none(field[BOT_ID]);
+    const char *const bot_id = reader_id(reader, ATTR_BotId);
     struct known_player *const who =
-        people_set_self(reader, has_bot_id ? field[BOT_ID] : without_self_prefix(field[ID]));
-    const struct vector place = place_from(field[LOCATION]);
+        people_set_self(reader, bot_id != NULL ? bot_id : id_without_self_prefix(reader));
+    const struct vector place = reader_place(reader, ATTR_Location);
 
     if (who == NULL)
         return false;
-    if (!has_bot_id)
+    if (bot_id == NULL)
         reader->facts->dialect_hints |= HINT_NO_BOT_ID;
-    people_describe(reader, who, field[NAME], field[TEAM]);
-    reader->health = value_integer(field[HEALTH]);
-    reader->is_driving = value_is_true(field[VEHICLE]);
-    hold_weapon(reader, field[WEAPON]);
+    people_describe(reader, who);
+    reader->health = typed_integer(reader->typed, ATTR_Health);
+    reader->is_driving = typed_is_true(reader->typed, ATTR_Vehicle);
+    hold_weapon(reader, ATTR_Weapon);
 
     /* An observer of a dead player is told where the camera is. */
     const bool is_camera = reader->facts->kind == CONNECTION_OBSERVER && !reader->is_alive &&
@@ -88,14 +88,13 @@ static bool repeats_last_sample(const struct fact_reader *reader, struct vector 
     if (facts->samples.count == 0 || !reader->is_alive)
         return false;
     const struct sample *const last = &ARRAY_LAST(&facts->samples);
-    return reader->line.time_us - last->at.tape_us < 5 * MILLISECOND &&
+    return reader->time_us - last->at.tape_us < 5 * MILLISECOND &&
            last->at.ticks == facts->ticks.count && vector_distance(last->place, place) == 0;
 }
 
 bool read_location_update(struct fact_reader *reader)
 {
-    FIELDS(location, reader, SPAN("Loc"));
-    const struct vector place = place_from(location[0]);
+    const struct vector place = reader_place(reader, ATTR_Loc);
 
     if (vector_is_known(place) && !repeats_last_sample(reader, place))
         add_sample(reader, place);
@@ -105,19 +104,17 @@ bool read_location_update(struct fact_reader *reader)
 /* A USARSim robot is never told an id, so it is known by its connection. */
 bool read_sensor(struct fact_reader *reader)
 {
-    enum { TIME, TYPE, LOCATION };
-    FIELDS(field, reader, SPAN("Time"), SPAN("Type"), SPAN("Location"));
-    const double time = value_number(field[TIME]);
-    const struct vector place = place_from(field[LOCATION]);
+    const double time = typed_number(reader->typed, ATTR_Time);
+    const struct vector place = reader_place(reader, ATTR_Location);
 
     reader->facts->dialect_hints |= HINT_SENSORS;
     if (reader->facts->self == NULL) {
-        char *const id = xasprintf("Robot%lld", (long long)reader->line.connection);
+        char *const id = xasprintf("Robot%lld", (long long)reader->facts->connection->id);
 
-        people_set_self(reader, span_of(id));
+        people_set_self(reader, names_id(reader->names, span_of(id)));
         free(id);
     }
-    if (!span_equal_nocase(field[TYPE], SPAN("GroundTruth")))
+    if (!span_equal_nocase(typed_text(reader->typed, ATTR_Type), SPAN("GroundTruth")))
         return true;
     if (!isnan(time))
         reader_tick(reader, time);
@@ -130,9 +127,7 @@ bool read_sensor(struct fact_reader *reader)
 
 bool read_weapon_change(struct fact_reader *reader)
 {
-    FIELDS(field, reader, SPAN("Type"), SPAN("Id"));
-
-    hold_weapon(reader, field[0].data ? field[0] : field[1]);
+    hold_weapon(reader, reader_either(reader, ATTR_Type, ATTR_Id));
     return true;
 }
 
@@ -147,21 +142,18 @@ static void heal(struct fact_reader *reader, double amount)
 
 bool read_pickup(struct fact_reader *reader)
 {
-    enum { ID, LOCATION, AMOUNT, DROPPED, TYPE };
-    FIELDS(field, reader, SPAN("Id"), SPAN("Location"), SPAN("Amount"), SPAN("Dropped"),
-           SPAN("Type"));
     struct pickup_report pickup = {
         .at = reader_now(reader),
-        .item_id = names_id(reader->names, field[ID]),
-        .type = names_class(reader->names, field[TYPE]),
-        .place = place_from(field[LOCATION]),
-        .amount = value_integer(field[AMOUNT]),
+        .item_id = reader_id(reader, ATTR_Id),
+        .type = reader_class(reader, ATTR_Type),
+        .place = reader_place(reader, ATTR_Location),
+        .amount = typed_integer(reader->typed, ATTR_Amount),
     };
 
     if (pickup.item_id == NULL && pickup.type == NULL)
         return false;
-    if (llabs(reader->line.time_us - reader->spawn_us) <= SPAWN_WEAPONS_US &&
-        !value_is_true(field[DROPPED]))
+    if (llabs(reader->time_us - reader->spawn_us) <= SPAWN_WEAPONS_US &&
+        !typed_is_true(reader->typed, ATTR_Dropped))
         pickup.spawn = reader->batches_alive == 0 ? SPAWN_NOW : SPAWN_RECENT;
     if (level_category(reader->level, pickup.type) == CATEGORY_HEALTH && !isnan(pickup.amount))
         heal(reader, pickup.amount);
@@ -174,12 +166,10 @@ bool read_inventory(struct fact_reader *reader)
 {
     if (!(reader->facts->dialect_hints & HINT_NO_GREETING) || !reader->is_alive)
         return true;
-    enum { ID, CLASS, TYPE };
-    FIELDS(field, reader, SPAN("Id"), SPAN("Class"), SPAN("Type"));
     const struct pickup_report pickup = {
         .at = reader_now(reader),
-        .item_id = names_id(reader->names, field[ID]),
-        .type = names_class(reader->names, field[CLASS].data ? field[CLASS] : field[TYPE]),
+        .item_id = reader_id(reader, ATTR_Id),
+        .type = reader_class(reader, reader_either(reader, ATTR_Class, ATTR_Type)),
         .place = NOWHERE,
         .amount = NAN,
     };
@@ -196,9 +186,7 @@ bool read_wall(struct fact_reader *reader)
 /* The server also sends FAL when it has stopped a bot at the edge. */
 bool read_fall(struct fact_reader *reader)
 {
-    FIELDS(fell, reader, SPAN("Fell"));
-
-    if (fell[0].data == NULL || value_is_true(fell[0]))
+    if (!typed_has(reader->typed, ATTR_Fell) || typed_is_true(reader->typed, ATTR_Fell))
         ARRAY_PUSH(&reader->facts->walls_and_falls,
                    (struct wall_or_fall){reader_now(reader), true});
     return true;
@@ -212,38 +200,38 @@ static bool add_move(struct fact_reader *reader, struct move_command move)
     return true;
 }
 
-static struct vector place_of_point(struct fact_reader *reader, struct span id)
+static struct vector place_of_point(const struct fact_reader *reader, const char *id)
 {
     const struct level *const level = reader->level;
-    const size_t point = lookup_find(&level->points_by_id, key_of(names_id(reader->names, id)));
+    const size_t point = lookup_find(&level->points_by_id, key_of(id));
 
     return point != NO_INDEX ? level->points.items[point].place : NOWHERE;
 }
 
 /* Whether GameBots2004 ignores this command. The older dialects have other ways to move. */
-static bool does_nothing(const struct fact_reader *reader, struct span first_location)
+static bool does_nothing(const struct fact_reader *reader)
 {
-    const enum message_type type = message_type(reader->line.text);
+    const enum message_type type = reader->typed->shape->type;
+    const struct shape_value *const place = shape_find(reader->typed->shape, ATTR_FirstLocation);
 
     if (!reader->has_greeting || (reader->facts->dialect_hints & HINT_NO_BOT_ID))
         return false;
-    return reader->is_driving ? type != GB_DRIVETO : type != GB_MOVE || first_location.size == 0;
+    return reader->is_driving ? type != GB_DRIVETO
+                              : type != GB_MOVE || place == NULL || place->text.size == 0;
 }
 
 bool read_move(struct fact_reader *reader)
 {
-    FIELDS(stops, reader, SPAN("FirstLocation"), SPAN("SecondLocation"));
-    struct vector first = reader_commanded_place(reader, stops[0]);
-    const struct vector second = reader_commanded_place(reader, stops[1]);
+    struct vector first = reader_commanded_place(reader, ATTR_FirstLocation);
+    const struct vector second = reader_commanded_place(reader, ATTR_SecondLocation);
 
-    if (does_nothing(reader, stops[0]))
+    if (does_nothing(reader))
         return true;
     if (!vector_is_known(first)) {
-        enum { LOCATION, TARGET };
-        FIELDS(field, reader, SPAN("Location"), SPAN("Target"));
 
-        first = field[LOCATION].data ? place_from(field[LOCATION])
-                                     : place_of_point(reader, field[TARGET]);
+        first = typed_has(reader->typed, ATTR_Location)
+                    ? reader_place(reader, ATTR_Location)
+                    : place_of_point(reader, reader_id(reader, ATTR_Target));
     }
     return add_move(reader,
                     (struct move_command){.kind = MOVE_TO_PLACE,
@@ -253,7 +241,7 @@ bool read_move(struct fact_reader *reader)
 
 bool read_trigger(struct fact_reader *reader)
 {
-    reader->is_shooting = message_type(reader->line.text) == GB_SHOOT;
+    reader->is_shooting = reader->typed->shape->type == GB_SHOOT;
     return true;
 }
 

@@ -21,8 +21,7 @@ static struct owned_weapon *own_weapon(struct fact_reader *reader, const char *w
 /* A weapon and its ammo have the same `weapon`. */
 static void note_item(struct fact_reader *reader)
 {
-    FIELDS(field, reader, SPAN("Type"));
-    const struct game_class *const type = names_class(reader->names, field[0]);
+    const struct game_class *const type = reader_class(reader, ATTR_Type);
     const enum category category = level_category(reader->level, type);
     struct owned_weapon *owned = NULL;
 
@@ -35,8 +34,13 @@ static void note_item(struct fact_reader *reader)
 }
 
 /* "Hunter [ITEM: Flak]" gives ITEM. */
-static const char *activity_in(struct fact_reader *reader, struct span name)
+static const char *activity_in_name(struct fact_reader *reader)
 {
+    const struct shape_value *const value = shape_find(reader->typed->shape, ATTR_Name);
+
+    if (value == NULL || !span_contains(value->text, SPAN("[")))
+        return NULL;
+    struct span name = typed_text(reader->typed, ATTR_Name);
     struct span before;
     struct span inside;
     struct span word;
@@ -64,41 +68,26 @@ static const char *find_better_weapon(struct fact_reader *reader, const struct o
 
 static void note_self(struct fact_reader *reader)
 {
-    enum {
-        PLACE,
-        VELOCITY,
-        ROTATION,
-        ARMOUR,
-        ADRENALINE,
-        AMMO,
-        ALT_AMMO,
-        NAME,
-        FIRES,
-        ALT,
-        UDAMAGE
-    };
-    FIELDS(field, reader, SPAN("Location"), SPAN("Velocity"), SPAN("Rotation"), SPAN("Armor"),
-           SPAN("Adrenaline"), SPAN("PrimaryAmmo"), SPAN("SecondaryAmmo"), SPAN("Name"),
-           SPAN("Shooting"), SPAN("AltFiring"), SPAN("UDamageTime"));
     struct own_state state = {
         .at = reader_now(reader),
-        .place = place_from(field[PLACE]),
-        .velocity = place_from(field[VELOCITY]),
-        .rotation = place_from(field[ROTATION]),
+        .place = reader_place(reader, ATTR_Location),
+        .velocity = reader_place(reader, ATTR_Velocity),
+        .rotation = reader_place(reader, ATTR_Rotation),
         .health = reader->health,
-        .armour = value_integer(field[ARMOUR]),
-        .adrenaline = value_integer(field[ADRENALINE]),
-        .ammo = {value_integer(field[AMMO]), value_integer(field[ALT_AMMO])},
+        .armour = typed_integer(reader->typed, ATTR_Armor),
+        .adrenaline = typed_integer(reader->typed, ATTR_Adrenaline),
+        .ammo = {typed_integer(reader->typed, ATTR_PrimaryAmmo),
+                 typed_integer(reader->typed, ATTR_SecondaryAmmo)},
         .weapon = reader->weapon,
-        .activity = activity_in(reader, field[NAME]),
+        .activity = activity_in_name(reader),
         .begins_life = !reader->has_state_in_life,
         .is_in_backlog = reader->is_in_backlog,
-        .is_shooting = value_is_true(field[FIRES]),
-        .is_alt_firing = value_is_true(field[ALT]),
+        .is_shooting = typed_is_true(reader->typed, ATTR_Shooting),
+        .is_alt_firing = typed_is_true(reader->typed, ATTR_AltFiring),
     };
 
     /* It is the game time at which the double damage ends. */
-    state.has_double_damage = value_number(field[UDAMAGE]) > state.at.game_time;
+    state.has_double_damage = typed_number(reader->typed, ATTR_UDamageTime) > state.at.game_time;
     state.better_weapon = find_better_weapon(reader, &state);
     reader->has_state_in_life = true;
     ARRAY_PUSH(&reader->facts->states, state);
@@ -132,14 +121,12 @@ static void note_command(struct fact_reader *reader, enum message_type type,
     if (reader->detail < DETAIL_COMMANDS)
         return;
 
-    enum { FIRST_LOCATION, LOCATION, TARGET };
-    FIELDS(field, reader, SPAN("FirstLocation"), SPAN("Location"), SPAN("Target"));
-    const struct span place = field[field[FIRST_LOCATION].data != NULL ? FIRST_LOCATION : LOCATION];
+    const enum attribute_name place = reader_either(reader, ATTR_FirstLocation, ATTR_Location);
 
     ARRAY_PUSH(&reader->facts->commands,
                (struct sent_command){
-                   reader_now(reader), names_text(reader->names, reader->line.text),
-                   reader_commanded_place(reader, place), names_id(reader->names, field[TARGET])});
+                   reader_now(reader), names_text(reader->names, typed_line_spell(reader->typed)),
+                   reader_commanded_place(reader, place), reader_id(reader, ATTR_Target)});
 }
 
 void states_note_line(struct fact_reader *reader, enum message_type type)
@@ -149,7 +136,7 @@ void states_note_line(struct fact_reader *reader, enum message_type type)
     struct owned_weapon *const thrown =
         type == GB_THROWN ? find_weapon(reader, reader->weapon) : NULL;
 
-    if (reader->line.side == SIDE_CLIENT) {
+    if (reader->typed->line.side == SIDE_CLIENT) {
         note_command(reader, type, state);
     } else if (type == GB_SLF && reader->is_alive && reader->restart_us == NEVER) {
         note_self(reader);

@@ -9,11 +9,10 @@
 
 #include "analyze/read/dispatch.h"
 #include "lib/tape/read/runs.h"
+#include "lib/tape/read/typed_lines.h"
+#include "lib/tape/record.h"
 #include "lib/util/clock.h"
 #include "lib/util/log.h"
-#include "lib/util/parallel.h"
-
-enum { BYTES_FOR_A_THREAD = 1 << 20 };
 
 /* A period holds this much traffic. A connection counts for a little even if it has none. */
 enum { BYTES_OF_A_PERIOD = 64 << 20, BYTES_OF_A_JOB = 8 << 10 };
@@ -25,8 +24,10 @@ enum { BYTES_OF_A_PERIOD = 64 << 20, BYTES_OF_A_JOB = 8 << 10 };
 enum { BASE_BUDGET = 2000000, BUDGET_PER_BYTE = 50, LINES_BETWEEN_CHARGES = 4096 };
 
 struct connection_job {
+    struct task task;
+    struct tape_facts *all;
     const struct connection *connection;
-    struct line_reader *lines; /* NULL before it begins and once it has ended */
+    struct typed_reader *lines; /* NULL before it begins and once it has ended */
     struct names names;
     facts_list facts;
     struct fact_reader reader;
@@ -43,8 +44,7 @@ struct tape_facts {
     size_t begun; /* how many of those have a job, or had one */
     ARRAY(struct connection_job *) under_way;
     int64_t until_us;
-    struct tape *handles[PARALLEL_MOST_THREADS]; /* one for each thread */
-    size_t handle_count;
+    struct task_pool *pool;
     atomic_int_least64_t budget;
 };
 
@@ -64,42 +64,45 @@ static void charge_cost(struct tape_facts *all, struct connection_job *job)
 static void end_job(struct connection_job *job)
 {
     reader_end(&job->reader);
-    line_reader_close(job->lines);
+    typed_reader_close(job->lines);
     job->lines = NULL;
     names_free(&job->names);
 }
 
 static void read_on(struct tape_facts *all, struct connection_job *job)
 {
-    struct line line = {0};
+    int64_t time_us = 0;
 
-    for (size_t count = 1; line.time_us < all->until_us && all->budget >= 0; count++) {
-        if (!line_reader_next(job->lines, &line)) {
+    for (size_t count = 1; time_us < all->until_us && all->budget >= 0; count++) {
+        struct typed_line *const typed = typed_reader_next(job->lines);
+
+        if (typed == NULL) {
             end_job(job);
             break;
         }
-        dispatch_line(&job->reader, &line);
+        time_us = typed->line.time_us;
+        dispatch_line(&job->reader, typed);
         if (count % LINES_BETWEEN_CHARGES == 0)
             charge_cost(all, job);
     }
     charge_cost(all, job);
 }
 
-static void read_connection(void *context, size_t thread, size_t index)
+static void read_connection(void *context)
 {
-    struct tape_facts *const all = context;
-    struct connection_job *const job = all->under_way.items[index];
+    struct connection_job *const job = context;
+    struct tape_facts *const all = job->all;
     const struct connection *const connection = job->connection;
+    const size_t threads = task_pool_threads(all->pool);
 
     log_progress("reading %s: connection %" PRId64, tape_path(all->tape), connection->id);
     if (job->lines == NULL) {
-        job->lines = line_reader_open(all->handles[thread],
-                                      &(struct selection){.connection = connection->id});
+        job->lines = typed_reader_open(all->tape, connection->id, all->pool);
         job->reader = reader_begin(connection, all->detail, &job->names, &job->facts);
         if (connection->run != 0)
             job->reader.facts->run = &all->runs.items[connection->run - 1];
     }
-    line_reader_set_tape(job->lines, all->handles[thread]);
+    typed_reader_look_ahead(job->lines, threads > 1 ? (2 * threads - 1) / all->under_way.count : 0);
     read_on(all, job);
 }
 
@@ -145,7 +148,10 @@ static void begin_period(struct tape_facts *all)
     for (; next_to_begin(all) && next_to_begin(all)->start_us < all->until_us; all->begun++) {
         struct connection_job *const job = xmalloc(sizeof *job);
 
-        *job = (struct connection_job){.connection = next_to_begin(all), .names.pool = &all->names};
+        *job = (struct connection_job){{read_connection, .context = job},
+                                       all,
+                                       .connection = next_to_begin(all),
+                                       .names.pool = &all->names};
         ARRAY_PUSH(&all->under_way, job);
     }
 }
@@ -181,7 +187,10 @@ bool tape_facts_read(struct tape_facts *all, facts_list *complete, int64_t *comp
                      struct error *error)
 {
     begin_period(all);
-    parallel_run(read_connection, all, all->under_way.count, all->handle_count);
+    for (size_t i = 0; i < all->under_way.count; i++)
+        task_start(all->pool, &all->under_way.items[i]->task);
+    for (size_t i = all->under_way.count; i-- > 0;)
+        task_finish(all->pool, &all->under_way.items[i]->task);
     for (size_t i = 0; all->budget < 0 && i < all->under_way.count; i++)
         if (all->under_way.items[i]->lines != NULL)
             end_job(all->under_way.items[i]);
@@ -203,21 +212,9 @@ static int compare_starts(const void *first, const void *second)
                                       : (a->id > b->id) - (a->id < b->id);
 }
 
-static size_t threads_worth_having(const struct tape *tape)
-{
-    const size_t count = tape_connection_count(tape);
-    size_t bytes = 0;
-
-    for (size_t i = 0; i < count; i++)
-        bytes += (size_t)tape_connection_at(tape, i)->bytes;
-    return parallel_threads(bytes / BYTES_FOR_A_THREAD,
-                            count < PARALLEL_MOST_THREADS ? count : PARALLEL_MOST_THREADS);
-}
-
 struct tape_facts *tape_facts_open(struct tape *tape, enum detail detail)
 {
     struct tape_facts *const all = xmalloc(sizeof *all);
-    const size_t wanted = threads_worth_having(tape);
 
     *all = (struct tape_facts){tape, detail, .names.lock = PTHREAD_MUTEX_INITIALIZER,
                                .budget = BASE_BUDGET + BUDGET_PER_BYTE * tape_file_bytes(tape)};
@@ -226,16 +223,13 @@ struct tape_facts *tape_facts_open(struct tape *tape, enum detail detail)
     ARRAY_SORT(&all->by_start, compare_starts);
     for (int64_t id = 1; id <= tape_run_count(tape); id++)
         ARRAY_PUSH(&all->runs, run_facts_read(tape, tape_run(tape, id)));
-    for (struct tape *handle = tape; handle != NULL;
-         handle = all->handle_count < wanted ? tape_open_for_thread(tape) : NULL)
-        all->handles[all->handle_count++] = handle;
+    all->pool = task_pool_new(8);
     return all;
 }
 
 void tape_facts_close(struct tape_facts *all)
 {
-    for (size_t i = 1; i < all->handle_count; i++)
-        tape_close_for_thread(all->tape, all->handles[i]);
+    task_pool_free(all->pool);
     for (size_t i = 0; i < all->runs.count; i++)
         run_facts_free(&all->runs.items[i]);
     free(all->runs.items);

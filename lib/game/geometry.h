@@ -33,14 +33,18 @@ static inline double clamp(double value, double least, double most)
     return lesser(greater(value, least), most);
 }
 
-/* NOWHERE if it is no vector, or so far beyond any map that sums could overflow. */
+/* NOWHERE for what no map could hold. */
+static inline struct vector place_if_possible(struct vector place)
+{
+    return fabs(place.x) + fabs(place.y) + fabs(place.z) <= LARGEST_WIRE_NUMBER ? place : NOWHERE;
+}
+
+/* NOWHERE unless the value is such a place. */
 static inline struct vector place_from(struct span value)
 {
     struct vector place;
 
-    return value_vector(value, &place) && fabs(place.x) + fabs(place.y) + fabs(place.z) <= 1e8
-               ? place
-               : NOWHERE;
+    return value_vector(value, &place) ? place_if_possible(place) : NOWHERE;
 }
 
 static inline bool vector_is_known(struct vector v)

@@ -102,7 +102,7 @@ static struct name *find_in_pool(struct name_pool *pool, struct span bytes)
     return name;
 }
 
-static struct name *find_name(struct names *names, struct span value)
+struct name *names_find(struct names *names, struct span value)
 {
     if (value_is_none(value))
         return NULL;
@@ -112,17 +112,18 @@ static struct name *find_name(struct names *names, struct span value)
     return name;
 }
 
-const char *names_id(struct names *names, struct span value)
+const char *name_id(const struct name *name)
 {
-    const struct name *const name = find_name(names, value);
-
     return name ? name->pooled->text : NULL;
 }
 
-const struct game_class *names_class(struct names *names, struct span value)
+const char *names_id(struct names *names, struct span value)
 {
-    struct name *const name = find_name(names, value);
+    return name_id(names_find(names, value));
+}
 
+const struct game_class *name_class(struct names *names, struct name *name)
+{
     if (name == NULL)
         return NULL;
     if (!name->is_described) {
@@ -133,6 +134,11 @@ const struct game_class *names_class(struct names *names, struct span value)
         name->is_described = true;
     }
     return &name->pooled->as_class;
+}
+
+const struct game_class *names_class(struct names *names, struct span value)
+{
+    return name_class(names, names_find(names, value));
 }
 
 const char *names_text(struct names *names, struct span text)

@@ -33,6 +33,11 @@ struct names {
 const char *names_id(struct names *names, struct span value);
 const struct game_class *names_class(struct names *names, struct span value);
 
+/* The same in two steps, for a caller that meets one value often. A name lasts until names_free. */
+struct name *names_find(struct names *names, struct span value);
+const char *name_id(const struct name *name);
+const struct game_class *name_class(struct names *names, struct name *name);
+
 /* A copy of its own, for text whose case matters. */
 const char *names_text(struct names *names, struct span text);
 

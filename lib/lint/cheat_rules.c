@@ -11,15 +11,48 @@ enum { ENOUGH_FOR_ANY_SHOT = 2 };
 /* The server wants a second between two dodges. The time of each is known to within a batch. */
 static const double SURELY_TOO_SOON = 0.7;
 
-void cheat_rules_note_message(struct cheat_rules *cheat_rules, enum message_type type,
-                              struct span text)
+static void read_self(struct cheat_rules *cheat_rules, struct typed_line *self)
 {
+    buffer_append(&cheat_rules->weapon, typed_text(self, ATTR_Weapon));
+    cheat_rules->has_weapon = typed_has(self, ATTR_Weapon);
+    if (!typed_find_number(self, ATTR_PrimaryAmmo, &cheat_rules->ammo[0]))
+        cheat_rules->ammo[0] = ENOUGH_FOR_ANY_SHOT;
+    if (!typed_find_number(self, ATTR_SecondaryAmmo, &cheat_rules->ammo[1]))
+        cheat_rules->ammo[1] = cheat_rules->ammo[0];
+}
+
+struct span cheat_rules_held_weapon(struct cheat_rules *cheat_rules)
+{
+    if (cheat_rules->unread_self.size > 0) {
+        struct typed_line self = {.line.text = buffer_span(&cheat_rules->unread_self)};
+
+        typed_line_read_text(&self, GB_SLF);
+        read_self(cheat_rules, &self);
+        typed_line_free(&self);
+        cheat_rules->unread_self.size = 0;
+    }
+    return buffer_span(&cheat_rules->weapon);
+}
+
+void cheat_rules_forget_weapon(struct cheat_rules *cheat_rules)
+{
+    cheat_rules->weapon.size = cheat_rules->unread_self.size = 0;
+    cheat_rules->has_weapon = false;
+}
+
+void cheat_rules_note_message(struct cheat_rules *cheat_rules, struct typed_line *typed)
+{
+    const enum message_type type = typed->shape->type;
+
     if (type == GB_SLF || type == GB_IPK || type == GB_CWP || type == GB_DIE)
-        cheat_rules->self.size = 0;
-    if (type == GB_SLF)
-        buffer_append(&cheat_rules->self, text);
-    if (type == GB_BEG)
-        message_find_number(text, SPAN("Time"), &cheat_rules->game_time);
+        cheat_rules_forget_weapon(cheat_rules);
+    /* The recorder has its lines as text, and a copy costs it far less than a search. */
+    if (type == GB_SLF && typed->shape->hole_count == 0)
+        buffer_append(&cheat_rules->unread_self, typed->line.text);
+    else if (type == GB_SLF)
+        read_self(cheat_rules, typed);
+    else if (type == GB_BEG)
+        typed_find_number(typed, ATTR_Time, &cheat_rules->game_time);
 }
 
 /* Tools fire without any ammo. A weapon that is not known is taken to need one round. */
@@ -38,17 +71,14 @@ static int ammo_per_shot(struct span weapon, bool is_alt)
     return weapons[kind].modes[is_alt].ammo_per_shot;
 }
 
-static void check_ammo(const struct cheat_rules *cheat_rules, const struct line *command,
+static void check_ammo(struct cheat_rules *cheat_rules, const struct line *command,
                        lint_finding_list *findings)
 {
-    const struct span self = buffer_span(&cheat_rules->self);
+    const struct span weapon = cheat_rules_held_weapon(cheat_rules);
     const bool is_alt = command_flag(command->text, "Alt");
-    struct span weapon;
-    double ammo = ENOUGH_FOR_ANY_SHOT;
+    const double ammo = cheat_rules->ammo[is_alt];
 
-    if (!is_alt || !message_find_number(self, SPAN("SecondaryAmmo"), &ammo))
-        message_find_number(self, SPAN("PrimaryAmmo"), &ammo);
-    if (ammo < ENOUGH_FOR_ANY_SHOT && message_find(self, SPAN("Weapon"), &weapon) &&
+    if (cheat_rules->has_weapon && ammo < ENOUGH_FOR_ANY_SHOT &&
         ammo < ammo_per_shot(weapon, is_alt))
         lint_findings_add(findings, command, RULE_NO_AMMO, SEVERITY_NOTE,
                           "SHOOT while the weapon in hand has too little ammo");
@@ -113,5 +143,6 @@ void cheat_rules_check(struct cheat_rules *cheat_rules, enum message_type type,
 
 void cheat_rules_free(struct cheat_rules *cheat_rules)
 {
-    buffer_free(&cheat_rules->self);
+    buffer_free(&cheat_rules->weapon);
+    buffer_free(&cheat_rules->unread_self);
 }

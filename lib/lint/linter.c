@@ -5,6 +5,9 @@
 #include "lib/protocol/roles.h"
 #include "lib/protocol/vocabulary.h"
 
+/* The lint_mark of a shape of the server's. A command's is the form of a line that was sound. */
+enum { IDS_UNREAD, IDS_LEARNT, IDS_VARY };
+
 static void note_greeting(struct linter *linter, enum message_type type)
 {
     if (type == GB_HELLO_BOT)
@@ -32,23 +35,34 @@ static void note_dialect(struct linter *linter, enum message_type type, struct s
     linter->may_be_mod |= type == GB_SLF && !linter->has_bot_id;
 }
 
-static void learn_every_id(struct linter *linter, enum message_type type, struct span text)
+/* These return false if they had to leave out an id, as it has a hole of `shape` in it. */
+static bool learn_id(struct linter *linter, const struct shape *shape, struct span id)
 {
-    const struct vocabulary_entry *const entry = vocabulary_find(SIDE_SERVER, type, ON_ALL);
+    if (shape_has_hole_in(shape, id))
+        return false;
+    named_ids_add(&linter->ids, id);
+    return true;
+}
+
+static bool learn_every_id(struct linter *linter, const struct shape *shape, struct span text)
+{
+    const struct vocabulary_entry *const entry = vocabulary_find(SIDE_SERVER, shape->type, ON_ALL);
     struct known_attribute known;
+    bool has_all = true;
 
     for (struct attribute attribute; message_next_attribute(&text, &attribute);)
         if (entry == NULL || !vocabulary_find_attribute(entry, attribute.name, &known) ||
             known.kind == VALUE_ID)
-            named_ids_add(&linter->ids, attribute.value);
+            has_all &= learn_id(linter, shape, attribute.value);
+    return has_all;
 }
 
 /* The lines that make up most of the traffic are only read as far as is needed. */
-static void learn_ids(struct linter *linter, enum message_type type, struct span text)
+static bool learn_ids(struct linter *linter, const struct shape *shape, struct span text)
 {
     struct span id;
 
-    switch (type) {
+    switch (shape->type) {
     case GB_BEG:
     case GB_END:
     case GB_UPD:
@@ -57,72 +71,93 @@ static void learn_ids(struct linter *linter, enum message_type type, struct span
     case GB_INGP:
     case GB_IPTH:
     case GB_ITC:
-        break;
+        return true;
     case GB_ENAV:
         linter->has_listed_points = true;
-        break;
+        return true;
     case GB_NAV:
-        if (!linter->has_listed_points)
-            learn_every_id(linter, type, text);
-        break;
+        return linter->has_listed_points || learn_every_id(linter, shape, text);
     case GB_PLR:
     case GB_PLS:
     case GB_INV:
     case GB_MOV:
     case GB_HIT:
-        if (message_find(text, SPAN("Id"), &id))
-            named_ids_add(&linter->ids, id);
-        break;
+        return !message_find(text, SPAN("Id"), &id) || learn_id(linter, shape, id);
     default:
-        learn_every_id(linter, type, text);
+        return learn_every_id(linter, shape, text);
     }
 }
 
-static void note_message(struct linter *linter, enum message_type type, const struct line *line)
+static void note_message(struct linter *linter, struct typed_line *typed)
 {
+    struct shape *const shape = typed->shape;
+
     if (!linter->has_heard_server)
-        note_greeting(linter, type);
-    if (linter->is_older_dialect || line->is_cut_off)
+        note_greeting(linter, shape->type);
+    if (linter->is_older_dialect || typed->line.is_cut_off)
         return;
-    note_dialect(linter, type, line->text);
-    learn_ids(linter, type, line->text);
-    requests_note_message(&linter->requests, type, line, &linter->findings);
-    effects_note_message(&linter->effects, type, line->text);
-    cheat_rules_note_message(&linter->cheat_rules, type, line->text);
+    if (shape->lint_mark == IDS_UNREAD) {
+        note_dialect(linter, shape->type, shape->text);
+        shape->lint_mark = learn_ids(linter, shape, shape->text) ? IDS_LEARNT : IDS_VARY;
+    }
+    if (shape->lint_mark == IDS_VARY)
+        learn_ids(linter, shape, typed_line_spell(typed));
+    requests_note_message(&linter->requests, typed, &linter->findings);
+    effects_note_message(&linter->effects, shape->type, shape->text);
+    cheat_rules_note_message(&linter->cheat_rules, typed);
 }
 
-static void note_command(struct linter *linter, enum message_type type, const struct line *line)
+/* If a command is sound, so is each that differs from it only in its numbers. */
+static bool is_accepted(struct linter *linter, const struct typed_line *typed,
+                        unsigned int connections)
+{
+    struct shape *const shape = typed->shape;
+    const uint64_t form = typed_line_form(typed);
+
+    if (form != 0 && shape->lint_mark == form)
+        return true;
+    const enum spelling_verdict verdict =
+        spelling_check(&typed->line, connections, &linter->ids, &linter->findings);
+
+    if (verdict == SPELLING_SOUND && linter->has_heard_server &&
+        (shape->hole_count == 0 || shape_has_only_whole_holes(shape)))
+        shape->lint_mark = form;
+    return verdict != SPELLING_REFUSED;
+}
+
+static void note_command(struct linter *linter, const struct typed_line *typed)
 {
     const unsigned int connections = linter->connections != 0 ? linter->connections : ON_ALL;
-    struct span weapon;
+    const struct line *const line = &typed->line;
+    const enum message_type type = typed->shape->type;
 
     if (line->has_bare_lf) {
         lint_findings_add(&linter->findings, line, RULE_BARE_LF, SEVERITY_ERROR,
                           "ends its commands with a bare LF; the game hears only those that end "
                           "with CR LF");
     }
-    if (type == GB_CHANGEWEAPON &&
-        message_find(buffer_span(&linter->cheat_rules.self), SPAN("Weapon"), &weapon))
-        named_ids_add(&linter->ids, weapon);
+    if (type == GB_CHANGEWEAPON)
+        named_ids_add(&linter->ids, cheat_rules_held_weapon(&linter->cheat_rules));
     linter->ids.is_incomplete |= !linter->has_heard_server;
-    if (!spelling_check(line, connections, &linter->ids, &linter->findings) || line->has_bare_lf)
+    if (!is_accepted(linter, typed, connections) || line->has_bare_lf)
         return;
     requests_note_command(&linter->requests, type, line);
     effects_check(&linter->effects, type, line, connections, &linter->findings);
     cheat_rules_check(&linter->cheat_rules, type, line, connections, &linter->findings);
 }
 
-void linter_note(struct linter *linter, enum message_type type, const struct line *line)
+void linter_note(struct linter *linter, struct typed_line *typed)
 {
-    if (line->follows_gap) {
+    if (typed->line.follows_gap) {
         linter->ids.is_incomplete = true;
-        linter->cheat_rules.self.size = 0;
+        cheat_rules_forget_weapon(&linter->cheat_rules);
         linter->effects = (struct effects){0};
         requests_free(&linter->requests);
-    } else if (line->side == SIDE_SERVER) {
-        note_message(linter, type, line);
-    } else if (!line->is_cut_off && !linter->is_older_dialect && span_trim(line->text).size > 0) {
-        note_command(linter, type, line);
+    } else if (typed->line.side == SIDE_SERVER) {
+        note_message(linter, typed);
+    } else if (!typed->line.is_cut_off && !linter->is_older_dialect &&
+               span_trim(typed_line_spell(typed)).size > 0) {
+        note_command(linter, typed);
     }
 }
 

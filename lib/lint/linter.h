@@ -6,6 +6,7 @@
 #include "lib/lint/effects.h"
 #include "lib/lint/named_ids.h"
 #include "lib/lint/requests.h"
+#include "lib/tape/typed_line.h"
 
 /* Zeroed at the start of a connection. */
 struct linter {
@@ -22,7 +23,8 @@ struct linter {
     struct cheat_rules cheat_rules;
 };
 
-void linter_note(struct linter *linter, enum message_type type, const struct line *line);
+/* It marks the shapes of the lines, so no other linter may be given those. */
+void linter_note(struct linter *linter, struct typed_line *typed);
 
 /* The connection has ended. */
 void linter_finish(struct linter *linter);

@@ -29,9 +29,12 @@ void requests_note_command(struct requests *requests, enum message_type type,
         open_requests_add(&requests->open, line->text, requests->batch, line->time_us);
 }
 
-void requests_note_message(struct requests *requests, enum message_type type,
-                           const struct line *line, lint_finding_list *findings)
+void requests_note_message(struct requests *requests, struct typed_line *typed,
+                           lint_finding_list *findings)
 {
+    const struct line *const line = &typed->line;
+    const enum message_type type = typed->shape->type;
+
     requests->batch += type == GB_BEG;
     requests->latest_us = line->time_us;
     if (type == GB_EPTH && requests->path.type == GB_GETPATH) {
@@ -41,7 +44,12 @@ void requests_note_message(struct requests *requests, enum message_type type,
                           "GETPATH got a path with no points");
     }
     requests->path.type = GB_UNKNOWN;
-    const size_t answered = open_requests_find_answered(&requests->open, type, line->text);
+    if (requests->open.count == 0)
+        return;
+    const size_t answered =
+        role_request_of(type) != GB_UNKNOWN
+            ? open_requests_find_answered(&requests->open, type, typed_line_spell(typed))
+            : NO_INDEX;
     if (answered != NO_INDEX) {
         const struct open_request request = requests->open.items[answered];
 

@@ -5,6 +5,7 @@
 #include "lib/lint/findings.h"
 #include "lib/protocol/open_requests.h"
 #include "lib/protocol/types.h"
+#include "lib/tape/typed_line.h"
 
 /* Zeroed at the start of a connection. */
 struct requests {
@@ -16,8 +17,8 @@ struct requests {
 
 void requests_note_command(struct requests *requests, enum message_type type,
                            const struct line *line);
-void requests_note_message(struct requests *requests, enum message_type type,
-                           const struct line *line, lint_finding_list *findings);
+void requests_note_message(struct requests *requests, struct typed_line *typed,
+                           lint_finding_list *findings);
 
 /* The connection has ended. One that came just before may not have had time for its reply. */
 void requests_finish(struct requests *requests, lint_finding_list *findings);

@@ -14,9 +14,11 @@ struct command_check {
     const char *type;
     const struct named_ids *ids;
     lint_finding_list *findings;
+    bool is_sound;
 };
 
-#define FIND(check, ...) lint_findings_add((check)->findings, (check)->line, __VA_ARGS__)
+#define FIND(check, ...)                                                                           \
+    ((check)->is_sound = false, lint_findings_add((check)->findings, (check)->line, __VA_ARGS__))
 
 static const char *connection_name(unsigned int connections)
 {
@@ -49,7 +51,7 @@ static bool is_misread_vector(struct span value)
            vector_distance(meant, command_read_vector(value)) > 0;
 }
 
-static void check_number(const struct command_check *check, struct known_attribute known,
+static void check_number(struct command_check *check, struct known_attribute known,
                          struct span value)
 {
     static const char *const forms[] = {
@@ -79,13 +81,16 @@ static bool needs_no_naming(const struct command_check *check, struct span id)
            (check->entry->type == GB_CHANGEWEAPON && span_equal_nocase(id, SPAN("best")));
 }
 
-static void check_id(const struct command_check *check, struct span name, struct span id)
+static void check_id(struct command_check *check, struct span name, struct span id)
 {
     const struct span named = named_ids_find(check->ids, id);
     const bool ignores_case = check->entry->connections == ON_OBSERVER;
 
+    /* An id that is a number could be another number next time. */
+    check->is_sound &= !ascii_is_digit(id.data[id.data[0] == '-' && id.size > 1]);
     if (span_equal(named, id) || (ignores_case && named.size > 0) || needs_no_naming(check, id))
         return;
+    check->is_sound = false;
     if (named.size > 0)
         FIND(check, RULE_WRONG_CASE, SEVERITY_ERROR,
              "%s's %.*s is in the wrong case; the server knows it as %.*s", check->type,
@@ -135,7 +140,7 @@ static bool is_sent_by_pogamut(enum message_type type, struct span name)
     return false;
 }
 
-static void report_unknown_attribute(const struct command_check *check, struct span name)
+static void report_unknown_attribute(struct command_check *check, struct span name)
 {
     if (is_known_elsewhere(check->entry, name))
         FIND(check, RULE_UNKNOWN_ATTRIBUTE, SEVERITY_NOTE,
@@ -157,7 +162,7 @@ static bool is_name_compared_exactly(const struct vocabulary_entry *entry, struc
            !span_equal(name, SPAN("Id"));
 }
 
-static void check_attribute(const struct command_check *check, struct attribute attribute)
+static void check_attribute(struct command_check *check, struct attribute attribute)
 {
     const struct span value = span_trim(attribute.value);
     struct known_attribute known;
@@ -177,7 +182,7 @@ static void check_attribute(const struct command_check *check, struct attribute 
         check_number(check, known, attribute.value);
 }
 
-static void check_attributes(const struct command_check *check)
+static void check_attributes(struct command_check *check)
 {
     struct span rest = check->line->text;
     const struct known_attributes *const all = vocabulary_attributes(check->entry);
@@ -206,14 +211,18 @@ static void check_attributes(const struct command_check *check)
     }
 }
 
-bool spelling_check(const struct line *command, unsigned int connections,
-                    const struct named_ids *ids, lint_finding_list *findings)
+enum spelling_verdict spelling_check(const struct line *command, unsigned int connections,
+                                     const struct named_ids *ids, lint_finding_list *findings)
 {
     const struct span word = span_head(message_word(command->text), LONGEST_WORD_SHOWN);
     const enum message_type type = message_type_named(word);
     const struct vocabulary_entry *const anywhere = vocabulary_find(SIDE_CLIENT, type, ON_ALL);
-    const struct command_check check = {command, vocabulary_find(SIDE_CLIENT, type, connections),
-                                        message_type_name(type), ids, findings};
+    struct command_check check = {command,
+                                  vocabulary_find(SIDE_CLIENT, type, connections),
+                                  message_type_name(type),
+                                  ids,
+                                  findings,
+                                  true};
 
     if (anywhere == NULL) {
         FIND(&check, RULE_UNKNOWN_COMMAND, SEVERITY_ERROR, "the server has no command '%.*s'%s",
@@ -229,7 +238,7 @@ bool spelling_check(const struct line *command, unsigned int connections,
         /* INIT and CONF differ by the kind of connection. */
         if (connections != ON_ALL || !vocabulary_find(SIDE_CLIENT, type, ~anywhere->connections))
             check_attributes(&check);
-        return true;
+        return check.is_sound ? SPELLING_SOUND : SPELLING_ACCEPTED;
     }
-    return false;
+    return SPELLING_REFUSED;
 }

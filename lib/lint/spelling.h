@@ -5,8 +5,14 @@
 #include "lib/lint/findings.h"
 #include "lib/lint/named_ids.h"
 
-/* Returns whether the server accepts the command on one of those kinds of connection (ON_ bits). */
-bool spelling_check(const struct line *command, unsigned int connections,
-                    const struct named_ids *ids, lint_finding_list *findings);
+enum spelling_verdict {
+    SPELLING_REFUSED,
+    SPELLING_ACCEPTED,
+    SPELLING_SOUND, /* there is nothing to find, whatever ids the server may yet send */
+};
+
+/* Whether the server accepts the command on one of those kinds of connection (ON_ bits). */
+enum spelling_verdict spelling_check(const struct line *command, unsigned int connections,
+                                     const struct named_ids *ids, lint_finding_list *findings);
 
 #endif

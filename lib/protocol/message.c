@@ -4,9 +4,6 @@
 
 #include "lib/util/parse.h"
 
-/* Far beyond any map, score or match, and small enough that no sum overflows. */
-static const double LARGEST_NUMBER = 1e8;
-
 /* Old clients pad with NULs. */
 static bool is_blank(char c)
 {
@@ -181,7 +178,8 @@ double value_number(struct span value)
 {
     double number = 0;
 
-    return parse_number(span_trim(value), &number) && fabs(number) <= LARGEST_NUMBER ? number : NAN;
+    return parse_number(span_trim(value), &number) && fabs(number) <= LARGEST_WIRE_NUMBER ? number
+                                                                                          : NAN;
 }
 
 double value_integer(struct span value)

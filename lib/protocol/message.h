@@ -10,6 +10,9 @@
 #include "lib/protocol/types.h"
 #include "lib/util/span.h"
 
+/* Far beyond any map, score or match, and small enough that no sum overflows. */
+#define LARGEST_WIRE_NUMBER 1e8
+
 struct attribute {
     struct span name;
     struct span value;

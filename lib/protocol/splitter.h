@@ -32,6 +32,12 @@ bool splitter_next(struct splitter *splitter, struct span *input, struct span *l
 /* The start of a line whose end has not come yet; empty between lines. */
 struct span splitter_partial(const struct splitter *splitter);
 
+/* Whether the next byte, whatever it is, will start a line. */
+static inline bool splitter_is_between_lines(const struct splitter *splitter)
+{
+    return (splitter->partial.size == 0 || splitter->is_partial_spent) && !splitter->follows_cr;
+}
+
 /* Gives up waiting for that end, at a gap or a close. False if no line was open. */
 bool splitter_finish(struct splitter *splitter, struct span *line);
 

@@ -120,3 +120,45 @@ char *tuple_print(const struct tuple *tuple, char *text)
     }
     return text - 1;
 }
+
+/* 1233 / 4096 is the logarithm of 2, so the number of bits gives that of the digits, or one less.
+ */
+static unsigned count_digits(uint64_t number)
+{
+    static const uint64_t powers_of_ten[TUPLE_MOST_DIGITS + 1] = {1,
+                                                                  10,
+                                                                  100,
+                                                                  1000,
+                                                                  10000,
+                                                                  100000,
+                                                                  1000000,
+                                                                  10000000,
+                                                                  100000000,
+                                                                  1000000000,
+                                                                  10000000000,
+                                                                  100000000000,
+                                                                  1000000000000,
+                                                                  10000000000000,
+                                                                  100000000000000,
+                                                                  1000000000000000,
+                                                                  10000000000000000,
+                                                                  100000000000000000,
+                                                                  1000000000000000000};
+    const unsigned fewest = (unsigned)(64 - __builtin_clzll(number | 1)) * 1233 >> 12;
+
+    return fewest + (number >= powers_of_ten[fewest]);
+}
+
+size_t tuple_size(const struct tuple *tuple)
+{
+    size_t size = tuple->spelling.count - 1U;
+
+    for (unsigned i = 0; i < tuple->spelling.count; i++) {
+        const int64_t part = tuple->parts[i];
+        const unsigned decimals = tuple->spelling.decimals[i];
+        const unsigned digits = count_digits((uint64_t)(part ^ part >> 63));
+
+        size += (digits > decimals ? digits : decimals + 1) + (decimals > 0) + (part < 0);
+    }
+    return size;
+}

@@ -2,6 +2,7 @@
 #ifndef GBTAPE_PROTOCOL_TUPLE_H
 #define GBTAPE_PROTOCOL_TUPLE_H
 
+#include <float.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
@@ -35,6 +36,24 @@ const char *tuple_parse(const char *text, struct tuple *tuple);
 
 /* Returns where the text ends. It may write to all of TUPLE_MOST_BYTES. */
 char *tuple_print(const struct tuple *tuple, char *text);
+
+/* How many bytes tuple_print gives. */
+size_t tuple_size(const struct tuple *tuple);
+
+/* A part as parse_number would read its text. False if it has too many digits to be sure of that.
+ */
+static inline bool tuple_number(const struct tuple *tuple, size_t index, double *number)
+{
+    static const double powers_of_ten[TUPLE_MOST_DIGITS] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,
+                                                            1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
+                                                            1e12, 1e13, 1e14, 1e15, 1e16, 1e17};
+    const int64_t part = tuple->parts[index];
+    const int64_t digits = part ^ part >> 63;
+
+    *number =
+        (double)digits / powers_of_ten[tuple->spelling.decimals[index]] * (double)(part >> 63 | 1);
+    return digits < INT64_C(1) << DBL_MANT_DIG;
+}
 
 static inline bool spelling_equal(struct spelling a, struct spelling b)
 {

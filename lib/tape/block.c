@@ -32,7 +32,10 @@ bool block_next(const struct block *block, struct block_position *position, stru
         .bytes = SPAN(""),
     };
     if (record->kind == RECORD_DATA) {
-        record->bytes.data = block->streams[entry->side].data + position->offsets[entry->side];
+        const struct buffer *const stream = &block->streams[entry->side];
+
+        record->bytes.data =
+            stream->size > 0 ? stream->data + position->offsets[entry->side] : NULL;
         record->bytes.size = entry->size;
         position->offsets[entry->side] += entry->size;
     } else {
@@ -51,7 +54,7 @@ size_t block_memory(const struct block *block)
     return block_bytes(block) + block->entries.count * sizeof(struct block_entry);
 }
 
-bool block_is_consistent(const struct block *block)
+bool block_is_consistent(const struct block *block, size_t server_bytes, size_t client_bytes)
 {
     uint64_t totals[SIDE_COUNT] = {0};
     int64_t previous_us = 0;
@@ -69,8 +72,7 @@ bool block_is_consistent(const struct block *block)
             return false;
         totals[entry->side] += entry->size;
     }
-    return totals[SIDE_SERVER] == block->streams[SIDE_SERVER].size &&
-           totals[SIDE_CLIENT] == block->streams[SIDE_CLIENT].size;
+    return totals[SIDE_SERVER] == server_bytes && totals[SIDE_CLIENT] == client_bytes;
 }
 
 void block_clear(struct block *block)

@@ -34,7 +34,7 @@ struct block_position {
 
 void block_append(struct block *block, const struct record *record);
 
-/* The record's bytes point into the block. */
+/* The record's bytes point into the block. If that has none, they have a size but no data. */
 bool block_next(const struct block *block, struct block_position *position, struct record *record);
 
 size_t block_bytes(const struct block *block);
@@ -42,8 +42,8 @@ size_t block_bytes(const struct block *block);
 /* Its bytes and its entries together. */
 size_t block_memory(const struct block *block);
 
-/* Whether times are in range and in order, and the reads add up to the streams. */
-bool block_is_consistent(const struct block *block);
+/* Whether times are in range and in order, and each side's reads add up to that many bytes. */
+bool block_is_consistent(const struct block *block, size_t server_bytes, size_t client_bytes);
 
 /* Empties it and keeps its memory. */
 void block_clear(struct block *block);

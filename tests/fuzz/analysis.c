@@ -33,7 +33,8 @@ static void read_lines(facts_list *facts, struct name_pool *pool, struct span in
     static const int64_t delays_us[] = {0, 10 * MILLISECOND, SECOND / 4, 4 * SECOND};
     struct names names = {.pool = pool};
     struct fact_reader readers[CONNECTIONS];
-    struct line line = {0};
+    struct typed_line typed = {0};
+    struct line *const line = &typed.line;
 
     for (size_t i = 0; i < CONNECTIONS; i++)
         readers[i] = reader_begin(&connections[i], DETAIL_COMMANDS, &names, facts);
@@ -41,13 +42,15 @@ static void read_lines(facts_list *facts, struct name_pool *pool, struct span in
         const unsigned bits = (uint8_t)input.data[0];
 
         input = span_skip(input, 1);
-        span_cut(&input, '\n', &line.text);
-        line.connection = connections[bits % CONNECTIONS].id;
-        line.time_us += delays_us[(bits >> 2) % COUNT_OF(delays_us)];
-        line.side = bits & 0x10 ? SIDE_CLIENT : SIDE_SERVER;
-        line.follows_gap = bits & 0x80;
-        dispatch_line(&readers[bits % CONNECTIONS], &line);
+        span_cut(&input, '\n', &line->text);
+        line->connection = connections[bits % CONNECTIONS].id;
+        line->time_us += delays_us[(bits >> 2) % COUNT_OF(delays_us)];
+        line->side = bits & 0x10 ? SIDE_CLIENT : SIDE_SERVER;
+        line->follows_gap = bits & 0x80;
+        typed_line_read_text(&typed, message_type(line->text));
+        dispatch_line(&readers[bits % CONNECTIONS], &typed);
     }
+    typed_line_free(&typed);
     for (size_t i = 0; i < CONNECTIONS; i++)
         reader_end(&readers[i]);
     names_free(&names);

@@ -8,6 +8,7 @@
 #include "lib/tape/codec/decoder.h"
 #include "lib/tape/codec/encoder.h"
 #include "lib/tape/codec/plain.h"
+#include "lib/tape/typed_line.h"
 #include "lib/util/rng.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -17,6 +18,7 @@ static struct codec *codec;
 static struct encoder *encoder;
 static struct decoder *decoder;
 static struct block block, back;
+static struct typed_block typed;
 static struct buffer stored, text, expected, actual;
 
 static void decode_as_it_is(struct span input)
@@ -54,14 +56,43 @@ static bool came_back(void)
 }
 
 /* Codec 2 with its text uncompressed, so that zstd neither hides it nor wins over it. */
-static bool decode_lines(void)
+static bool decode_into(struct typed_block *lines)
 {
     struct span rest = buffer_span(&stored);
 
     buffer_reserve(&text, DECODER_OVERREAD);
     return decoder_start(decoder, &rest) &&
-           decoder_run(decoder, buffer_span(&text), block.entries.count, block_bytes(&block),
-                       &back);
+           decoder_run(decoder, buffer_span(&text), block.entries.count, block_bytes(&block), &back,
+                       lines);
+}
+
+static bool typed_lines_spell(enum side side)
+{
+    actual.size = 0;
+    for (size_t i = 0; i < typed.lines[side].count; i++) {
+        const struct typed_entry entry = typed.lines[side].items[i];
+        const struct typed_template *const template = &typed.templates.items[entry.template];
+        const size_t start = actual.size;
+
+        tuples_append_line(&actual, template->text, template->hole_count,
+                           template->hole_count > 0 ? &typed.tuples.items[entry.first_tuple]
+                                                    : NULL);
+        if (actual.size - start != entry.size)
+            return false;
+    }
+    return span_equal(buffer_span(&actual), buffer_span(&back.streams[side]));
+}
+
+/* Whatever is decoded as typed lines must be what is decoded as text. */
+static bool decode_lines(void)
+{
+    typed_block_clear(&typed);
+    const bool is_typed = decode_into(&typed);
+    const bool is_decoded = decode_into(NULL);
+
+    assert(!is_typed ||
+           (is_decoded && typed_lines_spell(SIDE_SERVER) && typed_lines_spell(SIDE_CLIENT)));
+    return is_decoded;
 }
 
 static void decode_damaged(struct buffer *part, struct rng *rng)

@@ -133,26 +133,39 @@ bool codec_templates(struct codec *codec, struct span stored, size_t bytes, stru
            decompress(codec, text, bytes);
 }
 
-static bool decode(struct codec *codec, enum codec_id id, struct span stored, size_t records,
-                   size_t bytes, struct block *block)
+static bool decode_plain(struct span stored, size_t records, size_t bytes, struct block *block)
 {
-    switch (id) {
-    case CODEC_PLAIN:
-        return plain_decode(stored, records, block);
-    case CODEC_ZSTD:
-        return decompress(codec, &stored, bytes + records * PLAIN_MOST_BYTES_PER_RECORD) &&
-               plain_decode(stored, records, block);
-    case CODEC_LINES:
-        return codec_templates(codec, stored, bytes, &stored) &&
-               decoder_run(codec->decoder, stored, records, bytes, block);
-    }
-    return false;
+    return plain_decode(stored, records, block) && block_bytes(block) == bytes &&
+           block_is_consistent(block, block->streams[SIDE_SERVER].size,
+                               block->streams[SIDE_CLIENT].size);
 }
 
 bool codec_decode(struct codec *codec, enum codec_id id, struct span stored, size_t records,
                   size_t bytes, struct block *block)
 {
-    return records <= BLOCK_MOST_RECORDS && bytes <= BLOCK_MOST_BYTES &&
-           decode(codec, id, stored, records, bytes, block) && block_bytes(block) == bytes &&
-           block_is_consistent(block);
+    if (records > BLOCK_MOST_RECORDS || bytes > BLOCK_MOST_BYTES)
+        return false;
+    switch (id) {
+    case CODEC_PLAIN:
+        return decode_plain(stored, records, bytes, block);
+    case CODEC_ZSTD:
+        return decompress(codec, &stored, bytes + records * PLAIN_MOST_BYTES_PER_RECORD) &&
+               decode_plain(stored, records, bytes, block);
+    case CODEC_LINES:
+        return codec_templates(codec, stored, bytes, &stored) &&
+               decoder_run(codec->decoder, stored, records, bytes, block, NULL);
+    }
+    return false;
+}
+
+bool codec_decode_typed(struct codec *codec, enum codec_id id, struct span stored, size_t records,
+                        size_t bytes, struct block *block, struct typed_block *typed)
+{
+    struct span text;
+
+    typed_block_clear(typed);
+    return (id == CODEC_LINES && records <= BLOCK_MOST_RECORDS &&
+            codec_templates(codec, stored, bytes, &text) &&
+            decoder_run(codec->decoder, text, records, bytes, block, typed)) ||
+           codec_decode(codec, id, stored, records, bytes, block);
 }

@@ -11,8 +11,9 @@
  * predicts the numbers instead, and stores only how far off each prediction was. It has four steps.
  *
  * 1. Split each line into a *template* and *tuples* (planner.c). A tuple is one to three numbers
- *    with commas between them (tuple.c). The template is the text, with a *hole* for each tuple. It
- *    is stored once. A line that cannot be split, such as one without a line end, is kept verbatim.
+ *    with commas between them (lib/protocol/tuple.h). The template is the text, with a *hole* for
+ * each tuple. It is stored once. A line that cannot be split, such as one without a line end, is
+ * kept verbatim.
  * 2. Say which template comes next (model.c). Lines come in much the same order in every batch, so
  *    the model remembers what followed each template, and usually only has to confirm its guess.
  * 3. Predict each tuple (field.c). A *cell* remembers the last value of one attribute of one thing,
@@ -37,6 +38,7 @@
 #define GBTAPE_TAPE_CODEC_CODEC_H
 
 #include "lib/tape/block.h"
+#include "lib/tape/codec/typed_block.h"
 
 /* The values are stored on tapes. */
 enum codec_id {
@@ -64,6 +66,13 @@ enum codec_id codec_encode_fast(struct codec *codec, const struct block *block,
  */
 bool codec_decode(struct codec *codec, enum codec_id id, struct span stored, size_t records,
                   size_t bytes, struct block *block);
+
+/*
+ * Likewise, but where it can, it leaves the block without bytes and replaces `typed` with its
+ * lines. That spares printing the numbers, and whoever reads them need not parse them back.
+ */
+bool codec_decode_typed(struct codec *codec, enum codec_id id, struct span stored, size_t records,
+                        size_t bytes, struct block *block, struct typed_block *typed);
 
 /*
  * Of a CODEC_LINES block, far faster than decoding it: each of its lines at least once, with or

@@ -69,7 +69,7 @@ bool model_can_add(const struct model *model, struct span text)
 
     if (text.size > TEMPLATE_MOST_BYTES || model->template_count == MODEL_MOST_TEMPLATES)
         return false;
-    while (span_cut(&text, MODEL_HOLE, &lead))
+    while (span_cut(&text, SHAPE_HOLE, &lead))
         holes++;
     return holes <= TEMPLATE_MOST_HOLES && model->hole_count + holes <= MODEL_MOST_HOLES;
 }
@@ -144,7 +144,7 @@ static void assign_roles(struct template *template, struct hole *location, struc
 static void find_holes(struct model *model, struct template *template)
 {
     struct span rest = {template->text, template->size};
-    const struct span start = before(before(rest, MODEL_HOLE), '}');
+    const struct span start = before(before(rest, SHAPE_HOLE), '}');
     const struct span word = before(start, ' ');
     const uint32_t type = hash_more(HASH_START, word);
     const uint32_t entity = hash_more(HASH_START, translate(entities, word, start));
@@ -155,7 +155,7 @@ static void find_holes(struct model *model, struct template *template)
     struct hole *floor = NULL;
     struct span lead;
 
-    while (span_cut(&rest, MODEL_HOLE, &lead)) {
+    while (span_cut(&rest, SHAPE_HOLE, &lead)) {
         struct hole *const hole = &template->holes[template->hole_count++];
         const char *const brace = memrchr(lead.data, '{', lead.size);
         struct span label = lead;

@@ -6,10 +6,10 @@
 #define GBTAPE_TAPE_CODEC_MODEL_H
 
 #include "lib/tape/codec/field.h"
+#include "lib/tape/codec/typed_block.h"
 
 /* All of these are part of the format. */
 enum {
-    MODEL_HOLE = 0, /* the byte that marks one */
     TEMPLATE_MOST_BYTES = 1 << 12,
     TEMPLATE_MOST_HOLES = 255,
     MODEL_MOST_TEMPLATES = 1 << 14,
@@ -42,7 +42,8 @@ struct guesses {
 struct template
 {
     const char *text;
-    struct span line; /* the last line that had this template */
+    struct span line;         /* the last line that had this template */
+    struct typed_entry typed; /* the same, for a decoder that does not print */
     struct hole *holes;
     struct line_type *type;
     struct guesses next; /* after it, in a run of lines of its type */

@@ -89,7 +89,7 @@ static struct span make_template(struct buffer *candidate, struct span line)
         if (after == NULL || !separates(*after))
             continue;
         buffer_append(candidate, (struct span){copied, (size_t)(at - copied)});
-        buffer_push(candidate, MODEL_HOLE);
+        buffer_push(candidate, SHAPE_HOLE);
         copied = after;
         at = after;
     }
@@ -135,7 +135,7 @@ static struct line_plan look_up(struct planner *planner, struct line_type *type,
     const struct span line = first_line(lines);
     size_t number = 0;
 
-    if (line.size > MOST_LINE_BYTES || memchr(line.data, MODEL_HOLE, line.size) != NULL ||
+    if (line.size > MOST_LINE_BYTES || memchr(line.data, SHAPE_HOLE, line.size) != NULL ||
         (type == NULL && model->type_count == MODEL_MOST_TYPES))
         return plan_verbatim(planner, line);
     const struct span candidate = make_template(&planner->candidate, line);

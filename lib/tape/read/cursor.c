@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "lib/tape/read/internal.h"
+#include "lib/tape/read/read_ahead.h"
 #include "lib/util/clock.h"
 
 struct cursor {
@@ -14,6 +15,7 @@ struct cursor {
     int pending_gaps;  /* for damage: one for each side */
     struct block block;
     struct block_position position;
+    struct read_ahead *ahead; /* may be NULL */
 };
 
 static struct connection describe(const struct cursor *cursor)
@@ -36,9 +38,9 @@ struct cursor *cursor_open(struct tape *tape, int64_t connection)
     return cursor;
 }
 
-void cursor_set_tape(struct cursor *cursor, struct tape *handle)
+void cursor_load_typed(struct cursor *cursor, struct read_ahead *ahead)
 {
-    cursor->tape = handle;
+    cursor->ahead = ahead;
 }
 
 void cursor_close(struct cursor *cursor)
@@ -101,13 +103,23 @@ static void skip_damage(struct cursor *cursor, int64_t next_sound, int64_t until
     cursor->pending_gaps = SIDE_COUNT;
 }
 
+static bool load(struct cursor *cursor, struct block_row *row)
+{
+    struct store *const store = cursor->tape->store;
+
+    return cursor->ahead != NULL
+               ? read_ahead_load(cursor->ahead, store, cursor->connection, cursor->next,
+                                 cursor->records, row, &cursor->block)
+               : store_load(store, cursor->connection, cursor->next, row, &cursor->block, NULL);
+}
+
 static void load_block(struct cursor *cursor)
 {
     struct block_row row;
     struct record skipped;
 
     cursor->position = (struct block_position){0};
-    if (!store_load(cursor->tape->store, cursor->connection, cursor->next, &row, &cursor->block)) {
+    if (!load(cursor, &row)) {
         block_clear(&cursor->block);
         skip_damage(cursor, cursor->records, describe(cursor).end_us);
         return;

@@ -7,11 +7,13 @@
 #include "lib/tape/record.h"
 
 struct cursor;
+struct read_ahead;
 
 /* Damage reads as a gap on both sides. */
 struct cursor *cursor_open(struct tape *tape, int64_t connection);
 void cursor_close(struct cursor *cursor);
-void cursor_set_tape(struct cursor *cursor, struct tape *handle);
+/* From now on, a read without data stands for that many bytes of the lines in `ahead->typed`. */
+void cursor_load_typed(struct cursor *cursor, struct read_ahead *ahead);
 
 /*
  * Skips whole blocks before `time_us`, unread. Some earlier records still follow: enough that

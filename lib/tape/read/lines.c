@@ -40,12 +40,6 @@ struct line_reader *line_reader_open(struct tape *tape, const struct selection *
     return reader;
 }
 
-void line_reader_set_tape(struct line_reader *reader, struct tape *handle)
-{
-    reader->tape = handle;
-    merge_set_tape(reader->merge, handle);
-}
-
 static void free_stream(struct connection_lines *stream)
 {
     splitter_free(&stream->directions[SIDE_SERVER].splitter);

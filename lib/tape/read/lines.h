@@ -11,9 +11,6 @@ struct line_reader;
 struct line_reader *line_reader_open(struct tape *tape, const struct selection *selection);
 void line_reader_close(struct line_reader *reader);
 
-/* Lets another thread go on reading, with its handle from tape_open_for_thread. */
-void line_reader_set_tape(struct line_reader *reader, struct tape *handle);
-
 /* The line's text lasts until the next call. After tape_refresh there may be more. */
 bool line_reader_next(struct line_reader *reader, struct line *line);
 

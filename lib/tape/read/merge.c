@@ -59,17 +59,12 @@ static void sift_down(struct merge *merge, size_t at)
     }
 }
 
-static bool may_grow(const struct merge *merge, const struct connection *connection)
-{
-    return merge->tape->state == TAPE_RECORDING && strcmp(connection->ending, ENDING_OPEN) == 0;
-}
-
 static bool is_selected(const struct merge *merge, const struct connection *connection)
 {
     const struct selection *const selection = &merge->selection;
 
     return (selection->connection == 0 || selection->connection == connection->id) &&
-           (connection->end_us >= selection->from_us || may_grow(merge, connection)) &&
+           (connection->end_us >= selection->from_us || tape_may_add_to(merge->tape, connection)) &&
            (selection->wants == NULL || selection->wants(connection, selection->context));
 }
 
@@ -109,14 +104,6 @@ struct merge *merge_open(struct tape *tape, const struct selection *selection)
     merge->first = selection_first_index(selection, tape);
     fill_heap(merge);
     return merge;
-}
-
-void merge_set_tape(struct merge *merge, struct tape *handle)
-{
-    merge->tape = handle;
-    for (size_t i = 0; i < merge->sources.count; i++)
-        if (merge->sources.items[i].cursor != NULL)
-            cursor_set_tape(merge->sources.items[i].cursor, handle);
 }
 
 void merge_close(struct merge *merge)
@@ -161,7 +148,7 @@ static void advance_top(struct merge *merge)
         return;
     }
     if (!source->has_head) {
-        if (!may_grow(merge, connection))
+        if (!tape_may_add_to(merge->tape, connection))
             finish_source(merge, source);
         merge->heap.items[0] = merge->heap.items[--merge->heap.count];
     }
@@ -183,7 +170,7 @@ bool merge_next(struct merge *merge, struct merge_item *item)
     *item = (struct merge_item){
         .connection = connection->id,
         .index = index,
-        .is_last = cursor_is_at_end(source->cursor) && !may_grow(merge, connection),
+        .is_last = cursor_is_at_end(source->cursor) && !tape_may_add_to(merge->tape, connection),
         .record = source->head,
     };
     /* It stays on top, and its bytes stay in place, until the next call. */

@@ -27,7 +27,6 @@ struct merge;
 
 struct merge *merge_open(struct tape *tape, const struct selection *selection);
 void merge_close(struct merge *merge);
-void merge_set_tape(struct merge *merge, struct tape *handle);
 
 /* The item's bytes last until the next call. After tape_refresh there may be more. */
 bool merge_next(struct merge *merge, struct merge_item *item);

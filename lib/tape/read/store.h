@@ -1,13 +1,14 @@
 /*
  * Finds and decodes blocks. Each lookup is a transaction of its own, so a reader never holds up
  * the recorder. Blocks are asked for by record number, which stays the same when the recorder
- * compresses its journal in between.
+ * compresses its journal in between. Several threads may use one store.
  */
 #ifndef GBTAPE_TAPE_READ_STORE_H
 #define GBTAPE_TAPE_READ_STORE_H
 
 #include "lib/protocol/types.h"
 #include "lib/tape/block.h"
+#include "lib/tape/codec/typed_block.h"
 #include "lib/tape/rows.h"
 
 struct store;
@@ -25,9 +26,13 @@ bool store_check(struct store *store, int64_t connection, int64_t record, struct
 bool store_surely_lacks(struct store *store, int64_t connection, int64_t record,
                         bool (*is_wanted)(enum message_type), struct block_row *row);
 
-/* Decodes the block that holds this record or, if that is damaged, the next sound one. */
+/*
+ * Decodes the block that holds this record or, if that is damaged, the next sound one. Unless the
+ * record is in its middle, its lines may go to `typed`, as codec_decode_typed has it. That may be
+ * NULL.
+ */
 bool store_load(struct store *store, int64_t connection, int64_t record, struct block_row *row,
-                struct block *block);
+                struct block *block, struct typed_block *typed);
 
 /* False if that event of a run is damaged or missing. */
 bool store_read_event(struct store *store, int64_t id, struct run_event *event);

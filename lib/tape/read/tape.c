@@ -1,6 +1,7 @@
 #include "lib/tape/read/tape.h"
 
 #include <inttypes.h>
+#include <pthread.h>
 #include <stdarg.h>
 #include <sys/stat.h>
 
@@ -15,22 +16,30 @@ enum { MOST_NAMED_FLAWS = 100 };
 /* Long enough, between visits, for a recorder that is closing to get the file to itself. */
 static const int64_t REFRESH_PAUSE_US = 100 * MILLISECOND;
 
+static void add_flaw(struct tape *tape, const char *text)
+{
+    for (size_t i = 0; i < tape->flaws.count; i++)
+        if (strcmp(tape->flaws.items[i], text) == 0)
+            return;
+    if (tape->flaw_count++ >= MOST_NAMED_FLAWS)
+        return;
+    ARRAY_PUSH(&tape->flaws, xstrdup(text));
+    if (!tape->is_quiet)
+        log_warning("%s: %s", tape->path, text);
+}
+
 void tape_add_flaw(struct tape *tape, const char *format, ...)
 {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     struct error flaw;
     va_list arguments;
 
     va_start(arguments, format);
     vsnprintf(flaw.text, sizeof flaw.text, format, arguments);
     va_end(arguments);
-    for (size_t i = 0; i < tape->flaws.count; i++)
-        if (strcmp(tape->flaws.items[i], flaw.text) == 0)
-            return;
-    if (tape->flaw_count++ >= MOST_NAMED_FLAWS)
-        return;
-    ARRAY_PUSH(&tape->flaws, xstrdup(flaw.text));
-    if (!tape->is_quiet)
-        log_warning("%s: %s", tape->path, flaw.text);
+    pthread_mutex_lock(&lock);
+    add_flaw(tape, flaw.text);
+    pthread_mutex_unlock(&lock);
 }
 
 static void keep_connection(void *context, int64_t rowid, const void *row)
@@ -229,26 +238,6 @@ struct tape *tape_open_quietly(const char *path, struct error *error)
     return open_tape(path, true, error);
 }
 
-struct tape *tape_open_for_thread(const struct tape *tape)
-{
-    struct error error;
-    struct tape *const handle =
-        tape->state == TAPE_CLOSED ? open_tape(tape->path, true, &error) : NULL;
-
-    if (handle != NULL && handle->state == TAPE_CLOSED &&
-        handle->connections.count == tape->connections.count)
-        return handle;
-    tape_close(handle);
-    return NULL;
-}
-
-void tape_close_for_thread(struct tape *tape, struct tape *handle)
-{
-    for (size_t i = 0; i < handle->flaws.count; i++)
-        tape_add_flaw(tape, "%s", handle->flaws.items[i]);
-    tape_close(handle);
-}
-
 bool tape_refresh(struct tape *tape, struct error *error)
 {
     tape_close_file(tape);
@@ -292,6 +281,11 @@ const char *tape_path(const struct tape *tape)
 enum tape_state tape_state(const struct tape *tape)
 {
     return tape->state;
+}
+
+bool tape_may_add_to(const struct tape *tape, const struct connection *connection)
+{
+    return tape->state == TAPE_RECORDING && strcmp(connection->ending, ENDING_OPEN) == 0;
 }
 
 int64_t tape_origin_unix_us(const struct tape *tape)

@@ -15,19 +15,13 @@
 
 struct tape;
 
-/* Warns if the tape was left unclosed. A tape, and what reads it, belongs to one thread. */
+/* Warns if the tape was left unclosed. Several threads may each read it with a reader of their own.
+ */
 struct tape *tape_open(const char *path, struct error *error);
 void tape_close(struct tape *tape);
 
 /* As tape_open, for a caller that reports the state and the flaws itself. */
 struct tape *tape_open_quietly(const char *path, struct error *error);
-
-/*
- * A second handle on a closed tape, for another thread; NULL if none can be had. The first
- * thread closes it, which adds the flaws that it found to the tape's.
- */
-struct tape *tape_open_for_thread(const struct tape *tape);
-void tape_close_for_thread(struct tape *tape, struct tape *handle);
 
 /*
  * SQLite's handle must not cross a fork. With these, a child has the tape's lists of connections
@@ -41,6 +35,9 @@ bool tape_is_tape(const char *path);
 
 const char *tape_path(const struct tape *tape);
 enum tape_state tape_state(const struct tape *tape);
+
+/* Whether the connection is still being recorded. */
+bool tape_may_add_to(const struct tape *tape, const struct connection *connection);
 
 /* The wall-clock time at tape time 0, or 0 if that is unknown. */
 int64_t tape_origin_unix_us(const struct tape *tape);

@@ -1,20 +1,23 @@
 #include "lib/tape/write/encoders.h"
 
+#include <stdatomic.h>
+#include <sys/param.h>
+
 #include "lib/tape/codec/plain.h"
-#include "lib/util/parallel.h"
+#include "lib/util/tasks.h"
 
 enum { BYTES_FOR_A_THREAD = 1 << 20 };
 
 struct encoding_work {
     struct encoders *encoders;
     struct encoding_job *jobs;
-    struct side_job side_job;
+    size_t count;
+    atomic_size_t next_job;
+    atomic_size_t next_codec;
 };
 
-static void encode(const struct encoding_work *work, size_t thread, struct encoding_job *job)
+static void encode(const struct encoding_work *work, struct codec **codec, struct encoding_job *job)
 {
-    struct codec **const codec = &work->encoders->codecs[thread];
-
     if (*codec == NULL)
         *codec = codec_new();
     job->row.codec = CODEC_PLAIN;
@@ -27,25 +30,36 @@ static void encode(const struct encoding_work *work, size_t thread, struct encod
     job->row.data_checksum = data_checksum(buffer_span(&job->stored));
 }
 
-static void run_job(void *context, size_t thread, size_t index)
+static void take_jobs(void *context)
 {
-    const struct encoding_work *const work = context;
+    struct encoding_work *const work = context;
+    struct codec **const codec = &work->encoders->codecs[work->next_codec++];
 
-    if (index > 0)
-        encode(work, thread, &work->jobs[index - 1]);
-    else if (work->side_job.run != NULL)
-        work->side_job.run(work->side_job.context);
+    for (size_t index; (index = work->next_job++) < work->count;)
+        encode(work, codec, &work->jobs[index]);
 }
 
 void encoders_run(struct encoders *encoders, struct encoding_job *jobs, size_t count,
                   struct side_job side_job)
 {
+    struct encoding_work work = {encoders, jobs, .count = count};
+    struct task tasks[MOST_ENCODERS];
     size_t bytes = 0;
 
     for (size_t i = 0; i < count; i++)
         bytes += jobs[i].is_compressed ? (size_t)jobs[i].row.bytes : 0;
-    parallel_run(run_job, &(struct encoding_work){encoders, jobs, side_job}, count + 1,
-                 parallel_threads(bytes / BYTES_FOR_A_THREAD, MOST_ENCODERS));
+    struct task_pool *const pool =
+        task_pool_new(MIN(MIN(bytes / BYTES_FOR_A_THREAD, count + 1), MOST_ENCODERS));
+
+    for (size_t i = 0; i < task_pool_threads(pool); i++) {
+        tasks[i] = (struct task){take_jobs, .context = &work};
+        task_start(pool, &tasks[i]);
+    }
+    if (side_job.run != NULL)
+        side_job.run(side_job.context);
+    for (size_t i = task_pool_threads(pool); i-- > 0;)
+        task_finish(pool, &tasks[i]);
+    task_pool_free(pool);
 }
 
 void encoders_free(struct encoders *encoders)
