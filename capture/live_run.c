@@ -148,27 +148,11 @@ bool live_run_is_over(struct live_run *run)
 
 void live_run_stop(struct live_run *run)
 {
-    const struct failure *const failure = &run->outcome.failure;
-    struct buffer summary = {0};
-    const char *ending = ENDING_STOPPED;
-
     run->outcome = supervisor_stop(run->supervisor, 0);
     run_output_finish(&run->output);
-    if (failure->has_exited) {
-        const bool was_killed = WIFSIGNALED(failure->wait_status);
-
-        ending = was_killed ? ENDING_SIGNAL : ENDING_EXIT;
-        run->row.status =
-            was_killed ? WTERMSIG(failure->wait_status) : WEXITSTATUS(failure->wait_status);
-    }
-    if (failure->kind != FAILURE_NONE)
-        failure_append_summary(failure, &summary);
-    span_copy(span_of(ending), run->row.ending, sizeof run->row.ending);
-    span_copy(buffer_span(&summary), run->row.failure, sizeof run->row.failure);
+    bot_outcome_describe_run(&run->outcome, &run->row);
     run->row.end_us = clock_monotonic_us();
-    run->row.controls = run->outcome.controls;
     recorder_end_run(run->options.recorder, &run->row);
-    buffer_free(&summary);
 }
 
 bool live_run_finish(struct live_run *run)

@@ -35,20 +35,16 @@ static const struct option_spec options[] = {
 
 static bool list_cases(const struct arguments *arguments, case_list *cases, struct error *error)
 {
-    struct span rest = span_of(shard);
-    struct span first;
-    int64_t number = 0;
-    int64_t count = 0;
+    struct shard share;
 
-    if (!span_cut(&rest, '/', &first) || !parse_integer(first, &number) ||
-        !parse_integer(rest, &count) || number < 1 || number > count)
-        return FAIL(error, "--shard takes K/N with K from 1 to N, not '%s'", shard);
+    if (!parse_shard(shard, &share, error))
+        return false;
     if (junit_path != NULL && tape_is_tape(junit_path))
         return FAIL(error, "--junit would overwrite the tape %s", junit_path);
     for (size_t i = 0; i < arguments->operand_count; i++)
         if (!cases_add_tape(cases, arguments->operands[i], &choice, error))
             return false;
-    cases_keep_shard(cases, number, count);
+    cases_keep_shard(cases, share.number, share.count);
     return true;
 }
 

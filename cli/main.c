@@ -16,6 +16,7 @@ extern const struct command verify_command;
 extern const struct command replay_command;
 extern const struct command check_command;
 extern const struct command shrink_command;
+extern const struct command rematch_command;
 extern const struct command lint_command;
 extern const struct command fuzz_command;
 extern const struct command env_command;
@@ -34,6 +35,7 @@ static const struct command *const commands[] = {
     &replay_command,
     &check_command,
     &shrink_command,
+    &rematch_command,
     &lint_command,
     &fuzz_command,
     &env_command,

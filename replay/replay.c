@@ -23,7 +23,7 @@ struct plan {
 struct served_group {
     const struct plan *plan;
     struct playback playback;
-    struct session *session;
+    struct session *session; /* which points to the playback */
 };
 
 struct replay {
@@ -32,7 +32,7 @@ struct replay {
     struct console console;
     connection_group_list groups;
     ARRAY(struct plan) plans;
-    ARRAY(struct served_group) served_groups; /* in the order of the fake server's sessions */
+    ARRAY(struct served_group *) served_groups;
     size_t served;
 };
 
@@ -164,33 +164,35 @@ static bool play_to_own_bot(const struct replay *replay, bool *is_fine, struct e
 
 static void end_serving(struct served_group *served)
 {
-    for (size_t i = 0; i < served->session->replayers.count; i++) {
-        struct play_result result = replayer_take_result(served->session->replayers.items[i]);
+    struct bot_run run = {0};
 
-        conclude(served->plan, &result, &(struct failure){0});
-        play_result_free(&result);
-    }
+    session_take_results(served->session, &run.bot, &run.results);
+    for (size_t i = 0; i < run.results.count; i++)
+        conclude(served->plan, &run.results.items[i], &run.bot.failure);
+    bot_run_free(&run);
     session_free(served->session);
     playback_close(&served->playback);
+    free(served);
 }
 
 static struct session *start_serving(void *context, size_t route, int fd)
 {
     struct replay *const replay = context;
-    struct served_group served = {.plan =
-                                      &replay->plans.items[replay->served % replay->plans.count]};
 
     if (replay->options->serves_once && replay->served > 0)
         return NULL;
-    served.playback = begin(replay, served.plan);
-    served.session = session_new(&served.playback, &served.plan->play, NULL);
-    if (!session_take_client(served.session, route, fd)) {
-        end_serving(&served);
+    struct served_group *const served = xmalloc(sizeof *served);
+
+    served->plan = &replay->plans.items[replay->served % replay->plans.count];
+    served->playback = begin(replay, served->plan);
+    served->session = session_new(&served->playback, &served->plan->play, NULL);
+    if (!session_take_client(served->session, route, fd)) {
+        end_serving(served);
         return NULL;
     }
     replay->served++;
     ARRAY_PUSH(&replay->served_groups, served);
-    return served.session;
+    return served->session;
 }
 
 static bool serve(struct replay *replay, struct error *error)
@@ -208,11 +210,13 @@ static bool serve(struct replay *replay, struct error *error)
         fake_server_turn(&server);
         goes_on = !interrupt_requested();
         for (size_t i = replay->served_groups.count; i-- > 0;) {
-            if (goes_on && !session_is_over(replay->served_groups.items[i].session))
+            struct served_group *const served = replay->served_groups.items[i];
+
+            if (goes_on && !session_is_over(served->session))
                 continue;
-            end_serving(&replay->served_groups.items[i]);
+            fake_server_remove(&server, served->session);
+            end_serving(served);
             ARRAY_REMOVE(&replay->served_groups, i, 1);
-            ARRAY_REMOVE(&server.sessions, i, 1);
             goes_on &= !replay->options->serves_once;
         }
     }
@@ -241,7 +245,7 @@ bool replay_run(struct tape *tape, const struct replay_options *options, bool *i
                                        : serve(&replay, error);
         console_close(&replay.console);
     }
-    free(replay.served_groups.items);
+    free((void *)replay.served_groups.items);
     free(replay.plans.items);
     connection_groups_free(&replay.groups);
     return ok;

@@ -230,7 +230,7 @@ static bool play(const struct options *options, struct scenario *scenario, struc
     const bool is_done = options->transcript
                              ? simulation_play(game, &simulation, error)
                              : sockets_play(game, &options->ports, options->speed, error);
-    game_server_list_not_modelled(game, &not_modelled);
+    not_modelled_list(game, &not_modelled);
     if (not_modelled.size > 0)
         log_note("arena: commands that are not modelled: %s", buffer_text(&not_modelled));
     buffer_free(&not_modelled);

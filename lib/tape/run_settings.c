@@ -22,6 +22,7 @@ static const struct {
     {"compute-paths", offsetof(struct run_settings, computes_paths), 0, 1},
     {"derived", offsetof(struct run_settings, is_derived), 0, 1},
     {"simulated", offsetof(struct run_settings, is_simulated), 0, 1},
+    {"opponent", offsetof(struct run_settings, is_opponent), 0, 1},
 };
 
 struct run_settings run_settings_unstored(void)

@@ -20,6 +20,7 @@ struct run_settings {
     int64_t computes_paths;
     int64_t is_derived;   /* shrink or fuzz made the tape, so it lacks the bot's own commands */
     int64_t is_simulated; /* the bot played in gbtape's world, and not in the game */
+    int64_t is_opponent;  /* rematch started it with --against, so it is not the bot to test */
     char pattern[PATTERN_CAPACITY]; /* output that counts as a failure; empty for none */
 };
 

@@ -55,6 +55,34 @@ void run_write_with_data(struct run_event_sink sink, int64_t time_us, enum run_e
     free(packed);
 }
 
+void run_write_setup(struct run_event_sink sink, int64_t start_us, const struct run_setup *setup)
+{
+    run_write_settings(sink, start_us, &setup->settings);
+    for (size_t i = 0; i < setup->files.count; i++) {
+        const struct stored_file *const file = &setup->files.items[i];
+
+        if (file->was_created)
+            run_write_event(sink, start_us, RUN_CREATED_FILE, 0, span_of(file->path));
+        else
+            run_write_with_data(sink, start_us, RUN_CHANGED_FILE, span_of(file->path),
+                                buffer_span(&file->contents));
+    }
+    if (setup->timings.size > 0)
+        run_write_with_data(sink, start_us, RUN_TIMINGS, SPAN(""), buffer_span(&setup->timings));
+    for (size_t i = 0; i < setup->endless_work.count; i++)
+        run_write_event(sink, start_us, RUN_ENDLESS_WORK, setup->endless_work.items[i], SPAN(""));
+    /* A slip that is made up for a microsecond later was an early read. */
+    for (size_t i = 0; i < setup->slips.count; i++) {
+        const struct slip slip = setup->slips.items[i];
+        const bool is_early_read =
+            i + 1 < setup->slips.count && setup->slips.items[i + 1].amount_us < 0;
+
+        if (slip.amount_us >= 0)
+            run_write_event(sink, slip.time_us, is_early_read ? RUN_EARLY_READ : RUN_SLIP,
+                            slip.amount_us, SPAN(""));
+    }
+}
+
 static bool add_data(struct run_setup *setup, const char *hex)
 {
     if (strspn(hex, HEX_DIGITS) != strlen(hex) || strlen(hex) % 2 != 0 ||

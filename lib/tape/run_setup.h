@@ -50,6 +50,9 @@ void run_write_event(struct run_event_sink sink, int64_t time_us, enum run_event
 void run_write_settings(struct run_event_sink sink, int64_t time_us,
                         const struct run_settings *settings);
 
+/* All that a replay is to follow. */
+void run_write_setup(struct run_event_sink sink, int64_t start_us, const struct run_setup *setup);
+
 /* An event of a kind that has bytes, which go before it as RUN_DATA. */
 void run_write_with_data(struct run_event_sink sink, int64_t time_us, enum run_event_kind kind,
                          struct span text, struct span data);

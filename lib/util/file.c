@@ -24,6 +24,12 @@ bool file_read(const char *path, struct buffer *contents, struct error *error)
     return ok;
 }
 
+bool file_make_folder(const char *path, struct error *error)
+{
+    return mkdir(path, 0777) == 0 || errno == EEXIST ||
+           FAIL_ERRNO(error, "cannot make the folder %s", path);
+}
+
 bool file_write_all(int fd, struct span bytes)
 {
     while (bytes.size > 0) {

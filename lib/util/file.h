@@ -11,6 +11,9 @@ bool file_read(const char *path, struct buffer *contents, struct error *error);
 /* Writes a file whole or not at all: what stood there survives a failure. */
 bool file_replace(const char *path, struct span contents, struct error *error);
 
+/* It is no error if the folder is there already. */
+bool file_make_folder(const char *path, struct error *error);
+
 /* Writes everything to a blocking descriptor. False, with errno set, if it cannot. */
 bool file_write_all(int fd, struct span bytes);
 

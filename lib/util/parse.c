@@ -138,6 +138,17 @@ bool parse_size(struct span text, int64_t *bytes)
     return true;
 }
 
+bool parse_shard(const char *text, struct shard *shard, struct error *error)
+{
+    struct span rest = span_of(text);
+    struct span first;
+
+    return (span_cut(&rest, '/', &first) && parse_integer(first, &shard->number) &&
+            parse_integer(rest, &shard->count) && shard->number >= 1 &&
+            shard->number <= shard->count) ||
+           FAIL(error, "--shard takes K/N with K from 1 to N, not '%s'", text);
+}
+
 size_t parse_name(struct span word, const char *const *names)
 {
     size_t index = 0;

@@ -21,6 +21,15 @@ bool parse_duration(struct span text, int64_t *duration_us);
 /* A count of bytes: 4096, 500k, 200M or 2G, in powers of 1000, with or without a B. */
 bool parse_size(struct span text, int64_t *bytes);
 
+/* The Kth of N shares of some work. */
+struct shard {
+    int64_t number;
+    int64_t count;
+};
+
+/* The value of --shard, K/N. */
+bool parse_shard(const char *text, struct shard *shard, struct error *error);
+
 /* The index of the word, in any case, among names that end with NULL; or the number of names. */
 size_t parse_name(struct span word, const char *const *names);
 

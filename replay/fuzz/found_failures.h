@@ -6,14 +6,16 @@
 
 struct found_failure {
     uint32_t signature;
+    struct failure failure;
     struct variant variant; /* with only the mutations that it needs */
-    char *path;             /* NULL if it did not fail a second time */
+    enum { REPEAT_UNTRIED, REPEAT_PASSED, REPEAT_FAILED } repeat;
+    char *path; /* NULL unless it has a tape */
     struct buffer summary;
     struct buffer report;
     size_t runs;
 };
 
-/* Set `folder`, and zero the rest. */
+/* The caller sets `folder`. Each failure's whole tape is kept in its subfolder "whole". */
 struct found_failures {
     const char *folder;
     ARRAY(struct found_failure) list;
@@ -24,9 +26,11 @@ bool found_failures_add(struct found_failures *found, const struct variant *vari
                         uint32_t signature, const struct failure *failure, struct error *error);
 
 /* Whether a mutation of that kind is known to be enough for a failure. */
-bool found_failures_blame(const struct found_failures *found, size_t kind);
+bool found_failures_blame(const struct found_failures *found, const struct mutation_kind *kind);
 
-void found_failures_shrink(const struct found_failures *found, size_t jobs, int64_t time_each_us);
+/* False if a shrunk tape could not be saved. */
+bool found_failures_shrink(const struct found_failures *found, size_t jobs, int64_t time_each_us,
+                           struct error *error);
 void found_failures_print(const struct found_failures *found);
 bool found_failures_save_junit(const struct found_failures *found, const char *path,
                                struct error *error);

@@ -1,10 +1,9 @@
 #include "replay/fuzz/fuzz.h"
 
 #include <assert.h>
-#include <errno.h>
 #include <inttypes.h>
-#include <sys/stat.h>
 
+#include "lib/util/file.h"
 #include "lib/util/interrupt.h"
 #include "lib/util/log.h"
 #include "lib/util/text.h"
@@ -16,6 +15,8 @@
  * order. So a seed gives the same runs on any number of cores.
  */
 enum { RUNS_AHEAD = 32 };
+
+enum { SEED_COUNT = 1000000000 };
 
 /* What a worker sends. The traits of the bot's behaviour follow. */
 struct answer {
@@ -40,6 +41,7 @@ struct fuzzer {
     struct behaviour seen;
     struct found_failures found;
     struct slot slots[RUNS_AHEAD];
+    size_t kinds_planned;
     size_t planned;
     size_t started;
     size_t taken;
@@ -53,68 +55,101 @@ static bool load_tape(struct fuzzer *fuzzer, const char *path, struct error *err
     if (tape == NULL)
         return false;
     ARRAY_PUSH(&fuzzer->tapes, tape);
-    const bool ok = connection_groups_choose(tape, &fuzzer->options->choice,
-                                             (struct connection_group_rules){.is_for_a_bot = true},
-                                             &groups, error);
-    for (size_t i = 0; ok && i < groups.count; i++)
-        ARRAY_PUSH(&fuzzer->inputs, fuzz_input_load(tape, &groups.items[i], &fuzzer->options->bot));
+    bool ok = connection_groups_choose(tape, &fuzzer->options->choice,
+                                       (struct connection_group_rules){.is_for_a_bot = true},
+                                       &groups, error);
+
+    tape_close_file(tape);
+    while (ok && groups.count > 0) {
+        struct fuzz_input input = {tape, groups.items[0], .bot = fuzzer->options->bot};
+
+        ARRAY_REMOVE(&groups, 0, 1);
+        ok = fuzz_input_load(&input, fuzzer->inputs.count > 0 ? &ARRAY_LAST(&fuzzer->inputs) : NULL,
+                             error);
+        ARRAY_PUSH(&fuzzer->inputs, input);
+    }
     connection_groups_free(&groups);
     return ok;
 }
 
 /* Early times are likelier, since the run must get there first. */
-static struct mutation make_mutation(struct fuzzer *fuzzer, const struct fuzz_input *input,
-                                     size_t kind)
+static struct mutation make_mutation(struct fuzzer *fuzzer, const struct variant *variant,
+                                     const struct mutation_kind *kind)
 {
     const double fraction = rng_fraction(&fuzzer->rng);
-    const double offset_us = fraction * fraction * (double)(input->end_us - input->start_us);
+    const double length_us = (double)fuzz_input_length_us(variant->input, variant->is_in_world);
 
-    return (struct mutation){kind, input->start_us + (int64_t)offset_us, rng_next(&fuzzer->rng)};
+    return (struct mutation){kind, (int64_t)(fraction * fraction * length_us),
+                             rng_next(&fuzzer->rng)};
 }
 
 /* One that is known to fail would mostly hide what else there is. */
-static size_t choose_kind(struct fuzzer *fuzzer, const struct fuzz_input *input)
+static const struct mutation_kind *choose_kind(struct fuzzer *fuzzer, const struct variant *variant)
 {
-    enum { TRIES = 3, ONE_SEED_IN = 5 };
-    size_t kind = MUTATION_OF_SEED;
+    enum { TRIES = 3 };
 
-    for (int i = 0; i < TRIES && (i == 0 || found_failures_blame(&fuzzer->found, kind)); i++)
-        kind = rng_below(&fuzzer->rng, ONE_SEED_IN) == 0
-                   ? MUTATION_OF_SEED
-                   : input->kinds.items[rng_below(&fuzzer->rng, input->kinds.count)];
-    return kind;
+    for (int tries = 0;;) {
+        const struct mutation_kind *const kind =
+            &mutation_kinds[rng_below(&fuzzer->rng, mutation_kind_count)];
+
+        if (fuzz_input_allows(variant->input, kind, variant->is_in_world) &&
+            (++tries == TRIES || !found_failures_blame(&fuzzer->found, kind)))
+            return kind;
+    }
 }
 
+/* A tape has what the world lacks, such as sounds and people, so some runs stay on it. */
 static struct variant plan_at_random(struct fuzzer *fuzzer)
 {
+    enum { ONE_ON_THE_TAPE_IN = 4, MOST_AT_ONCE = 3 };
     struct rng *const rng = &fuzzer->rng;
     struct variant variant = {.input = &fuzzer->inputs.items[rng_below(rng, fuzzer->inputs.count)]};
 
+    variant.is_in_world =
+        rng_below(rng, ONE_ON_THE_TAPE_IN) > 0 && fuzz_input_has_world(variant.input);
     if (fuzzer->kept.count > 0 && rng_below(rng, 2) == 0)
         variant = fuzzer->kept.items[rng_below(rng, fuzzer->kept.count)];
-    for (size_t more = 1 + rng_below(rng, 3); more > 0; more--) {
+    for (size_t more = rng_below(rng, MOST_AT_ONCE + 1); more > 0; more--) {
         const size_t index =
             variant.count < MOST_MUTATIONS ? variant.count++ : rng_below(rng, MOST_MUTATIONS);
 
-        variant.mutations[index] =
-            make_mutation(fuzzer, variant.input, choose_kind(fuzzer, variant.input));
+        variant.mutations[index] = make_mutation(fuzzer, &variant, choose_kind(fuzzer, &variant));
     }
     return variant;
 }
 
-/* First each input as it is, then each kind of mutation alone, and then any. */
+/* In the world if that can be. False once every kind has had its run. */
+static bool plan_next_kind(struct fuzzer *fuzzer, struct variant *variant)
+{
+    while (fuzzer->kinds_planned < mutation_kind_count) {
+        const struct mutation_kind *const kind = &mutation_kinds[fuzzer->kinds_planned++];
+
+        variant->is_in_world =
+            fuzz_input_has_world(variant->input) && fuzz_input_allows(variant->input, kind, true);
+        if (fuzz_input_allows(variant->input, kind, variant->is_in_world)) {
+            variant->mutations[variant->count++] = make_mutation(fuzzer, variant, kind);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* First each input as it is, then each with only a seed, each kind of mutation alone, and any. */
 static struct variant plan(struct fuzzer *fuzzer, size_t number)
 {
     const size_t count = fuzzer->inputs.count;
 
     assert(count > 0);
-    const struct fuzz_input *const input = &fuzzer->inputs.items[number % count];
+    struct variant variant = {&fuzzer->inputs.items[number % count], .seed = BOT_UNSET};
+
     if (number < count)
-        return (struct variant){.input = input};
-    if (number - count >= input->kinds.count)
-        return plan_at_random(fuzzer);
-    return (struct variant){
-        input, {make_mutation(fuzzer, input, input->kinds.items[number - count])}, .count = 1};
+        return variant;
+    if (number < 2 * count)
+        variant.is_in_world = fuzz_input_has_world(variant.input);
+    else if (!plan_next_kind(fuzzer, &variant))
+        variant = plan_at_random(fuzzer);
+    variant.seed = (int64_t)rng_below(&fuzzer->rng, SEED_COUNT);
+    return variant;
 }
 
 static void work(void *context, size_t number, struct buffer *out)
@@ -126,7 +161,7 @@ static void work(void *context, size_t number, struct buffer *out)
     answer.ok = variant_run(&fuzzer->slots[number % RUNS_AHEAD].variant, (struct saving){0},
                             &result, &answer.error);
     answer.signature = result.signature;
-    answer.failure = result.outcome.bot.failure;
+    answer.failure = result.failure;
     buffer_append(out, (struct span){(const char *)&answer, sizeof answer});
     buffer_append(out, (struct span){(const char *)result.behaviour.traits.items,
                                      result.behaviour.traits.count * sizeof(uint64_t)});
@@ -135,9 +170,26 @@ static void work(void *context, size_t number, struct buffer *out)
 
 static bool cannot_play_the_tape(const struct variant *variant, enum failure_kind kind)
 {
-    return variant->count == 0 &&
+    return variant->seed == BOT_UNSET &&
            (kind == FAILURE_NEVER_CONNECTED || kind == FAILURE_TOO_FEW_CONNECTIONS ||
             kind == FAILURE_TOO_MANY_CONNECTIONS);
+}
+
+/* The bot may need something of a real server that the world lacks, which is no bug. */
+static bool cannot_play_in_world(struct fuzzer *fuzzer, const struct variant *variant,
+                                 const struct failure *failure)
+{
+    struct fuzz_input *const input = &fuzzer->inputs.items[variant->input - fuzzer->inputs.items];
+
+    if (variant->is_in_world && variant->count == 0 && failure->awaited != NULL &&
+        !input->avoids_world) {
+        log_note(
+            "only seeds, networks and attributes are varied: the bot does not join a simulated "
+            "match of %s; see why with 'gbtape rematch'",
+            tape_path(input->tape));
+        input->avoids_world = true;
+    }
+    return variant->is_in_world && input->avoids_world;
 }
 
 static bool take_answer(struct fuzzer *fuzzer, const struct slot *slot, struct error *error)
@@ -160,6 +212,8 @@ static bool take_answer(struct fuzzer *fuzzer, const struct slot *slot, struct e
         buffer_free(&summary);
         return false;
     }
+    if (cannot_play_in_world(fuzzer, &slot->variant, &answer.failure))
+        return true;
     if (answer.signature != 0)
         return found_failures_add(&fuzzer->found, &slot->variant, answer.signature, &answer.failure,
                                   error);
@@ -233,16 +287,20 @@ static bool fuzz(struct fuzzer *fuzzer, struct error *error)
     for (size_t i = 0; i < options->path_count; i++)
         if (!load_tape(fuzzer, options->paths[i], error))
             return false;
-    if (mkdir(options->folder, 0777) != 0 && errno != EEXIST)
-        return FAIL_ERRNO(error, "cannot make the folder %s", options->folder);
+    if (!file_make_folder(options->folder, error))
+        return false;
     interrupt_catch();
-    const bool ok = search(fuzzer, error);
-    if (ok)
-        found_failures_shrink(found, options->jobs, options->shrink_time_us);
+    /* A stop request may cut a run or a search for a cause short, which is no error. */
+    const bool ok = (search(fuzzer, error) || interrupt_requested()) &&
+                    found_failures_shrink(found, options->jobs, options->shrink_time_us, error);
+
     log_clear_status();
     found_failures_print(found);
     if (!ok)
         return false;
+    if (fuzzer->taken == 0)
+        return FAIL(error, "%s before any run had ended, so nothing was tested",
+                    interrupt_requested() ? "stopped" : "--time ran out");
     printf("%zu run%s, %zu with new behaviour: %zu distinct failure%s%s\n", fuzzer->taken,
            text_plural(fuzzer->taken), fuzzer->kept.count, found->list.count,
            text_plural(found->list.count), interrupt_requested() ? "; stopped early" : "");

@@ -1,199 +1,188 @@
 #include "replay/fuzz/variant.h"
 
+#include <signal.h>
 #include <sys/wait.h>
 
-#include "lib/protocol/roles.h"
-#include "lib/tape/block.h"
-#include "lib/tape/write/copy.h"
-#include "replay/fuzz/responder.h"
+#include "lib/util/interrupt.h"
+#include "replay/fuzz/varied_source.h"
+#include "replay/rematch/match.h"
+#include "replay/server/pace.h"
+#include "replay/server/recording.h"
 
-enum { BATCHES_AFTER_A_CHANGE = 80 };
-
-/* A bot's buffered output appears only when it exits. */
-static const int64_t TIME_TO_FLUSH_US = SECOND / 4;
-
-/* One connection of the run. It plays the varied tape first, and then what was recorded of that. */
-struct played_connection {
-    struct editable_reader reader; /* first, so that its source leads back here */
-
-    struct responder responder;
-    size_t reads_begun;
-    struct span unsent;
-    enum message_type last_event; /* of the latest read */
-    struct block recorded;
-    struct block_position recorded_position;
-};
+/* A bug shows soon after its cause, and the rest of a long match would only take time. */
+static const int64_t TIME_AFTER_A_CHANGE_US = 20 * SECOND;
+static const int64_t TIME_AFTER_A_FAILURE_US = SECOND;
+static const int64_t LONGEST_PAUSE_US = 30 * SECOND;
 
 struct run_state {
-    struct varied_tape varied;
-    struct played_connection *connections;
-    struct behaviour *behaviour;
-    bool is_recording;
-    int64_t time_us;
-    uint32_t tie;
+    const struct variant *variant;
+    struct variation variation;
+    struct play_options play;
+    int64_t start_us;
+    int64_t end_us; /* at which the server ends it */
+    int64_t failed_at_us;
 };
 
-static struct varied_tape copy_input(const struct fuzz_input *input)
+static void activate(struct run_state *state, const struct mutation *mutation)
 {
-    return (struct varied_tape){editable_tape_copy(&input->editable), NO_FAULTS, input->bot.seed,
-                                .empty_paths_from_us = NEVER};
+    const struct variant *const variant = state->variant;
+    const struct mutation_kind *const kind = mutation->kind;
+    struct faults *const faults = &state->play.faults;
+    struct active_mutation active = {
+        *mutation,
+        .changes_lines = !variant->is_in_world || kind->happenings[0] == HAPPEN_NOTHING,
+        .due_us = variant->is_in_world ? mutation->after_us
+                                       : fuzz_input_edit_time_us(variant->input, mutation),
+        .done_us = NEVER,
+    };
+
+    if (kind->effect == EFFECT_SPLIT || kind->effect == EFFECT_LAG || kind->effect == EFFECT_DROP)
+        faults->rng.state = mutation->choice;
+    faults->splits |= kind->effect == EFFECT_SPLIT;
+    if (kind->effect == EFFECT_LAG)
+        faults->most_lag_us = SECOND / 2;
+    if (kind->effect == EFFECT_DROP)
+        faults->drop_at_us = clock_earlier(faults->drop_at_us, active.due_us);
+    /* These two last from the start, and their time only says how long the run is. */
+    if (kind->effect == EFFECT_SPLIT || kind->effect == EFFECT_LAG)
+        active.done_us = active.due_us;
+    state->variation.mutations[state->variation.count++] = active;
 }
 
-struct fuzz_input fuzz_input_load(struct tape *tape, const struct connection_group *group,
-                                  const struct bot_options *bot)
+/* In the world this moves as the mutations take effect. */
+static int64_t choose_end_us(const struct run_state *state)
 {
-    struct fuzz_input input = {tape, editable_tape_load(tape, group, false),
-                               playback_without_sources(tape, group), *bot,
-                               .start_us = group->run.start_us};
+    const struct variant *const variant = state->variant;
+    const int64_t length_us = fuzz_input_length_us(variant->input, variant->is_in_world);
+    int64_t changed_us = variant->count > 0 ? 0 : NEVER;
 
-    for (size_t i = 0; i < group->connections.count; i++)
-        input.end_us = clock_later(input.end_us, group->connections.items[i].end_us);
-    for (size_t kind = 0; kind < mutation_kind_count(); kind++) {
-        struct varied_tape varied = copy_input(&input);
+    if (variant->length_us != 0)
+        return state->start_us + variant->length_us;
+    for (size_t i = 0; i < state->variation.count; i++) {
+        const struct active_mutation *const active = &state->variation.mutations[i];
 
-        if (mutation_apply(&(struct mutation){kind, .time_us = input.end_us}, &varied))
-            ARRAY_PUSH(&input.kinds, kind);
-        editable_tape_free(&varied.editable);
+        changed_us =
+            clock_later(changed_us, variant->is_in_world ? active->done_us : active->due_us);
     }
-    return input;
+    return clock_earlier(changed_us, state->start_us + length_us) + TIME_AFTER_A_CHANGE_US;
 }
 
-void fuzz_input_free(struct fuzz_input *input)
+/* One of the run's bots, which the mutation picks; NULL while none has joined. */
+static struct game_connection *choose_bot(struct game_server *server, uint64_t choice)
 {
-    editable_tape_free(&input->editable);
-    playback_free(&input->playback);
-    free(input->kinds.items);
+    struct game_connection *bots[MOST_PLAYERS];
+    size_t count = 0;
+
+    FOR_EACH_CONNECTION (connection, server)
+        if (connection->player != NULL)
+            bots[count++] = connection;
+    return count > 0 ? bots[choice % count] : NULL;
 }
 
-static bool next_recorded(struct record_source *source, struct record *record)
+static void try_to_happen(struct active_mutation *active, struct game_server *server,
+                          int64_t time_us)
 {
-    struct played_connection *const played = (struct played_connection *)source;
+    const struct mutation *const mutation = &active->mutation;
+    const enum happening *const happenings = mutation->kind->happenings;
+    struct game_connection *const bot = choose_bot(server, mutation->choice);
 
-    return block_next(&played->recorded, &played->recorded_position, record);
-}
-
-static struct played_connection *find_played(const struct run_state *state, int64_t connection)
-{
-    struct played_connection *played = state->connections;
-
-    while (played->reader.source.connection.id != connection)
-        played++;
-    return played;
-}
-
-static struct span rewrite(void *context, int64_t connection, struct span read)
-{
-    struct run_state *const state = context;
-    struct played_connection *const played = find_played(state, connection);
-    const struct entry *const last =
-        &played->reader.connection->entries.items[played->reader.position - 1];
-
-    played->reads_begun++;
-    played->last_event = role_is_event(last->type) ? last->type : GB_UNKNOWN;
-    played->responder.empties_paths = last->time_us >= state->varied.empty_paths_from_us;
-    return played->unsent = responder_rewrite(&played->responder, read);
-}
-
-static void record_on(struct run_state *state, struct played_connection *played,
-                      struct record record)
-{
-    if (!state->is_recording || (record.kind == RECORD_DATA && record.bytes.size == 0))
+    if (bot == NULL || (active->happened == 0 && !game_connection_is_up_to_date(bot)) ||
+        !game_server_make_happen(server, bot, happenings[active->happened],
+                                 mutation_text(mutation->kind, bot->player->name)))
         return;
-    record.tie = state->tie = record.time_us > state->time_us ? 0 : state->tie + 1;
-    record.time_us = state->time_us = clock_later(state->time_us, record.time_us);
-    block_append(&played->recorded, &record);
+    if (++active->happened == COUNT_OF(mutation->kind->happenings) ||
+        happenings[active->happened] == HAPPEN_NOTHING)
+        active->done_us = time_us;
+    active->due_us = time_us + SECOND + (int64_t)(mutation->choice % (uint64_t)LONGEST_PAUSE_US);
 }
 
-static void note(void *context, int64_t connection, struct record record)
+static void vary_world(void *context, struct game_server *server, int64_t time_us)
 {
     struct run_state *const state = context;
-    struct played_connection *const played = find_played(state, connection);
-    struct buffer command = {0};
 
-    if (record.side == SIDE_SERVER) {
-        played->unsent = span_skip(played->unsent, record.bytes.size);
-    } else {
-        responder_hear(&played->responder, record.bytes);
-        behaviour_note_command(state->behaviour, record.bytes, played->last_event);
-        buffer_append(&command, record.bytes);
-        buffer_append(&command, SPAN("\r\n"));
-        record.bytes = buffer_span(&command);
+    for (size_t i = 0; i < state->variation.count; i++) {
+        struct active_mutation *const active = &state->variation.mutations[i];
+
+        if (!active->changes_lines && active->done_us == NEVER && time_us >= active->due_us)
+            try_to_happen(active, server, time_us);
     }
-    record_on(state, played, record);
-    buffer_free(&command);
+    state->end_us = choose_end_us(state);
+    /* A bot that does not join is given up on by its session. */
+    if (time_us >= state->end_us && !game_server_is_waiting(server))
+        game_server_end(server);
 }
 
-static void note_output(void *context, int stream, struct span line)
+static bool run_in_world(struct run_state *state, struct variant_result *result,
+                         struct error *error)
 {
-    behaviour_note_output(((struct run_state *)context)->behaviour, stream, line);
-}
+    const struct variant *const variant = state->variant;
+    const struct match_request request = {variant->input->plan, variant->seed, .play = state->play,
+                                          .vary = vary_world, .context = state};
+    struct match_outcome outcome;
+    const bool ok = match_play(&request, &outcome, error);
 
-/* A bot that left or hung shows that only by what it never read. */
-static void record_the_rest(struct run_state *state, struct played_connection *played)
-{
-    size_t reads = 0;
-
-    record_on(state, played, (struct record){.bytes = played->unsent});
-    played->reader.position = 0;
-    for (struct record record; played->reader.source.next(&played->reader.source, &record);) {
-        if (record.kind == RECORD_DATA &&
-            (record.side == SIDE_CLIENT || reads++ < played->reads_begun))
-            continue;
-        if (record.kind == RECORD_DATA)
-            record.bytes = responder_rewrite(&played->responder, record.bytes);
-        record_on(state, played, record);
-    }
-    played->reader.source.next = next_recorded;
-    played->reader.source.connection.identity[0] = '\0';
-}
-
-static bool save(struct run_state *state, const struct variant *variant, struct playback *playback,
-                 const char *path, struct error *error)
-{
-    struct writer *const writer = copy_open_target(variant->input->tape, path, true, error);
-    const int64_t failed_us = state->time_us;
-
-    if (writer == NULL)
-        return false;
-    for (size_t i = 0; i < playback->sources.count; i++) {
-        state->time_us = failed_us;
-        record_the_rest(state, &state->connections[i]);
-    }
-    playback_save(playback, variant->input->tape, writer);
-    return writer_close(writer, error);
-}
-
-/* A bug shows soon after its cause, and the rest of a long tape would only take time. */
-static int64_t choose_end_us(const struct varied_tape *varied)
-{
-    const struct editable_connection *const first = &varied->editable.connections.items[0];
-    size_t batches = 0;
-
-    for (size_t i = 0; varied->changed_us > 0 && i < first->entries.count; i++) {
-        const struct entry *const entry = &first->entries.items[i];
-
-        if (entry->type == GB_BEG && entry->time_us > varied->changed_us &&
-            ++batches > BATCHES_AFTER_A_CHANGE)
-            return entry->time_us;
-    }
-    return NEVER;
+    result->failure = outcome.failure;
+    buffer_append(&result->report, buffer_span(&outcome.report));
+    state->failed_at_us = outcome.failed_at_us;
+    match_outcome_free(&outcome);
+    return ok;
 }
 
 /* Where the bot has chosen otherwise than the recorded one, the tape cannot follow it. */
-static bool is_beyond_the_tape(const struct variant *variant, const struct run_state *state,
-                               const struct bot_run *outcome)
+static bool is_beyond_the_tape(const struct connection_group *group, const struct bot_run *run)
 {
-    const enum failure_kind kind = outcome->bot.failure.kind;
+    const enum failure_kind kind = run->bot.failure.kind;
+    bool has_recorded_bot_left = false;
+    bool lacks_reply = false;
 
-    return variant->count > 0 &&
-           (kind == FAILURE_TOO_FEW_CONNECTIONS || kind == FAILURE_TOO_MANY_CONNECTIONS ||
-            (kind == FAILURE_LEFT && outcome->bot.blamed != 0 &&
-             find_played(state, outcome->bot.blamed)->reader.connection->has_client_left));
+    for (size_t i = 0; i < group->connections.count; i++)
+        has_recorded_bot_left |=
+            strcmp(group->connections.items[i].ended_by, side_name(SIDE_CLIENT)) == 0;
+    for (size_t i = 0; i < run->results.count; i++)
+        lacks_reply |= run->results.items[i].unanswered_requests > 0;
+    return kind == FAILURE_TOO_FEW_CONNECTIONS || kind == FAILURE_TOO_MANY_CONNECTIONS ||
+           (kind == FAILURE_LEFT && has_recorded_bot_left) ||
+           (kind == FAILURE_SILENT && lacks_reply);
+}
+
+static bool run_on_tape(struct run_state *state, struct variant_result *result, struct error *error)
+{
+    const struct fuzz_input *const input = state->variant->input;
+    const bool is_varied = state->variation.is_varied;
+    struct bot_run run;
+
+    if (!tape_open_file(input->tape, error))
+        return false;
+    state->end_us = choose_end_us(state);
+    struct playback playback =
+        playback_open(input->tape, &input->group, (struct window){0, state->end_us});
+
+    playback.setup.settings.is_derived = true;
+    playback.ignores_timings = is_varied;
+    state->play.computes_paths = state->variation.drops_unasked = is_varied;
+    if (is_varied)
+        state->play.bot.seed = state->variant->seed;
+    const bool ok = bot_run_play(&playback, NULL, bot_run_least_grace_us(&input->bot), &state->play,
+                                 &run, error);
+
+    if (!is_varied || !is_beyond_the_tape(&input->group, &run))
+        result->failure = run.bot.failure;
+    buffer_append(&result->report, buffer_span(&run.bot.report));
+    state->failed_at_us = run.bot.failed_at_us;
+    bot_run_free(&run);
+    playback_close(&playback);
+    tape_close_file(input->tape);
+    return ok && interrupt_check(error);
+}
+
+static void note_output(void *behaviour, int stream, struct span line)
+{
+    behaviour_note_output(behaviour, stream, line);
 }
 
 static uint32_t signature_of(const struct variant_result *result)
 {
-    const struct failure *const failure = &result->outcome.bot.failure;
+    const struct failure *const failure = &result->failure;
     const bool is_segfault =
         WIFSIGNALED(failure->wait_status) && WTERMSIG(failure->wait_status) == SIGSEGV;
     struct rng hash = {failure->identity};
@@ -208,71 +197,46 @@ static uint32_t signature_of(const struct variant_result *result)
     return (uint32_t)rng_next(&hash) | 1;
 }
 
-static void open_connections(struct run_state *state, struct playback *playback)
-{
-    const struct editable_tape *const editable = &state->varied.editable;
-
-    state->connections = xcalloc(editable->connections.count, sizeof *state->connections);
-    for (size_t i = 0; i < editable->connections.count; i++) {
-        const struct editable_connection *const connection = &editable->connections.items[i];
-
-        state->connections[i] = (struct played_connection){
-            .responder.path_finder = connection->self.size > 0 ? path_finder_new() : NULL,
-            .unsent = SPAN(""),
-        };
-        editable_reader_start(&state->connections[i].reader, connection);
-        ARRAY_PUSH(&playback->sources, &state->connections[i].reader.source);
-    }
-}
-
-static void free_state(struct run_state *state)
-{
-    for (size_t i = 0; i < state->varied.editable.connections.count; i++) {
-        buffer_free(&state->connections[i].reader.read);
-        responder_free(&state->connections[i].responder);
-        block_free(&state->connections[i].recorded);
-    }
-    free(state->connections);
-    editable_tape_free(&state->varied.editable);
-}
-
 bool variant_run(const struct variant *variant, struct saving saving, struct variant_result *result,
                  struct error *error)
 {
-    const struct fuzz_input *const input = variant->input;
-    struct run_state state = {copy_input(input), .behaviour = &result->behaviour,
-                              .is_recording = saving.path != NULL};
-    const struct play_tap tap = {rewrite, note, note_output, &state};
-    struct playback playback = input->playback;
+    struct writer *const writer =
+        saving.path ? recording_open_tape(saving.path, true, error) : NULL;
+    struct run_state state = {
+        variant,
+        {.is_varied = variant->seed != BOT_UNSET, .behaviour = &result->behaviour},
+        {.speed = SPEED_DEFAULT,
+         .is_quiet = true,
+         .faults = NO_FAULTS,
+         .bot = variant->input->bot,
+         .writer = writer,
+         .filter = {varied_source_wrap, &state.variation},
+         .output = {note_output, &result->behaviour},
+         .judges_drop = true},
+        .start_us = variant->is_in_world ? 0 : variant->input->group.run.start_us,
+    };
 
+    *result = (struct variant_result){0};
+    if (saving.path != NULL && writer == NULL)
+        return false;
+    state.play.bot.skips_stacks = writer == NULL;
     for (size_t i = 0; i < variant->count; i++)
-        mutation_apply(&variant->mutations[i], &state.varied);
-    *result = (struct variant_result){
-        .until_us = variant->until_us != 0 ? variant->until_us : choose_end_us(&state.varied)};
-    editable_tape_close(&state.varied.editable, result->until_us);
-    open_connections(&state, &playback);
+        activate(&state, &variant->mutations[i]);
+    const bool ok = (variant->is_in_world ? run_in_world : run_on_tape)(&state, result, error);
 
-    struct play_options play = {.speed = SPEED_MAX,
-                                .is_quiet = true,
-                                .faults = state.varied.faults,
-                                .bot = input->bot,
-                                .tap = &tap};
-    play.bot.seed = state.varied.seed;
-    play.bot.skips_stacks = saving.path == NULL;
-    bool ok = bot_run_play(&playback, NULL, play.bot.pattern != NULL ? TIME_TO_FLUSH_US : 0, &play,
-                           &result->outcome, error);
-    if (ok && result->outcome.bot.failure.kind != FAILURE_NONE &&
-        !is_beyond_the_tape(variant, &state, &result->outcome))
+    if (ok && result->failure.kind != FAILURE_NONE)
         result->signature = signature_of(result);
-    if (saving.path != NULL && result->signature == saving.signature)
-        ok = save(&state, variant, &playback, saving.path, error);
-    free((void *)playback.sources.items);
-    free_state(&state);
+    result->length_us =
+        clock_earlier(state.end_us, state.failed_at_us + TIME_AFTER_A_FAILURE_US) - state.start_us;
+    if (writer != NULL && ok && result->signature == saving.signature)
+        return writer_close(writer, error);
+    if (writer != NULL)
+        writer_abandon(writer);
     return ok;
 }
 
 void variant_result_free(struct variant_result *result)
 {
-    bot_run_free(&result->outcome);
+    buffer_free(&result->report);
     behaviour_free(&result->behaviour);
 }

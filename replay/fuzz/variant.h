@@ -1,40 +1,27 @@
-/* One run of the bot on a tape with some mutations, and the tape of what it was really sent. */
+/* One run of the bot with a seed and some mutations, on a tape or in the world. */
 #ifndef GBTAPE_REPLAY_FUZZ_VARIANT_H
 #define GBTAPE_REPLAY_FUZZ_VARIANT_H
 
+#include "lib/bot/failure/failure.h"
 #include "replay/fuzz/behaviour.h"
-#include "replay/fuzz/mutations.h"
-#include "replay/server/bot_run.h"
-#include "replay/source/playback.h"
-
-/* A group of connections from one of the user's tapes, ready to be varied. */
-struct fuzz_input {
-    struct tape *tape;
-    struct editable_tape editable;
-    struct playback playback; /* without sources */
-    struct bot_options bot;
-    ARRAY(size_t) kinds; /* of the mutations that it has a place for */
-    int64_t start_us;
-    int64_t end_us;
-};
+#include "replay/fuzz/input.h"
 
 struct variant {
     const struct fuzz_input *input;
+    bool is_in_world;
+    int64_t seed; /* BOT_UNSET for the tape as it is */
     struct mutation mutations[MOST_MUTATIONS];
     size_t count;
-    int64_t until_us; /* where the server closes; 0 for a while after the last change */
+    int64_t length_us; /* after which the server ends it; 0 for a while after the last change */
 };
 
 struct variant_result {
-    struct bot_run outcome;
+    struct failure failure;
+    struct buffer report;
     uint32_t signature; /* the same for the same failure, and 0 for none */
-    int64_t until_us;
+    int64_t length_us;  /* that is enough to show the failure */
     struct behaviour behaviour;
 };
-
-struct fuzz_input fuzz_input_load(struct tape *tape, const struct connection_group *group,
-                                  const struct bot_options *bot);
-void fuzz_input_free(struct fuzz_input *input);
 
 /* With a path, a failure of that signature is saved there as a new tape. */
 struct saving {
@@ -42,9 +29,13 @@ struct saving {
     uint32_t signature;
 };
 
-/* False if the bot could not be started, or the tape saved. Free the result either way. */
+/*
+ * False if the bot could not be started or the tape saved, and at a stop request. Free the result
+ * either way.
+ */
 bool variant_run(const struct variant *variant, struct saving saving, struct variant_result *result,
                  struct error *error);
+
 void variant_result_free(struct variant_result *result);
 
 #endif

@@ -1,4 +1,4 @@
-/* Starts the bot, plays it a playback, and ends it: what replay, check and shrink all do. */
+/* Starts the bot, plays it a playback, and ends it: what every command of replay does. */
 #ifndef GBTAPE_REPLAY_SERVER_BOT_RUN_H
 #define GBTAPE_REPLAY_SERVER_BOT_RUN_H
 
@@ -8,7 +8,7 @@
 #include "replay/source/playback.h"
 
 struct bot_run {
-    ARRAY(struct play_result) results; /* one for each source */
+    play_result_list results; /* one for each connection */
     struct bot_outcome bot;
     struct run_settings settings; /* that were in force */
 };
@@ -20,6 +20,21 @@ struct bot_run {
  */
 bool bot_run_play(struct playback *playback, const struct endpoint *endpoint, int64_t grace_us,
                   const struct play_options *options, struct bot_run *outcome, struct error *error);
+
+/* For a caller in a hurry. A line that matches the pattern may be printed only as the bot exits. */
+int64_t bot_run_least_grace_us(const struct bot_options *bot);
+
+/* One of several bots that play at once. Without a command, it stands for clients from elsewhere.
+ */
+struct bot_part {
+    struct playback *playback;
+    const struct endpoint *endpoint;
+    struct play_options options;
+    struct bot_run outcome;
+};
+
+/* As bot_run_play, with ports of its own for each part. Free the outcomes either way. */
+bool bot_parts_play(struct bot_part *parts, size_t count, int64_t grace_us, struct error *error);
 
 void bot_run_free(struct bot_run *outcome);
 

@@ -40,6 +40,7 @@ void client_listen(struct client *client, short events)
             break;
         socket_acknowledge(fd);
         struct span rest = {bytes, client->is_hung_up_on ? 0 : (size_t)size};
+        buffer_append(&client->heard, rest);
         traffic_summary_heard(&client->connection.traffic, rest);
         for (struct span command; splitter_next(&client->commands, &rest, &command);)
             client->hear(client->context, command);
@@ -112,5 +113,6 @@ void client_free(struct client *client)
 {
     client_close(client, false);
     splitter_free(&client->commands);
+    buffer_free(&client->heard);
     bot_connection_free(&client->connection);
 }

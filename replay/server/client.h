@@ -6,7 +6,7 @@
 
 #include "lib/bot/bot_connection.h"
 
-/* Set `connection`, `is_own_bot`, `hear` and `context`, and zero the rest. */
+/* The caller sets `connection`, `is_own_bot`, `hear` and `context`. */
 struct client {
     struct bot_connection connection;
     bool is_own_bot;
@@ -14,7 +14,8 @@ struct client {
     void *context;
 
     struct splitter commands;
-    bool has_closed; /* it will send no more, though it may still listen */
+    struct buffer heard; /* the same as bytes, until the caller empties it */
+    bool has_closed;     /* it will send no more, though it may still listen */
     bool is_gone;
     bool is_full; /* it takes no more for now */
     bool is_hung_up_on;

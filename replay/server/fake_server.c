@@ -12,9 +12,9 @@ enum { TRIES_FOR_PORTS_IN_A_ROW = 16, ACCEPTS_AT_ONCE = 64 };
 static const int64_t ACCEPT_RETRY_US = 10 * MILLISECOND;
 
 static bool add_listener(struct fake_server *server, struct endpoint endpoint, size_t port,
-                         struct error *error)
+                         size_t route, struct error *error)
 {
-    struct listener listener;
+    struct listener listener = {.route = route};
 
     endpoint.port = (uint16_t)port;
     listener.fd = socket_listen(&endpoint, &listener.address, error);
@@ -23,54 +23,61 @@ static bool add_listener(struct fake_server *server, struct endpoint endpoint, s
     return listener.fd >= 0;
 }
 
-static void close_listeners(struct fake_server *server)
+static void close_listeners(struct fake_server *server, size_t first)
 {
-    while (server->listeners.count > 0)
+    while (server->listeners.count > first)
         close(server->listeners.items[--server->listeners.count].fd);
 }
 
 bool fake_server_listen(struct fake_server *server, const struct endpoint *endpoint, size_t routes,
                         struct error *error)
 {
+    const size_t first = server->listeners.count;
+    size_t route = 0;
+
     for (int tries = endpoint->port == 0 ? TRIES_FOR_PORTS_IN_A_ROW : 1;
-         tries > 0 && server->listeners.count < routes; tries--) {
-        close_listeners(server);
-        if (!add_listener(server, *endpoint, endpoint->port, error))
+         tries > 0 && route < routes; tries--) {
+        close_listeners(server, first);
+        if (!add_listener(server, *endpoint, endpoint->port, 0, error))
             return false;
-        const size_t first = address_port(&server->listeners.items[0].address);
-        while (server->listeners.count < routes &&
-               add_listener(server, *endpoint, first + server->listeners.count, error))
-            continue;
+        const size_t port = address_port(&server->listeners.items[first].address);
+
+        for (route = 1;
+             route < routes && add_listener(server, *endpoint, port + route, route, error);)
+            route++;
     }
-    while (server->listeners.count < routes)
-        if (!add_listener(server, *endpoint, 0, error))
+    for (; route < routes; route++)
+        if (!add_listener(server, *endpoint, 0, route, error))
             return false;
     return true;
 }
 
-static void place_client(struct fake_server *server, size_t route, int fd)
+static void place_client(struct fake_server *server, const struct listener *listener, int fd)
 {
     for (size_t i = 0; i < server->sessions.count; i++)
-        if (session_take_client(server->sessions.items[i], route, fd))
+        if ((listener->session == NULL || listener->session == server->sessions.items[i]) &&
+            session_take_client(server->sessions.items[i], listener->route, fd))
             return;
-    struct session *const session = server->start_session(server->context, route, fd);
+    struct session *const session =
+        server->start_session ? server->start_session(server->context, listener->route, fd) : NULL;
+
     if (session != NULL)
         ARRAY_PUSH(&server->sessions, session);
     else
         socket_reset(fd);
 }
 
-static void accept_clients(struct fake_server *server, size_t route)
+static void accept_clients(struct fake_server *server, const struct listener *listener)
 {
     for (int i = 0; i < ACCEPTS_AT_ONCE; i++) {
         struct address peer;
-        const int fd = socket_accept(server->listeners.items[route].fd, &peer);
+        const int fd = socket_accept(listener->fd, &peer);
 
         if (fd < 0 && errno != EAGAIN)
             clock_sleep(ACCEPT_RETRY_US);
         if (fd < 0)
             return;
-        place_client(server, route, fd);
+        place_client(server, listener, fd);
     }
 }
 
@@ -86,17 +93,17 @@ void fake_server_turn(struct fake_server *server)
         wake_us = clock_earlier(wake_us, session_look(server->sessions.items[i]));
         session_add_poll_entries(server->sessions.items[i], entries);
     }
-    for (size_t route = 0; route < server->listeners.count; route++)
-        ARRAY_PUSH(entries, (struct pollfd){server->listeners.items[route].fd, POLLIN, 0});
+    for (size_t i = 0; i < server->listeners.count; i++)
+        ARRAY_PUSH(entries, (struct pollfd){server->listeners.items[i].fd, POLLIN, 0});
     ARRAY_PUSH(entries, (struct pollfd){has_keyboard ? server->console->fd : -1, POLLIN, 0});
     interrupt_poll(entries->items, entries->count, wake_us);
 
     const struct pollfd *entry = entries->items;
     for (size_t i = 0; i < session_count; i++)
         entry += session_listen(server->sessions.items[i], entry);
-    for (size_t route = 0; route < server->listeners.count; route++)
+    for (size_t i = 0; i < server->listeners.count; i++)
         if ((entry++)->revents != 0)
-            accept_clients(server, route);
+            accept_clients(server, &server->listeners.items[i]);
     if (has_keyboard && entry->revents != 0)
         console_read_keys(server->console);
     for (size_t i = 0; i < session_count && !interrupt_requested(); i++) {
@@ -106,9 +113,16 @@ void fake_server_turn(struct fake_server *server)
     }
 }
 
+void fake_server_remove(struct fake_server *server, const struct session *session)
+{
+    for (size_t i = server->sessions.count; i-- > 0;)
+        if (server->sessions.items[i] == session)
+            ARRAY_REMOVE(&server->sessions, i, 1);
+}
+
 void fake_server_free(struct fake_server *server)
 {
-    close_listeners(server);
+    close_listeners(server, 0);
     free(server->listeners.items);
     free(server->sessions.items);
     free(server->entries.items);

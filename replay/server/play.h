@@ -2,20 +2,19 @@
 #ifndef GBTAPE_REPLAY_SERVER_PLAY_H
 #define GBTAPE_REPLAY_SERVER_PLAY_H
 
-#include "lib/bot/process/launch.h"
+#include "lib/bot/process/bot.h"
 #include "lib/tape/record.h"
 #include "replay/server/command_log.h"
 #include "replay/server/console.h"
 #include "replay/server/faults.h"
 #include "replay/server/pace.h"
 
-/* For a caller that follows a run, and has the last word on what is sent. */
-struct play_tap {
-    /* What to send in place of the next read; valid until the connection's next. */
-    struct span (*rewrite)(void *context, int64_t connection, struct span read);
-    /* Each piece that was sent, and each command without its line end. */
-    void (*note)(void *context, int64_t connection, struct record record);
-    void (*note_output)(void *context, int stream, struct span line);
+struct traffic_source;
+struct writer;
+
+/* Puts a source of the caller's own in front of each connection's. */
+struct source_filter {
+    struct traffic_source *(*wrap)(void *context, struct traffic_source *source); /* may be NULL */
     void *context;
 };
 
@@ -29,8 +28,11 @@ struct play_options {
     int64_t handshake_timeout_us; /* for a handshake command; 0 for the bot's time to connect */
     struct faults faults;
     struct bot_options bot;
-    struct console *console;    /* may be NULL */
-    const struct play_tap *tap; /* may be NULL */
+    struct console *console; /* may be NULL */
+    struct writer *writer;   /* gets all that is said, as a new run; may be NULL */
+    struct source_filter filter;
+    struct output_handler output; /* gets each line that the bot prints; may be zeroed */
+    bool judges_drop;             /* after the fault's drop, the bot can still fail */
 };
 
 #define TYPE_RULE "a command starts with its type and a space"
@@ -58,6 +60,8 @@ struct play_result {
     struct command_log live;
     ARRAY(int64_t) batch_times_us; /* when each began, from batch 0 */
 };
+
+typedef ARRAY(struct play_result) play_result_list;
 
 void play_result_free(struct play_result *result);
 

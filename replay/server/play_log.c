@@ -12,17 +12,38 @@ static void add_command(const struct play_log *log, struct command_log *commands
         command_log_add(commands, log->frames->batch, span_of(log->frames->game_time), command);
 }
 
-static void tell_tap(const struct play_log *log, struct record record)
+static void note_recorded_command(void *context, struct span command, bool has_bare_lf)
 {
-    const struct play_tap *const tap = log->options->tap;
+    struct play_log *const log = context;
 
-    if (tap != NULL)
-        tap->note(tap->context, log->result.connection, record);
+    log->has_recorded_bare_lf |= has_bare_lf;
+    add_command(log, &log->result.recorded, command);
 }
 
-void play_log_recorded_command(struct play_log *log, struct span command)
+static void note_unanswered(void *context, const struct open_request *request)
 {
-    add_command(log, &log->result.recorded, command);
+    struct play_log *const log = context;
+
+    if (log->result.unanswered_requests++ == 0)
+        buffer_append(&log->result.first_unanswered, buffer_span(&request->line));
+    if (!log->options->is_quiet)
+        log_warning("the tape has no answer to this request of batch %" PRId64 ": %.*s",
+                    request->batch, SPAN_ARGS(buffer_span(&request->line)));
+}
+
+static void note_computed_path(void *context, struct span request)
+{
+    struct play_log *const log = context;
+
+    log->result.computed_paths++;
+    if (!log->options->is_quiet)
+        log_note("computed an answer to %.*s", SPAN_ARGS(request));
+}
+
+struct recorded_server_listener play_log_listener(struct play_log *log)
+{
+    return (struct recorded_server_listener){note_recorded_command, note_unanswered,
+                                             note_computed_path, log};
 }
 
 void play_log_live_command(struct play_log *log, struct span command)
@@ -37,32 +58,21 @@ void play_log_live_command(struct play_log *log, struct span command)
                         SPAN_ARGS(span_head(command, 200)));
     }
     add_command(log, &result->live, command);
-    tell_tap(log, (struct record){.side = SIDE_CLIENT, .bytes = command});
     if (log->options->console != NULL)
         console_note_command(log->options->console, result->connection, result->last_time_us,
                              command);
 }
 
-void play_log_sent(struct play_log *log, struct span bytes, int64_t time_us)
+void play_log_sent(struct play_log *log, struct span bytes)
 {
     struct play_result *const result = &log->result;
 
-    tell_tap(log, (struct record){.time_us = time_us, .bytes = bytes});
     if (log->options->console != NULL)
         console_note_read(log->options->console, result->connection, result->last_time_us,
                           &log->shown_lines, bytes);
     while (log->options->logs_commands &&
            result->batch_times_us.count <= (size_t)log->frames->batch)
         ARRAY_PUSH(&result->batch_times_us, result->last_time_us);
-}
-
-void play_log_unanswered(struct play_log *log, const struct open_request *request)
-{
-    if (log->result.unanswered_requests++ == 0)
-        buffer_append(&log->result.first_unanswered, buffer_span(&request->line));
-    if (!log->options->is_quiet)
-        log_warning("the tape has no answer to this request of batch %" PRId64 ": %.*s",
-                    request->batch, SPAN_ARGS(buffer_span(&request->line)));
 }
 
 void play_log_free(struct play_log *log)

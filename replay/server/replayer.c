@@ -3,8 +3,6 @@
 #include "lib/util/clock.h"
 #include "lib/util/log.h"
 
-enum { BATCHES_TO_ANSWER = 8 };
-
 static const int64_t TIME_FOR_LAST_COMMANDS_US = SECOND / 4;
 
 /* These are real, and for clients whose idleness is not known. */
@@ -12,71 +10,56 @@ static const int64_t TIME_TO_PROBE_US = 50 * MILLISECOND;
 static const int64_t TIME_BETWEEN_PIECES_US = 5 * MILLISECOND;
 static const int64_t LOOK_AGAIN_US = 500;
 
-static const struct frame_position *frames_of(const struct replayer *replayer)
+static void hear_command(void *log, struct span command)
 {
-    return &replayer->client.connection.traffic.frames;
+    play_log_live_command(log, command);
 }
 
-static void hear_live(void *context, struct span command)
+struct replayer *replayer_new(const struct play_options *options, struct supervisor *supervisor,
+                              struct recording *recording)
 {
-    struct replayer *const replayer = context;
-
-    recorded_server_hear(&replayer->server, command, frames_of(replayer)->batch);
-    play_log_live_command(&replayer->log, command);
-}
-
-static void hear_recorded(void *log, struct span command)
-{
-    play_log_recorded_command(log, command);
-}
-
-static void report_unanswered(struct replayer *replayer, int64_t up_to_batch)
-{
-    for (const struct open_request *request;
-         (request = reply_ids_next_overdue(&replayer->server.reply_ids, up_to_batch)) != NULL;)
-        play_log_unanswered(&replayer->log, request);
-}
-
-static void prepare_next_step(struct replayer *replayer)
-{
-    const struct record *const next = &replayer->server.next;
-
-    replayer->due_us = faults_delay(&replayer->faults, next->time_us) + replayer->delay_us;
-    replayer->state = next->kind == RECORD_DATA ? REPLAYER_SENDING : REPLAYER_ENDING;
-    replayer->has_begun_read = false;
-    replayer->patient_until_us = 0;
-}
-
-struct replayer *replayer_new(struct record_source *source, const struct play_options *options,
-                              struct supervisor *supervisor)
-{
-    const struct connection *const connection = &source->connection;
     struct replayer *const replayer = xmalloc(sizeof *replayer);
 
     *replayer = (struct replayer){
-        .source = source,
         .options = options,
         .supervisor = supervisor,
-        .client = {.connection = {.fd = -1,
-                                  .number = connection->id,
-                                  .traffic.is_mid_match = source->is_mid_match},
+        .client = {.connection.fd = -1,
                    .is_own_bot = supervisor != NULL,
-                   .hear = hear_live,
-                   .context = replayer},
-        .server = {.source = source,
-                   .hear_recorded = hear_recorded,
-                   .context = &replayer->log,
-                   .path_finder = options->computes_paths ? path_finder_new() : NULL,
-                   .awaited.awaits_commands = options->awaits_commands},
-        .log = {.options = options,
-                .frames = &replayer->client.connection.traffic.frames,
-                .result = {.connection = connection->id, .last_time_us = connection->start_us}},
+                   .hear = hear_command,
+                   .context = &replayer->log},
+        .log = {.options = options, .frames = &replayer->client.connection.traffic.frames},
         .faults = options->faults,
+        .recording = recording,
     };
-    ARRAY_PUSH(&replayer->log.result.batch_times_us, connection->start_us);
-    recorded_server_start(&replayer->server);
-    prepare_next_step(replayer);
     return replayer;
+}
+
+static void set_number(struct replayer *replayer, int64_t number)
+{
+    replayer->client.connection.number = replayer->log.result.connection = number;
+}
+
+void replayer_start(struct replayer *replayer, struct traffic_source *source)
+{
+    const struct source_filter filter = replayer->options->filter;
+
+    replayer->source = filter.wrap != NULL ? filter.wrap(filter.context, source) : source;
+    set_number(replayer, source->connection.id);
+    replayer->log.result.last_time_us = source->connection.start_us;
+    ARRAY_PUSH(&replayer->log.result.batch_times_us, source->connection.start_us);
+    replayer_look_ahead(replayer);
+}
+
+void replayer_look_ahead(struct replayer *replayer)
+{
+    if (replayer->state != REPLAYER_IDLE)
+        return;
+    replayer->step = replayer->source->calls->next_step(replayer->source);
+    if (replayer->step.time_us == NEVER)
+        return;
+    replayer->due_us = faults_delay(&replayer->faults, replayer->step.time_us) +
+                       (replayer->step.origin == STEP_SIMULATED ? 0 : replayer->delay_us);
+    replayer->state = replayer->step.kind == RECORD_DATA ? REPLAYER_SENDING : REPLAYER_ENDING;
 }
 
 void replayer_connect(struct replayer *replayer, int fd)
@@ -104,12 +87,13 @@ static void note_if_gone(struct replayer *replayer)
     if (!client->is_gone || replayer->state == REPLAYER_DONE)
         return;
     client_close(client, false);
-    if (was_probed(replayer)) {
+    if (was_probed(replayer) && replayer->step.origin != STEP_SIMULATED) {
         client->is_gone = client->has_closed = client->is_hung_up_on = false;
         return;
     }
-    replayer->log.result.has_left_early =
-        replayer->state == REPLAYER_SENDING && !recorded_server_was_left_here(&replayer->server);
+    replayer->log.result.has_left_early = replayer->state < REPLAYER_CLOSING &&
+                                          !replayer->log.result.was_dropped &&
+                                          !replayer->source->calls->leave(replayer->source);
     replayer->state = REPLAYER_DONE;
     supervisor_note_close(supervisor, &client->connection, SIDE_CLIENT);
     if (replayer->log.result.has_left_early)
@@ -125,6 +109,43 @@ void replayer_listen(struct replayer *replayer, short events)
     note_if_gone(replayer);
 }
 
+static void begin_recording(struct replayer *replayer, int64_t time_us)
+{
+    replayer->has_begun = true;
+    replayer->track = recording_open(replayer->recording, &replayer->source->connection, time_us);
+    if (replayer->track != NULL)
+        set_number(replayer, track_connection(replayer->track)->id);
+}
+
+static void record_end(struct replayer *replayer, struct record record, const char *ending)
+{
+    recording_close(replayer->recording, replayer->track, record, ending);
+    replayer->track = NULL;
+}
+
+static void pass_on_commands(struct replayer *replayer)
+{
+    replayer->source->calls->hear(replayer->source, buffer_span(&replayer->client.heard));
+    replayer->client.heard.size = 0;
+}
+
+void replayer_pass_on(struct replayer *replayer, int64_t time_us)
+{
+    const struct client *const client = &replayer->client;
+
+    if (!replayer->has_begun && client->connection.fd >= 0)
+        begin_recording(replayer, time_us);
+    if (client->heard.size > 0) {
+        recording_add(
+            replayer->recording, replayer->track,
+            (struct record){time_us, .side = SIDE_CLIENT, .bytes = buffer_span(&client->heard)});
+        pass_on_commands(replayer);
+    }
+    if (client->is_gone)
+        record_end(replayer, (struct record){time_us, .side = SIDE_CLIENT, .kind = RECORD_CLOSE},
+                   ENDING_CLOSE);
+}
+
 enum replayer_need replayer_need(struct replayer *replayer, struct awaited_command *expected)
 {
     const struct bot_connection *const connection = &replayer->client.connection;
@@ -136,72 +157,58 @@ enum replayer_need replayer_need(struct replayer *replayer, struct awaited_comma
                                                                                 : NEEDS_NOTHING;
     if (replayer->client.is_full)
         return NEEDS_READING;
-    return replayer->state == REPLAYER_SENDING && !replayer->has_begun_read &&
-                   awaited_commands_pending(&replayer->server.awaited, expected)
+    struct awaited_commands *const awaited = replayer->source->calls->awaited(replayer->source);
+
+    return replayer->state == REPLAYER_SENDING && !replayer->has_begun_read && awaited != NULL &&
+                   awaited_commands_pending(awaited, expected)
                ? NEEDS_COMMAND
                : NEEDS_NOTHING;
 }
 
-static size_t send_bytes(struct replayer *replayer, struct span bytes, int64_t time_us)
-{
-    supervisor_note_delivery(replayer->supervisor, &replayer->client.connection, time_us);
-    const struct span sent = span_head(bytes, client_send(&replayer->client, bytes));
-    if (replayer->server.path_finder != NULL)
-        path_finder_note_sent(replayer->server.path_finder, sent);
-    play_log_sent(&replayer->log, sent, time_us);
-    return sent.size;
-}
-
-/* A reply to send before the next read, or nothing. It cannot go inside a frame or a line. */
-static struct span compute_path(struct replayer *replayer)
-{
-    const struct traffic_summary *const traffic = &replayer->client.connection.traffic;
-    struct buffer request = {0};
-    const struct span reply =
-        traffic->frames.depth == 0 && splitter_partial(&traffic->sent).size == 0
-            ? recorded_server_compute_path(&replayer->server, &request)
-            : SPAN("");
-
-    replayer->log.result.computed_paths += reply.size > 0;
-    if (reply.size > 0 && !replayer->options->is_quiet)
-        log_note("computed an answer to %s", buffer_text(&request));
-    buffer_free(&request);
-    return reply;
-}
-
 static void begin_read(struct replayer *replayer)
 {
+    struct play_result *const result = &replayer->log.result;
+
     replayer->has_begun_read = true;
-    replayer->unsent = compute_path(replayer);
-    replayer->is_sending_computed = replayer->unsent.size > 0;
-    if (replayer->is_sending_computed)
-        return;
-    replayer->unsent = reply_ids_rewrite(&replayer->server.reply_ids, replayer->server.next.bytes);
-    if (replayer->options->tap != NULL)
-        replayer->unsent = replayer->options->tap->rewrite(
-            replayer->options->tap->context, replayer->log.result.connection, replayer->unsent);
-    replayer->log.result.was_dropped =
-        faults_drop(&replayer->faults, replayer->server.next.time_us, &replayer->unsent.size);
-    replayer->log.result.last_time_us = replayer->server.next.time_us;
+    replayer->unsent = replayer->source->calls->begin_read(replayer->source);
+    result->last_time_us = replayer->step.time_us;
+    result->was_dropped =
+        faults_drop(&replayer->faults, replayer->step.time_us, &replayer->unsent.size);
 }
 
-static void finish_read(struct replayer *replayer)
+static void end_read(struct replayer *replayer)
 {
-    if (replayer->is_sending_computed) {
-        replayer->has_begun_read = false;
+    replayer->has_begun_read = false;
+    replayer->patient_until_us = 0;
+    if (replayer->log.result.was_dropped) {
+        replayer->state = REPLAYER_ENDING;
+        replayer->step.kind = RECORD_RESET;
         return;
     }
-    report_unanswered(replayer, frames_of(replayer)->batch - BATCHES_TO_ANSWER);
-    if (!replayer->log.result.was_dropped) {
-        recorded_server_advance(&replayer->server);
-        prepare_next_step(replayer);
-        return;
-    }
-    replayer->state = REPLAYER_ENDING;
-    replayer->server.next.kind = RECORD_RESET;
+    replayer->source->calls->end_read(replayer->source);
+    replayer->state = REPLAYER_IDLE;
+    replayer_look_ahead(replayer);
 }
 
-static int64_t send_piece(struct replayer *replayer, int64_t time_us)
+/* A piece is recorded whole, since chance decides how much of it the socket takes at once. */
+static void send_piece(struct replayer *replayer, size_t most_bytes, int64_t time_us)
+{
+    if (replayer->unsent_of_piece == 0) {
+        replayer->unsent_of_piece = faults_piece_size(&replayer->faults, most_bytes);
+        recording_add(replayer->recording, replayer->track,
+                      (struct record){time_us, .bytes = span_head(replayer->unsent,
+                                                                  replayer->unsent_of_piece)});
+    }
+    supervisor_note_delivery(replayer->supervisor, &replayer->client.connection, time_us);
+    const size_t sent =
+        client_send(&replayer->client, span_head(replayer->unsent, replayer->unsent_of_piece));
+
+    play_log_sent(&replayer->log, span_head(replayer->unsent, sent));
+    replayer->unsent = span_skip(replayer->unsent, sent);
+    replayer->unsent_of_piece -= sent;
+}
+
+static int64_t send_read(struct replayer *replayer, int64_t time_us)
 {
     int64_t not_before_us = 0;
 
@@ -210,36 +217,41 @@ static int64_t send_piece(struct replayer *replayer, int64_t time_us)
         return clock_monotonic_us() + LOOK_AGAIN_US;
     if (!replayer->has_begun_read)
         begin_read(replayer);
-    const size_t step = supervisor_read_size(replayer->supervisor, &replayer->client.connection,
-                                             replayer->unsent, &not_before_us);
+    const size_t most_bytes = supervisor_read_size(
+        replayer->supervisor, &replayer->client.connection, replayer->unsent, &not_before_us);
+
     if (not_before_us != 0 && clock_monotonic_us() < not_before_us)
         return not_before_us;
-    const struct span piece =
-        span_head(replayer->unsent, faults_piece_size(&replayer->faults, step));
-    replayer->unsent = span_skip(replayer->unsent, send_bytes(replayer, piece, time_us));
+    if (most_bytes > 0)
+        send_piece(replayer, most_bytes, time_us);
     if (replayer->unsent.size == 0)
-        finish_read(replayer);
+        end_read(replayer);
     else if (!supervisor_is_in_lockstep(replayer->supervisor))
         replayer->patient_until_us = clock_monotonic_us() + TIME_BETWEEN_PIECES_US;
     return 0;
 }
 
+static const char *ending_of(const struct replayer *replayer)
+{
+    if (replayer->log.result.was_dropped ||
+        strcmp(replayer->source->connection.ending, ENDING_DROPPED) == 0)
+        return ENDING_DROPPED;
+    return replayer->step.kind == RECORD_RESET ? ENDING_RESET : ENDING_CLOSE;
+}
+
 static int64_t hang_up(struct replayer *replayer, int64_t time_us)
 {
-    const struct span held = reply_ids_take_held(&replayer->server.reply_ids);
-    const bool with_reset = replayer->server.next.kind == RECORD_RESET;
+    const bool with_reset = replayer->step.kind == RECORD_RESET;
     struct supervisor *const supervisor = replayer->supervisor;
 
-    if (held.size > 0) {
-        send_bytes(replayer, held, time_us);
-        return 0;
-    }
     if (replayer->client.is_own_bot && !supervisor_is_in_lockstep(replayer->supervisor) &&
         replayer->patient_until_us == 0)
         replayer->patient_until_us = clock_monotonic_us() + TIME_FOR_LAST_COMMANDS_US;
     if (replayer->client.is_own_bot && clock_monotonic_us() < replayer->patient_until_us)
         return replayer->patient_until_us;
     replayer->state = REPLAYER_CLOSING;
+    record_end(replayer, (struct record){time_us, .kind = replayer->step.kind},
+               ending_of(replayer));
     if (supervisor_has_virtual_time(supervisor))
         bot_clock_set(supervisor_clock(supervisor), time_us);
     supervisor_note_close(supervisor, &replayer->client.connection, SIDE_SERVER);
@@ -254,7 +266,7 @@ static int64_t hang_up(struct replayer *replayer, int64_t time_us)
 static int64_t finish_closing(struct replayer *replayer)
 {
     const int64_t retry_us =
-        client_close_when_read(&replayer->client, replayer->server.next.kind == RECORD_RESET);
+        client_close_when_read(&replayer->client, replayer->step.kind == RECORD_RESET);
 
     if (retry_us == 0)
         replayer->state = REPLAYER_DONE;
@@ -266,7 +278,7 @@ int64_t replayer_step(struct replayer *replayer, int64_t time_us)
     int64_t retry_us = 0;
 
     if (replayer->state == REPLAYER_SENDING)
-        retry_us = send_piece(replayer, time_us);
+        retry_us = send_read(replayer, time_us);
     else if (replayer->state == REPLAYER_ENDING)
         retry_us = hang_up(replayer, time_us);
     else
@@ -280,17 +292,19 @@ void replayer_stop(struct replayer *replayer)
     replayer->state = REPLAYER_DONE;
 }
 
-struct play_result replayer_take_result(struct replayer *replayer)
+struct play_result replayer_finish(struct replayer *replayer, int64_t time_us)
 {
     const struct traffic_summary *const traffic = &replayer->client.connection.traffic;
     const bool has_bare_lf = replayer->client.commands.has_seen_bare_lf;
 
     replayer_stop(replayer);
-    report_unanswered(replayer, INT64_MAX);
+    recording_stop(replayer->recording, replayer->track, time_us);
+    pass_on_commands(replayer);
+    replayer->source->calls->release(replayer->source);
     if (has_bare_lf && !replayer->options->is_quiet)
         log_warning("the bot ends its commands with a bare LF, which the game would not hear");
     struct play_result result = replayer->log.result;
-    result.is_unheard = has_bare_lf && !replayer->server.recorded_lines.has_seen_bare_lf;
+    result.is_unheard = has_bare_lf && !replayer->log.has_recorded_bare_lf;
     result.has_joined = traffic->has_heard_init;
     result.batches = traffic->frames.batch;
     traffic_summary_append_place(traffic, &result.place);
@@ -301,7 +315,6 @@ struct play_result replayer_take_result(struct replayer *replayer)
 void replayer_free(struct replayer *replayer)
 {
     client_free(&replayer->client);
-    recorded_server_free(&replayer->server);
     play_log_free(&replayer->log);
     free(replayer);
 }

@@ -20,6 +20,12 @@ static const char *awaited_command(const struct replayer *replayer)
                : "command";
 }
 
+/* Only for a replayer that needs a command. */
+static struct awaited_commands *awaited_of(const struct replayer *replayer)
+{
+    return replayer->source->calls->awaited(replayer->source);
+}
+
 bool replayer_can_do_without(const struct replayer *replayer)
 {
     const struct awaited_command *const expected = &replayer->wait.expected;
@@ -29,8 +35,7 @@ bool replayer_can_do_without(const struct replayer *replayer)
         return replayer->source->connection.bytes == 0 &&
                supervisor_has_bot_connected(replayer->supervisor);
     return replayer->wait.need == NEEDS_COMMAND &&
-           (expected->is_inferred ||
-            (!expected->is_handshake && replayer->server.awaited.has_heard));
+           (expected->is_inferred || (!expected->is_handshake && awaited_of(replayer)->has_heard));
 }
 
 static int64_t patience_us(const struct replayer *replayer, bool is_real)
@@ -94,7 +99,7 @@ static void review_awaited_command(struct replayer *replayer, int64_t time_us)
                              (console->stops_awaiting && !replayer->wait.expected.is_handshake))) ||
         (replayer_can_do_without(replayer) &&
          (replayer->client.has_closed || is_overdue(replayer, time_us))))
-        awaited_commands_waive(&replayer->server.awaited, &replayer->wait.expected);
+        awaited_commands_waive(awaited_of(replayer), &replayer->wait.expected);
     else if (replayer->client.has_closed)
         replayer_listen(replayer, POLLHUP);
 }
@@ -126,10 +131,21 @@ bool replayer_end_wait(struct replayer *replayer, int64_t time_us)
             replayer->log.result.longest_wait_us, clock_monotonic_us() - wait.since_real_us);
     /* Its reads keep their distances, except before a cut's window, where those mean nothing. */
     if (time_us > replayer->due_us &&
-        replayer->server.next.time_us >= replayer->source->connection.paced_from_us)
+        replayer->step.time_us >= replayer->source->connection.paced_from_us)
         replayer->delay_us += time_us - replayer->due_us;
     replayer->due_us = clock_later(replayer->due_us, time_us);
     return true;
+}
+
+/* Real time to wait for a bot that has not answered within `patience_us` of its own time. */
+static int64_t real_patience_us(const struct supervisor *supervisor, bool is_debugged,
+                                int64_t patience_us)
+{
+    const bool is_out_of_time = supervisor_has_virtual_time(supervisor) && !is_debugged &&
+                                supervisor_has_bot_connected(supervisor) &&
+                                !supervisor_has_peers(supervisor);
+
+    return is_out_of_time ? clock_earlier(patience_us, PATIENCE_AFTER_TIMERS_US) : patience_us;
 }
 
 static void give_up(struct replayer *replayer, int64_t waited_us)
@@ -180,11 +196,29 @@ int64_t replayer_wait_on(struct replayer *replayer)
                    ? now_us + LOOK_AGAIN_US
                    : NEVER;
     const int64_t waited_us = patience_us(replayer, true);
-    const bool is_out_of_time =
-        supervisor_has_virtual_time(replayer->supervisor) && !replayer->options->bot.is_debugged &&
-        supervisor_has_bot_connected(supervisor) && !supervisor_has_peers(supervisor);
+
     if (now_us - replayer->wait.since_real_us >=
-        (is_out_of_time ? clock_earlier(waited_us, PATIENCE_AFTER_TIMERS_US) : waited_us))
+        real_patience_us(supervisor, replayer->options->bot.is_debugged, waited_us))
         give_up(replayer, waited_us);
+    return now_us + LOOK_AGAIN_US;
+}
+
+int64_t join_wait_on(struct join_wait *wait, struct supervisor *supervisor, int64_t tick_us,
+                     int64_t patience_us)
+{
+    const bool has_connected = supervisor_has_bot_connected(supervisor);
+    const int64_t now_us = clock_monotonic_us();
+
+    if (wait->since_real_us == 0 || has_connected != wait->has_connected)
+        *wait = (struct join_wait){tick_us, now_us, has_connected};
+    const int64_t waited_us = tick_us - wait->since_us;
+    const int64_t waited_real_us = now_us - wait->since_real_us;
+    const bool is_paced =
+        !supervisor_has_virtual_time(supervisor) || supervisor_has_peers(supervisor);
+
+    if (waited_us < patience_us && (!is_paced || waited_real_us >= waited_us))
+        return 0;
+    if (waited_real_us >= real_patience_us(supervisor, false, patience_us))
+        supervisor_fail_as_stuck(supervisor, patience_us, has_connected ? "INIT" : NULL, NULL);
     return now_us + LOOK_AGAIN_US;
 }

@@ -23,4 +23,16 @@ int64_t replayer_wait_on(struct replayer *replayer);
 /* Whether it goes on by itself if what it waits for does not come. */
 bool replayer_can_do_without(const struct replayer *replayer);
 
+/* In the world nobody knows which connections a bot will open, so its session waits for a player.
+ */
+struct join_wait {
+    int64_t since_us; /* tape time */
+    int64_t since_real_us;
+    bool has_connected;
+};
+
+/* Returns 0 if the world may tick at that time, or else the real time at which to ask again. */
+int64_t join_wait_on(struct join_wait *wait, struct supervisor *supervisor, int64_t tick_us,
+                     int64_t patience_us);
+
 #endif

@@ -1,13 +1,20 @@
-/* Plays the connections of one playback together, in the tape's order. It never waits. */
+/*
+ * Plays the connections of one playback together, in the order of their steps. With a seat in the
+ * world it also takes whichever connections its bot opens. It never waits.
+ */
 #ifndef GBTAPE_REPLAY_SERVER_SESSION_H
 #define GBTAPE_REPLAY_SERVER_SESSION_H
 
-#include "replay/server/replayer.h"
+#include "replay/server/replayer_waits.h"
 #include "replay/source/playback.h"
 
 struct session {
+    const struct playback *playback;
     const struct play_options *options;
     struct supervisor *supervisor; /* NULL for clients that were started elsewhere */
+    struct seat *seat;             /* NULL for a replay */
+    struct join_wait join_wait;
+    struct recording recording;
     ARRAY(struct replayer *) replayers;
     bool takes_any_route;
     ARRAY(int) extras; /* sockets of the bot's for which there is no recorded connection */
@@ -40,6 +47,14 @@ size_t session_listen(struct session *session, const struct pollfd *entries);
 void session_act(struct session *session);
 
 bool session_is_over(const struct session *session);
+
+/* Call it once, when it is over or has been interrupted, and before the bot is stopped. */
+void session_end(struct session *session);
+
+/* Adds a result for each connection. */
+void session_take_results(struct session *session, const struct bot_outcome *outcome,
+                          play_result_list *results);
+
 void session_free(struct session *session);
 
 #endif

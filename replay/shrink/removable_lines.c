@@ -115,12 +115,18 @@ size_t removable_lines_depth(const struct removable_lines *lines)
 
 void removable_lines_list(struct removable_lines *lines, size_t depth, unit_list *units)
 {
+    bool is_alive = false;
+
     for (size_t i = 0; i < lines->connection->entries.count; i++) {
         const struct entry *const entry = &lines->connection->entries.items[i];
         const struct line_facts *const facts = &lines->facts[i];
         bool can_go =
             is_server_line(entry) && facts->depth == depth && facts->unit_last != NO_INDEX;
 
+        /* Nothing happens to a bot that has not spawned, so a spawn goes only after its death has.
+         */
+        can_go &= entry->type != GB_SPW || is_alive;
+        is_alive = entry->type == GB_SPW || (is_alive && entry->type != GB_DIE);
         for (size_t j = i; can_go && j <= facts->unit_last; j++)
             can_go = !lines->facts[j].is_essential;
         if (can_go)

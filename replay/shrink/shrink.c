@@ -239,7 +239,7 @@ static void load(struct shrinker *shrinker, struct tape *tape, const struct conn
 {
     unload(shrinker);
     shrinker->playback = playback_without_sources(tape, group);
-    shrinker->editable = editable_tape_load(tape, group, true);
+    shrinker->editable = editable_tape_load(tape, group);
     shrinker->readers = xcalloc(group->connections.count, sizeof *shrinker->readers);
     shrinker->original_lines = 0;
     shrinker->play.handshake_timeout_us = 0;

@@ -95,6 +95,20 @@ void awaited_commands_note_read(struct awaited_commands *awaited, struct span by
     awaited->is_at_checkpoint = !awaited->has_batches || awaited->frames.batch > batch_before;
 }
 
+bool awaited_commands_note_stop(struct awaited_commands *awaited)
+{
+    const struct command_counts *const asks = counts_of(awaited, STEP_ASK);
+    struct command_counts *const next =
+        counts_of(awaited, asks->recorded > 0 ? STEP_JOIN : STEP_ASK);
+
+    if (!awaited->has_greeted || awaited->is_control || awaited->has_batches ||
+        awaited->awaits_description || splitter_partial(&awaited->lines).size > 0 ||
+        asks->answered < asks->recorded || counts_of(awaited, STEP_JOIN)->recorded > 0)
+        return false;
+    next->recorded = next->answered = 1;
+    return true;
+}
+
 bool awaited_commands_pending(struct awaited_commands *awaited, struct awaited_command *expected)
 {
     for (enum handshake_step step = STEP_ASK; step < STEP_COUNT; step++) {

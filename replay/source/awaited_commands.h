@@ -19,7 +19,7 @@ struct command_counts {
     int64_t answered; /* for a handshake command: how many the server has answered */
 };
 
-/* Set `awaits_commands`, `starts_mid_match` and `has_all_commands`, and zero the rest. */
+/* The caller sets `awaits_commands`, `starts_mid_match` and `has_all_commands`. */
 struct awaited_commands {
     bool awaits_commands;
     bool starts_mid_match;
@@ -48,10 +48,16 @@ void awaited_commands_note_live(struct awaited_commands *awaited, enum message_t
 /* Call it with each of the server's reads, before asking what that read has to wait for. */
 void awaited_commands_note_read(struct awaited_commands *awaited, struct span bytes);
 
+/*
+ * For a tape that stops while the server waits for READY or INIT: that becomes awaited. Returns
+ * whether the server was waiting.
+ */
+bool awaited_commands_note_stop(struct awaited_commands *awaited);
+
 /* False if the read can go. */
 bool awaited_commands_pending(struct awaited_commands *awaited, struct awaited_command *expected);
 
-/* Stops waiting for what cues_pending gave. */
+/* Stops waiting for what awaited_commands_pending gave. */
 void awaited_commands_waive(struct awaited_commands *awaited,
                             const struct awaited_command *expected);
 

@@ -10,24 +10,29 @@
 #include "lib/util/parse.h"
 #include "lib/util/text.h"
 
-static int suitability(const struct connection *connection)
+static int suitability(struct tape *tape, const struct connection *connection)
 {
     if (connection->bytes == 0)
         return 0;
     if (strcmp(connection->kind, KIND_BOT) != 0)
+        return 1;
+    if (connection->run != 0 &&
+        run_read_settings(tape, tape_run(tape, connection->run)).is_opponent)
         return 1;
     /* One without a name never joined the game. */
     return 2 + (connection->bot_name[0] != '\0' ? 2 : 0) +
            (connection->controls != 0 || connection->run != 0 ? 1 : 0);
 }
 
-static int least_suitability(const struct tape *tape, struct connection_group_rules rules)
+static int least_suitability(struct tape *tape, struct connection_group_rules rules)
 {
     int least = 1;
 
-    for (size_t i = 0; rules.is_for_a_bot && i < tape_connection_count(tape); i++)
-        if (suitability(tape_connection_at(tape, i)) > least)
-            least = suitability(tape_connection_at(tape, i));
+    for (size_t i = 0; rules.is_for_a_bot && i < tape_connection_count(tape); i++) {
+        const int each = suitability(tape, tape_connection_at(tape, i));
+
+        least = each > least ? each : least;
+    }
     return least;
 }
 
@@ -125,7 +130,7 @@ static bool is_chosen(struct tape *tape, const struct connection *connection,
         return lookup_find(ids, (uint64_t)connection->id) != NO_INDEX;
     return choice->is_together
                ? connection->bytes > 0 && !is_probe(tape, connection)
-               : suitability(connection) >= least ||
+               : suitability(tape, connection) >= least ||
                      (rules.also_wants != NULL && rules.also_wants(tape, connection));
 }
 
@@ -177,6 +182,22 @@ bool connection_group_has(const struct connection *connection, const void *group
         if (own->connections.items[i].id == connection->id)
             return true;
     return false;
+}
+
+struct connection connection_group_addresses_on(const struct connection_group *group, int64_t route)
+{
+    struct connection row = {.route = route};
+
+    for (size_t i = 0; i < group->connections.count; i++) {
+        const struct connection *const like = &group->connections.items[i];
+
+        if (route_by_kind(like) == route) {
+            memcpy(row.listen_address, like->listen_address, sizeof row.listen_address);
+            memcpy(row.server_address, like->server_address, sizeof row.server_address);
+            break;
+        }
+    }
+    return row;
 }
 
 void connection_group_append_name(const struct connection_group *group, struct buffer *out)

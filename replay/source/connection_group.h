@@ -40,6 +40,10 @@ void connection_groups_free(connection_group_list *groups);
 /* `group` is a struct connection_group, so that this can be a selection's `wants`. */
 bool connection_group_has(const struct connection *connection, const void *group);
 
+/* A row with nothing but that route, and the addresses of the group's connections of its kind. */
+struct connection connection_group_addresses_on(const struct connection_group *group,
+                                                int64_t route);
+
 /* As in "connection 2 (Hunter)" or "connections 1-6", made printable. */
 void connection_group_append_name(const struct connection_group *group, struct buffer *out);
 

@@ -1,4 +1,4 @@
-/* A group of connections in memory as lines, which shrink and fuzz change and then play. */
+/* A group of connections in memory as lines, which shrink removes lines from and then plays. */
 #ifndef GBTAPE_REPLAY_SOURCE_EDITABLE_TAPE_H
 #define GBTAPE_REPLAY_SOURCE_EDITABLE_TAPE_H
 
@@ -22,8 +22,6 @@ struct entry {
 
 struct editable_connection {
     struct connection connection;
-    struct span self; /* its player's id; empty unless it is a GameBots2004 bot */
-    bool has_client_left;
     ARRAY(struct entry) entries;
 };
 
@@ -32,44 +30,11 @@ struct editable_tape {
     ARRAY(char *) texts;
 };
 
-/*
- * With `keeps_split_lines`, every read of the server's stays as it was, and lines can be removed
- * but not changed or added. Otherwise a line comes whole, in the read that ended it.
- */
-struct editable_tape editable_tape_load(struct tape *tape, const struct connection_group *group,
-                                        bool keeps_split_lines);
-
-/* The original must outlive the copy. */
-struct editable_tape editable_tape_copy(const struct editable_tape *editable);
+/* Every read of the server's stays as it was, also one that ends within a line. */
+struct editable_tape editable_tape_load(struct tape *tape, const struct connection_group *group);
 void editable_tape_free(struct editable_tape *editable);
 
-/* A copy of the text that lasts as long as the editable tape. */
-struct span editable_tape_keep(struct editable_tape *editable, struct span text);
-
-/* Adds a line of the server's, as a read of its own, at the time of what it follows. */
-void editable_tape_insert(struct editable_tape *editable, struct editable_connection *connection,
-                          size_t index, struct span text);
-
 void entry_remove(struct entry *entry);
-
-/* Empty if it has none. */
-struct span entry_value(const struct entry *entry, const char *name);
-
-/* These return false, and change nothing, if the line lacks the attribute. */
-bool editable_tape_set_value(struct editable_tape *editable, struct entry *entry, const char *name,
-                             struct span value);
-bool editable_tape_remove_value(struct editable_tape *editable, struct entry *entry,
-                                const char *name);
-
-/* Puts back the connection's entries from `index` on, and what comes after them on the others. */
-void editable_tape_delay(struct editable_tape *editable, struct editable_connection *connection,
-                         size_t index, int64_t delay_us);
-
-/* The server closes every connection after that time, between frames. */
-void editable_tape_close(struct editable_tape *editable, int64_t time_us);
-
-/* Every connection is reset after that time, within a line. */
-void editable_tape_drop(struct editable_tape *editable, int64_t time_us);
 
 /* Plays one connection from its start. */
 struct editable_reader {

@@ -11,6 +11,7 @@ struct playback playback_without_sources(struct tape *tape, const struct connect
         .run = group->run,
         .setup = run_read_setup(tape, &group->run),
         .route_count = group->route_count,
+        .group = group,
     };
 }
 

@@ -7,12 +7,16 @@
 #include "lib/tape/run_setup.h"
 #include "replay/source/connection_group.h"
 
+struct seat;
+
 struct playback {
     struct run run;
     struct run_setup setup;
     bool ignores_timings; /* which fit only the bot that was recorded */
     ARRAY(struct record_source *) sources;
     size_t route_count;
+    const struct connection_group *group;
+    struct seat *seat; /* in a simulated match that goes on where the sources end; or NULL */
 };
 
 /* For a caller that brings its own, and ends with playback_free. */

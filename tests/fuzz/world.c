@@ -61,7 +61,6 @@ static void go_on_from(struct scenario *scenario, struct span input)
     struct drift *const drift = drift_new(scenario);
     struct game_connection *connections[CONNECTIONS];
     struct span rest = input;
-    struct error error;
 
     for (struct row row; next_row(&rest, &row);) {
         takeover_note(takeover, row.connection, row.side, row.line);
@@ -70,14 +69,13 @@ static void go_on_from(struct scenario *scenario, struct span input)
     drift_finish(drift);
     for (int64_t i = 0; i < CONNECTIONS; i++)
         connections[i] = takeover_keep(takeover, i);
-    if (takeover_finish(takeover, 0, &error)) {
-        for (size_t i = 0; i < CONNECTIONS; i++)
-            if (connections[i] == NULL)
-                connections[i] =
-                    game_server_open(game, i % 2 ? CONNECTION_CONTROL : CONNECTION_BOT);
-        game_server_add_opponents(game, -1, NULL, 0);
-        play(game, connections, input);
-    }
+    takeover_finish(takeover);
+    game_server_play_on(game, 60, true);
+    for (size_t i = 0; i < CONNECTIONS; i++)
+        if (connections[i] == NULL)
+            connections[i] = game_server_open(game, i % 2 ? CONNECTION_CONTROL : CONNECTION_BOT);
+    game_server_add_opponents(game, -1, NULL, 0);
+    play(game, connections, input);
     game_server_free(game);
 }
 

@@ -71,7 +71,7 @@ EXPORT int posix_fallocate(int fd, off_t offset, off_t size)
 {
     reserve_fd = fd;
     reserve_bytes = offset + size;
-    return 0;
+    return ftruncate(fd, offset + size) == 0 ? 0 : errno;
 }
 
 EXPORT int close(int fd)

@@ -17,20 +17,26 @@ static int game;
 static struct frame_position frames;
 static bool is_dead;
 static bool is_paused;
-static bool has_foe_left;
-static bool is_chasing;
+static char chased[256]; /* the id of a player in the last batch */
+static char gone[256];   /* of the last that has left */
 static int open_paths;
 static int64_t asked_in;
 static int path_size;
 static int deaths;
 
+static bool has_bug(const char *bug)
+{
+    for (char **each = bugs; *each != NULL; each++)
+        if (strcmp(*each, bug) == 0)
+            return true;
+    return false;
+}
+
 static void trip(const char *bug, bool condition)
 {
-    for (char **each = bugs; condition && *each != NULL; each++) {
-        if (strcmp(*each, bug) == 0) {
-            fprintf(stderr, "planted: %s\n", bug);
-            abort();
-        }
+    if (condition && has_bug(bug)) {
+        fprintf(stderr, "planted: %s\n", bug);
+        abort();
     }
 }
 
@@ -61,7 +67,9 @@ static void check_story(enum message_type type, struct span line)
     trip("strict", type == GB_BEG && (is_dead || is_paused || frames.depth > 0));
     trip("strict", is_of_batch && !frames.is_in_batch);
     trip("strict", (type == GB_DIE && is_dead) || (type == GB_SPW && deaths > 0 && !is_dead));
-    trip("strict", has_foe_left && span_contains(line, SPAN("Level.Foe")));
+    trip("strict", gone[0] != '\0' && (has(line, "Id", gone) || has(line, "Killer", gone)));
+    trip("strict", (type == GB_DAM || type == GB_DIE) && has(line, "WeaponName", NULL));
+    trip("strict", type == GB_VMS && span_contains(message_value(line, SPAN("Text")), SPAN("{")));
     trip("strict", open_paths == 0 ? type == GB_SPTH : frames.batch > asked_in + 12);
     trip("strict", (type == GB_IPTH || type == GB_EPTH) && frames.depth != 1);
 }
@@ -70,13 +78,14 @@ static void trip_on_line(enum message_type type, struct span line)
 {
     trip("instigator", type == GB_DAM && !has(line, "Instigator", NULL));
     trip("killer", type == GB_KIL && has(line, "Killer", "None"));
-    trip("leaver", type == GB_LEFT && is_chasing && has(line, "Id", "Level.Foe"));
+    trip("leaver", type == GB_LEFT && has(line, "Id", chased));
     trip("path", type == GB_EPTH && path_size == 0);
     trip("pause", type == GB_RESUMED);
     trip("restart", type == GB_GAMERESTART);
     trip("name", type == GB_PLR && span_contains(line, SPAN("{Name {")));
     trip("ammo", type == GB_SLF && has(line, "PrimaryAmmo", "0"));
     trip("second-death", type == GB_DIE && deaths == 1);
+    trip("flag", type == GB_FLG && has(line, "Holder", NULL));
     trip("seed", type == GB_INITED && rng_below(&(struct rng){(uint64_t)time(NULL)}, 4) == 3);
 }
 
@@ -86,11 +95,13 @@ static void answer(enum message_type type)
         dprintf(game, "READY\r\n");
     if (type == GB_EHS)
         dprintf(game, "INIT {Name Fragile}\r\n");
+    if (type == GB_RESUMED && has_bug("quitter"))
+        exit(0);
     if (type == GB_DIE)
         dprintf(game, "MESSAGE {Text ouch}\r\n");
     /* After a death it asks at other times than the tape has. */
     if (type == GB_END && frames.batch % 5 == 1 + deaths % 4 && open_paths == 0) {
-        dprintf(game, "GETPATH {Id P%d} {Location 0,0,%d}\r\n", (int)frames.batch, deaths);
+        dprintf(game, "GETPATH {Id P%d} {Location 700,0,%d}\r\n", (int)frames.batch, deaths);
         open_paths++;
         asked_in = frames.batch;
     }
@@ -105,8 +116,10 @@ static void take_line(struct span line)
     frame_position_note(&frames, line);
     is_dead = type == GB_DIE || (is_dead && type != GB_SPW);
     is_paused = type == GB_PAUSED || (is_paused && type != GB_RESUMED);
-    is_chasing = type == GB_PLR || (is_chasing && type != GB_BEG);
-    has_foe_left |= type == GB_LEFT && has(line, "Id", "Level.Foe");
+    if (type == GB_PLR || type == GB_BEG)
+        span_copy(message_value(line, SPAN("Id")), chased, sizeof chased);
+    if (type == GB_LEFT)
+        span_copy(message_value(line, SPAN("Id")), gone, sizeof gone);
     path_size = type == GB_SPTH ? 0 : path_size + (type == GB_IPTH);
     open_paths -= type == GB_SPTH;
     deaths += type == GB_DIE;
@@ -125,6 +138,11 @@ int main(int argc, char **argv)
         struct span rest = {bytes, (size_t)size};
         const int64_t batch = frames.batch;
 
+        /* It then never answers the greeting, or the description. */
+        if (has_bug("forgetful") && frames.batch == 0 && splitter_partial(&splitter).size > 0)
+            for (;;)
+                if (read(game, bytes, sizeof bytes) <= 0)
+                    return 0;
         trip("split", splitter_partial(&splitter).size > 0);
         for (struct span line; splitter_next(&splitter, &rest, &line);)
             take_line(line);

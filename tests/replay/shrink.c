@@ -3,7 +3,7 @@
 #include "tests/support/story.h"
 
 #define HANDSHAKE "HELLO_BOT\r\nSHS\r\nNFO {Level DM-Story}\r\n"
-#define JOINING "EHS\r\nCONFCH {Name Tricky}\r\nINITED {BotId Me}\r\n"
+#define JOINING "EHS\r\nCONFCH {Name Tricky}\r\nINITED {BotId Me}\r\nSPW\r\n"
 
 TEST(two_far_apart_events_are_all_that_is_left_of_17000_lines)
 {
@@ -11,7 +11,7 @@ TEST(two_far_apart_events_are_all_that_is_left_of_17000_lines)
                  EVENTS({150, "IPK {Id Cursed}"}, {900, "DAM"}, {3200, "WAL {Id Wall}"}));
     assert_contains(
         GBTAPE_OK("shrink", "t.db", "small.db", "--", TRICKY_BOT, "first=Cursed", "second=Wall"),
-        "small.db: 10 of 17021 lines");
+        "small.db: 11 of 17021 lines");
     ck_assert_str_eq(recorded_bytes("small.db", 1, "server").data,
                      HANDSHAKE JOINING "IPK {Id Cursed}\r\nWAL {Id Wall}\r\n");
     assert_contains(GBTAPE_OK("cat", "small.db"), "3200.500000\t1\tS\tWAL");
@@ -33,6 +33,15 @@ TEST(frames_stay_whole_around_the_lines_that_matter)
                      "SNAV\r\nNAV {Id Door}\r\nSNGP\r\nINGP {Id Lift}\r\nENGP\r\nENAV\r\n" JOINING
                      "BEG {Time 117.00}\r\nPLR {Id Foe} {Location 0.00,17.00,0.00}\r\n"
                      "END {Time 117.00}\r\n");
+}
+
+TEST(a_spawn_stays_for_as_long_as_the_death_before_it)
+{
+    import_story("t.db", 9,
+                 EVENTS({1, "DIE"}, {2, "SPW"}, {4, "DIE {Killer Foe}"}, {5, "SPW"}, {7, "DAM"}));
+    GBTAPE_OK("shrink", "t.db", "small.db", "--", TRICKY_BOT, "first=Killer", "second=DAM");
+    ck_assert_str_eq(recorded_bytes("small.db", 1, "server").data,
+                     HANDSHAKE JOINING "DIE {Killer Foe}\r\nSPW\r\nDAM\r\n");
 }
 
 TEST(an_interrupt_keeps_the_best_so_far)

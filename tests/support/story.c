@@ -35,3 +35,29 @@ void import_story(const char *tape, int batches, const struct story_event *event
     }
     import_text(tape, keep(&text).data);
 }
+
+void import_quiet_match(const char *tape, const char *first_lines)
+{
+    struct buffer text = {0};
+
+    for (struct span rest = span_of(first_lines), line; span_cut(&rest, '\n', &line);)
+        buffer_printf(&text,
+                      text.size > 0 ? "0.2\t1\tS\t%.*s\n" : "0\t1\tS\t%.*s\n0.1\t1\tC\tREADY\n",
+                      SPAN_ARGS(line));
+    buffer_printf(&text, "0.3\t1\tC\tINIT {Name Fragile}\n0.4\t1\tS\tINITED {BotId Level.Me}\n"
+                         "0.4\t1\tS\tSPW\n");
+    for (int n = 1; n <= 20; n++) {
+        buffer_printf(&text,
+                      "%d\t1\tS\tBEG {Time %d}\n%d\t1\tS\tSLF {BotId Level.Me} {Name Fragile} "
+                      "{Location -700,0,0} {Health 90} {PrimaryAmmo 9}\n"
+                      "%d\t1\tS\tPLR {Id Level.Foe} {Name Foe}\n%d\t1\tS\tEND {Time %d}\n",
+                      n, n, n, n, n, n);
+        if (n % 5 == 1)
+            buffer_printf(&text,
+                          "%d.1\t1\tC\tGETPATH {Id P%d} {Location 700,0,0}\n"
+                          "%d.2\t1\tS\tSPTH {MessageId P%d}\n"
+                          "%d.2\t1\tS\tIPTH {RouteId A}\n%d.2\t1\tS\tEPTH\n",
+                          n, n, n, n, n, n);
+    }
+    import_text(tape, keep(&text).data);
+}

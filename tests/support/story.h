@@ -21,4 +21,10 @@ struct story_event {
 /* Imports one connection: a handshake, and batches of five lines with the events between them. */
 void import_story(const char *tape, int batches, const struct story_event *events);
 
+/*
+ * Imports 20 batches in which the bot Fragile sees the player Foe, and nothing happens.
+ * `first_lines` are those from HELLO_BOT to EHS, each ended by a LF.
+ */
+void import_quiet_match(const char *tape, const char *first_lines);
+
 #endif

@@ -63,7 +63,7 @@ TEST(every_line_of_a_busy_match_is_one_that_the_real_server_has)
         game_server_hear(game, i % 4 == 0 ? control : bot,
                          span_of(commands[rng_below(&rng, COUNT_OF(commands))]));
         if (i % 5 == 0)
-            game_server_make_happen(game, bot, (enum happening)rng_below(&rng, HAPPEN_END),
+            game_server_make_happen(game, bot, (enum happening)rng_below(&rng, HAPPEN_MAP_CHANGE),
                                     SPAN("Odd {name}"));
         run_for(game, 0.25);
         game_server_make_happen(game, bot, HAPPEN_RESUME, SPAN(""));
@@ -210,7 +210,7 @@ TEST(commands_that_are_not_modelled_are_counted_by_name)
     tell(game, bot,
          "COMBO {Type x}\r\nact\r\nCOMBO\r\nRUNTO\r\nDODGE {Wall True}\r\nSTOP\r\n"
          "ADDINV {Type XWeapons.PainterPickup}\r\nCHANGEWEAPON {Id Storeys.Painter}\r\nSHOOT");
-    game_server_list_not_modelled(game, &list);
+    not_modelled_list(game, &list);
     assert_same_bytes(
         keep(&list),
         SPAN("COMBO (2), ACT (1), DODGE off a wall (1), SHOOT with the Ion Painter (1)"));
@@ -261,7 +261,6 @@ static const struct {
     {HAPPEN_WEAPON_EMPTIED, "{PrimaryAmmo 0}"},
     {HAPPEN_PAUSE, "PAUSED"},
     {HAPPEN_RESTART, "GAMERESTART {Finished True}"},
-    {HAPPEN_END, "FIN"},
     {HAPPEN_MAP_CHANGE, "MAPCHANGE {MapName Text}\r\nFIN\r\n"},
 };
 

@@ -49,13 +49,12 @@ static struct game_connection *take_over(struct game_server *game, const struct 
                                          size_t count)
 {
     struct takeover *const takeover = takeover_new(game);
-    struct error error;
 
     for (size_t i = 0; i < count; i++)
         for (struct span rest = span_of(rows[i].lines), line; next_line(&rest, &line);)
             takeover_note(takeover, 7, rows[i].side, line);
     struct game_connection *const bot = takeover_keep(takeover, 7);
-    assert_ok(takeover_finish(takeover, 0, &error), error);
+    takeover_finish(takeover);
     ck_assert_ptr_nonnull(bot);
     return bot;
 }
@@ -151,16 +150,6 @@ TEST(a_bot_that_is_dead_at_the_moment_spawns_and_one_in_its_handshake_can_join)
     run_for(first, 0.05);
     assert_contains(take(bot), "SPW\r\n");
     assert_contains(tell(second, take_over(second, greeted, COUNT_OF(greeted)), "INIT"), "INITED");
-}
-
-TEST(a_moment_on_another_map_is_refused)
-{
-    struct takeover *const takeover = takeover_new(start_game(DEATHMATCH));
-    struct error error;
-
-    takeover_note(takeover, 1, SIDE_SERVER, SPAN("NFO {Level DM-Other}"));
-    ck_assert(!takeover_finish(takeover, 0, &error));
-    assert_contains(error.text, "has left the map Storeys");
 }
 
 static struct drift_result drift_of(const struct recording *recording)

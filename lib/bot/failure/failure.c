@@ -5,6 +5,7 @@
 
 #include "lib/bot/failure/stacks.h"
 #include "lib/preload/shared_page.h"
+#include "lib/tape/connection.h"
 #include "lib/util/clock.h"
 
 void failure_append_exit(int status, struct buffer *out)
@@ -107,6 +108,27 @@ void failure_append_report(const struct failure *failure, struct span context, s
         output_append_end(output, out);
     if (kinds[failure->kind].advice != NULL && exception == NULL)
         buffer_printf(out, "  %s\n", kinds[failure->kind].advice);
+}
+
+void bot_outcome_describe_run(const struct bot_outcome *outcome, struct run *run)
+{
+    const struct failure *const failure = &outcome->failure;
+    struct buffer summary = {0};
+    const char *ending = ENDING_STOPPED;
+
+    if (failure->has_exited) {
+        const bool was_killed = WIFSIGNALED(failure->wait_status);
+
+        ending = was_killed ? ENDING_SIGNAL : ENDING_EXIT;
+        run->status =
+            was_killed ? WTERMSIG(failure->wait_status) : WEXITSTATUS(failure->wait_status);
+    }
+    if (failure->kind != FAILURE_NONE)
+        failure_append_summary(failure, &summary);
+    span_copy(span_of(ending), run->ending, sizeof run->ending);
+    span_copy(buffer_span(&summary), run->failure, sizeof run->failure);
+    run->controls = outcome->controls;
+    buffer_free(&summary);
 }
 
 void bot_outcome_free(struct bot_outcome *outcome)

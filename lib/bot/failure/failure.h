@@ -3,6 +3,7 @@
 #define GBTAPE_BOT_FAILURE_FAILURE_H
 
 #include "lib/bot/failure/output.h"
+#include "lib/tape/run.h"
 
 /* On one connection, within a second and with no read in between. */
 enum { FLOOD_COMMANDS = 100000, FLOOD_BYTES = 16 << 20 };
@@ -46,6 +47,9 @@ struct bot_outcome {
     bool has_matched;          /* its output matched the pattern in its options */
     int64_t controls;          /* the CONTROL_ bits that were in force all along */
 };
+
+/* Sets the run's controls, ending, status and failure. */
+void bot_outcome_describe_run(const struct bot_outcome *outcome, struct run *run);
 
 void bot_outcome_free(struct bot_outcome *outcome);
 

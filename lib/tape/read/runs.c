@@ -29,6 +29,16 @@ bool run_next_event(struct tape *tape, const struct run *run, int64_t *next,
     return false;
 }
 
+struct run_settings run_read_settings(struct tape *tape, const struct run *run)
+{
+    struct run_setup setup = run_setup_new(run_settings_unstored());
+    struct run_event event;
+
+    for (int64_t next = 0; run_next_event(tape, run, &next, &event) && event.kind == RUN_SETTING;)
+        run_setup_add_event(&setup, &event);
+    return setup.settings;
+}
+
 struct run_setup run_read_setup(struct tape *tape, const struct run *run)
 {
     struct run_setup setup =

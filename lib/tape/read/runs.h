@@ -13,6 +13,9 @@ const struct run *tape_run(const struct tape *tape, int64_t id);
 bool run_next_event(struct tape *tape, const struct run *run, int64_t *next,
                     struct run_event *event);
 
+/* Quicker than reading the whole setup, since the settings are a run's first events. */
+struct run_settings run_read_settings(struct tape *tape, const struct run *run);
+
 /* Also for a run that was made up, with id 0. What is damaged is a flaw of the tape. */
 struct run_setup run_read_setup(struct tape *tape, const struct run *run);
 

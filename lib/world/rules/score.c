@@ -47,12 +47,11 @@ static void note_score(struct lead *lead, int score)
         *lead = (struct lead){score, score == lead->best};
 }
 
-void score_check_end(struct world *world)
+static struct lead find_lead(const struct world *world)
 {
-    const struct game_rules *const rules = &world->rules;
     struct lead lead = {INT_MIN, false};
 
-    if (rules->type == GAME_DEATHMATCH) {
+    if (world->rules.type == GAME_DEATHMATCH) {
         FOR_EACH_PLAYER (player, world)
             if (player->kind != PLAYER_SPECTATOR)
                 note_score(&lead, player->score);
@@ -60,6 +59,19 @@ void score_check_end(struct world *world)
         note_score(&lead, world->team_scores[0]);
         note_score(&lead, world->team_scores[1]);
     }
+    return lead;
+}
+
+int score_best(const struct world *world)
+{
+    return find_lead(world).best;
+}
+
+void score_check_end(struct world *world)
+{
+    const struct game_rules *const rules = &world->rules;
+    const struct lead lead = find_lead(world);
+
     if ((rules->goal > 0 && lead.best >= rules->goal) ||
         (world_has_reached(world, world->ends_at) && !(rules->has_overtime && lead.is_shared)))
         score_end_match(world);

@@ -15,4 +15,7 @@ void score_check_end(struct world *world);
 /* Ends it whatever the score. */
 void score_end_match(struct world *world);
 
+/* Of the leading player or team. */
+int score_best(const struct world *world);
+
 #endif

@@ -171,7 +171,7 @@ void run_confgame(const struct command *command)
     if (minutes >= 1)
         rules->seconds = 60 * minutes * command->server->settings.time_rate;
     if (command_number(command->line, "MaxLives") >= 1)
-        command_count_not_modelled(command->server, SPAN("CONFGAME with MaxLives"));
+        not_modelled_count(command->server, SPAN("CONFGAME with MaxLives"));
 }
 
 void run_setgamespeed(const struct command *command)
@@ -190,5 +190,5 @@ void run_changemap(const struct command *command)
     if (span_equal(name, span_of(server_map_name(command->server))))
         news_change_map(command->server, name);
     else
-        command_count_not_modelled(command->server, SPAN("CHANGEMAP to another map"));
+        not_modelled_count(command->server, SPAN("CHANGEMAP to another map"));
 }

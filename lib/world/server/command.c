@@ -2,9 +2,6 @@
 
 #include "lib/world/rules/world.h"
 
-/* Beyond this many names, the rest are counted together. */
-enum { MOST_NOT_MODELLED = 32 };
-
 void command_update_flag(struct span line, const char *name, bool *flag)
 {
     if (command_has(line, name))
@@ -33,21 +30,4 @@ struct target command_find_actor(const struct command *command, struct span id)
         if (span_equal(id, span_of(level->items.items[i].id)))
             return target_at(level->items.items[i].place);
     return (struct target){0};
-}
-
-void command_count_not_modelled(struct game_server *server, struct span name)
-{
-    struct not_modelled entry = {.count = 1};
-
-    span_copy(name, entry.name, sizeof entry.name);
-    for (size_t i = 0; i < server->not_modelled.count; i++) {
-        if (i == MOST_NOT_MODELLED ||
-            span_equal_nocase(span_of(server->not_modelled.items[i].name), span_of(entry.name))) {
-            server->not_modelled.items[i].count++;
-            return;
-        }
-    }
-    if (server->not_modelled.count == MOST_NOT_MODELLED)
-        span_copy(SPAN("others"), entry.name, sizeof entry.name);
-    ARRAY_PUSH(&server->not_modelled, entry);
 }

@@ -3,7 +3,7 @@
 #define GBTAPE_WORLD_SERVER_COMMAND_H
 
 #include "lib/protocol/command_values.h"
-#include "lib/world/server/types.h"
+#include "lib/world/server/not_modelled.h"
 
 struct command {
     struct game_server *server;
@@ -22,8 +22,5 @@ size_t command_find_point(const struct level *level, struct span id);
 /* Where the living player, the point or the item of exactly that id is. It is not set if there is
  * none. */
 struct target command_find_actor(const struct command *command, struct span id);
-
-/* Counts something that the real server would do, and this one does not. */
-void command_count_not_modelled(struct game_server *server, struct span name);
 
 #endif

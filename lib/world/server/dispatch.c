@@ -118,7 +118,7 @@ void dispatch_command(struct game_server *server, struct game_connection *sender
             handlers[type].run(&command);
     } else if (type != GB_PASSWORD && vocabulary_find(SIDE_CLIENT, type, connection) != NULL) {
         /* The real server ignores any other line too. */
-        command_count_not_modelled(server, span_of(message_type_name(type)));
+        not_modelled_count(server, span_of(message_type_name(type)));
     }
     news_tell_events(server);
 }

@@ -4,6 +4,7 @@
 #include "lib/world/rules/items.h"
 #include "lib/world/rules/sight.h"
 #include "lib/world/rules/world.h"
+#include "lib/world/server/batches.h"
 #include "lib/world/server/handlers.h"
 #include "lib/world/server/news.h"
 #include "lib/world/server/server.h"
@@ -191,11 +192,16 @@ static bool change_match(struct game_server *server, enum happening happening, s
     } else if (happening == HAPPEN_RESTART) {
         news_restart(server);
     } else {
-        if (happening == HAPPEN_MAP_CHANGE)
-            news_change_map(server, text);
+        news_change_map(server, text);
         game_server_end(server);
     }
     return true;
+}
+
+bool game_connection_is_up_to_date(const struct game_connection *bot)
+{
+    return bot->settings.has_no_batches ||
+           bot->updates_to_batch == batches_updates_per_batch(&bot->settings) - 1;
 }
 
 bool game_server_make_happen(struct game_server *server, struct game_connection *bot,
@@ -204,7 +210,7 @@ bool game_server_make_happen(struct game_server *server, struct game_connection 
     struct player *const player = bot->player;
     bool has_happened = false;
 
-    if (player == NULL || server->world->has_ended)
+    if (happening == HAPPEN_NOTHING || player == NULL || server->world->has_ended)
         return false;
     if (happening >= HAPPEN_PAUSE)
         has_happened = change_match(server, happening, text);

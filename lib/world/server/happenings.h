@@ -9,6 +9,7 @@
 
 /* The enemy, team-mate or item that one of these needs is the nearest in the bot's view. */
 enum happening {
+    HAPPEN_NOTHING,
     HAPPEN_HURT_BY_ENEMY,
     HAPPEN_HURT_FROM_BEHIND,  /* by an enemy that is not in view, so DAM names nobody */
     HAPPEN_HURT_BY_CORPSE,    /* an enemy dies, and its last shot lands */
@@ -34,9 +35,11 @@ enum happening {
     HAPPEN_PAUSE,
     HAPPEN_RESUME,
     HAPPEN_RESTART,
-    HAPPEN_END,
     HAPPEN_MAP_CHANGE, /* to the map that the text names */
 };
+
+/* Whether the bot has been told of all that it sees now, as it is in the tick of a batch. */
+bool game_connection_is_up_to_date(const struct game_connection *bot);
 
 /*
  * The lines are there to take at once. False, with nothing changed, if it cannot happen now: the

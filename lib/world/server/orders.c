@@ -74,7 +74,7 @@ void run_dodge(const struct command *command)
     const struct vector way = command_vector(command->line, "Direction");
 
     if (command_flag(command->line, "Wall")) {
-        command_count_not_modelled(command->server, SPAN("DODGE off a wall"));
+        not_modelled_count(command->server, SPAN("DODGE off a wall"));
     } else if (command_has(command->line, "Direction")) {
         movement_dodge(command->world, player,
                        vector_from_angles(player->body.yaw + vector_yaw(way), 0),
@@ -164,7 +164,7 @@ void run_shoot(const struct command *command)
     if (weapon->modes[trigger].kind == FIRE_NOT_MODELLED) {
         char *const name = xasprintf("SHOOT with the %s", weapon->name);
 
-        command_count_not_modelled(command->server, span_of(name));
+        not_modelled_count(command->server, span_of(name));
         free(name);
     }
     firing_set_trigger(command->world, player, trigger);

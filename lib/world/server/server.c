@@ -1,7 +1,5 @@
 #include "lib/world/server/server.h"
 
-#include <inttypes.h>
-
 #include "lib/util/clock.h"
 #include "lib/world/rules/movement.h"
 #include "lib/world/rules/score.h"
@@ -88,6 +86,36 @@ void game_server_add_opponents(struct game_server *server, int count, const int6
                             span_of(count < 0 && listed[i].name ? listed[i].name : ""), team);
     }
     news_tell_events(server);
+}
+
+void game_server_set_opponents(struct game_server *server, int count)
+{
+    FOR_EACH_PLAYER (player, server->world)
+        if (player->kind == PLAYER_BUILT_IN && count-- <= 0)
+            world_leave(server->world, player);
+    news_tell_events(server);
+    for (; count > 0; count--)
+        settings_add_player(server, PLAYER_BUILT_IN, SPAN(""), NO_TEAM);
+    news_tell_events(server);
+}
+
+double game_server_seconds_left(const struct game_server *server)
+{
+    return server->world->ends_at - server->world->time;
+}
+
+void game_server_play_on(struct game_server *server, double seconds, bool keeps_goal)
+{
+    struct world *const world = server->world;
+    bool has_control = false;
+
+    world->ends_at = world->time + seconds;
+    if (!keeps_goal || score_best(world) >= world->rules.goal)
+        world->rules.goal = 0;
+    FOR_EACH_CONNECTION (connection, server)
+        has_control |= connection->kind == CONNECTION_CONTROL;
+    if (!has_control)
+        news_set_pause(server, false, false);
 }
 
 static bool is_full(const struct game_server *server, enum connection_kind kind)
@@ -219,6 +247,11 @@ bool game_server_is_over(const struct game_server *server)
     return server->is_over;
 }
 
+bool game_connection_has_output(const struct game_connection *connection)
+{
+    return connection->output.size > 0;
+}
+
 struct span game_connection_take_output(struct game_connection *connection)
 {
     const struct buffer lines = connection->output;
@@ -232,11 +265,4 @@ struct span game_connection_take_output(struct game_connection *connection)
 bool game_connection_is_closed(const struct game_connection *connection)
 {
     return connection->stage == STAGE_CLOSED;
-}
-
-void game_server_list_not_modelled(const struct game_server *server, struct buffer *out)
-{
-    for (size_t i = 0; i < server->not_modelled.count; i++)
-        buffer_printf(out, "%s%s (%" PRId64 ")", i > 0 ? ", " : "",
-                      server->not_modelled.items[i].name, server->not_modelled.items[i].count);
 }

@@ -15,7 +15,7 @@
 #ifndef GBTAPE_WORLD_SERVER_SERVER_H
 #define GBTAPE_WORLD_SERVER_SERVER_H
 
-#include "lib/world/server/types.h"
+#include "lib/world/server/not_modelled.h"
 
 /* The tape's rules, at the real game's pace, with seed 1. */
 struct game_settings game_settings_of(const struct scenario *scenario);
@@ -33,6 +33,18 @@ void game_server_free(struct game_server *server);
  */
 void game_server_add_opponents(struct game_server *server, int count, const int64_t *own,
                                size_t own_count);
+
+/* Removes built-in players, the last first, or adds some, until there are that many. */
+void game_server_set_opponents(struct game_server *server, int count);
+
+/* In game time; infinite if there is no limit. */
+double game_server_seconds_left(const struct game_server *server);
+
+/*
+ * After a takeover: the match lasts that much longer. The score limit holds only if it is to be
+ * kept and has not been reached. A pause that no control connection is left to lift ends.
+ */
+void game_server_play_on(struct game_server *server, double seconds, bool keeps_goal);
 
 /* Its greeting is there to take. If the server is full or over, it is closed already. */
 struct game_connection *game_server_open(struct game_server *server, enum connection_kind kind);
@@ -60,13 +72,12 @@ bool game_server_is_waiting(const struct game_server *server);
 void game_server_end(struct game_server *server);
 bool game_server_is_over(const struct game_server *server);
 
+bool game_connection_has_output(const struct game_connection *connection);
+
 /* Whole lines; empty if there are none. They last until the connection's next take. */
 struct span game_connection_take_output(struct game_connection *connection);
 
 /* Whether the server has closed it. Its last output may still be there to take. */
 bool game_connection_is_closed(const struct game_connection *connection);
-
-/* Appends "COMBO (3), ACT (1)" for the commands that were heard and not modelled, if any. */
-void game_server_list_not_modelled(const struct game_server *server, struct buffer *out);
 
 #endif

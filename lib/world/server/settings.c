@@ -92,7 +92,7 @@ void run_addray(const struct command *command)
     else if (bot->rays.count < MOST_RAYS)
         ARRAY_PUSH(&bot->rays, ray);
     else
-        command_count_not_modelled(command->server, SPAN("ADDRAY beyond 256 rays"));
+        not_modelled_count(command->server, SPAN("ADDRAY beyond 256 rays"));
 }
 
 void run_removeray(const struct command *command)

@@ -23,7 +23,6 @@ struct takeover {
     struct tape_state state;
     ARRAY(struct followed) connections;
     struct lookup by_number;
-    bool is_on_another_map;
 };
 
 struct takeover *takeover_new(struct game_server *server)
@@ -153,9 +152,6 @@ void takeover_note(struct takeover *takeover, int64_t connection, enum side side
         if (own != NULL)
             note_command(takeover, followed, type, line);
     } else {
-        if (type == GB_NFO)
-            takeover->is_on_another_map = !span_equal_nocase(
-                message_value(line, SPAN("Level")), span_of(server_map_name(takeover->server)));
         if (is_bot && (type == GB_CONFCH || type == GB_INITED || type == GB_SLF))
             note_own_player(takeover, followed, line);
         if (is_bot && type == GB_CONFCH && own->player != NULL)
@@ -181,11 +177,10 @@ struct game_connection *takeover_keep(struct takeover *takeover, int64_t connect
     return followed->connection;
 }
 
-bool takeover_finish(struct takeover *takeover, double seconds, struct error *error)
+void takeover_finish(struct takeover *takeover)
 {
     struct game_server *const server = takeover->server;
     struct world *const world = server->world;
-    const bool is_on_another_map = takeover->is_on_another_map;
 
     for (size_t i = 0; i < takeover->connections.count; i++) {
         struct followed *const followed = &takeover->connections.items[i];
@@ -202,14 +197,10 @@ bool takeover_finish(struct takeover *takeover, double seconds, struct error *er
     tape_state_finish(&takeover->state);
     world->events.count = 0;
     world->last_serial = FIRST_SERIAL;
-    if (seconds > 0 || world_has_reached(world, world->ends_at))
-        world->ends_at = world->time + (seconds > 0 ? seconds : world->rules.seconds);
     server->settings.wait_for = 0;
     FOR_EACH_CONNECTION (connection, server)
         connection->output.size = 0;
     free(takeover->connections.items);
     lookup_free(&takeover->by_number);
     free(takeover);
-    return !is_on_another_map ||
-           FAIL(error, "by that moment the tape has left the map %s", server_map_name(server));
 }

@@ -16,7 +16,7 @@ struct takeover;
 /* The server must be new, with no players or connections. */
 struct takeover *takeover_new(struct game_server *server);
 
-/* The lines of all the tape's connections, in the order of time, up to the moment. */
+/* The lines of the tape's connections on that map, in the order of time, up to the moment. */
 void takeover_note(struct takeover *takeover, int64_t connection, enum side side, struct span line);
 
 /*
@@ -25,11 +25,7 @@ void takeover_note(struct takeover *takeover, int64_t connection, enum side side
  */
 struct game_connection *takeover_keep(struct takeover *takeover, int64_t connection);
 
-/*
- * Closes the other connections, and makes every other player a built-in one. The match then lasts
- * `seconds` more; with 0, as long as the tape's would have. It fails if the tape has gone on to
- * another map. Either way it frees the takeover.
- */
-bool takeover_finish(struct takeover *takeover, double seconds, struct error *error);
+/* Closes the other connections, makes every other player a built-in one, and frees the takeover. */
+void takeover_finish(struct takeover *takeover);
 
 #endif
