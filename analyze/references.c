@@ -15,20 +15,34 @@
 /* The facts have times to a hundredth of a second. */
 static const int64_t ROUNDING_US = 5 * MILLISECOND;
 
-/* NULL, with nothing to close, on failure. */
-static sqlite3_stmt *analyse_and_prepare(const struct tape *tape, struct analysis *analysis,
-                                         const char *sql, struct error *error)
-{
-    char *path = xstrdup(tape_path(tape));
-    sqlite3_stmt *query = NULL;
+/* A query over the analysis of one tape. */
+struct tape_query {
+    char *path;
+    struct analysis_request request;
+    struct analysis analysis;
+    sqlite3_stmt *rows;
+};
 
-    if (analysis_open(analysis, &(struct analysis_request){&path, .path_count = 1}, error) &&
-        (query = sql_prepare(analysis->db, sql)) == NULL) {
-        error_set(error, "cannot work out the statistics: %s", sqlite3_errmsg(analysis->db));
-        analysis_close(analysis);
-    }
-    free(path);
-    return query;
+/* It must be closed even if this fails. */
+static bool open_query(struct tape_query *query, const struct tape *tape, const char *sql,
+                       struct error *error)
+{
+    *query =
+        (struct tape_query){xstrdup(tape_path(tape)), .request = {&query->path, .path_count = 1}};
+    needs_add(&query->request.needs, sql);
+    if (!analysis_open(&query->analysis, &query->request, error))
+        return false;
+    query->rows = sql_prepare(query->analysis.db, sql);
+    return query->rows != NULL ||
+           SQL_FAIL(query->analysis.db, error, "cannot work out the statistics");
+}
+
+static void close_query(struct tape_query *query)
+{
+    sqlite3_finalize(query->rows);
+    analysis_close(&query->analysis);
+    needs_free(&query->request.needs);
+    free(query->path);
 }
 
 static int64_t column_us(sqlite3_stmt *query, int column)
@@ -39,17 +53,16 @@ static int64_t column_us(sqlite3_stmt *query, int column)
 static bool find_time(struct tape *tape, int64_t number, int64_t *time_us, struct error *error)
 {
     enum { GAME_START, TAPE_START, TAPE_END };
-    struct analysis analysis;
-    sqlite3_stmt *const match =
-        analyse_and_prepare(tape, &analysis,
-                            "SELECT game_start, tape_start, tape_end FROM matches"
-                            " WHERE ?1 IN (0, match_id) ORDER BY is_warm_up, match_id",
-                            error);
+    struct tape_query query;
+    bool ok = open_query(&query, tape,
+                         "SELECT game_start, tape_start, tape_end FROM matches"
+                         " WHERE ?1 IN (0, match_id) ORDER BY is_warm_up, match_id",
+                         error);
 
-    if (match == NULL)
-        return false;
+    sqlite3_stmt *const match = query.rows;
+
     sqlite3_bind_int64(match, 1, number);
-    const bool ok = sqlite3_step(match) == SQLITE_ROW || FAIL(error, "the tape has no such match");
+    ok = ok && (sqlite3_step(match) == SQLITE_ROW || FAIL(error, "the tape has no such match"));
     if (ok) {
         const struct selection scope = {.from_us = column_us(match, TAPE_START)};
         const int64_t game_us = column_us(match, GAME_START) + *time_us - ROUNDING_US;
@@ -57,8 +70,7 @@ static bool find_time(struct tape *tape, int64_t number, int64_t *time_us, struc
         *time_us =
             clock_earlier(moment_of_game_time(tape, &scope, game_us), column_us(match, TAPE_END));
     }
-    sqlite3_finalize(match);
-    analysis_close(&analysis);
+    close_query(&query);
     return ok;
 }
 
@@ -86,22 +98,21 @@ bool references_resolve_moment(struct tape *tape, const char **text, struct mome
 bool references_find_player(const struct tape *tape, const char *label, struct lookup *connections,
                             struct error *error)
 {
-    struct analysis analysis;
+    struct tape_query query;
 
     for (size_t i = 0; i < tape_connection_count(tape); i++)
         if (span_equal_nocase(span_of(tape_connection_at(tape, i)->bot_name), span_of(label)))
             return true;
-    sqlite3_stmt *const rows = analyse_and_prepare(
-        tape, &analysis,
-        "SELECT c.connection FROM match_connections AS c JOIN players USING (player_id)"
-        " JOIN scoreboard USING (player_id) WHERE ?1 COLLATE NOCASE IN (label, id)",
-        error);
-    if (rows == NULL)
-        return false;
+    const bool ok =
+        open_query(&query, tape,
+                   "SELECT c.connection FROM match_connections AS c JOIN players USING (player_id)"
+                   " JOIN scoreboard USING (player_id) WHERE ?1 COLLATE NOCASE IN (label, id)",
+                   error);
+    sqlite3_stmt *const rows = query.rows;
+
     sqlite3_bind_text(rows, 1, label, -1, SQLITE_STATIC);
     while (sqlite3_step(rows) == SQLITE_ROW)
         lookup_add(connections, (uint64_t)sqlite3_column_int64(rows, 0), 0);
-    sqlite3_finalize(rows);
-    analysis_close(&analysis);
-    return true;
+    close_query(&query);
+    return ok;
 }

@@ -14,22 +14,26 @@ static const struct option_spec options[] = {
 
 static enum exit_status run(const struct arguments *arguments)
 {
-    const struct analysis_request tapes = {.paths = arguments->operands,
-                                           .path_count = arguments->operand_count};
+    static struct analysis_request tapes;
     struct rule_set rules = {0};
     struct analysis analysis;
     struct error error;
     size_t error_count = 0;
 
+    tapes.paths = arguments->operands;
+    tapes.path_count = arguments->operand_count;
+    needs_add(&tapes.needs, "findings players");
     if (!rule_set_parse(ignored.items, ignored.count, &rules, &error) ||
         !analysis_open(&analysis, &tapes, &error))
         return command_fail(&error);
     const bool ok =
         lint_print(analysis.db, (enum format)format, &rules, stdout, &error_count, &error);
+    const size_t flaw_count = analysis.flaw_count;
+
     analysis_close(&analysis);
     if (!ok)
         return command_fail(&error);
-    return error_count > 0 || analysis.flaw_count > 0 ? EXIT_FINDING : EXIT_FINE;
+    return error_count > 0 || flaw_count > 0 ? EXIT_FINDING : EXIT_FINE;
 }
 
 const struct command lint_command = {

@@ -1,6 +1,5 @@
 #include "analyze/output/stats.h"
 
-#include "analyze/output/follow.h"
 #include "analyze/output/live.h"
 #include "analyze/output/requirements.h"
 #include "cli/command.h"
@@ -10,7 +9,6 @@ static word_list sections;
 static word_list compared;
 static struct stats_request request;
 static struct analysis_request tapes;
-static struct live_view view;
 static bool follows;
 static word_list rules;
 static struct requirements requirements;
@@ -31,6 +29,11 @@ static const struct option_spec options[] = {
      .flag = &follows},
     {0},
 };
+
+static bool prints_figures(void)
+{
+    return rules.count == 0 || format != FORMAT_TEXT || sections.count + compared.count > 0;
+}
 
 static bool complete_request(struct error *error)
 {
@@ -53,22 +56,25 @@ static bool complete_request(struct error *error)
         return FAIL(error, "--junit needs a rule to test; give --require");
     if (requirements.junit_path != NULL && tape_is_tape(requirements.junit_path))
         return FAIL(error, "--junit would overwrite the tape %s", requirements.junit_path);
-    return stats_check(&request, &tapes, error);
+    if (rules.count > 0)
+        requirements_add_needs(&requirements, &tapes.needs);
+    return follows || !prints_figures() || stats_check(&request, &tapes, error);
 }
 
-static bool show(void *context, const struct analysis *analysis,
-                 const struct analysis_request *analysed, struct error *error)
+static bool print(size_t *flaw_count, struct error *error)
 {
-    const bool prints_figures =
-        rules.count == 0 || format != FORMAT_TEXT || sections.count + compared.count > 0;
+    struct analysis analysis;
 
-    (void)context, (void)analysed;
-    if (follows)
-        return live_view_update(&view, analysis->db, error);
-    return (!prints_figures || stats_print(analysis->db, &request, stdout, error)) &&
-           (rules.count == 0 ||
-            requirements_test(analysis->db, &requirements, prints_figures ? stderr : stdout,
-                              &are_rules_met, error));
+    if (!analysis_open(&analysis, &tapes, error))
+        return false;
+    const bool ok = (!prints_figures() || stats_print(&analysis, &request, stdout, error)) &&
+                    (rules.count == 0 ||
+                     requirements_test(analysis.db, &requirements,
+                                       prints_figures() ? stderr : stdout, &are_rules_met, error));
+
+    *flaw_count = analysis.flaw_count;
+    analysis_close(&analysis);
+    return ok;
 }
 
 static enum exit_status run(const struct arguments *arguments)
@@ -78,9 +84,8 @@ static enum exit_status run(const struct arguments *arguments)
 
     tapes.paths = arguments->operands;
     tapes.path_count = arguments->operand_count;
-    view.out = stdout;
     if (!complete_request(&error) ||
-        !follow_run(&tapes, (struct viewer){.show = show, .follows = follows}, &flaw_count, &error))
+        !(follows ? live_show(&tapes, stdout, &flaw_count, &error) : print(&flaw_count, &error)))
         return command_fail(&error);
     return flaw_count > 0 || !are_rules_met ? EXIT_FINDING : EXIT_FINE;
 }

@@ -94,3 +94,9 @@ CREATE TABLE commands (
     text       TEXT NOT NULL,       -- its first 255 bytes
     target_id  INTEGER              -- the player that its Target names
 );
+
+-- For the report: of several commands of one type after one batch, only the last, and no password.
+CREATE TEMP TABLE last_commands (
+    player_id INTEGER, game_time REAL, type TEXT, x REAL, y REAL, target_id INTEGER, text TEXT,
+    place INTEGER                   -- orders those of one player
+);

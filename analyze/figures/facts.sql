@@ -376,14 +376,25 @@ CREATE TABLE server_lags (
     seconds_lost REAL NOT NULL
 );
 
--- For copies.sql, which drops it. Places are in Unreal units in every dialect.
+-- For copies.sql. Places are in Unreal units in every dialect.
 CREATE TEMP TABLE checkpoints (match_id INTEGER, id TEXT, game_time REAL, x REAL, y REAL);
 
--- Only the report asks for these. A patch is a line or a triangle, and all within `margin` of that.
-CREATE TEMP TABLE graph_floors (graph_id INTEGER PRIMARY KEY, floor_id INTEGER);
-CREATE TEMP TABLE floors (floor_id INTEGER, mesh INTEGER); -- the index of its navmesh, if any
-CREATE TEMP TABLE floor_patches (floor_id INTEGER, kind TEXT, margin REAL, x1, y1, z1, x2, y2, z2,
-                                 x3, y3, z3);
+-- Filled by copies.sql, if there are several matches.
+CREATE TEMP TABLE copies (match_id INTEGER, original_id INTEGER, fullness);
+
+-- For the report: each tape's flaws in words, and the number that floors.h gave each graph.
+CREATE TEMP TABLE tape_flaws (tape_number INTEGER, flaw TEXT);
+CREATE TEMP TABLE graph_shapes (graph_id INTEGER PRIMARY KEY, shape INTEGER);
+
+-- For --follow: when each match ended or, while it runs, when it began.
+CREATE TEMP TABLE match_times (match_id INTEGER PRIMARY KEY, unix_us INTEGER);
+
+-- Likewise: the kills of a running match that are no longer in `kills`, since past.h summed them up.
+CREATE TEMP TABLE earlier_kills (
+    match_id INTEGER, killer_id INTEGER, victim_id INTEGER, kind TEXT,
+    weapon TEXT,                    -- only of team kills
+    times INTEGER
+);
 
 -- By name, over all the matches in `results`.
 CREATE TABLE ratings (

@@ -5,11 +5,17 @@ CREATE INDEX kills_by_match ON kills (match_id);
 CREATE INDEX kills_by_killer ON kills (killer_id, victim_id);
 CREATE INDEX stuck_by_player ON stuck (player_id);
 
+-- What scores are made of. Earlier kills come before all the others.
+CREATE TEMP VIEW scored_kills AS
+SELECT match_id, kill_id, game_time, killer_id, victim_id, kind, weapon, distance, 1 AS times FROM kills
+UNION ALL
+SELECT match_id, 0, -1e9, killer_id, victim_id, kind, weapon, NULL, times FROM earlier_kills;
+
 -- Friendly fire is off unless one team-mate was seen to hurt another. A telefrag needs none.
 UPDATE matches SET team_kill_cost = 0
 WHERE dialect = 'ut2004' AND game_type LIKE '%TeamGame%'
   AND match_id NOT IN (
-      SELECT match_id FROM kills
+      SELECT match_id FROM scored_kills
       WHERE kind = 'team kill' AND weapon NOT IN ('World', 'Translocator'))
   AND match_id NOT IN (
       SELECT h.match_id FROM hits AS h
@@ -20,11 +26,12 @@ WHERE dialect = 'ut2004' AND game_type LIKE '%TeamGame%'
 CREATE TABLE score_timeline AS
 WITH changes AS (
     SELECT match_id, killer_id AS player_id, kill_id, game_time,
-           iif(kind = 'kill', 1, -1) AS points, 0 AS died
-    FROM kills JOIN matches USING (match_id)
+           iif(kind = 'kill', times, -times) AS points, 0 AS died
+    FROM scored_kills JOIN matches USING (match_id)
     WHERE kind = 'kill' OR (kind = 'team kill' AND team_kill_cost)
     UNION ALL
-    SELECT match_id, victim_id, kill_id, game_time, -(kind = 'suicide'), 1 FROM kills
+    SELECT match_id, victim_id, kill_id, game_time, -(kind = 'suicide') * times, times
+    FROM scored_kills
 )
 SELECT match_id, player_id, kill_id, game_time, points, died,
        sum(points) OVER so_far AS score, sum(died) OVER so_far AS deaths
@@ -81,14 +88,15 @@ known AS (
     FROM players AS p JOIN matches AS m USING (match_id)
 ),
 as_killer AS (
-    SELECT killer_id AS player_id, sum(kind = 'kill') AS kills,
-           sum(kind = 'team kill') AS team_kills,
+    SELECT killer_id AS player_id, sum((kind = 'kill') * times) AS kills,
+           sum((kind = 'team kill') * times) AS team_kills,
            avg(distance) FILTER (WHERE kind = 'kill') AS kill_distance
-    FROM kills GROUP BY killer_id
+    FROM scored_kills GROUP BY killer_id
 ),
 as_victim AS (
-    SELECT victim_id AS player_id, count(*) AS deaths, sum(kind = 'suicide') AS suicides
-    FROM kills GROUP BY victim_id
+    SELECT victim_id AS player_id, sum(times) AS deaths,
+           sum((kind = 'suicide') * times) AS suicides
+    FROM scored_kills GROUP BY victim_id
 ),
 streak AS (SELECT player_id, max(kills) AS best FROM streaks GROUP BY player_id),
 multi AS (

@@ -18,7 +18,7 @@ void checkpoints_store(const struct match *match, const struct match_player *pla
         const struct vector place = vector_advance(
             to[-1].place, vector_from_to(to[-1].place, to->place), (time - from_time) / seconds);
 
-        ADD_ROW(match->tables, "checkpoints", INTEGER(match->row_id), TEXT(player->person.id),
+        ADD_ROW(match->tables, "checkpoints", ID(MATCH, match->row_id), TEXT(player->person.id),
                 REAL(time), REAL(place.x / match->scale), REAL(place.y / match->scale));
     }
 }

@@ -104,20 +104,22 @@ static double game_time_of(const struct game_clock *clock, const struct connecti
 }
 
 static void apply_to(const struct game_clock *clock, const struct connection_facts *facts,
-                     void *items, size_t count, size_t fact_size)
+                     void *items, size_t count, size_t fact_size, int64_t before_us)
 {
     for (size_t i = 0; i < count; i++) {
         struct fact_time *const at = (void *)((char *)items + i * fact_size);
 
-        if (isnan(at->game_time))
+        if (isnan(at->game_time) && at->tape_us < before_us)
             at->game_time = game_time_of(clock, facts, at);
     }
 }
 
-void game_clock_apply(const struct game_clock *clock, struct connection_facts *facts)
+void game_clock_apply(const struct game_clock *clock, struct connection_facts *facts,
+                      int64_t before_us)
 {
 #define APPLY(name)                                                                                \
-    apply_to(clock, facts, facts->name.items, facts->name.count, sizeof *facts->name.items);
+    apply_to(clock, facts, facts->name.items, facts->name.count, sizeof *facts->name.items,        \
+             before_us);
     TIMED_FACTS(APPLY)
 #undef APPLY
 }

@@ -12,8 +12,9 @@ struct game_clock {
 
 struct game_clock game_clock_make(const facts_list *connections);
 
-/* Fills in the game time of each fact that has none. */
-void game_clock_apply(const struct game_clock *clock, struct connection_facts *facts);
+/* Fills in the game time of each fact that has none, and came before that tape time. */
+void game_clock_apply(const struct game_clock *clock, struct connection_facts *facts,
+                      int64_t before_us);
 
 /* Tape times. */
 struct replay_window {

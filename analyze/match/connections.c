@@ -15,8 +15,8 @@ static void store_findings(struct fact_tables *tables, struct tape_info tape,
         const struct lint_finding *const finding = &facts->lint.items[i];
 
         ADD_ROW(
-            tables, "findings", ROW_ID(facts->match_id), ROW_ID(facts->player_id), TEXT(tape.path),
-            INTEGER(facts->connection->id), TEXT(lint_rule_name(finding->rule)),
+            tables, "findings", ID(MATCH, facts->match_id), ID(PLAYER, facts->player_id),
+            TEXT(tape.path), INTEGER(facts->connection->id), TEXT(lint_rule_name(finding->rule)),
             TEXT(finding->severity == SEVERITY_ERROR ? "error" : "note"), INTEGER(finding->count),
             TAPE_TIME(finding->time_us), TEXT(finding->example), TEXT(finding->message));
     }
@@ -30,10 +30,11 @@ static void store_connection(struct fact_tables *tables, struct tape_info tape,
 
     span_copy(connection_host(connection->client_address), host, sizeof host);
     ADD_ROW(tables, "connections", TEXT(tape.path), INTEGER(connection->id), TEXT(connection->kind),
-            TEXT(or_null(connection->bot_name)), TEXT(or_null(host)), ROW_ID(last->match_id),
-            ROW_ID(last->player_id), TAPE_TIME(connection->start_us), TAPE_TIME(connection->end_us),
+            TEXT(or_null(connection->bot_name)), TEXT(or_null(host)), ID(MATCH, last->match_id),
+            ID(PLAYER, last->player_id), TAPE_TIME(connection->start_us),
+            TAPE_TIME(connection->end_us),
             TEXT(last->match_id != 0 ? last->leaving : endings_leaving_without_match(last)),
-            INTEGER(tape.number), ROW_ID(connection->run));
+            THIS_TAPE, POSITIVE(connection->run));
 }
 
 void connections_store(struct fact_tables *tables, struct tape_info tape,
@@ -49,6 +50,6 @@ void connections_store(struct fact_tables *tables, struct tape_info tape,
 void connections_store_runs(struct fact_tables *tables, struct tape_info info, struct tape *tape)
 {
     for (int64_t id = 1; id <= tape_run_count(tape); id++)
-        ADD_ROW(tables, "runs", TEXT(info.path), INTEGER(info.number), INTEGER(id),
+        ADD_ROW(tables, "runs", TEXT(info.path), THIS_TAPE, INTEGER(id),
                 TEXT(or_null(tape_run(tape, id)->failure)));
 }

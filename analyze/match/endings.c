@@ -134,7 +134,7 @@ static bool has_left(const struct match *match, const struct presence *presence,
 
 static bool has_exited_cleanly(const struct run_facts *facts)
 {
-    const struct run *const run = facts != NULL ? facts->run : NULL;
+    const struct run *const run = facts != NULL ? &facts->run : NULL;
 
     return run != NULL && strcmp(run->ending, ENDING_EXIT) == 0 && run->status == 0 &&
            run->failure[0] == '\0';

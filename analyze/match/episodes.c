@@ -14,8 +14,8 @@ void episodes_note(struct episode_finder *finder, bool holds, struct fact_time a
         return;
     }
     if (finder->seconds > 0 && finder->seconds >= finder->shortest)
-        ADD_ROW(finder->match->tables, "episodes", INTEGER(finder->match->row_id),
-                INTEGER(finder->player->row_id), WHEN(finder->start), TEXT(finder->kind),
+        ADD_ROW(finder->match->tables, "episodes", ID(MATCH, finder->match->row_id),
+                ID(PLAYER, finder->player->row_id), WHEN(finder->start), TEXT(finder->kind),
                 REAL(finder->seconds));
     finder->seconds = 0;
 }

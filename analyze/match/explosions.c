@@ -206,8 +206,8 @@ static void store_victims(const struct box_search *search, int64_t explosion_id,
         const struct hit *const hit = &match->hits.items[i];
 
         if (is_in_blast(search->box, hit->type, hit->victim, hit->at.game_time))
-            ADD_ROW(match->tables, "inferred_explosion_victims", INTEGER(explosion_id),
-                    INTEGER(hit->victim->row_id), INTEGER(hit->damage));
+            ADD_ROW(match->tables, "inferred_explosion_victims", ID(EXPLOSION, explosion_id),
+                    ID(PLAYER, hit->victim->row_id), INTEGER(hit->damage));
     }
 }
 
@@ -215,10 +215,12 @@ static void store_explosion(const struct box_search *search, const struct indica
 {
     const struct match *const match = search->match;
     const struct item *const box = search->box;
-    const int64_t id = ADD_ROW(
-        match->tables, "inferred_explosions", NEW_ROW_ID, INTEGER(match->row_id),
-        WHEN(indication->at), TEXT(box->id), TEXT(box->type->name), PLACE(box->place),
-        ROW_ID(player_row_id(indication->instigator)), TEXT(evidence_names[indication->evidence]));
+    const int64_t id = tables_take_ids(match->tables, ID_EXPLOSION, 1);
+
+    ADD_ROW(match->tables, "inferred_explosions", ID(EXPLOSION, id), ID(MATCH, match->row_id),
+            WHEN(indication->at), TEXT(box->id), TEXT(box->type->name), PLACE(box->place),
+            ID(PLAYER, player_row_id(indication->instigator)),
+            TEXT(evidence_names[indication->evidence]));
 
     store_victims(search, id, indication->at.game_time);
 }

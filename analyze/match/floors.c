@@ -4,7 +4,10 @@
 
 static uint64_t hash_level(const struct level *level)
 {
-    uint64_t hash = level->link_ends.count;
+    uint64_t hash = 0;
+
+    for (size_t i = 0; i < level->link_ends.count; i++)
+        hash = hash * 31 + 1 + (unsigned)level->link_ends.items[i].flags;
 
     for (size_t i = 0; i < level->points.count; i++) {
         const struct vector place = level->points.items[i].place;
@@ -15,7 +18,7 @@ static uint64_t hash_level(const struct level *level)
     return hash;
 }
 
-static void store_patch(struct fact_tables *tables, int64_t floor_id, const struct patch *patch)
+static void store_patch(struct fact_tables *tables, size_t number, const struct patch *patch)
 {
     static const char *const kinds[] = {
         [PATCH_WALK] = "walk", [PATCH_CROSSING] = "jump", [PATCH_HURDLE] = "jump",
@@ -23,34 +26,44 @@ static void store_patch(struct fact_tables *tables, int64_t floor_id, const stru
     };
     const struct vector third = patch->corner_count > 2 ? patch->corners[2] : NOWHERE;
 
-    ADD_ROW(tables, "floor_patches", INTEGER(floor_id), TEXT(kinds[patch->kind]),
-            REAL(patch->margin), PLACE(patch->corners[0]), PLACE(patch->corners[1]), PLACE(third));
+    ADD_ROW(tables, "floor_patches", INTEGER(number), TEXT(kinds[patch->kind]), REAL(patch->margin),
+            PLACE(patch->corners[0]), PLACE(patch->corners[1]), PLACE(third));
 }
 
 /* The world refuses the mesh of another map, so each is tried, and then none. */
-static void store_floor(struct fact_tables *tables, const struct level *level, int64_t floor_id)
+static void store_floor(struct floors *floors, const struct level *level, size_t number)
 {
     struct map *map = NULL;
     struct error why_not;
     size_t tried = 0;
 
-    for (; map == NULL && tried <= tables->mesh_count; tried++)
-        map = map_new(level, tried < tables->mesh_count ? &tables->meshes[tried] : NULL, &why_not);
+    for (; map == NULL && tried <= floors->mesh_count; tried++)
+        map = map_new(level, tried < floors->mesh_count ? &floors->meshes[tried] : NULL, &why_not);
     if (map == NULL)
         return;
-    ADD_ROW(tables, "floors", INTEGER(floor_id),
-            REAL(tried <= tables->mesh_count ? (double)(tried - 1) : NAN));
+    ADD_ROW(&floors->tables, "floors", INTEGER(number),
+            REAL(tried <= floors->mesh_count ? (double)(tried - 1) : NAN));
     for (size_t i = 0; i < map->floor.patches.count; i++)
-        store_patch(tables, floor_id, &map->floor.patches.items[i]);
+        store_patch(&floors->tables, number, &map->floor.patches.items[i]);
     map_free(map);
 }
 
-void floors_store(struct fact_tables *tables, const struct level *level, int64_t graph_id)
+size_t floors_find(struct floors *floors, const struct level *level)
 {
-    const int64_t floor_id =
-        (int64_t)lookup_add(&tables->floors_by_level, hash_level(level), (size_t)graph_id);
+    const uint64_t hash = hash_level(level);
 
-    ADD_ROW(tables, "graph_floors", INTEGER(graph_id), INTEGER(floor_id));
-    if (floor_id == graph_id)
-        store_floor(tables, level, floor_id);
+    pthread_mutex_lock(&floors->lock);
+    const size_t count = floors->by_level.count;
+    const size_t number = lookup_add(&floors->by_level, hash, count);
+
+    if (number == count)
+        store_floor(floors, level, number);
+    pthread_mutex_unlock(&floors->lock);
+    return number;
+}
+
+void floors_free(struct floors *floors)
+{
+    lookup_free(&floors->by_level);
+    tables_free(&floors->tables);
 }

@@ -116,7 +116,7 @@ int goals_store_result(const struct match *match, const struct goals *goals)
         teams[scorer].is_inferred = true;
     }
     for (int team = 0; team < TEAM_COUNT; team++)
-        ADD_ROW(match->tables, "goal_scores", INTEGER(match->row_id), INTEGER(team),
+        ADD_ROW(match->tables, "goal_scores", ID(MATCH, match->row_id), INTEGER(team),
                 INTEGER(teams[team].points), INTEGER(teams[team].is_inferred), TEXT(doubt));
     return scorer;
 }

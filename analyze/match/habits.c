@@ -82,8 +82,8 @@ static void store_activities(const struct states *states)
         if (!is_last_of_life(states, state) && state[1].activity == first->activity)
             continue;
         if (first->activity != NULL)
-            ADD_ROW(states->match->tables, "state_spans", INTEGER(states->match->row_id),
-                    INTEGER(states->player->row_id), REAL(first->at.game_time),
+            ADD_ROW(states->match->tables, "state_spans", ID(MATCH, states->match->row_id),
+                    ID(PLAYER, states->player->row_id), REAL(first->at.game_time),
                     REAL(state + 1 < states->end ? state[1].at.game_time : INT32_MAX),
                     TEXT(first->activity), REAL(seconds));
         first = state + 1;
@@ -142,8 +142,8 @@ static void store_shots(const struct states *states)
         const double shots = count_shots(states, state, &loaded);
 
         if (shots > 0 && weapon_tier(state->weapon) != TIER_TOOL)
-            ADD_ROW(states->match->tables, "shots", INTEGER(states->match->row_id),
-                    INTEGER(states->player->row_id), WHEN(state->at), TEXT(state->weapon),
+            ADD_ROW(states->match->tables, "shots", ID(MATCH, states->match->row_id),
+                    ID(PLAYER, states->player->row_id), WHEN(state->at), TEXT(state->weapon),
                     REAL(shots));
     }
 }
@@ -158,8 +158,8 @@ static void store_absorbed_hits(const struct states *states)
 
         if (victim != NULL && victim != states->player && hit->type != NULL &&
             (team == NO_TEAM || team != player_team(victim, hit->at.game_time)))
-            ADD_ROW(states->match->tables, "absorbed_hits", INTEGER(states->match->row_id),
-                    INTEGER(states->player->row_id), WHEN(hit->at), INTEGER(victim->row_id),
+            ADD_ROW(states->match->tables, "absorbed_hits", ID(MATCH, states->match->row_id),
+                    ID(PLAYER, states->player->row_id), WHEN(hit->at), ID(PLAYER, victim->row_id),
                     TEXT(hit->type->weapon));
     }
 }
@@ -206,10 +206,10 @@ static const struct own_state *store_fight(const struct states *states,
             break;
     }
     ADD_ROW(
-        states->match->tables, "fights", INTEGER(states->match->row_id),
-        INTEGER(states->player->row_id), WHEN(first->at),
+        states->match->tables, "fights", ID(MATCH, states->match->row_id),
+        ID(PLAYER, states->player->row_id), WHEN(first->at),
         REAL(last->at.game_time - first->at.game_time),
-        ROW_ID(player_row_id(match_find_player(states->match, sight ? sight->enemy : NULL))),
+        ID(PLAYER, player_row_id(match_find_player(states->match, sight ? sight->enemy : NULL))),
         TEXT(outcome_of(states, first->at.game_time, last->at.game_time)),
         REAL(shot ? seconds_to_shot : NAN), TEXT(first->weapon), REAL(first->health),
         REAL(first->armour), TEXT(last->weapon), REAL(last->health), REAL(last->armour),

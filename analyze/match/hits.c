@@ -104,12 +104,12 @@ static void store_hit(const struct match *match, struct hit *hit, struct kill *d
         hit->attacker = death->killer;
     if (is_fatal && death->weapon == NULL && hit->type != NULL)
         death->weapon = hit->type->weapon;
-    ADD_ROW(match->tables, "hits", INTEGER(match->row_id), WHEN(hit->at),
-            ROW_ID(player_row_id(hit->victim)), ROW_ID(player_row_id(hit->attacker)),
+    ADD_ROW(match->tables, "hits", ID(MATCH, match->row_id), WHEN(hit->at),
+            ID(PLAYER, player_row_id(hit->victim)), ID(PLAYER, player_row_id(hit->attacker)),
             INTEGER(hit->damage), TEXT(hit->type ? hit->type->name : NULL),
             TEXT(hit->type ? hit->type->weapon : NULL), INTEGER(report->is_world),
             INTEGER(hit->taken != NULL), INTEGER(hit->dealt != NULL),
-            ROW_ID(death ? death->row_id : 0), INTEGER(report->is_fatal), REAL(report->overkill));
+            ID(KILL, death ? death->row_id : 0), INTEGER(report->is_fatal), REAL(report->overkill));
 }
 
 void hits_store(struct match *match)

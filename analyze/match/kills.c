@@ -16,7 +16,7 @@ enum { MOST_MISSED = 3 };
 
 struct victim_report {
     struct fact_time at;
-    const struct death_report *death;
+    struct death_report *death;
     struct match_player *victim;
     size_t source; /* the same for one connection's reports of one kind */
 };
@@ -39,7 +39,7 @@ static report_list gather_reports(const struct match *match)
         const size_t connection = lookup_add(&connections, key_of(facts->connection), i);
 
         for (size_t k = 0; k < facts->deaths.count; k++) {
-            const struct death_report *const death = &facts->deaths.items[k];
+            struct death_report *const death = &facts->deaths.items[k];
             const bool is_own = death->victim == NULL;
             const struct victim_report report = {
                 death->at, death, match_find_player(match, is_own ? facts->self : death->victim),
@@ -105,7 +105,6 @@ static void take_details(const struct match *match, struct kill *kill,
 void kills_merge(struct match *match)
 {
     const report_list reports = gather_reports(match);
-    const int64_t first_id = tables_next_id(match->tables, "kills");
     struct death_positions progress = {0};
 
     for (size_t i = 0; i < reports.count; i++) {
@@ -116,13 +115,14 @@ void kills_merge(struct match *match)
 
         if (position == victim->deaths.count) {
             const struct kill kill = {.at = report->at,
-                                      .row_id = first_id + (int64_t)match->kills.count,
+                                      .row_id = tables_take_ids(match->tables, ID_KILL, 1),
                                       .victim = victim};
 
             ARRAY_PUSH(&victim->deaths, match->kills.count);
             ARRAY_PUSH(&match->kills, kill);
         }
         take_details(match, &match->kills.items[victim->deaths.items[position]], report);
+        report->death->kill = victim->deaths.items[position] + 1;
         *told = position + 1;
     }
     free(reports.items);
@@ -143,16 +143,17 @@ static const char *kind_of(const struct kill *kill)
 void kills_store(const struct match *match)
 {
     for (size_t i = 0; i < match->kills.count; i++) {
-        const struct kill *const kill = &match->kills.items[i];
-
+        struct kill *const kill = &match->kills.items[i];
         /* Just before, as the victim may respawn at once. */
         const struct vector place = player_place(kill->victim, kill->at.game_time - 0.01);
         const struct vector from = player_place(kill->killer, kill->at.game_time - 0.01);
         const struct replay_window window = game_clock_window(&match->clock, kill->at, 0);
-        ADD_ROW(match->tables, "kills", NEW_ROW_ID, INTEGER(match->row_id), WHEN(kill->at),
-                INTEGER(kill->victim->row_id), ROW_ID(player_row_id(kill->killer)),
-                TEXT(kind_of(kill)), TEXT(kill->type ? kill->type->name : NULL), TEXT(kill->weapon),
-                PLACE(place), PLACE(from), REAL(vector_distance(place, from)),
-                TAPE_TIME(window.from_us), TAPE_TIME(window.to_us));
+        kill->kind = kind_of(kill);
+        ADD_ROW(match->tables, "kills", ID(KILL, kill->row_id), ID(MATCH, match->row_id),
+                WHEN(kill->at), ID(PLAYER, kill->victim->row_id),
+                ID(PLAYER, player_row_id(kill->killer)), TEXT(kill->kind),
+                TEXT(kill->type ? kill->type->name : NULL), TEXT(kill->weapon), PLACE(place),
+                PLACE(from), REAL(vector_distance(place, from)), TAPE_TIME(window.from_us),
+                TAPE_TIME(window.to_us));
     }
 }

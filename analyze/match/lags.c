@@ -56,7 +56,7 @@ static double usual_tape_seconds(const struct tick *ticks, size_t count)
 static void store_lag(const struct match *match, const struct lag *lag)
 {
     if (lag->lost >= LEAST_LOSS)
-        ADD_ROW(match->tables, "server_lags", INTEGER(match->row_id), REAL(lag->start.game_time),
+        ADD_ROW(match->tables, "server_lags", ID(MATCH, match->row_id), REAL(lag->start.game_time),
                 TAPE_TIME(lag->start.tape_us),
                 REAL(clock_seconds(lag->end_us - lag->start.tape_us)), REAL(lag->lost));
 }

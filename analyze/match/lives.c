@@ -33,6 +33,8 @@ struct life_scan {
     size_t weapons_passed;
     struct tally cells;
     struct tally weapons;
+    bool stores_occupancy;
+    bool stores_positions;
 };
 
 static void tally_add(struct tally *tally, uint64_t key, struct share share)
@@ -60,7 +62,7 @@ static void spend_time(struct life_scan *scan, const struct sample *sample, doub
 
     if (seconds <= 0)
         return;
-    if (scan->match->tables->wants_occupancy)
+    if (scan->stores_occupancy)
         tally_add(&scan->cells, key_of_pair((int64_t)column, (int64_t)row),
                   (struct share){column * size, row * size, .seconds = seconds});
     while (scan->weapons_passed < player->weapons.count &&
@@ -103,9 +105,9 @@ static void end_life(struct life_scan *scan, const struct sample *last, double n
     if (death != NULL && death->at.game_time - life->end <= LONGEST_SILENCE)
         life->end = fmax(life->end, death->at.game_time);
     spend_time(scan, last, life->end);
-    ADD_ROW(scan->match->tables, "lives", INTEGER(scan->match->row_id),
-            INTEGER(scan->player->row_id), INTEGER(life->number), REAL(life->start),
-            REAL(life->end), ROW_ID(death ? death->row_id : 0), REAL(life->distance),
+    ADD_ROW(scan->match->tables, "lives", ID(MATCH, scan->match->row_id),
+            ID(PLAYER, scan->player->row_id), INTEGER(life->number), REAL(life->start),
+            REAL(life->end), ID(KILL, death ? death->row_id : 0), REAL(life->distance),
             REAL(life->seconds_moving), REAL(life->ground_distance));
 }
 
@@ -153,9 +155,10 @@ static void scan_track(struct life_scan *scan)
         /* All who see a player at once tell of the same place. */
         const bool is_repeat = !is_new && sample->at.game_time - sample[-1].at.game_time < 0.005 &&
                                vector_distance(sample->place, sample[-1].place) == 0;
-        if (match->tables->wants_positions && !is_repeat)
-            ADD_ROW(match->tables, "positions", INTEGER(match->row_id), INTEGER(player->row_id),
-                    INTEGER(scan->life.number), REAL(sample->at.game_time), PLACE(sample->place),
+        if (scan->stores_positions && !is_repeat)
+            ADD_ROW(match->tables, "positions", ID(MATCH, match->row_id),
+                    ID(PLAYER, player->row_id), INTEGER(scan->life.number),
+                    REAL(sample->at.game_time), PLACE(sample->place),
                     INTEGER(is_new || sample->is_discontinuous));
     }
     if (player->track.count > 0)
@@ -164,19 +167,24 @@ static void scan_track(struct life_scan *scan)
 
 void lives_store(const struct match *match, const struct match_player *player)
 {
-    struct life_scan scan = {.match = match, .player = player};
+    struct life_scan scan = {
+        .match = match,
+        .player = player,
+        .stores_occupancy = tables_need(match->tables, "occupancy"),
+        .stores_positions = tables_need(match->tables, "positions"),
+    };
 
     scan_track(&scan);
     for (size_t i = 0; i < scan.cells.shares.count; i++) {
         const struct share *const cell = &scan.cells.shares.items[i];
 
-        ADD_ROW(match->tables, "occupancy", INTEGER(match->row_id), INTEGER(player->row_id),
+        ADD_ROW(match->tables, "occupancy", ID(MATCH, match->row_id), ID(PLAYER, player->row_id),
                 REAL(cell->x), REAL(cell->y), REAL(cell->seconds));
     }
     for (size_t i = 0; i < scan.weapons.shares.count; i++) {
         const struct share *const held = &scan.weapons.shares.items[i];
 
-        ADD_ROW(match->tables, "weapon_time", INTEGER(match->row_id), INTEGER(player->row_id),
+        ADD_ROW(match->tables, "weapon_time", ID(MATCH, match->row_id), ID(PLAYER, player->row_id),
                 TEXT(held->weapon), REAL(held->seconds));
     }
     tally_free(&scan.cells);

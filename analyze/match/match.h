@@ -34,6 +34,7 @@ struct kill {
     const struct match_player *killer;
     const struct game_class *type;
     const char *weapon;
+    const char *kind; /* set by kills_store */
 };
 
 struct hit {

@@ -4,6 +4,7 @@
 #include "analyze/match/endings.h"
 #include "analyze/match/episodes.h"
 #include "analyze/match/group.h"
+#include "analyze/match/past.h"
 #include "analyze/match/players.h"
 #include "analyze/match/steps.h"
 
@@ -37,7 +38,7 @@ static void analyze_match(struct match *match, struct tape_info tape)
     match->cell_size = CELL_SIZE * match->scale;
     match->clock = game_clock_make(&match->connections);
     for (size_t i = 0; i < match->connections.count; i++)
-        game_clock_apply(&match->clock, match->connections.items[i]);
+        game_clock_apply(&match->clock, match->connections.items[i], NEVER);
     player_list_make(match);
     player_facts_merge(match);
     kills_merge(match);
@@ -48,6 +49,7 @@ static void analyze_match(struct match *match, struct tape_info tape)
     players_store(match);
     hits_store(match);
     kills_store(match);
+    past_store(match);
     for (size_t i = 0; i < match->players.count; i++) {
         lives_store(match, &match->players.items[i]);
         routes_store(match, &match->players.items[i]);
@@ -77,18 +79,20 @@ void matches_store(struct fact_tables *tables, struct tape_info tape, facts_list
 {
     facts_list taken = {0};
     const group_list groups = group_by_match(waiting, complete_us, &taken);
-    struct stored_graphs graphs = {0};
+    struct stored_graphs graphs = {.floors = tape.floors};
 
     for (size_t i = 0; i < groups.count; i++) {
         struct match match = {
             .tables = tables,
-            .row_id = tables_next_id(tables, "matches"),
+            .row_id = tables_take_ids(tables, ID_MATCH, 1),
             .connections = groups.items[i],
             .level = fullest_level(&groups.items[i]),
         };
 
         match.nav = stored_graphs_get(&graphs, tables, match.level);
         analyze_match(&match, tape);
+        if (tape.keeps_only_scores)
+            past_forget(&match, &taken);
         match_free(&match);
     }
     ARRAY_SORT(&taken, connection_facts_compare);

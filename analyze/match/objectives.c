@@ -243,9 +243,9 @@ static void store_event(const struct match *match, const struct objective_event 
     const struct vector place = place_of(match, event);
     const struct replay_window window = game_clock_window(&match->clock, report->at, 0);
 
-    ADD_ROW(match->tables, "objectives", INTEGER(match->row_id), WHEN(report->at),
+    ADD_ROW(match->tables, "objectives", ID(MATCH, match->row_id), WHEN(report->at),
             TEXT(kind_names[report->kind]), TEXT(report->id), TEXT(event->name), REAL(event->team),
-            ROW_ID(player_row_id(event->player)), INTEGER(event->points),
+            ID(PLAYER, player_row_id(event->player)), INTEGER(event->points),
             INTEGER(is_inferred || strcmp(event->name, "score") == 0), PLACE(place),
             TAPE_TIME(window.from_us), TAPE_TIME(window.to_us));
 }

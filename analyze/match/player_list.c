@@ -75,9 +75,9 @@ static void add_player(struct match *match, connection_list *latest, const struc
         latest->items[index] = connection;
     } else {
         index = match->players.count;
-        ARRAY_PUSH(&match->players,
-                   (struct match_player){tables_next_id(match->tables, "players") + (int64_t)index,
-                                         .person = *person});
+        ARRAY_PUSH(
+            &match->players,
+            (struct match_player){tables_take_ids(match->tables, ID_PLAYER, 1), .person = *person});
         ARRAY_PUSH(latest, connection);
     }
     lookup_add(&match->players_by_id, key_of(person->id), index);
@@ -104,7 +104,7 @@ void player_list_make(struct match *match)
         const size_t bot = lookup_find(&bots, key_of(person->id));
 
         if (is_spectator(match, person))
-            ADD_ROW(match->tables, "spectators", INTEGER(match->row_id), TEXT(person->id),
+            ADD_ROW(match->tables, "spectators", ID(MATCH, match->row_id), TEXT(person->id),
                     TEXT(person->name ? person->name : person->id),
                     INTEGER(person->participation == ONLY_LISTED));
         else

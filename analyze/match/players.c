@@ -142,9 +142,9 @@ static void store_player(const struct match *match, const struct match_player *p
         timing.batch_ms;
 
     ADD_ROW(
-        match->tables, "players", NEW_ROW_ID, INTEGER(match->row_id), TEXT(person->id), TEXT(name),
-        REAL(player_team(player, INFINITY)), TEXT(source_of(player)),
-        ROW_ID(player->connections.count > 0 ? player->connections.items[0]->connection->id : 0),
+        match->tables, "players", ID(PLAYER, player->row_id), ID(MATCH, match->row_id),
+        TEXT(person->id), TEXT(name), REAL(player_team(player, INFINITY)), TEXT(source_of(player)),
+        POSITIVE(player->connections.count > 0 ? player->connections.items[0]->connection->id : 0),
         INTEGER(timing.has_commands), REAL(timing.has_commands ? (double)reactions->count : NAN),
         REAL(is_prompt ? percentile_ms(reactions->items, reactions->count, 50) : late_ms),
         REAL(is_prompt ? percentile_ms(reactions->items, reactions->count, 99) : NAN),
@@ -162,7 +162,7 @@ static void store_events(const struct match *match, const struct match_player *p
                                         ? pickup->place
                                         : player_place(player, pickup->at.game_time);
 
-        ADD_ROW(match->tables, "pickups", INTEGER(match->row_id), INTEGER(player->row_id),
+        ADD_ROW(match->tables, "pickups", ID(MATCH, match->row_id), ID(PLAYER, player->row_id),
                 WHEN(pickup->at), TEXT(pickup->type ? pickup->type->name : NULL),
                 TEXT(category_name(level_category(match->level, pickup->type))),
                 REAL(pickup->amount), PLACE(place));
@@ -171,7 +171,7 @@ static void store_events(const struct match *match, const struct match_player *p
         const struct wall_or_fall *const event = &player->walls_and_falls.items[i];
         const struct vector place = player_place(player, event->at.game_time);
 
-        ADD_ROW(match->tables, "mishaps", INTEGER(match->row_id), INTEGER(player->row_id),
+        ADD_ROW(match->tables, "mishaps", ID(MATCH, match->row_id), ID(PLAYER, player->row_id),
                 WHEN(event->at), TEXT(event->is_fall ? "fall" : "wall"), PLACE(place));
     }
 }

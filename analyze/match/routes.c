@@ -36,12 +36,13 @@ static void count_visit(struct counter *counter, size_t index)
 }
 
 static void store_counts(const struct route_scan *scan, struct counter *counter, const char *table,
-                         int64_t first_id)
+                         struct value first_id)
 {
     for (size_t i = 0; i < counter->counts.count; i++)
-        ADD_ROW(scan->match->tables, table, INTEGER(scan->match->row_id),
-                INTEGER(scan->player->row_id),
-                INTEGER(first_id + (int64_t)counter->counts.items[i].index),
+        ADD_ROW(scan->match->tables, table, ID(MATCH, scan->match->row_id),
+                ID(PLAYER, scan->player->row_id),
+                (struct value){first_id.type, .integer = first_id.integer +
+                                                         (int64_t)counter->counts.items[i].index},
                 INTEGER(counter->counts.items[i].visits));
     lookup_free(&counter->by_index);
     free(counter->counts.items);
@@ -73,10 +74,10 @@ static void end_route(struct route_scan *scan)
         scan->player->connections.count > 0) {
         const double shortest = graph_shortest_route(graph, first->point, last->point);
 
-        ADD_ROW(scan->match->tables, "routes", INTEGER(scan->match->row_id),
-                INTEGER(scan->player->row_id), REAL(first->game_time), REAL(last->game_time),
-                INTEGER(scan->match->nav.first_point_id + (int64_t)first->point),
-                INTEGER(scan->match->nav.first_point_id + (int64_t)last->point),
+        ADD_ROW(scan->match->tables, "routes", ID(MATCH, scan->match->row_id),
+                ID(PLAYER, scan->player->row_id), REAL(first->game_time), REAL(last->game_time),
+                ID(POINT, scan->match->nav.first_point_id + (int64_t)first->point),
+                ID(POINT, scan->match->nav.first_point_id + (int64_t)last->point),
                 REAL(last->walked - first->walked), REAL(shortest));
     }
     scan->first.point = NO_INDEX;
@@ -123,6 +124,6 @@ void routes_store(const struct match *match, const struct match_player *player)
             pass_point(&scan, sample, point, walked);
     }
     end_route(&scan);
-    store_counts(&scan, &scan.points, "point_visits", match->nav.first_point_id);
-    store_counts(&scan, &scan.links, "link_visits", match->nav.first_link_id);
+    store_counts(&scan, &scan.points, "point_visits", ID(POINT, match->nav.first_point_id));
+    store_counts(&scan, &scan.links, "link_visits", ID(LINK, match->nav.first_link_id));
 }

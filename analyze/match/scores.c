@@ -13,10 +13,10 @@ static void store_score(const struct match *match, const struct score *score)
     const struct match_player *const player = match_find_player(match, score->player);
 
     if (score->player == NULL)
-        ADD_ROW(match->tables, "team_scores", INTEGER(match->row_id), INTEGER(score->team),
+        ADD_ROW(match->tables, "team_scores", ID(MATCH, match->row_id), INTEGER(score->team),
                 REAL(score->at.game_time), INTEGER(score->score));
     else if (player != NULL)
-        ADD_ROW(match->tables, "scores", INTEGER(match->row_id), INTEGER(player->row_id),
+        ADD_ROW(match->tables, "scores", ID(MATCH, match->row_id), ID(PLAYER, player->row_id),
                 REAL(score->at.game_time), INTEGER(score->score), REAL(score->deaths));
 }
 

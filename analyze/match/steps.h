@@ -38,7 +38,7 @@ void checkpoints_store(const struct match *match, const struct match_player *pla
 /* Where a bot was told to move but did not. */
 void stuck_store(const struct match *match, const struct match_player *player);
 
-/* A player's shots, fights and use of weapons. Without DETAIL_STATES it stores nothing. */
+/* A player's shots, fights and use of weapons. Unless its states were read, it stores nothing. */
 void habits_store(const struct match *match, const struct match_player *player);
 
 /* A row for each batch, sighting and command of a player. */

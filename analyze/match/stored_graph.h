@@ -3,6 +3,7 @@
 #define GBTAPE_ANALYZE_MATCH_STORED_GRAPH_H
 
 #include "analyze/figures/fact_tables.h"
+#include "analyze/match/floors.h"
 #include "lib/game/graph.h"
 
 /* The row of a point or link is the first one's plus its index. */
@@ -13,8 +14,9 @@ struct stored_graph {
     int64_t first_link_id;
 };
 
-/* A tape's graphs, one for each level that a match has used. Zeroed, it is empty. */
+/* A tape's graphs, one for each level that a match has used. The caller sets `floors`. */
 struct stored_graphs {
+    struct floors *floors; /* may be NULL */
     ARRAY(struct stored_graph) graphs;
     struct lookup by_level;
 };

@@ -115,9 +115,9 @@ static void end_standstill(struct detector *detector, const struct sample *last)
     const size_t link = match->nav.graph
                             ? graph_link_under(match->nav.graph, first->place, detector->aim)
                             : NO_INDEX;
-    ADD_ROW(match->tables, "stuck", INTEGER(match->row_id), INTEGER(detector->player->row_id),
+    ADD_ROW(match->tables, "stuck", ID(MATCH, match->row_id), ID(PLAYER, detector->player->row_id),
             WHEN(first->at), REAL(seconds), PLACE(first->place),
-            ROW_ID(link != NO_INDEX ? match->nav.first_link_id + (int64_t)link : 0),
+            ID(LINK, link != NO_INDEX ? match->nav.first_link_id + (int64_t)link : 0),
             TAPE_TIME(window.from_us), TAPE_TIME(window.to_us));
 }
 

@@ -62,21 +62,24 @@ static void store_match(const struct match *match, struct tape_info tape,
     const double start = isnan(first_tick) ? clock_seconds(summary->start_us) : first_tick;
     const double end = isnan(last_tick) ? clock_seconds(match->end_us) : last_tick;
 
-    ADD_ROW(
-        match->tables, "matches", NEW_ROW_ID, TEXT(tape.path), TEXT(match->level->map),
-        TEXT(match->level->game_type), TEXT(dialect_name(summary->dialect)),
-        TEXT(origin_us != 0 ? date.text : NULL), TAPE_TIME(summary->start_us),
-        TAPE_TIME(match->end_us), REAL(start), REAL(fmax(end, last_kill)),
-        TEXT(ending_names[match->ending]),
-        INTEGER(match->ending == ENDING_RESTART && !summary->follows_restart),
-        INTEGER(summary->has_player && summary->dialect != USARSIM),
-        INTEGER(has_hits(match, summary)), ROW_ID(match->nav.row_id), REAL(match->cell_size),
-        INTEGER(tape.number), TEXT(summary->server), ROW_ID((int64_t)match->level->goal),
-        INTEGER(1),
-        INTEGER(tape.is_recording && summary->has_open_connection && match->ending == ENDING_NONE),
-        INTEGER(run_facts_is_simulated(match->connections.items[0]->run)));
+    const bool is_running =
+        tape.is_recording && summary->has_open_connection && match->ending == ENDING_NONE;
+
+    ADD_ROW(match->tables, "match_times", ID(MATCH, match->row_id),
+            INTEGER((origin_us != 0 ? origin_us : tape.guessed_unix_us) +
+                    (is_running ? summary->start_us : match->end_us)));
+    ADD_ROW(match->tables, "matches", ID(MATCH, match->row_id), TEXT(tape.path),
+            TEXT(match->level->map), TEXT(match->level->game_type),
+            TEXT(dialect_name(summary->dialect)), TEXT(origin_us != 0 ? date.text : NULL),
+            TAPE_TIME(summary->start_us), TAPE_TIME(match->end_us), REAL(start),
+            REAL(fmax(end, last_kill)), TEXT(ending_names[match->ending]),
+            INTEGER(match->ending == ENDING_RESTART && !summary->follows_restart),
+            INTEGER(summary->has_player && summary->dialect != USARSIM),
+            INTEGER(has_hits(match, summary)), ID(GRAPH, match->nav.row_id), REAL(match->cell_size),
+            THIS_TAPE, TEXT(summary->server), POSITIVE((int64_t)match->level->goal), INTEGER(1),
+            INTEGER(is_running), INTEGER(run_facts_is_simulated(match->connections.items[0]->run)));
     for (size_t i = 0; i < match->level->mutators.count; i++)
-        ADD_ROW(match->tables, "mutators", INTEGER(match->row_id),
+        ADD_ROW(match->tables, "mutators", ID(MATCH, match->row_id),
                 TEXT(match->level->mutators.items[i]));
 }
 
@@ -86,13 +89,13 @@ static void store_match_connection(const struct match *match, struct connection_
 
     facts->match_id = match->row_id;
     facts->player_id = player_row_id(match_find_player(match, facts->self));
-    ADD_ROW(match->tables, "match_connections", INTEGER(match->row_id), INTEGER(connection),
-            TEXT(kind_names[facts->kind]), ROW_ID(facts->player_id), TAPE_TIME(facts->start_us),
+    ADD_ROW(match->tables, "match_connections", ID(MATCH, match->row_id), INTEGER(connection),
+            TEXT(kind_names[facts->kind]), ID(PLAYER, facts->player_id), TAPE_TIME(facts->start_us),
             TAPE_TIME(facts->end_us), INTEGER(facts->lines), TEXT(facts->connection->identity));
     for (size_t i = 0; i < facts->skipped.count; i++) {
         const struct skipped *const skipped = &facts->skipped.items[i];
 
-        ADD_ROW(match->tables, "skipped_lines", INTEGER(match->row_id), INTEGER(connection),
+        ADD_ROW(match->tables, "skipped_lines", ID(MATCH, match->row_id), INTEGER(connection),
                 TAPE_TIME(skipped->tape_us), TEXT(skipped->is_malformed ? "malformed" : "unknown"),
                 TEXT(skipped->type), INTEGER(skipped->lines));
     }

@@ -18,9 +18,11 @@ struct summary {
 /* The tape that the facts were read from. */
 struct tape_info {
     const char *path;
-    int64_t number;  /* among those that were given, from 1 */
-    int64_t unix_us; /* at tape time 0, or 0 if that is unknown */
+    int64_t unix_us;         /* at tape time 0, or 0 if that is unknown */
+    int64_t guessed_unix_us; /* the same, by the time of its file */
     bool is_recording;
+    bool keeps_only_scores; /* see past.h */
+    struct floors *floors;  /* NULL unless they are wanted */
 };
 
 struct summary summary_make(const facts_list *connections);

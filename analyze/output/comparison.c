@@ -1,6 +1,6 @@
 #include "analyze/output/comparison.h"
 
-#include "analyze/figures/fact_tables.h"
+#include "analyze/figures/inserter.h"
 #include "lib/stats/difference.h"
 #include "lib/util/sql.h"
 
@@ -53,7 +53,7 @@ static void store_figure(struct fact_tables *tables, const struct figure *figure
 
 bool comparison_store(sqlite3 *db, struct error *error)
 {
-    struct fact_tables tables = {.db = db};
+    struct fact_tables tables = {0};
     figure_list figures = {0};
     const bool ok = read_figures(db, &figures) || SQL_FAIL(db, error, "cannot compare the bots");
 
@@ -63,5 +63,5 @@ bool comparison_store(sqlite3 *db, struct error *error)
         free(figures.items[i].pairs.items);
     }
     free(figures.items);
-    return tables_finish(&tables, error) && ok;
+    return tables_move_to(&tables, db, error) && ok;
 }

@@ -59,23 +59,29 @@ static const char failures_sql[] =
     "   AND NOT (f.kind = 'crash' AND ?2) AND NOT (f.kind = 'freeze' AND ?3)"
     " GROUP BY tape_number, 2, f.kind";
 
+static const char indexes_sql[] =
+    "CREATE INDEX kills_by_victim ON kills (victim_id);"
+    "CREATE INDEX mishaps_by_player ON mishaps (player_id);"
+    "CREATE INDEX IF NOT EXISTS episodes_by_player ON episodes (player_id, kind)";
+
 struct tester {
     sqlite3 *db;
+    sqlite3_stmt *moment;
+    sqlite3_stmt *absence;
     FILE *out;
     struct junit junit;
     bool are_met;
 };
 
-static void append_answer(sqlite3 *db, const char *sql, sqlite3_stmt *player, const char *figure,
+static void append_answer(sqlite3_stmt *query, sqlite3_stmt *player, const char *figure,
                           struct buffer *out)
 {
-    sqlite3_stmt *const query = sql_prepare(db, sql);
 
     sqlite3_bind_int64(query, 1, sqlite3_column_int64(player, PLAYER_ID));
     sqlite3_bind_text(query, 2, figure, -1, SQLITE_STATIC);
     if (sqlite3_step(query) == SQLITE_ROW)
         buffer_append(out, column_text(query, 0));
-    sqlite3_finalize(query);
+    sqlite3_reset(query);
 }
 
 static bool names_figure(const char *rule, const char *figure)
@@ -90,7 +96,8 @@ static bool names_figure(const char *rule, const char *figure)
     return false;
 }
 
-static void append_figures(sqlite3 *db, sqlite3_stmt *player, const char *rule, struct buffer *out)
+static void append_figures(const struct tester *tester, sqlite3_stmt *player, const char *rule,
+                           struct buffer *out)
 {
     for (int i = FIRST_FIGURE; i < sqlite3_column_count(player); i++) {
         const char *const figure = sqlite3_column_name(player, i);
@@ -101,7 +108,7 @@ static void append_figures(sqlite3 *db, sqlite3_stmt *player, const char *rule, 
         text_append_printable(out, sqlite3_column_type(player, i) == SQLITE_NULL
                                        ? SPAN("unknown")
                                        : column_text(player, i));
-        append_answer(db, moment_sql, player, figure, out);
+        append_answer(tester->moment, player, figure, out);
         buffer_push(out, '\n');
     }
 }
@@ -133,8 +140,8 @@ static void report_player(struct tester *tester, sqlite3_stmt *player, const cha
     struct buffer details = {0};
 
     if (!is_met)
-        append_figures(tester->db, player, rule, &details);
-    append_answer(tester->db, absence_sql, player, "", &details);
+        append_figures(tester, player, rule, &details);
+    append_answer(tester->absence, player, "", &details);
     report(tester,
            (struct junit_case){column_text(player, TAPE), column_text(player, LABEL),
                                is_met ? JUNIT_PASSED : JUNIT_FAILURE,
@@ -198,17 +205,32 @@ static bool report_failures(struct tester *tester, const struct requirements *re
     return sql_finish(failures) || SQL_FAIL(tester->db, error, "cannot list the failures");
 }
 
+void requirements_add_needs(const struct requirements *requirements, struct needs *needs)
+{
+    const char *const queries[] = {players_sql, moment_sql, failures_sql, "omissions"};
+
+    for (size_t i = 0; i < COUNT_OF(queries); i++)
+        needs_add(needs, queries[i]);
+    for (size_t i = 0; i < requirements->count; i++)
+        needs_add_query(needs, requirements->rules[i]);
+}
+
 bool requirements_test(sqlite3 *db, const struct requirements *requirements, FILE *out,
                        bool *are_met, struct error *error)
 {
     struct tester tester = {.db = db, .out = out, .are_met = true};
-    bool ok = true;
+    bool ok = sql_run(db, indexes_sql) || SQL_FAIL(db, error, "cannot test the rules");
+
+    tester.moment = sql_prepare(db, moment_sql);
+    tester.absence = sql_prepare(db, absence_sql);
 
     /* Otherwise a misspelled name in double quotes would be a string, and might pass. */
     sqlite3_db_config(db, SQLITE_DBCONFIG_DQS_DML, 0, NULL);
     for (size_t i = 0; ok && i < requirements->count; i++)
         ok = test_rule(&tester, requirements->rules[i], requirements->player, error);
     ok = ok && report_failures(&tester, requirements, error);
+    sqlite3_finalize(tester.moment);
+    sqlite3_finalize(tester.absence);
     omissions_log(db, FROM_RULES);
     *are_met = tester.are_met;
     if (ok && requirements->junit_path != NULL)

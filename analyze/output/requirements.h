@@ -5,6 +5,7 @@
 #include <sqlite3.h>
 #include <stdio.h>
 
+#include "analyze/figures/needs.h"
 #include "lib/util/error.h"
 
 struct requirements {
@@ -13,6 +14,8 @@ struct requirements {
     const char *player;     /* a name, label or id; NULL for all */
     const char *junit_path; /* may be NULL */
 };
+
+void requirements_add_needs(const struct requirements *requirements, struct needs *needs);
 
 /*
  * A rule that is unknown is missed, and with no player to test every rule is. A bot that crashed or

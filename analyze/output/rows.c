@@ -90,7 +90,7 @@ static void append_json_value(struct buffer *out, sqlite3_stmt *query, int colum
     const int type = sqlite3_column_type(query, column);
 
     if (is_number(query, column))
-        buffer_append(out, column_text(query, column));
+        column_append_number(out, query, column);
     else if (type == SQLITE_NULL || type == SQLITE_FLOAT)
         buffer_append(out, SPAN("null"));
     else if (is_json)
@@ -168,7 +168,7 @@ static void print_csv_line(struct rows *rows, bool is_heading)
 
         buffer_append(&rows->line, span_of(i > 0 ? "," : ""));
         if (!is_heading && is_number(rows->query, field.column))
-            buffer_append(&rows->line, column_text(rows->query, field.column));
+            column_append_number(&rows->line, rows->query, field.column);
         else
             append_csv_text(&rows->line,
                             is_heading ? field.name : column_text(rows->query, field.column));
@@ -207,7 +207,7 @@ static void add_number(struct rows *rows, struct shown_column field)
 {
     if (field.may_be_too_low && sqlite3_column_int64(rows->query, rows->unreported_column) > 0)
         buffer_append(&rows->line, SPAN(">="));
-    buffer_append(&rows->line, column_text(rows->query, field.column));
+    column_append_number(&rows->line, rows->query, field.column);
     table_add_number(&rows->table, buffer_span(&rows->line));
     rows->line.size = 0;
 }

@@ -6,6 +6,7 @@
 #include "lib/util/embed.h"
 #include "lib/util/log.h"
 #include "lib/util/parse.h"
+#include "lib/util/sql.h"
 #include "lib/util/text.h"
 
 EMBED(sections_sql, "analyze/output/sections.sql");
@@ -18,10 +19,9 @@ enum { FOR_EVERYONE = 1, FOR_A_PLAYER = 2, IN_TEXT = 3, IN_JSON = 4, IN_CSV = 8,
 struct section {
     const char *name;
     const char *title;
-    unsigned usually; /* bits of the enum above */
-    bool is_overall;  /* of all the matches together */
-    bool needs_coaching;
-    bool needs_occupancy;
+    unsigned usually;      /* bits of the enum above */
+    bool is_overall;       /* of all the matches together */
+    bool is_coaching;      /* its totals do not go by results */
     const char *json_name; /* if it is not the name */
     const struct matrix_style
         *matrix; /* in text, columns 2 and 4 name a cell, and the last fills it */
@@ -32,7 +32,7 @@ static const struct matrix_style cross_table = {"Entrant", "Against ", "."};
 
 static const struct section sections[] = {
     {"advice", "Largest gaps to the field", .usually = FOR_A_PLAYER, .is_overall = true,
-     .needs_coaching = true},
+     .is_coaching = true},
     {"scoreboard", "Scoreboard", .usually = IN_TEXT},
     {"players", "Players", .usually = IN_JSON | IN_CSV},
     {"teams", "Teams", .usually = IN_TEXT | IN_JSON},
@@ -43,10 +43,10 @@ static const struct section sections[] = {
     {"damage", "Damage", .usually = IN_TEXT},
     {"weapons", "Weapons", .usually = FOR_A_PLAYER | IN_JSON},
     {"opponents", "Opponents", .usually = FOR_A_PLAYER | IN_JSON},
-    {"accuracy", "Accuracy (estimated)", .usually = FOR_A_PLAYER, .needs_coaching = true},
-    {"habits", "Habits", .usually = FOR_A_PLAYER, .needs_coaching = true},
-    {"states", "By state", .usually = FOR_A_PLAYER, .needs_coaching = true},
-    {"fights", "Fights", .needs_coaching = true},
+    {"accuracy", "Accuracy (estimated)", .usually = FOR_A_PLAYER, .is_coaching = true},
+    {"habits", "Habits", .usually = FOR_A_PLAYER, .is_coaching = true},
+    {"states", "By state", .usually = FOR_A_PLAYER, .is_coaching = true},
+    {"fights", "Fights", .is_coaching = true},
     {"movement", "Movement", .usually = IN_TEXT},
     {"stuck", "Stuck", .usually = IN_TEXT},
     {"categories", "Pickups", .usually = IN_TEXT},
@@ -59,12 +59,12 @@ static const struct section sections[] = {
     {"findings", "Ignored commands and cheats (see gbtape lint)", .usually = IN_TEXT | IN_JSON},
     {"kills", "Deaths", .usually = IN_JSON},
     {"scores", "Score over time", .usually = IN_JSON, .json_name = "score_timeline"},
-    {"occupancy", "Occupancy", .needs_occupancy = true},
+    {"occupancy", "Occupancy", .usually = 0},
     {"standings", "Standings", .usually = IN_TEXT | IN_JSON, .is_overall = true},
     {"cross", "Cross-table (wins-draws-losses)", .usually = IN_TEXT | IN_JSON, .is_overall = true,
      .json_name = "cross_table", .matrix = &cross_table},
     {"results", "Results", .usually = IN_TEXT | IN_JSON, .is_overall = true},
-    {"field", "Habits beside the field's", .is_overall = true, .needs_coaching = true},
+    {"field", "Habits beside the field's", .is_overall = true, .is_coaching = true},
     {"comparison", "Comparison", .usually = TO_COMPARE, .is_overall = true},
     {"omissions", "Matches that are left out", .is_overall = true},
 };
@@ -125,14 +125,23 @@ bool stats_check(const struct stats_request *request, struct analysis_request *t
     bool is_wanted[SECTION_COUNT] = {0};
     const bool ok = choose_sections(request, is_wanted, error);
 
+    needs_add_script(&tapes->needs, sections_sql);
+    needs_add_script(&tapes->needs, coaching_sections_sql);
+    needs_add(&tapes->needs, "section_match section_omissions simulation_note shown");
+    if (request->compared[0] != NULL)
+        needs_add(&tapes->needs, "compared_figures comparison");
     for (size_t i = 0; i < SECTION_COUNT; i++) {
-        tapes->wants_coaching |= is_wanted[i] && sections[i].needs_coaching;
-        tapes->wants_occupancy |= is_wanted[i] && sections[i].needs_occupancy;
+        char view[32];
+
+        snprintf(view, sizeof view, "section_%s", sections[i].name);
+        if (is_wanted[i])
+            needs_add(&tapes->needs, view);
     }
     return ok;
 }
 
-static bool define_sections(const struct stats_printer *printer, struct error *error)
+static bool define_sections(const struct stats_printer *printer, const struct needs *needs,
+                            struct error *error)
 {
     const struct stats_request *const request = printer->request;
     int64_t shown = 0;
@@ -140,9 +149,10 @@ static bool define_sections(const struct stats_printer *printer, struct error *e
 
     if (!sql_runf(printer->db,
                   "CREATE TEMP TABLE options AS"
-                  " SELECT %Q AS player, %Q AS \"first\", %Q AS second; %s %s",
-                  request->player, request->compared[0], request->compared[1], sections_sql,
-                  coaching_sections_sql))
+                  " SELECT %Q AS player, %Q AS \"first\", %Q AS second",
+                  request->player, request->compared[0], request->compared[1]) ||
+        !needs_run(needs, printer->db, sections_sql) ||
+        !needs_run(needs, printer->db, coaching_sections_sql))
         return SQL_FAIL(printer->db, error, "cannot work out the statistics");
     if (request->player != NULL && sql_integer(printer->db, "SELECT count(*) FROM shown", &shown) &&
         shown == 0)
@@ -241,7 +251,7 @@ static void print_text_section(struct stats_printer *printer, size_t index, int6
 
     if (!is_asked_for &&
         (!has_row(cursor, match_id) ||
-         (section->is_overall && !section->needs_coaching && printer->match_count < 2)))
+         (section->is_overall && !section->is_coaching && printer->match_count < 2)))
         return;
     fprintf(printer->out, "%s%s\n", printer->has_printed ? "\n" : "", section->title);
     printer->has_printed = true;
@@ -360,7 +370,7 @@ static void add_omissions(struct stats_printer *printer)
 
     for (size_t i = 0; i < OMISSIONS; i++) {
         has_total |= printer->is_wanted[i] && sections[i].is_overall;
-        if (printer->is_wanted[i] && sections[i].is_overall && !sections[i].needs_coaching)
+        if (printer->is_wanted[i] && sections[i].is_overall && !sections[i].is_coaching)
             from = FROM_RESULTS;
     }
     if (!has_total)
@@ -372,13 +382,16 @@ static void add_omissions(struct stats_printer *printer)
             format == FORMAT_JSON || omissions_exist(printer->db, from);
 }
 
-bool stats_print(sqlite3 *db, const struct stats_request *request, FILE *out, struct error *error)
+bool stats_print(const struct analysis *analysis, const struct stats_request *request, FILE *out,
+                 struct error *error)
 {
     static void (*const print[])(struct stats_printer *) = {
         [FORMAT_TEXT] = print_text, [FORMAT_JSON] = print_json, [FORMAT_CSV] = print_csv};
+    sqlite3 *const db = analysis->db;
     struct stats_printer printer = {.db = db, .request = request, .out = out};
 
-    if (!choose_sections(request, printer.is_wanted, error) || !define_sections(&printer, error))
+    if (!choose_sections(request, printer.is_wanted, error) ||
+        !define_sections(&printer, &analysis->request->needs, error))
         return false;
     if (sql_integer(db, "SELECT count(*) FROM matches", &printer.match_count) &&
         printer.match_count == 0)

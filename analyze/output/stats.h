@@ -18,6 +18,7 @@ struct stats_request {
 bool stats_check(const struct stats_request *request, struct analysis_request *tapes,
                  struct error *error);
 
-bool stats_print(sqlite3 *db, const struct stats_request *request, FILE *out, struct error *error);
+bool stats_print(const struct analysis *analysis, const struct stats_request *request, FILE *out,
+                 struct error *error);
 
 #endif

@@ -26,18 +26,37 @@ size_t connection_facts_cost(const struct connection_facts *facts)
     return cost;
 }
 
+static void *copy_of(const void *items, size_t count, size_t item_size)
+{
+    return count > 0 ? memcpy(xreallocarray(NULL, count, item_size), items, count * item_size)
+                     : NULL;
+}
+
+struct connection_facts *connection_facts_copy(struct connection_facts *facts)
+{
+    struct connection_facts *const copy = copy_of(facts, 1, sizeof *facts);
+
+#define COPY_FACTS(name)                                                                           \
+    copy->name.items = copy_of(facts->name.items, facts->name.count, sizeof *facts->name.items);   \
+    copy->name.capacity = facts->name.count;
+    TIMED_FACTS(COPY_FACTS)
+    OTHER_FACTS(COPY_FACTS)
+#undef COPY_FACTS
+    copy->command_texts = (struct buffer){0};
+    buffer_append(&copy->command_texts, buffer_span(&facts->command_texts));
+    copy->lint = lint_findings_copy(&facts->lint);
+    copy->original = facts;
+    copy->level->users++;
+    return copy;
+}
+
 void connection_facts_free(struct connection_facts *facts)
 {
 #define FREE_FACTS(name) free(facts->name.items);
     TIMED_FACTS(FREE_FACTS)
+    OTHER_FACTS(FREE_FACTS)
 #undef FREE_FACTS
-    free(facts->ticks.items);
-    free(facts->speed_changes_us.items);
-    free(facts->reactions_us.items);
-    free(facts->lateness_us.items);
-    free(facts->departures.items);
-    free(facts->people.items);
-    free(facts->skipped.items);
+    buffer_free(&facts->command_texts);
     lint_findings_free(&facts->lint);
     if (--facts->level->users == 0)
         level_free(facts->level);

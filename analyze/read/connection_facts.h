@@ -15,6 +15,7 @@
 #include "lib/game/level.h"
 #include "lib/lint/findings.h"
 #include "lib/tape/connection.h"
+#include "lib/util/buffer.h"
 
 enum connection_kind { CONNECTION_BOT, CONNECTION_OBSERVER, CONNECTION_CONTROL };
 enum ending { ENDING_NONE, ENDING_FINISH, ENDING_MAP_CHANGE, ENDING_RESTART };
@@ -88,6 +89,16 @@ struct death_report {
     const char *victim; /* NULL in a DIE: it is the connection's own player */
     const char *killer;
     const struct game_class *type;
+    size_t kill; /* its number among the match's kills, from 1, once kills_merge has found that */
+};
+
+/* Kills that are alike, and whose reports are gone; see match/past.h. */
+struct kill_sum {
+    const char *killer;
+    const char *victim;
+    const char *kind;
+    const char *weapon;
+    int64_t times;
 };
 
 /* A DAM or a HIT. */
@@ -155,8 +166,12 @@ struct shot {
     struct vector shooter_place;
 };
 
-/* How much is read. Each level has those before it too. */
-enum detail { DETAIL_USUAL, DETAIL_STATES, DETAIL_COMMANDS };
+/* What is read only if it is asked for. */
+struct detail {
+    bool has_lint;
+    bool has_states;
+    bool has_commands;
+};
 
 /* What one batch says of the connection's own player. */
 struct own_state {
@@ -182,7 +197,7 @@ struct own_state {
 
 struct sent_command {
     struct fact_time at;
-    const char *text;
+    size_t text_offset;  /* in `command_texts` */
     struct vector place; /* where it is to move, shoot or look */
     const char *target;  /* the id that it names as its Target, or NULL */
 };
@@ -239,6 +254,7 @@ struct connection_facts {
     ARRAY(struct departure) departures;
     ARRAY(struct person) people;
     ARRAY(struct skipped) skipped;
+    ARRAY(struct kill_sum) earlier_kills;
     lint_finding_list lint;
 
     ARRAY(struct team_change) team_changes;
@@ -258,6 +274,9 @@ struct connection_facts {
     ARRAY(struct shot) shots;
     ARRAY(struct own_state) states;
     ARRAY(struct sent_command) commands;
+    struct buffer command_texts; /* each as names_append_text has it */
+
+    struct connection_facts *original; /* of a copy */
 
     /* Once its match is stored; 0 or NULL for none. */
     int64_t match_id;
@@ -271,6 +290,11 @@ struct connection_facts {
     X(team_changes) X(samples) X(sightings) X(moves) X(weapons) X(deaths) X(taken) X(dealt) \
     X(pickups) X(walls_and_falls) X(scores) X(objectives) X(box_sightings) X(shots) \
     X(states) X(commands) X(harmless)
+
+#define OTHER_FACTS(X) \
+    X(ticks) X(speed_changes_us) X(reactions_us) X(lateness_us) X(departures) X(people) X(skipped) \
+    X(earlier_kills)
+
 /* clang-format on */
 
 typedef ARRAY(struct connection_facts *) facts_list;
@@ -280,6 +304,9 @@ int connection_facts_compare(const void *first, const void *second);
 
 /* A measure of the memory and time that analysing it takes: 1 for a fact, 10 for an event. */
 size_t connection_facts_cost(const struct connection_facts *facts);
+
+/* For the caller to free. They share their level. */
+struct connection_facts *connection_facts_copy(struct connection_facts *facts);
 
 /* Also frees its level, unless other connection_facts still use that. */
 void connection_facts_free(struct connection_facts *facts);

@@ -142,7 +142,8 @@ void dispatch_line(struct fact_reader *reader, struct typed_line *typed)
     reader->time_us = line->time_us;
     reader->waited_us =
         line->side == SIDE_SERVER ? run_facts_delay_us(reader->facts->run, line->time_us) : 0;
-    lint_line(reader);
+    if (reader->detail.has_lint)
+        lint_line(reader);
     if (line->follows_gap) {
         reader->has_gap = true;
         reader->is_in_batch = false;
@@ -157,7 +158,7 @@ void dispatch_line(struct fact_reader *reader, struct typed_line *typed)
         count_skipped(reader, true);
     else
         take_server_line(reader, type);
-    if (reader->detail > DETAIL_USUAL && !line->is_cut_off)
+    if (reader->detail.has_states && !line->is_cut_off)
         states_note_line(reader, type);
     reader->facts->lines++;
     reader->facts->end_us = line->time_us;

@@ -173,7 +173,9 @@ static bool add_player_score(struct fact_reader *reader, const char *id, double 
     if (who == NULL || isnan(points))
         return false;
     const struct score score = {reader_now(reader), who->person.id, NAN, points, deaths};
-    if (who->score_index == NO_INDEX ||
+    /* The index is stale once old scores have been dropped. */
+    if (who->score_index >= facts->scores.count ||
+        facts->scores.items[who->score_index].player != score.player ||
         !is_same_score(&facts->scores.items[who->score_index], &score)) {
         ARRAY_PUSH(&facts->scores, score);
         who->score_index = facts->scores.count;

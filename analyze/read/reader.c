@@ -114,7 +114,7 @@ static enum connection_kind recorded_kind(const struct connection *connection)
     return strcmp(connection->kind, KIND_CONTROL) == 0 ? CONNECTION_CONTROL : CONNECTION_BOT;
 }
 
-struct fact_reader reader_begin(const struct connection *connection, enum detail detail,
+struct fact_reader reader_begin(const struct connection *connection, struct detail detail,
                                 struct names *names, facts_list *all_facts)
 {
     struct fact_reader reader = {
@@ -132,6 +132,18 @@ struct fact_reader reader_begin(const struct connection *connection, enum detail
     add_facts(&reader, (struct connection_facts){.connection = connection,
                                                  .kind = recorded_kind(connection)});
     return reader;
+}
+
+struct connection_facts *reader_copy_facts(const struct fact_reader *reader)
+{
+    struct connection_facts *const copy = connection_facts_copy(reader->facts);
+    struct linter linter = reader->linter;
+
+    linter.findings = lint_findings_copy(&linter.findings);
+    copy->lint = linter_take_findings(&linter);
+    copy->is_last = true;
+    reactions_finish(&reader->reactions, copy);
+    return copy;
 }
 
 void reader_end(struct fact_reader *reader)

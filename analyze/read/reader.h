@@ -24,7 +24,7 @@ struct owned_weapon {
 
 struct fact_reader {
     facts_list *all_facts; /* the caller's; `facts` is the last that this reader added */
-    enum detail detail;
+    struct detail detail;
     struct names *names;
     struct connection_facts *facts;
     size_t facts_count;
@@ -61,8 +61,11 @@ struct fact_reader {
 };
 
 /* The reader appends to `all_facts`, whose items are for the caller to free. */
-struct fact_reader reader_begin(const struct connection *connection, enum detail detail,
+struct fact_reader reader_begin(const struct connection *connection, struct detail detail,
                                 struct names *names, facts_list *all_facts);
+
+/* A copy of the facts that it is reading, as if the connection ended now. */
+struct connection_facts *reader_copy_facts(const struct fact_reader *reader);
 
 /* Call it when the connection has ended. It frees the reader. */
 void reader_end(struct fact_reader *reader);

@@ -11,25 +11,31 @@ static int compare_delays(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
-/* run_read_setup would also unpack the run's files and timings. */
-struct run_facts run_facts_read(struct tape *tape, const struct run *run)
+static void add_delay(struct run_facts *facts, const struct run_event *event, bool *is_sorted)
 {
-    struct run_facts facts = {.run = run};
+    *is_sorted &= facts->delays.count == 0 || ARRAY_LAST(&facts->delays).time_us <= event->time_us;
+    ARRAY_PUSH(&facts->delays,
+               (struct read_delay){event->time_us, clock_earlier(event->amount, event->time_us)});
+}
+
+/* run_read_setup would also unpack the run's files and timings. */
+void run_facts_update(struct run_facts *facts, struct tape *tape, const struct run *run)
+{
     struct run_setup setup = run_setup_new(run_settings_unstored());
     struct run_event event;
+    bool is_sorted = true;
 
-    for (int64_t next = 0; run_next_event(tape, run, &next, &event);) {
+    facts->run = *run;
+    while (run_next_event(tape, run, &facts->events_read, &event)) {
         if (event.kind == RUN_SETTING)
             run_setup_add_event(&setup, &event);
         else if (event.kind == RUN_DELAY && event.amount > 0)
-            ARRAY_PUSH(
-                &facts.delays,
-                (struct read_delay){event.time_us, clock_earlier(event.amount, event.time_us)});
+            add_delay(facts, &event, &is_sorted);
     }
-    ARRAY_SORT(&facts.delays, compare_delays);
-    facts.is_simulated = setup.settings.is_simulated != 0;
+    if (!is_sorted)
+        ARRAY_SORT(&facts->delays, compare_delays);
+    facts->is_simulated |= setup.settings.is_simulated != 0;
     run_setup_free(&setup);
-    return facts;
 }
 
 void run_facts_free(struct run_facts *facts)

@@ -14,12 +14,14 @@ struct read_delay {
 };
 
 struct run_facts {
-    const struct run *run;
+    struct run run;
+    int64_t events_read;
     bool is_simulated;
     ARRAY(struct read_delay) delays; /* in order of time */
 };
 
-struct run_facts run_facts_read(struct tape *tape, const struct run *run);
+/* Takes in what is new of the run. The facts are zeroed at first. */
+void run_facts_update(struct run_facts *facts, struct tape *tape, const struct run *run);
 void run_facts_free(struct run_facts *facts);
 
 /* Of the server's lines that were recorded at that time. It is 0 if `facts` is NULL. */

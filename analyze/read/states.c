@@ -118,15 +118,16 @@ static void note_command(struct fact_reader *reader, enum message_type type,
 {
     if (type == GB_SHOOT && state != NULL)
         state->is_told_to_shoot = true;
-    if (reader->detail < DETAIL_COMMANDS)
+    if (!reader->detail.has_commands)
         return;
 
     const enum attribute_name place = reader_either(reader, ATTR_FirstLocation, ATTR_Location);
 
     ARRAY_PUSH(&reader->facts->commands,
-               (struct sent_command){
-                   reader_now(reader), names_text(reader->names, typed_line_spell(reader->typed)),
-                   reader_commanded_place(reader, place), reader_id(reader, ATTR_Target)});
+               (struct sent_command){reader_now(reader), reader->facts->command_texts.size,
+                                     reader_commanded_place(reader, place),
+                                     reader_id(reader, ATTR_Target)});
+    names_append_text(&reader->facts->command_texts, typed_line_spell(reader->typed));
 }
 
 void states_note_line(struct fact_reader *reader, enum message_type type)

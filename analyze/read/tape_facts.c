@@ -37,13 +37,19 @@ struct connection_job {
 
 struct tape_facts {
     struct tape *tape;
-    enum detail detail;
+    struct detail detail;
+    bool follows;
     struct name_pool names;
-    ARRAY(struct run_facts) runs;
+    /* Facts point to these, so each stays where it is when the tape is reopened. */
+    ARRAY(struct run_facts *) runs;
+    ARRAY(struct connection *) connections;
+
     ARRAY(const struct connection *) by_start;
     size_t begun; /* how many of those have a job, or had one */
     ARRAY(struct connection_job *) under_way;
     int64_t until_us;
+    int64_t end_us; /* of the tape */
+    int64_t file_bytes;
     struct task_pool *pool;
     atomic_int_least64_t budget;
 };
@@ -77,7 +83,8 @@ static void read_on(struct tape_facts *all, struct connection_job *job)
         struct typed_line *const typed = typed_reader_next(job->lines);
 
         if (typed == NULL) {
-            end_job(job);
+            if (!all->follows || !tape_may_add_to(all->tape, job->connection))
+                end_job(job);
             break;
         }
         time_us = typed->line.time_us;
@@ -100,7 +107,7 @@ static void read_connection(void *context)
         job->lines = typed_reader_open(all->tape, connection->id, all->pool);
         job->reader = reader_begin(connection, all->detail, &job->names, &job->facts);
         if (connection->run != 0)
-            job->reader.facts->run = &all->runs.items[connection->run - 1];
+            job->reader.facts->run = all->runs.items[connection->run - 1];
     }
     typed_reader_look_ahead(job->lines, threads > 1 ? (2 * threads - 1) / all->under_way.count : 0);
     read_on(all, job);
@@ -162,6 +169,9 @@ static int64_t give_complete(struct tape_facts *all, facts_list *complete)
     int64_t complete_us = next_to_begin(all) ? next_to_begin(all)->start_us : NEVER;
     size_t kept = 0;
 
+    if (all->follows && tape_state(all->tape) == TAPE_RECORDING)
+        complete_us = clock_earlier(complete_us, all->end_us + 1);
+
     for (size_t i = 0; i < all->under_way.count; i++) {
         struct connection_job *const job = all->under_way.items[i];
         facts_list *const own = &job->facts;
@@ -191,9 +201,6 @@ bool tape_facts_read(struct tape_facts *all, facts_list *complete, int64_t *comp
         task_start(all->pool, &all->under_way.items[i]->task);
     for (size_t i = all->under_way.count; i-- > 0;)
         task_finish(all->pool, &all->under_way.items[i]->task);
-    for (size_t i = 0; all->budget < 0 && i < all->under_way.count; i++)
-        if (all->under_way.items[i]->lines != NULL)
-            end_job(all->under_way.items[i]);
     *complete_us = give_complete(all, complete);
     name_pool_fix_spellings(&all->names);
     return all->budget >= 0 ||
@@ -212,29 +219,109 @@ static int compare_starts(const void *first, const void *second)
                                       : (a->id > b->id) - (a->id < b->id);
 }
 
-struct tape_facts *tape_facts_open(struct tape *tape, enum detail detail)
+static void update_connections(struct tape_facts *all)
+{
+    for (size_t i = 0; i < tape_connection_count(all->tape); i++) {
+        if (i == all->connections.count) {
+            ARRAY_PUSH(&all->connections, xmalloc(sizeof(struct connection)));
+            ARRAY_PUSH(&all->by_start, all->connections.items[i]);
+        }
+        *all->connections.items[i] = *tape_connection_at(all->tape, i);
+    }
+    if (all->begun < all->by_start.count)
+        qsort((void *)&all->by_start.items[all->begun], all->by_start.count - all->begun,
+              sizeof(struct connection *), compare_starts);
+}
+
+static void update_runs(struct tape_facts *all)
+{
+    for (int64_t id = 1; id <= tape_run_count(all->tape); id++) {
+        if ((size_t)id > all->runs.count)
+            ARRAY_PUSH(&all->runs, xcalloc(1, sizeof(struct run_facts)));
+        run_facts_update(all->runs.items[id - 1], all->tape, tape_run(all->tape, id));
+    }
+}
+
+static bool has_kept_its_connections(const struct tape_facts *all)
+{
+    for (size_t i = 0; i < all->connections.count; i++) {
+        const struct connection *const old = all->connections.items[i];
+        const struct connection *const now =
+            i < tape_connection_count(all->tape) ? tape_connection_at(all->tape, i) : NULL;
+
+        if (now == NULL || now->id != old->id || now->start_unix_us != old->start_unix_us ||
+            now->records < old->records)
+            return false;
+    }
+    return true;
+}
+
+bool tape_facts_take_in_more(struct tape_facts *all)
+{
+    const int64_t file_bytes = tape_file_bytes(all->tape);
+
+    if (!has_kept_its_connections(all))
+        return false;
+    update_connections(all);
+    update_runs(all);
+    all->until_us = all->end_us;
+    all->end_us = tape_end_us(all->tape);
+    if (file_bytes > all->file_bytes) {
+        all->budget += BUDGET_PER_BYTE * (file_bytes - all->file_bytes);
+        all->file_bytes = file_bytes;
+    }
+    return true;
+}
+
+struct tape_facts *tape_facts_open(struct tape *tape, struct detail detail, bool follows,
+                                   struct task_pool *pool)
 {
     struct tape_facts *const all = xmalloc(sizeof *all);
 
-    *all = (struct tape_facts){tape, detail, .names.lock = PTHREAD_MUTEX_INITIALIZER,
-                               .budget = BASE_BUDGET + BUDGET_PER_BYTE * tape_file_bytes(tape)};
-    for (size_t i = 0; i < tape_connection_count(tape); i++)
-        ARRAY_PUSH(&all->by_start, tape_connection_at(tape, i));
-    ARRAY_SORT(&all->by_start, compare_starts);
-    for (int64_t id = 1; id <= tape_run_count(tape); id++)
-        ARRAY_PUSH(&all->runs, run_facts_read(tape, tape_run(tape, id)));
-    all->pool = task_pool_new(8);
+    *all = (struct tape_facts){tape,         detail,
+                               follows,      .names.lock = PTHREAD_MUTEX_INITIALIZER,
+                               .pool = pool, .budget = BASE_BUDGET};
+    tape_facts_take_in_more(all);
     return all;
+}
+
+bool tape_facts_is_at_end(const struct tape_facts *all)
+{
+    return all->until_us == NEVER;
+}
+
+void tape_facts_copy_open(const struct tape_facts *all, facts_list *copies)
+{
+    for (size_t i = 0; i < all->under_way.count; i++)
+        ARRAY_PUSH(copies, reader_copy_facts(&all->under_way.items[i]->reader));
+}
+
+/* Frees the connections that are open, with all that was read of them. */
+static void drop_under_way(struct tape_facts *all)
+{
+    for (size_t i = 0; i < all->under_way.count; i++) {
+        struct connection_job *const job = all->under_way.items[i];
+
+        end_job(job);
+        connection_facts_free(job->facts.items[0]);
+        free((void *)job->facts.items);
+        free(job);
+    }
 }
 
 void tape_facts_close(struct tape_facts *all)
 {
-    task_pool_free(all->pool);
-    for (size_t i = 0; i < all->runs.count; i++)
-        run_facts_free(&all->runs.items[i]);
-    free(all->runs.items);
+    drop_under_way(all);
+    for (size_t i = 0; i < all->runs.count; i++) {
+        run_facts_free(all->runs.items[i]);
+        free(all->runs.items[i]);
+    }
+    for (size_t i = 0; i < all->connections.count; i++)
+        free(all->connections.items[i]);
     name_pool_free(&all->names);
-    free(all->under_way.items);
-    free(all->by_start.items);
+    free((void *)all->runs.items);
+    free((void *)all->connections.items);
+    free((void *)all->under_way.items);
+    free((void *)all->by_start.items);
     free(all);
 }

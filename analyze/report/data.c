@@ -4,20 +4,28 @@
 
 #include "lib/util/text.h"
 
-static void append_value(struct buffer *out, sqlite3_stmt *query, int column)
+void data_append_text(struct buffer *out, struct span text)
 {
-    const int type = sqlite3_column_type(query, column);
     struct buffer printable = {0};
 
-    if (type == SQLITE_TEXT) {
-        text_append_printable(&printable, column_text(query, column));
-        text_append_json(out, buffer_span(&printable));
-        buffer_free(&printable);
-    } else if (type == SQLITE_NULL || !isfinite(sqlite3_column_double(query, column))) {
+    text_append_printable(&printable, text);
+    text_append_json(out, buffer_span(&printable));
+    buffer_free(&printable);
+}
+
+static void append_value(struct buffer *out, sqlite3_stmt *query, int column)
+{
+    sqlite3_value *const value = sqlite3_column_value(query, column);
+    const int type = sqlite3_value_type(value);
+
+    if (type == SQLITE_INTEGER)
+        buffer_append_integer(out, sqlite3_value_int64(value));
+    else if (type == SQLITE_FLOAT && isfinite(sqlite3_value_double(value)))
+        sql_append_real(out, sqlite3_value_double(value));
+    else if (type == SQLITE_TEXT)
+        data_append_text(out, column_text(query, column));
+    else
         buffer_append(out, SPAN("null"));
-    } else {
-        buffer_append(out, column_text(query, column));
-    }
 }
 
 static void append_rows(struct buffer *out, sqlite3_stmt *query)
@@ -47,16 +55,15 @@ static bool append_table(struct buffer *out, sqlite3 *db, struct span name)
     return sql_finish(query);
 }
 
-bool data_append_json(struct buffer *out, sqlite3 *db, struct error *error)
+bool data_append_tables(struct buffer *out, sqlite3 *db, struct error *error)
 {
     sqlite3_stmt *const names =
         sql_prepare(db, "SELECT substr(name, 6) FROM temp.sqlite_schema WHERE name GLOB 'page_*'");
     bool ok = true;
 
-    for (size_t i = 0; ok && sqlite3_step(names) == SQLITE_ROW; i++) {
-        buffer_push(out, i == 0 ? '{' : ',');
+    while (ok && sqlite3_step(names) == SQLITE_ROW) {
         ok = append_table(out, db, column_text(names, 0)) || REPORT_FAIL(db, error);
+        buffer_push(out, ',');
     }
-    buffer_push(out, '}');
     return (sql_finish(names) || REPORT_FAIL(db, error)) && ok;
 }

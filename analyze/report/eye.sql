@@ -1,21 +1,15 @@
 -- The bot's eye: what each recorded player had, saw, did and printed, batch by batch. This follows
 -- report.sql, once report.c has filled the table `printed`.
-
-CREATE INDEX ticks_by_player ON ticks (player_id, batch);
-
--- Of several commands of one type after one batch, only the last.
-CREATE TEMP TABLE last_commands AS
-SELECT player_id, game_time, type, x, y, target_id, text, max(rowid) AS place FROM commands
-WHERE batch > 0 AND type NOT IN ('PASSWORD', 'SETPASS') GROUP BY player_id, batch, type;
-
-CREATE TEMP TABLE player_runs AS
-SELECT DISTINCT c.match_id, c.player_id, tape_number AS tape_id, run
-FROM match_connections AS c JOIN matches USING (match_id)
-JOIN connections USING (tape_number, connection) WHERE run IS NOT NULL AND c.kind = 'bot';
+--
+-- A long match has too many batches and commands to put them all into tables. So eye.c gives only
+-- their number, in `held`, and the `ticks` of the runs that printed something. Afterwards it fills
+-- `ticks`, `sightings` and `last_commands` with the slices that are chosen here.
 
 CREATE TEMP TABLE run_clock AS
 SELECT tape_id, run, tape_time, r.match_id, game_time
-FROM player_runs AS r JOIN ticks USING (player_id) WHERE EXISTS (SELECT * FROM printed);
+FROM player_runs AS r JOIN ticks USING (player_id) ORDER BY r.rowid, ticks.rowid;
+
+DELETE FROM ticks;
 
 CREATE INDEX temp.run_clock_by_time ON run_clock (tape_id, run, tape_time);
 
@@ -32,8 +26,7 @@ CREATE TEMP TABLE page_eye AS
 SELECT rows > 100000 AS is_thinned,
        CAST(100000 * (SELECT total(game_end - game_start) FROM lives JOIN players USING (player_id)
                       WHERE source <> 'others') / rows / 16 AS INTEGER) AS moments
-FROM (SELECT 1 + (SELECT count(*) FROM ticks) + (SELECT count(*) FROM last_commands)
-               + (SELECT count(*) FROM timed_printed) AS rows);
+FROM (SELECT 1 + rows + (SELECT count(*) FROM timed_printed) AS rows FROM held);
 
 CREATE TEMP TABLE eye_slices (player_id INTEGER, slice INTEGER, PRIMARY KEY (player_id, slice))
 WITHOUT ROWID;
@@ -54,31 +47,20 @@ SELECT player_id, CAST(start / 4 AS INTEGER) + value FROM chosen, json_each('[0,
 WHERE is_thinned;
 
 -- Where tracks.c thins nothing: those slices, of the player itself and of all whom it saw.
-CREATE TEMP TABLE fine_slices (player_id INTEGER, slice INTEGER, PRIMARY KEY (player_id, slice))
-WITHOUT ROWID;
-
-INSERT INTO fine_slices
-SELECT * FROM eye_slices UNION
-SELECT seen_id, CAST(game_time / 4 AS INTEGER) FROM sightings
-WHERE (player_id, CAST(game_time / 4 AS INTEGER)) IN eye_slices;
+CREATE TEMP VIEW fine_slices AS
+SELECT * FROM eye_slices UNION ALL
+SELECT seen_id, CAST(game_time / 4 AS INTEGER) FROM page_eye CROSS JOIN sightings WHERE is_thinned;
 
 CREATE TEMP VIEW page_ticks AS
-WITH views AS (
-    SELECT player_id, batch, group_concat(seen_id, ' ') AS seen FROM sightings, page_eye
-    WHERE NOT is_thinned OR (player_id, CAST(game_time / 4 AS INTEGER)) IN eye_slices GROUP BY 1, 2
-)
+WITH views AS (SELECT player_id, batch, group_concat(seen_id, ' ') AS seen FROM sightings GROUP BY 1, 2)
 SELECT player_id, game_time, yaw * 360 / 65536 AS heading, health, armour, adrenaline, weapon, ammo,
        alt_ammo, better_weapon, is_shooting, sees_enemy, state, seen
-FROM ticks LEFT JOIN views USING (player_id, batch), page_eye
-WHERE NOT is_thinned OR (player_id, CAST(game_time / 4 AS INTEGER)) IN eye_slices
-ORDER BY player_id, game_time;
+FROM ticks LEFT JOIN views USING (player_id, batch) ORDER BY player_id, game_time;
 
 CREATE TEMP VIEW page_commands AS
 SELECT player_id, game_time, type, CAST(round(x) AS INTEGER) AS x, CAST(round(y) AS INTEGER) AS y,
        target_id, text
-FROM last_commands, page_eye
-WHERE NOT is_thinned OR (player_id, CAST(game_time / 4 AS INTEGER)) IN eye_slices
-ORDER BY player_id, game_time, place;
+FROM last_commands ORDER BY player_id, game_time, place;
 
 CREATE TEMP VIEW page_firing AS
 SELECT player_id, game_time, shots, hits FROM (

@@ -1,8 +1,8 @@
 #include "analyze/report/page.h"
 
 #include <stdint.h>
-#include <zlib.h>
 
+#include "analyze/report/deflate.h"
 #include "lib/util/alloc.h"
 #include "lib/util/embed.h"
 
@@ -34,16 +34,13 @@ static void append_base64(struct buffer *out, struct span bytes)
     }
 }
 
-static void append_data(struct buffer *out, struct span json)
+static void append_data(struct buffer *out, struct span json, struct task_pool *pool)
 {
-    uLongf size = compressBound(json.size);
-    Bytef *const deflated = xmalloc(size);
+    struct buffer deflated = {0};
 
-    /* With that much room, only a lack of memory can make it fail. */
-    or_die(compress(deflated, &size, (const Bytef *)json.data, json.size) == Z_OK ? deflated
-                                                                                  : NULL);
-    append_base64(out, (struct span){(const char *)deflated, size});
-    free(deflated);
+    deflate_append(&deflated, json, pool);
+    append_base64(out, buffer_span(&deflated));
+    buffer_free(&deflated);
 }
 
 /* Copies the template up to its next slot, and returns what follows the slot. */
@@ -55,7 +52,7 @@ static const char *append_until(struct buffer *out, const char *template, const 
     return found + strlen(slot);
 }
 
-void page_append(struct buffer *out, struct span json)
+void page_append(struct buffer *out, struct span json, struct task_pool *pool)
 {
     const char *rest = append_until(out, page_html, "@styles@");
 
@@ -64,7 +61,7 @@ void page_append(struct buffer *out, struct span json)
     rest = append_until(out, rest, "@version@");
     buffer_append(out, SPAN(GBTAPE_VERSION));
     rest = append_until(out, rest, "@data@");
-    append_data(out, json);
+    append_data(out, json, pool);
     rest = append_until(out, rest, "@modules@");
     buffer_append(out, EMBEDDED(import_map));
     buffer_append(out, span_of(rest));

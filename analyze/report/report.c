@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "analyze/output/follow.h"
+#include "analyze/follow.h"
 #include "analyze/report/data.h"
 #include "analyze/report/excerpts.h"
 #include "analyze/report/page.h"
@@ -15,24 +15,16 @@
 #include "lib/world/map/navmesh.h"
 
 EMBED(report_sql, "analyze/report/report.sql");
-EMBED(eye_sql, "analyze/report/eye.sql");
 
 enum { SECONDS_TO_RELOAD = 3, LONGEST_PRINTED_LINE = 200 };
 
-static void store_flaws(struct fact_tables *tables, const struct tape *tape, int64_t tape_id)
-{
-    size_t named = 0;
+struct page_writer {
+    const struct report_request *request;
+    struct task_pool *pool;
+    struct excerpts excerpts;
+};
 
-    if (tape_state(tape) == TAPE_UNCLOSED)
-        ADD_ROW(tables, "page_flaws", INTEGER(tape_id),
-                TEXT("it was never closed, so its last moments may be missing"));
-    for (const char *flaw; (flaw = tape_flaw(tape, named)) != NULL; named++)
-        ADD_ROW(tables, "page_flaws", INTEGER(tape_id), TEXT(flaw));
-    if (named < tape_flaw_count(tape))
-        ADD_ROW(tables, "page_flaws", INTEGER(tape_id), TEXT("it has more flaws than these"));
-}
-
-static int64_t store_path(struct fact_tables *tables, const char *path)
+static void store_path(struct fact_tables *tables, const char *path, int64_t tape_id)
 {
     struct buffer word = {0};
 
@@ -40,10 +32,8 @@ static int64_t store_path(struct fact_tables *tables, const char *path)
     if (path[0] == '-')
         buffer_append(&word, SPAN("./"));
     text_append_shell(&word, span_of(path));
-    const int64_t tape_id =
-        ADD_ROW(tables, "page_tapes", NEW_ROW_ID, TEXT(path), TEXT(buffer_text(&word)));
+    ADD_ROW(tables, "page_tapes", INTEGER(tape_id), TEXT(path), TEXT(buffer_text(&word)));
     buffer_free(&word);
-    return tape_id;
 }
 
 static void store_printed(struct fact_tables *tables, struct tape *tape, int64_t tape_id,
@@ -64,36 +54,67 @@ static void store_printed(struct fact_tables *tables, struct tape *tape, int64_t
     output_reader_free(&reader);
 }
 
-/* The analysis has told the user of the tape's flaws already. */
-static bool store_tape(struct fact_tables *tables, const char *path, struct error *error)
+/* The analysis has told of the tapes' flaws already. One that has gone since shows no lines. */
+static bool store_runs(struct fact_tables *tables, const struct analysis *analysis,
+                       struct error *error)
 {
-    struct tape *const tape = tape_open_quietly(path, error);
+    sqlite3_stmt *const tapes = sql_prepare(analysis->db, "SELECT DISTINCT tape_number FROM runs");
+    struct error ignored;
 
-    if (tape == NULL)
-        return false;
-    const int64_t tape_id = store_path(tables, path);
-    const bool ok = excerpts_store(tables, tape, tape_id, error);
-    for (int64_t run = 1; run <= tape_run_count(tape); run++)
-        store_printed(tables, tape, tape_id, run);
-    store_flaws(tables, tape, tape_id);
-    tape_close(tape);
-    return ok;
+    while (sqlite3_step(tapes) == SQLITE_ROW) {
+        const int64_t tape_id = sqlite3_column_int64(tapes, 0);
+        struct tape *const tape =
+            tape_open_quietly(analysis->request->paths[tape_id - 1], &ignored);
+
+        for (int64_t run = 1; tape != NULL && run <= tape_run_count(tape); run++)
+            store_printed(tables, tape, tape_id, run);
+        tape_close(tape);
+    }
+    return sql_finish(tapes) || REPORT_FAIL(analysis->db, error);
 }
 
-static bool gather(const struct analysis *analysis, const struct analysis_request *request,
-                   struct buffer *json, struct error *error)
+static bool fill_tables(const struct analysis *analysis, struct error *error)
 {
-    sqlite3 *const db = analysis->db;
-    struct fact_tables tables = {.db = db};
-    bool ok = sql_run(db, report_sql) || REPORT_FAIL(db, error);
+    const struct fact_tables *const floors = &analysis->request->floors->tables;
+    struct inserter *const inserter = inserter_new(analysis->db);
+    struct fact_tables tables = {0};
 
-    for (size_t i = 0; ok && i < request->path_count; i++)
-        ok = store_tape(&tables, request->paths[i], error);
-    ok = ok && (sql_run(db, eye_sql) || REPORT_FAIL(db, error)) && tracks_store(&tables, error);
-    if (ok && analysis->is_live)
+    for (size_t i = 0; i < floors->tables.count; i++)
+        inserter_add_table(inserter, &floors->tables.items[i], (struct fact_ids){0},
+                           (struct row_filter){0});
+    const bool ok = inserter_finish(inserter, error) && store_runs(&tables, analysis, error);
+
+    for (size_t i = 0; i < analysis->request->path_count; i++)
+        store_path(&tables, analysis->request->paths[i], (int64_t)i + 1);
+    if (analysis->is_live)
         ADD_ROW(&tables, "page_live", INTEGER(SECONDS_TO_RELOAD));
+    return tables_move_to(&tables, analysis->db, error) && ok;
+}
+
+/* Other threads quote the lines and thin the tracks, while this one works on the database. */
+static bool gather(struct page_writer *writer, const struct analysis *analysis, struct buffer *json,
+                   struct error *error)
+{
+    struct tracks tracks = {.analysis = analysis};
+    struct task thinning = {tracks_make, .context = &tracks};
+    bool ok = (sql_run(analysis->db, report_sql) || REPORT_FAIL(analysis->db, error)) &&
+              excerpts_start(&writer->excerpts, analysis, writer->pool, error) &&
+              fill_tables(analysis, error) && eye_store(analysis, &tracks.fine, error) &&
+              tracks_prepare(&tracks, error);
+
+    if (ok)
+        task_start(writer->pool, &thinning);
+    buffer_push(json, '{');
+    ok = ok && data_append_tables(json, analysis->db, error);
+    task_finish(writer->pool, &thinning);
+    buffer_append(json, SPAN("\"walks\":"));
+    buffer_append(json, buffer_span(&tracks.json));
+    buffer_append(json, SPAN(",\"lines\":"));
+    excerpts_finish(&writer->excerpts, writer->pool, json);
+    buffer_push(json, '}');
+    tracks_free(&tracks);
     log_clear_status();
-    return tables_finish(&tables, error) && ok && data_append_json(json, db, error);
+    return ok;
 }
 
 static bool save(const char *path, struct buffer *page, struct error *error)
@@ -134,18 +155,18 @@ static bool check_meshes(const struct report_request *request, sqlite3 *db, stru
     return true;
 }
 
-static bool write_page(void *context, const struct analysis *analysis,
-                       const struct analysis_request *tapes, struct error *error)
+static bool write_page(void *context, const struct analysis *analysis, struct error *error)
 {
-    const struct report_request *const request = context;
-    const char *const path = request->output_path;
+    struct page_writer *const writer = context;
+    const char *const path = writer->request->output_path;
     struct buffer json = {0};
     struct buffer page = {0};
-    bool ok = check_meshes(request, analysis->db, error) && gather(analysis, tapes, &json, error);
+    bool ok = gather(writer, analysis, &json, error) &&
+              check_meshes(writer->request, analysis->db, error);
 
-    page_append(&page, buffer_span(&json));
+    if (ok)
+        page_append(&page, buffer_span(&json), writer->pool);
     ok = ok && save(path, &page, error);
-
     if (ok && !analysis->is_live && strcmp(path, "-") != 0)
         log_note("wrote %s (%s)", path, text_size(page.size).text);
     buffer_free(&json);
@@ -153,23 +174,49 @@ static bool write_page(void *context, const struct analysis *analysis,
     return ok;
 }
 
+static bool write_once(struct page_writer *writer, struct analysis_request *tapes,
+                       size_t *flaw_count, struct error *error)
+{
+    struct analysis analysis;
+
+    if (!analysis_open(&analysis, tapes, error))
+        return false;
+    /* The page of a live tape will not be written again. */
+    analysis.is_live = false;
+    const bool ok = write_page(writer, &analysis, error);
+
+    *flaw_count = analysis.flaw_count;
+    analysis_close(&analysis);
+    return ok;
+}
+
 bool report_write(const struct report_request *request, size_t *flaw_count, struct error *error)
 {
     struct analysis_request tapes = request->tapes;
     struct navmesh *const meshes = xcalloc(request->navmesh_count, sizeof *meshes);
-    const struct viewer viewer = {
-        .show = write_page, .context = (void *)request, .follows = request->follows};
+    struct floors floors = {PTHREAD_MUTEX_INITIALIZER, .meshes = meshes};
+    struct page_writer writer = {request, .pool = task_pool_new(TASK_POOL_MOST_THREADS)};
     bool ok = check_output(request, error);
 
-    tapes.wants_positions = tapes.wants_occupancy = tapes.wants_coaching = true;
-    tapes.wants_ticks = tapes.wants_floors = true;
-    tapes.meshes = meshes;
-    for (; ok && tapes.mesh_count < request->navmesh_count; tapes.mesh_count++)
-        ok = navmesh_load(request->navmesh_paths[tapes.mesh_count], &meshes[tapes.mesh_count],
+    tapes.floors = &floors;
+    tapes.holds_large_tables = true;
+    needs_add_code(&tapes.needs, report_sql);
+    needs_add(&tapes.needs, "positions runs");
+    eye_add_needs(&tapes.needs);
+    for (; ok && floors.mesh_count < request->navmesh_count; floors.mesh_count++)
+        ok = navmesh_load(request->navmesh_paths[floors.mesh_count], &meshes[floors.mesh_count],
                           error);
-    ok = ok && follow_run(&tapes, viewer, flaw_count, error);
-    for (size_t i = 0; i < tapes.mesh_count; i++)
+    if (request->follows)
+        ok = ok &&
+             follow_run(&tapes, (struct viewer){write_page, .context = &writer}, flaw_count, error);
+    else
+        ok = ok && write_once(&writer, &tapes, flaw_count, error);
+    for (size_t i = 0; i < floors.mesh_count; i++)
         navmesh_free(&meshes[i]);
     free(meshes);
+    floors_free(&floors);
+    excerpts_free(&writer.excerpts);
+    task_pool_free(writer.pool);
+    needs_free(&tapes.needs);
     return ok;
 }

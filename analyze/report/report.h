@@ -1,8 +1,8 @@
 /*
  * Writes one HTML file that shows every match on the tapes, and loads nothing.
  *
- * report.sql and eye.sql pick and thin the data, with tracks.c for positions and excerpts.c for
- * quoted lines. data.c turns each table or view named page_NAME into JSON, where it is called NAME.
+ * report.sql and eye.sql pick and thin the data. data.c turns each table or view named page_NAME
+ * into JSON, where it is called NAME. tracks.c adds the positions, and excerpts.c the quoted lines.
  * page.c puts that into the HTML, with the CSS and the scripts of page/. The scripts start at
  * main.js, and types.d.ts describes their data.
  *

@@ -3,19 +3,24 @@
 
 -- Filled by report.c.
 CREATE TEMP TABLE page_tapes (tape_id INTEGER PRIMARY KEY, path TEXT, shell_word TEXT);
-CREATE TEMP TABLE page_flaws (tape_id INTEGER, flaw TEXT);
 CREATE TEMP TABLE printed (tape_id INTEGER, run INTEGER, tape_time REAL, text TEXT);
 CREATE TEMP TABLE page_live (seconds_to_reload INTEGER);
 
--- Filled by excerpts.c. Lines are numbered along their connection, both sides together.
-CREATE TEMP TABLE page_lines (
-    tape_id INTEGER, connection INTEGER, number INTEGER, tape_time REAL,
-    is_command INTEGER, is_event INTEGER, text TEXT
-);
+-- Filled from floors.h. A patch is a line or a triangle, and all within `margin` of that.
+CREATE TEMP TABLE floors (shape INTEGER, mesh INTEGER); -- the index of its navmesh, if any
+CREATE TEMP TABLE floor_patches (shape INTEGER, kind TEXT, margin REAL, x1, y1, z1, x2, y2, z2,
+                                 x3, y3, z3);
 
--- Filled by tracks.c. The steps are "time x y z time x ...", each point as its difference from
--- the one before, in the units of `samples`.
-CREATE TEMP TABLE page_walks (match_id INTEGER, player_id INTEGER, steps TEXT);
+-- Graphs of one shape share a floor, which has the id of the first.
+CREATE TEMP TABLE graph_floors AS
+SELECT graph_id, shape, min(graph_id) OVER (PARTITION BY shape) AS floor_id FROM graph_shapes;
+
+CREATE TEMP VIEW page_flaws AS SELECT tape_number AS tape_id, flaw FROM tape_flaws;
+
+CREATE TEMP TABLE player_runs AS
+SELECT DISTINCT c.match_id, c.player_id, tape_number AS tape_id, run
+FROM match_connections AS c JOIN matches USING (match_id)
+JOIN connections USING (tape_number, connection) WHERE run IS NOT NULL AND c.kind = 'bot';
 
 -- How much is thinned out, so that each of these keeps to its share of the file.
 CREATE TEMP TABLE page_detail AS
@@ -31,18 +36,7 @@ SELECT round(max(0.2, seconds / 120000), 1) AS seconds_per_point,
        max(16, min(64, 40000 / spots)) AS lines_per_excerpt
 FROM amounts;
 
--- A 32nd of a cell is the unit of a walk, as a hundredth of a second is. eye.sql has the slices.
-CREATE TEMP VIEW samples AS
-SELECT round(game_time * 100), round(x * 32 / cell_size), round(y * 32 / cell_size),
-       round(z * 32 / cell_size), match_id, player_id, is_jump,
-       iif(seconds_per_point > 0.2 AND NOT EXISTS (
-               SELECT * FROM fine_slices
-               WHERE player_id = positions.player_id AND slice = CAST(game_time / 4 AS INTEGER)),
-           seconds_per_point, 0.2) * 100 - 2 AS step,
-       (seconds_per_point - 0.2) * 100 AS shortest_walk
-FROM positions CROSS JOIN matches USING (match_id) CROSS JOIN page_detail
-ORDER BY positions.rowid;
-
+-- A 32nd of a cell is the unit of a walk; see tracks.h.
 CREATE TEMP VIEW page_matches AS
 SELECT matches.*, tape_number AS tape_id,
        iif(count(*) OVER tape > 1, row_number() OVER (tape ORDER BY match_id), '') AS number_on_tape,
@@ -75,13 +69,11 @@ SELECT found.*,
            % (1 + count(*) OVER alike / 2000) = 0 AS has_lines
 FROM found WINDOW alike AS (PARTITION BY sort)
 ORDER BY match_id, game_time, kill_id;
-CREATE INDEX temp.spots_by_match ON spots (match_id);
-CREATE INDEX matches_by_tape ON matches (tape_number);
-
 CREATE TEMP VIEW wanted_excerpts AS
-SELECT connection, round(tape_from * 1e6), round(tape_time * 1e6) AS at_us, lines_per_excerpt,
-       tape_number AS tape_id
-FROM matches CROSS JOIN spots USING (match_id), page_detail WHERE has_lines;
+SELECT tape_number AS tape_id, connection, round(tape_from * 1e6), round(tape_time * 1e6) AS at_us,
+       lines_per_excerpt
+FROM spots CROSS JOIN matches USING (match_id), page_detail WHERE has_lines
+ORDER BY tape_id, connection, at_us, spots.rowid;
 
 CREATE TEMP VIEW page_spots AS
 SELECT match_id, kind, game_time, tape_time, tape_from, tape_to, connection, has_lines, player_id,
@@ -147,7 +139,8 @@ CREATE TEMP VIEW page_patches AS
 SELECT floor_id, kind, margin,
        printf('%.0f %.0f %.0f %.0f %.0f %.0f', x1, y1, z1, x2, y2, z2)
            || iif(x3 IS NULL, '', printf(' %.0f %.0f %.0f', x3, y3, z3)) AS corners
-FROM floor_patches;
+FROM floor_patches JOIN graph_floors USING (shape) WHERE graph_id = floor_id
+ORDER BY floor_id, floor_patches.rowid;
 
 CREATE TEMP VIEW page_explosions AS
 SELECT match_id, game_time, item, x, y, z, instigator_id, evidence, victims,

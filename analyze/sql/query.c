@@ -5,43 +5,22 @@
 #include "analyze/sql/save.h"
 #include "lib/tape/read/tape.h"
 
-static bool mentions(const char *sql, struct span name)
+/* A query that reads only `lines` needs no analysis of the tapes. */
+static bool open_what_is_needed(struct analysis *analysis, struct analysis_request *tapes,
+                                const struct query_request *request, struct error *error)
 {
-    return sql != NULL && span_contains_nocase(span_of(sql), name);
-}
+    struct needs *const needs = &tapes->needs;
 
-/* Whether the SQL names `lines` and none of the other tables, so that no analysis is needed. */
-static bool reads_only_lines(sqlite3 *db, const char *sql)
-{
-    sqlite3_stmt *const tables = sql_prepare(db, "SELECT tbl_name FROM sqlite_schema");
-    bool only_lines = mentions(sql, SPAN("lines"));
-
-    while (only_lines && sqlite3_step(tables) == SQLITE_ROW)
-        only_lines = !mentions(sql, column_text(tables, 0));
-    return sql_finish(tables) && only_lines;
-}
-
-static bool open_what_is_needed(struct analysis *analysis, const struct query_request *request,
-                                struct error *error)
-{
-    const bool is_saved = request->save_path != NULL;
-    struct analysis_request full = request->tapes;
-
-    full.wants_positions = is_saved || mentions(request->sql, SPAN("positions"));
-    full.wants_occupancy = is_saved || mentions(request->sql, SPAN("occupancy"));
-    full.wants_coaching = true;
-    full.wants_ticks = is_saved || mentions(request->sql, SPAN("ticks")) ||
-                       mentions(request->sql, SPAN("sightings")) ||
-                       mentions(request->sql, SPAN("commands"));
-
-    if (!is_saved && mentions(request->sql, SPAN("lines"))) {
-        if (!analysis_open(analysis, &(struct analysis_request){.wants_coaching = true}, error))
-            return false;
-        if (reads_only_lines(analysis->db, request->sql))
-            return true;
-        analysis_close(analysis);
+    if (request->sql != NULL)
+        needs_add_query(needs, request->sql);
+    if (request->save_path != NULL) {
+        needs->has_every_table = true;
+        needs_add(needs, "positions ticks sightings commands");
+    } else if (needs_has(needs, "lines") && !analysis_is_needed(needs)) {
+        tapes->path_count = 0;
     }
-    return analysis_open(analysis, &full, error);
+    needs_add(needs, "simulation_note");
+    return analysis_open(analysis, tapes, error);
 }
 
 /* A statement that fails at once prints nothing. */
@@ -96,12 +75,15 @@ bool query_run(const struct query_request *request, FILE *out, size_t *flaw_coun
 {
     struct lines_source source = {.paths = request->tapes.paths,
                                   .path_count = request->tapes.path_count};
+    struct analysis_request tapes = request->tapes;
     struct analysis analysis;
 
     if (request->save_path != NULL && tape_is_tape(request->save_path))
         return FAIL(error, "%s is a tape, and will not be overwritten", request->save_path);
-    if (!open_what_is_needed(&analysis, request, error))
+    if (!open_what_is_needed(&analysis, &tapes, request, error)) {
+        needs_free(&tapes.needs);
         return false;
+    }
     sqlite3 *const db = analysis.db;
     bool ok = (lines_add_table(db, &source) == SQLITE_OK && lines_add_functions(db) == SQLITE_OK) ||
               FAIL(error, "cannot read the lines: %s", sqlite3_errmsg(db));
@@ -109,7 +91,9 @@ bool query_run(const struct query_request *request, FILE *out, size_t *flaw_coun
     ok = ok && (request->sql == NULL || run_statements(db, request, out, error));
     ok = ok && (request->save_path == NULL ||
                 save_facts(db, request->save_path, request->saves_lines, error));
+    *flaw_count = analysis.flaw_count;
     analysis_close(&analysis);
-    *flaw_count = analysis.flaw_count + source.flaw_count;
+    needs_free(&tapes.needs);
+    *flaw_count += source.flaw_count;
     return ok;
 }

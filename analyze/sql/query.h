@@ -7,7 +7,7 @@
 #include "lib/util/error.h"
 
 struct query_request {
-    struct analysis_request tapes; /* the query decides its `wants_` fields */
+    struct analysis_request tapes; /* without needs: the query decides those */
     const char *sql;               /* one or more statements, or NULL */
     enum format format;
     const char *save_path; /* for the facts and the statistics, as plain tables; or NULL */

@@ -11,8 +11,7 @@ SELECT match_id, tape_number, map, game_start, game_end, has_kills, is_simulated
        coalesce(unixepoch(started_at), m.tape_start) AS began, m.tape_end - m.tape_start AS seconds,
        row_number() OVER (ORDER BY ending IS NULL, sum(lines) DESC, match_id) AS fullness,
        group_concat(identity) AS identities
-FROM matches AS m JOIN match_connections USING (match_id)
-WHERE (SELECT count(*) FROM matches) > 1 GROUP BY match_id;
+FROM matches AS m JOIN match_connections USING (match_id) GROUP BY match_id;
 
 CREATE UNIQUE INDEX temp.recordings_by_match ON recordings (match_id);
 
@@ -54,18 +53,18 @@ WHERE b.fullness < a.fullness AND coalesce(a.map = b.map, 1)
   AND (a.tape_number <> b.tape_number OR coalesce(connection <> original_connection, 1))
 GROUP BY c.match_id, original_id;
 
-CREATE TEMP TABLE deaths AS
+CREATE TEMP TABLE recorded_deaths AS
 SELECT k.match_id, v.id, k.game_time, p.id AS killer
 FROM kills AS k JOIN players AS v ON v.player_id = victim_id
 LEFT JOIN players AS p ON p.player_id = killer_id
 WHERE k.match_id IN (SELECT match_id FROM candidates UNION SELECT original_id FROM candidates);
 
-CREATE INDEX temp.deaths_by_victim ON deaths (match_id, id, game_time);
+CREATE INDEX temp.recorded_deaths_by_victim ON recorded_deaths (match_id, id, game_time);
 CREATE INDEX temp.checkpoints_by_player ON checkpoints (match_id, id, game_time);
 
 -- Late packets and gaps can make a few places or deaths of one match differ. A player that stands
 -- still is evidence only once.
-CREATE TEMP TABLE copies AS
+INSERT INTO copies
 WITH places AS (
     SELECT c.rowid AS pair, a.id || ' ' || round(a.x / 200) || ' ' || round(a.y / 200) AS square,
            abs(a.x - b.x) + abs(a.y - b.y) <= 250 AS agrees
@@ -77,9 +76,9 @@ by_place AS (
 ),
 fates AS (
     SELECT c.rowid AS pair, EXISTS (
-        SELECT * FROM deaths WHERE match_id = c.match_id + original_id - d.match_id AND id = d.id
+        SELECT * FROM recorded_deaths WHERE match_id = c.match_id + original_id - d.match_id AND id = d.id
           AND game_time BETWEEN d.game_time - 1 AND d.game_time + 1 AND killer IS d.killer) AS agrees
-    FROM candidates AS c CROSS JOIN deaths AS d
+    FROM candidates AS c CROSS JOIN recorded_deaths AS d
     WHERE have_kills AND d.match_id IN (c.match_id, original_id)
       AND d.game_time BETWEEN game_start + 1 AND game_end - 1
 ),
@@ -96,5 +95,4 @@ DROP TABLE recordings;
 DROP TABLE originals;
 DROP TABLE original_connections;
 DROP TABLE candidates;
-DROP TABLE deaths;
-DROP TABLE checkpoints;
+DROP TABLE recorded_deaths;

@@ -6,6 +6,9 @@
  */
 #include "analyze/tournament/ratings.h"
 
+#include "analyze/figures/inserter.h"
+#include "lib/util/sql.h"
+
 /* A larger match is not rated: its pairs would be too many. */
 enum { MOST_RESULTS = 128, MOST_ROUNDS = 1000 };
 
@@ -154,19 +157,20 @@ static void store_rating(struct fact_tables *tables, const struct rating_model *
             REAL(ELO_SCALE / sqrt(rated_name->curvature)), REAL(best_rank), REAL(worst_rank));
 }
 
-bool ratings_store(struct fact_tables *tables, struct error *error)
+bool ratings_store(sqlite3 *db, struct error *error)
 {
+    struct fact_tables tables = {0};
     struct rating_model model = {0};
-    const bool ok = read_results(&model, tables->db, error);
+    const bool ok = read_results(&model, db, error);
 
     for (int round = 0; round < MOST_ROUNDS && improve(&model) > 1e-5; round++)
         continue;
     for (size_t i = 0; i < model.rated_names.count; i++) {
-        store_rating(tables, &model, &model.rated_names.items[i]);
+        store_rating(&tables, &model, &model.rated_names.items[i]);
         free(model.rated_names.items[i].name);
     }
     free(model.rated_names.items);
     free(model.results.items);
     free(model.games.items);
-    return ok;
+    return tables_move_to(&tables, db, error) && ok;
 }

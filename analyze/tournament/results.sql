@@ -36,7 +36,7 @@ FROM counted;
 -- In a game of frags the count is the more recent. Where the server disagrees with it, the points
 -- are the server's and what was counted since. In other games they are the server's.
 CREATE TABLE scoreboard AS
-WITH entries AS (
+WITH pointed AS (
     SELECT s.match_id, s.player_id, label, s.deaths,
            CASE WHEN s.match_id NOT IN frag_matches THEN coalesce(s.server_score, s.score)
                 WHEN coalesce(agrees, 1) THEN s.score
@@ -48,7 +48,7 @@ WITH entries AS (
 )
 SELECT match_id, player_id, label, points,
        row_number() OVER (PARTITION BY match_id ORDER BY points DESC, deaths, player_id) AS place
-FROM entries;
+FROM pointed;
 CREATE UNIQUE INDEX scoreboard_by_player ON scoreboard (player_id);
 
 -- Each team's final score.
@@ -262,4 +262,3 @@ FROM totals AS t LEFT JOIN ratings ON ratings.name = t.name LEFT JOIN hosts ON h
 ORDER BY is_out, ratings.rating DESC, t.name;
 
 DROP TABLE entries;
-DROP TABLE copies;

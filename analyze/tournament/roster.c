@@ -2,8 +2,10 @@
 
 #include <csv.h>
 
+#include "analyze/figures/inserter.h"
 #include "lib/util/log.h"
 #include "lib/util/parse.h"
+#include "lib/util/sql.h"
 #include "lib/util/text_file.h"
 
 /* Tens of thousands of rows. */
@@ -66,7 +68,7 @@ static bool take_entry(const struct roster_parser *roster)
         !parse_count(cells[CONNECTION], CONNECTION, &connection, roster->error))
         return false;
     ADD_ROW(roster->tables, "roster", INTEGER(roster->row), TEXT(cells[NAME]), TEXT(cells[TAPE]),
-            ROW_ID(match), ROW_ID(connection), TEXT(cells[ADDRESS]), TEXT(cells[ENTRANT]),
+            POSITIVE(match), POSITIVE(connection), TEXT(cells[ADDRESS]), TEXT(cells[ENTRANT]),
             TEXT(cells[ACTION] ? actions[action] : NULL));
     return true;
 }
@@ -125,9 +127,10 @@ static bool parse(struct roster_parser *roster, struct span text)
     return roster->headings.count > 0 || FAIL(roster->error, "it is empty");
 }
 
-bool roster_store(struct fact_tables *tables, const char *path, struct error *error)
+bool roster_store(sqlite3 *db, const char *path, struct error *error)
 {
-    struct roster_parser roster = {.tables = tables, .error = error};
+    struct fact_tables tables = {0};
+    struct roster_parser roster = {.tables = &tables, .error = error};
     struct buffer text = {0};
     const bool ok = text_file_load(path, LARGEST_ROSTER_BYTES, &text, error) &&
                     parse(&roster, span_of(buffer_text(&text)));
@@ -137,7 +140,7 @@ bool roster_store(struct fact_tables *tables, const char *path, struct error *er
     free((void *)roster.cells.items);
     free(roster.headings.items);
     buffer_free(&text);
-    return ok || FAIL_WRAP(error, "the roster %s", path);
+    return (tables_move_to(&tables, db, error) && ok) || FAIL_WRAP(error, "the roster %s", path);
 }
 
 void roster_warn_of_unused_rows(sqlite3 *db, const char *path)

@@ -2,9 +2,11 @@
 #ifndef GBTAPE_ANALYZE_TOURNAMENT_ROSTER_H
 #define GBTAPE_ANALYZE_TOURNAMENT_ROSTER_H
 
-#include "analyze/figures/fact_tables.h"
+#include <sqlite3.h>
 
-bool roster_store(struct fact_tables *tables, const char *path, struct error *error);
+#include "lib/util/error.h"
+
+bool roster_store(sqlite3 *db, const char *path, struct error *error);
 
 /* Once roster.sql has run: warns of each row that picked nobody. */
 void roster_warn_of_unused_rows(sqlite3 *db, const char *path);

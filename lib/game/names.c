@@ -68,22 +68,28 @@ static struct name *find_or_add(struct name_table *table, struct span bytes)
     }
 }
 
+void names_append_text(struct buffer *out, struct span text)
+{
+    text = span_head(text, LONGEST_NAME);
+    for (bool has_nul = true; has_nul;) {
+        struct span part;
+
+        has_nul = span_cut(&text, '\0', &part);
+        text_append_utf8(out, part);
+        buffer_append(out, has_nul ? SPAN("\\x00") : SPAN(""));
+    }
+    buffer_push(out, '\0');
+}
+
 /* Spellings differ only in case, so a new one fits in the place of the old. */
 static void spell(struct name *name)
 {
     struct buffer text = {0};
-    struct span rest = bytes_of(name);
 
-    for (bool has_nul = true; has_nul;) {
-        struct span part;
-
-        has_nul = span_cut(&rest, '\0', &part);
-        text_append_utf8(&text, part);
-        buffer_append(&text, has_nul ? SPAN("\\x00") : SPAN(""));
-    }
+    names_append_text(&text, bytes_of(name));
     if (name->text == NULL)
-        name->text = xmalloc(text.size + 1);
-    span_copy(buffer_span(&text), name->text, text.size + 1);
+        name->text = xmalloc(text.size);
+    memcpy(name->text, text.data, text.size);
     buffer_free(&text);
 }
 

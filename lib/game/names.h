@@ -9,6 +9,7 @@
 
 #include "lib/game/classes.h"
 #include "lib/util/array.h"
+#include "lib/util/buffer.h"
 #include "lib/util/lookup.h"
 
 /* Zeroed, it is empty. */
@@ -40,6 +41,9 @@ const struct game_class *name_class(struct names *names, struct name *name);
 
 /* A copy of its own, for text whose case matters. */
 const char *names_text(struct names *names, struct span text);
+
+/* Appends such a copy, with its NUL, for a caller that keeps it itself. */
+void names_append_text(struct buffer *out, struct span text);
 
 /* Ignores case. */
 uint64_t names_hash(struct span text);

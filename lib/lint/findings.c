@@ -56,6 +56,18 @@ void lint_findings_add(lint_finding_list *findings, const struct line *line, enu
                                 .time_us = line->time_us, .count = 1});
 }
 
+lint_finding_list lint_findings_copy(const lint_finding_list *findings)
+{
+    lint_finding_list copy = {0};
+
+    for (size_t i = 0; i < findings->count; i++) {
+        ARRAY_PUSH(&copy, findings->items[i]);
+        ARRAY_LAST(&copy).message = xstrdup(findings->items[i].message);
+        ARRAY_LAST(&copy).example = xstrdup(findings->items[i].example);
+    }
+    return copy;
+}
+
 void lint_findings_free(lint_finding_list *findings)
 {
     for (size_t i = 0; i < findings->count; i++) {

@@ -25,6 +25,7 @@ void lint_findings_add(lint_finding_list *findings, const struct line *line, enu
                        enum severity severity, const char *format, ...)
     __attribute__((format(printf, 5, 6)));
 
+lint_finding_list lint_findings_copy(const lint_finding_list *findings);
 void lint_findings_free(lint_finding_list *findings);
 
 #endif

@@ -15,6 +15,20 @@ void buffer_grow(struct buffer *buffer, size_t extra)
     buffer->data = xreallocarray(buffer->data, buffer->capacity, 1);
 }
 
+void buffer_append_integer(struct buffer *buffer, int64_t number)
+{
+    char text[sizeof "-9223372036854775808"];
+    size_t start = sizeof text;
+    uint64_t rest = number < 0 ? 0 - (uint64_t)number : (uint64_t)number;
+
+    do
+        text[--start] = (char)('0' + rest % 10);
+    while ((rest /= 10) > 0);
+    if (number < 0)
+        text[--start] = '-';
+    buffer_append(buffer, (struct span){&text[start], sizeof text - start});
+}
+
 void buffer_printf(struct buffer *buffer, const char *format, ...)
 {
     for (size_t room = USUAL_FORMATTED_SIZE;;) {

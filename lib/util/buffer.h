@@ -2,6 +2,7 @@
 #ifndef GBTAPE_UTIL_BUFFER_H
 #define GBTAPE_UTIL_BUFFER_H
 
+#include <stdint.h>
 #include <stdio.h>
 
 #include "lib/util/span.h"
@@ -40,6 +41,9 @@ static inline struct span buffer_span(const struct buffer *buffer)
 {
     return (struct span){buffer->data ? buffer->data : "", buffer->size};
 }
+
+/* As "%lld", several times as fast. */
+void buffer_append_integer(struct buffer *buffer, int64_t number);
 
 void buffer_printf(struct buffer *buffer, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

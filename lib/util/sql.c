@@ -1,5 +1,7 @@
 #include "lib/util/sql.h"
 
+#include <math.h>
+
 #include "lib/util/alloc.h"
 
 bool sql_run(sqlite3 *db, const char *sql)
@@ -53,6 +55,34 @@ struct span column_text(sqlite3_stmt *query, int column)
     const char *const bytes = sqlite3_column_blob(query, column);
 
     return (struct span){bytes ? bytes : "", (size_t)sqlite3_column_bytes(query, column)};
+}
+
+/* SQLite gives up to 15 digits, so any whole number of millionths below 10^9 comes out exactly. */
+void sql_append_real(struct buffer *out, double number)
+{
+    const int64_t millionths = fabs(number) < 1e9 ? llround(fabs(number) * 1e6) : 0;
+    char text[32];
+
+    if (millionths < 100 || (double)millionths / 1e6 != fabs(number)) {
+        buffer_append(out, span_of(sqlite3_snprintf(sizeof text, text, "%!.15g", number)));
+        return;
+    }
+    buffer_append(out, number < 0 ? SPAN("-") : SPAN(""));
+    buffer_append_integer(out, millionths / 1000000);
+    buffer_push(out, '.');
+    int64_t rest = millionths % 1000000;
+
+    do
+        buffer_push(out, (char)('0' + rest / 100000));
+    while ((rest = rest % 100000 * 10) > 0);
+}
+
+void column_append_number(struct buffer *out, sqlite3_stmt *query, int column)
+{
+    if (sqlite3_column_type(query, column) == SQLITE_INTEGER)
+        buffer_append_integer(out, sqlite3_column_int64(query, column));
+    else
+        sql_append_real(out, sqlite3_column_double(query, column));
 }
 
 bool sql_integer(sqlite3 *db, const char *sql, int64_t *value)

@@ -5,6 +5,7 @@
 #include <sqlite3.h>
 #include <stdint.h>
 
+#include "lib/util/buffer.h"
 #include "lib/util/error.h"
 #include "lib/util/span.h"
 
@@ -21,6 +22,10 @@ bool sql_finish(sqlite3_stmt *query);
 
 /* The text or bytes in a column of the current row; empty for NULL. */
 struct span column_text(sqlite3_stmt *query, int column);
+
+/* These append a number as SQLite spells it, but the usual ones several times as fast. */
+void sql_append_real(struct buffer *out, double number);
+void column_append_number(struct buffer *out, sqlite3_stmt *query, int column);
 
 /* The first column of the first row. False if there is none. */
 bool sql_integer(sqlite3 *db, const char *sql, int64_t *value);

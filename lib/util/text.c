@@ -107,9 +107,28 @@ bool text_append_unescaped(struct buffer *out, struct span escaped)
     }
 }
 
+/* Moves the printable ASCII that the bytes start with, which no format here needs to change. */
+static void append_plain(struct buffer *out, struct span *bytes)
+{
+    size_t size = 0;
+
+    while (size < bytes->size && bytes->data[size] >= ' ' && bytes->data[size] <= '~' &&
+           bytes->data[size] != '"' && bytes->data[size] != '\\' && bytes->data[size] != '<')
+        size++;
+    buffer_append(out, span_head(*bytes, size));
+    *bytes = span_skip(*bytes, size);
+}
+
+/* Appends what is plain, and takes the character after that. */
+static bool take_special(struct buffer *out, struct span *bytes, struct character *character)
+{
+    append_plain(out, bytes);
+    return take_character(bytes, character);
+}
+
 void text_append_printable(struct buffer *out, struct span bytes)
 {
-    for (struct character c; take_character(&bytes, &c);) {
+    for (struct character c; take_special(out, &bytes, &c);) {
         if (!c.is_utf8 || is_control(c.code))
             append_hex(out, c.bytes);
         else
@@ -119,14 +138,14 @@ void text_append_printable(struct buffer *out, struct span bytes)
 
 void text_append_utf8(struct buffer *out, struct span bytes)
 {
-    for (struct character c; take_character(&bytes, &c);)
+    for (struct character c; take_special(out, &bytes, &c);)
         append_character(out, &c);
 }
 
 void text_append_json(struct buffer *out, struct span bytes)
 {
     buffer_push(out, '"');
-    for (struct character c; take_character(&bytes, &c);) {
+    for (struct character c; take_special(out, &bytes, &c);) {
         if (c.code == '"' || c.code == '\\')
             buffer_printf(out, "\\%c", (char)c.code);
         else if (is_control(c.code) || c.code == '<')

@@ -8,6 +8,17 @@
 
 enum { VARINT_MAX_SIZE = 10 };
 
+/* 0, -1, 1, -2 ... become 0, 1, 2, 3 ... */
+static inline uint64_t zigzag(int64_t number)
+{
+    return (uint64_t)number << 1 ^ (uint64_t)(number >> 63);
+}
+
+static inline int64_t unzigzag(uint64_t number)
+{
+    return (int64_t)(number >> 1 ^ (0 - (number & 1)));
+}
+
 static inline void varint_append(struct buffer *buffer, uint64_t value)
 {
     char *at = buffer_reserve(buffer, VARINT_MAX_SIZE);

@@ -16,10 +16,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static sqlite3 *empty_tables(void)
 {
+    static struct analysis_request request = {.needs.has_every_table = true};
     static struct analysis analysis;
     struct error error;
 
-    if (analysis.db == NULL && !analysis_open(&analysis, &(struct analysis_request){0}, &error))
+    if (analysis.db == NULL && !analysis_open(&analysis, &request, &error))
         abort();
     sqlite3_exec(analysis.db, "ROLLBACK", NULL, NULL, NULL);
     sqlite3_exec(analysis.db, "PRAGMA journal_mode = MEMORY; BEGIN", NULL, NULL, NULL);
@@ -37,7 +38,8 @@ static void read_lines(facts_list *facts, struct name_pool *pool, struct span in
     struct line *const line = &typed.line;
 
     for (size_t i = 0; i < CONNECTIONS; i++)
-        readers[i] = reader_begin(&connections[i], DETAIL_COMMANDS, &names, facts);
+        readers[i] =
+            reader_begin(&connections[i], (struct detail){true, true, true}, &names, facts);
     while (input.size > 0) {
         const unsigned bits = (uint8_t)input.data[0];
 
@@ -60,17 +62,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct name_pool pool = {.lock = PTHREAD_MUTEX_INITIALIZER};
     facts_list facts = {0};
-    struct fact_tables tables = {.db = empty_tables(),
-                                 .wants_positions = true,
-                                 .wants_occupancy = true,
-                                 .wants_ticks = true};
+    struct fact_tables tables = {0};
     struct error error;
 
     read_lines(&facts, &pool, (struct span){(const char *)data, size});
-    matches_store(&tables, (struct tape_info){"fuzz.tape", 1, 0}, &facts, NEVER);
+    matches_store(&tables, (struct tape_info){.path = "fuzz.tape"}, &facts, NEVER);
     free(facts.items);
     name_pool_free(&pool);
-    if (!tables_finish(&tables, &error)) {
+    if (!tables_move_to(&tables, empty_tables(), &error)) {
         fprintf(stderr, "%s\n", error.text);
         abort();
     }

@@ -10,6 +10,7 @@
 #include "lib/tape/codec/frequencies.h"
 #include "lib/util/array.h"
 #include "lib/util/buffer.h"
+#include "lib/util/varint.h"
 
 enum {
     RANS_LOWEST_STATE = 1 << 16,
@@ -71,17 +72,6 @@ uint64_t rans_take_long(struct rans_reader *reader, struct frequencies *excess);
 static inline unsigned bit_length(uint64_t number)
 {
     return (unsigned)(64 - __builtin_clzll(number | 1)) - (number == 0);
-}
-
-/* 0, -1, 1, -2 ... become 0, 1, 2, 3 ... */
-static inline uint64_t zigzag(int64_t number)
-{
-    return (uint64_t)number << 1 ^ (uint64_t)(number >> 63);
-}
-
-static inline int64_t unzigzag(uint64_t number)
-{
-    return (int64_t)(number >> 1 ^ (0 - (number & 1)));
 }
 
 static inline void rans_put(struct rans_writer *writer, struct frequencies *frequencies,

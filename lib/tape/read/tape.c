@@ -238,12 +238,17 @@ struct tape *tape_open_quietly(const char *path, struct error *error)
     return open_tape(path, true, error);
 }
 
+bool tape_reopen(struct tape *tape, struct error *error)
+{
+    tape->refreshes++;
+    return attach(tape, error);
+}
+
 bool tape_refresh(struct tape *tape, struct error *error)
 {
     tape_close_file(tape);
     clock_sleep(REFRESH_PAUSE_US);
-    tape->refreshes++;
-    return attach(tape, error);
+    return tape_reopen(tape, error);
 }
 
 void tape_close(struct tape *tape)

@@ -58,6 +58,9 @@ int64_t tape_format_version(const struct tape *tape);
 /* A tape shows what it held when it was opened. This waits a moment and takes in what is new. */
 bool tape_refresh(struct tape *tape, struct error *error);
 
+/* The same after tape_close_file, for a caller that has waited itself. */
+bool tape_reopen(struct tape *tape, struct error *error);
+
 /* A command that has read a flawed tape exits with status 1. */
 size_t tape_flaw_count(const struct tape *tape);
 
