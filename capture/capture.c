@@ -103,8 +103,7 @@ static bool record(const struct capture_options *options, bool *is_fine, struct 
     if (options->bot.command != NULL &&
         (options->bot.attachment == NULL || attachment_await(options->bot.attachment, error)))
         parts.run = live_run_start(&(struct live_run_options){&options->bot, options->routes,
-                                                              options->route_count, parts.recorder,
-                                                              options->tapes.keeps_passwords},
+                                                              options->route_count, parts.recorder},
                                    error);
     log_thread_start();
     const bool ok = options->bot.command == NULL || parts.run != NULL ? run_relay(&parts, error)

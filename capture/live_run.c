@@ -67,7 +67,7 @@ struct live_run *live_run_start(const struct live_run_options *options, struct e
                 .clock_origin_us = launch.clock_origin_us,
                 .seed = launch.seed,
                 .controls = bot.controls},
-        .output = {.recorder = options->recorder, .keeps_passwords = options->keeps_passwords},
+        .output = {.recorder = options->recorder},
     };
     run->setup.settings.processors = (int64_t)workers_count_cores();
     bot_merge_settings(&bot, &run->setup.settings);
@@ -129,6 +129,8 @@ bool live_run_is_over(struct live_run *run)
     for (size_t i = 0; i < run->connections.count; i++) {
         const struct bot_connection *const connection = run->connections.items[i];
 
+        if (connection->traffic.has_heard_init)
+            run_output_note_joining(&run->output);
         is_relaying |= connection->fd >= 0;
         is_playing |= !connection->is_closed_by_bot && !connection->is_closed_by_server;
     }

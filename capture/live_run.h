@@ -14,7 +14,6 @@ struct live_run_options {
     const struct route *routes;
     size_t route_count;
     struct recorder *recorder;
-    bool keeps_passwords;
 };
 
 struct live_run *live_run_start(const struct live_run_options *options, struct error *error);

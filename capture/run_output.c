@@ -2,29 +2,17 @@
 
 #include "lib/util/text.h"
 
-#define PASSWORD_START "{Password "
-
 struct line_head {
     int64_t time_us;
     int64_t kind;
     size_t size;
 };
 
-/* Bots log the commands that they send. */
-static void mask_password(char *text)
-{
-    for (char *at = text; (at = strcasestr(at, PASSWORD_START)) != NULL;)
-        for (at += strlen(PASSWORD_START); *at != '\0' && *at != '}'; at++)
-            *at = '*';
-}
-
 static void record_line(const struct run_output *output, struct line_head head, struct span text)
 {
     struct run_event event = {.time_us = head.time_us, .kind = head.kind};
 
     span_copy(text, event.text, sizeof event.text);
-    if (!output->keeps_passwords)
-        mask_password(event.text);
     recorder_add_run_event(output->recorder, &event);
 }
 
@@ -64,6 +52,26 @@ static void make_storable(struct span line, struct buffer *text)
     text->size = text_whole_characters(buffer_span(text), most).size;
 }
 
+/* Until that many bytes have been recorded in all. */
+static void record_held_lines(struct run_output *output, size_t most_bytes)
+{
+    for (struct line_head head;
+         output->held_from < output->held.size && output->recorded_bytes < most_bytes;) {
+        const struct span text = take_held_line(output, &head);
+
+        output->recorded_bytes += sizeof head + text.size;
+        record_line(output, head, text);
+    }
+    if (output->held_from == output->held.size)
+        output->held_from = output->held.size = 0;
+}
+
+void run_output_note_joining(struct run_output *output)
+{
+    output->has_joined = true;
+    record_held_lines(output, RUN_OUTPUT_BYTES_AT_EACH_END);
+}
+
 void run_output_add(struct run_output *output, int stream, struct span line)
 {
     struct buffer text = {0};
@@ -71,12 +79,10 @@ void run_output_add(struct run_output *output, int stream, struct span line)
     make_storable(line, &text);
     const struct line_head head = {clock_monotonic_us(), stream == 0 ? RUN_STDOUT : RUN_STDERR,
                                    text.size};
-    if (output->recorded_bytes < RUN_OUTPUT_BYTES_AT_EACH_END) {
-        output->recorded_bytes += sizeof head + text.size;
-        record_line(output, head, buffer_span(&text));
-    } else {
-        hold_line(output, head, buffer_span(&text));
-    }
+    hold_line(output, head, buffer_span(&text));
+    if (output->has_joined ||
+        output->held.size > RUN_OUTPUT_BYTES_AT_EACH_END - sizeof(struct run_event))
+        record_held_lines(output, RUN_OUTPUT_BYTES_AT_EACH_END);
     buffer_free(&text);
 }
 
@@ -85,10 +91,6 @@ void run_output_finish(struct run_output *output)
     output->left_out.kind = RUN_LINES_LEFT_OUT;
     if (output->left_out.amount > 0)
         recorder_add_run_event(output->recorder, &output->left_out);
-    for (struct line_head head; output->held_from < output->held.size;) {
-        const struct span text = take_held_line(output, &head);
-
-        record_line(output, head, text);
-    }
+    record_held_lines(output, SIZE_MAX);
     buffer_free(&output->held);
 }

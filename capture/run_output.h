@@ -10,10 +10,11 @@
 
 enum { RUN_OUTPUT_BYTES_AT_EACH_END = 1 << 20 };
 
-/* Set `recorder` and `keeps_passwords`, and zero the rest. */
+/* Set `recorder`, and zero the rest. */
 struct run_output {
     struct recorder *recorder;
-    bool keeps_passwords;
+
+    bool has_joined;
 
     size_t recorded_bytes;
     struct run_event left_out;
@@ -22,6 +23,9 @@ struct run_output {
 };
 
 void run_output_add(struct run_output *output, int stream, struct span line);
+
+/* Until then lines are held, since a password can be masked only once the bot has sent it. */
+void run_output_note_joining(struct run_output *output);
 
 /* Records what was held back, and frees it. */
 void run_output_finish(struct run_output *output);

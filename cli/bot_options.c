@@ -5,6 +5,7 @@
 #include "lib/bot/failure/output.h"
 #include "lib/bot/process/attachment.h"
 #include "lib/util/clock.h"
+#include "lib/util/secrets.h"
 #include "lib/util/text.h"
 
 static const int64_t STEP_TIMEOUT_US = 10 * SECOND;
@@ -19,6 +20,7 @@ static bool without_lockstep;
 static bool without_clock;
 static bool without_random;
 static bool without_hashes;
+static bool has_real_files;
 
 const struct option_spec bot_option_specs[] = {
     {"seed", "N", "another seed: sets where the bot's clock starts, and its random bytes",
@@ -37,6 +39,8 @@ const struct option_spec bot_option_specs[] = {
     {"no-random", NULL, "leave the bot real random bytes", .flag = &without_random},
     {"no-stable-hashes", NULL, "leave the JVM's and Python's hashes alone",
      .flag = &without_hashes},
+    {"real-files", NULL, "let the bot change your files, as it does in a live match",
+     .flag = &has_real_files},
     {0},
 };
 
@@ -61,8 +65,12 @@ static void append_replay_command(const struct bot_options *options, const char 
     }
     buffer_printf(out, " --");
     for (char *const *word = options->command; *word != NULL; word++) {
+        char *const masked = xstrdup(*word);
+
+        secrets_mask(masked, strlen(masked));
         buffer_push(out, ' ');
-        text_append_shell(out, span_of(*word));
+        text_append_shell(out, span_of(masked));
+        free(masked);
     }
     buffer_push(out, '\n');
 }
@@ -83,6 +91,8 @@ bool bot_options_given(const struct arguments *arguments, struct bot_options *op
     if (pattern_text != NULL && !output_set_pattern(&output, pattern_text, error))
         return false;
     output_free(&output);
+    if (arguments->bot != NULL)
+        secrets_add_from_command(arguments->bot, environ);
     *options = (struct bot_options){
         .command = arguments->bot,
         .controls = (without_lockstep ? 0 : CONTROL_LOCKSTEP) |
@@ -92,6 +102,7 @@ bool bot_options_given(const struct arguments *arguments, struct bot_options *op
         .settle_us = settle_us,
         .timeout_us = given_or(timeout_us, STEP_TIMEOUT_US),
         .connect_timeout_us = given_or(connect_timeout_us, given_or(timeout_us, START_TIMEOUT_US)),
+        .changes_real_files = has_real_files,
         .pattern = pattern_text,
         .append_replay_command = append_replay_command,
     };

@@ -95,8 +95,32 @@ static void print_connections(const struct tape *tape)
     table_finish(&table);
 }
 
-static void append_run_row(struct buffer *out, const struct run *run)
+static void append_setup_rows(struct buffer *out, const struct run_setup *setup)
 {
+    if (setup->settings.is_simulated)
+        buffer_printf(out, "  Simulated: it was played in gbtape's model of the game.\n");
+    if (setup->unrepeatable_us != NEVER) {
+        buffer_printf(
+            out, "  A replay may differ from %s on: ", clock_duration(setup->unrepeatable_us).text);
+        text_append_printable(out, span_of(setup->unrepeatable_reason));
+        buffer_printf(out, ".\n");
+    }
+    for (size_t i = 0; i < setup->files.count; i++) {
+        const struct stored_file *const file = &setup->files.items[i];
+
+        buffer_printf(out, file->was_created ? "  It created " : "  It changed ");
+        text_append_printable(out, span_of(file->path));
+        if (!file->was_created)
+            buffer_printf(out, ", whose earlier %s are stored",
+                          text_size(file->contents.size).text);
+        buffer_push(out, '\n');
+    }
+}
+
+static void append_run_row(struct buffer *out, struct tape *tape, const struct run *run)
+{
+    struct run_setup setup = run_read_setup(tape, run);
+
     buffer_printf(out, "Run %" PRId64 ": %" PRId64 " connection%s, seed %" PRId64 ", ", run->id,
                   run->connections, text_plural((uint64_t)run->connections), run->seed);
     if (run->failure[0] != '\0') {
@@ -110,9 +134,11 @@ static void append_run_row(struct buffer *out, const struct run *run)
         text_append_printable(out, span_of(run->ending));
     }
     buffer_printf(out, "%s\n", run->controls == CONTROL_ALL ? "" : "; not under full control");
+    append_setup_rows(out, &setup);
+    run_setup_free(&setup);
 }
 
-static void describe_as_text(const struct tape *tape, struct buffer *out)
+static void describe_as_text(struct tape *tape, struct buffer *out)
 {
     const struct totals totals = add_up(tape);
     const size_t count = tape_connection_count(tape);
@@ -131,7 +157,7 @@ static void describe_as_text(const struct tape *tape, struct buffer *out)
     if (tape_run_count(tape) > 0)
         buffer_push(out, '\n');
     for (int64_t id = 1; id <= tape_run_count(tape); id++)
-        append_run_row(out, tape_run(tape, id));
+        append_run_row(out, tape, tape_run(tape, id));
 }
 
 /* Empty text is unknown, which JSON calls null. */
@@ -177,17 +203,46 @@ static void append_connection(struct buffer *out, const struct connection *conne
                   connection->bytes, connection->gaps);
 }
 
-static void append_run(struct buffer *out, const struct run *run)
+static void append_setup(struct buffer *out, const struct run_setup *setup)
 {
+    const bool is_repeatable = setup->unrepeatable_us == NEVER;
+
+    if (is_repeatable)
+        buffer_printf(out, ", \"may_differ_from\": null");
+    else
+        buffer_printf(out, ", \"may_differ_from\": %.6f", clock_seconds(setup->unrepeatable_us));
+    append_text_field(out, "may_differ_because", is_repeatable ? "" : setup->unrepeatable_reason);
+    buffer_printf(out, ", \"is_simulated\": %s, \"files\": [",
+                  setup->settings.is_simulated ? "true" : "false");
+    for (size_t i = 0; i < setup->files.count; i++) {
+        const struct stored_file *const file = &setup->files.items[i];
+
+        buffer_printf(out, "%s{\"created\": %s, \"bytes\": %zu", i > 0 ? ", " : "",
+                      file->was_created ? "true" : "false", file->contents.size);
+        append_text_field(out, "path", file->path);
+        buffer_push(out, '}');
+    }
+    buffer_push(out, ']');
+}
+
+static void append_run(struct buffer *out, struct tape *tape, const struct run *run)
+{
+    struct run_setup setup = run_read_setup(tape, run);
+
     buffer_printf(out, "{\"id\": %" PRId64 ", \"start\": %.6f, \"end\": %.6f", run->id,
                   clock_seconds(run->start_us), clock_seconds(run->end_us));
     append_text_field(out, "ending", run->ending);
     append_text_field(out, "failure", run->failure);
-    buffer_printf(out, ", \"status\": %" PRId64 ", \"seed\": %" PRId64 ", \"repeatable\": %s}",
-                  run->status, run->seed, run->controls == CONTROL_ALL ? "true" : "false");
+    buffer_printf(out, ", \"status\": %" PRId64 ", \"seed\": %" PRId64 ", \"repeatable\": %s",
+                  run->status, run->seed,
+                  run->controls == CONTROL_ALL && setup.unrepeatable_us == NEVER ? "true"
+                                                                                 : "false");
+    append_setup(out, &setup);
+    buffer_push(out, '}');
+    run_setup_free(&setup);
 }
 
-static void describe_as_json(const struct tape *tape, struct buffer *out)
+static void describe_as_json(struct tape *tape, struct buffer *out)
 {
     const struct totals totals = add_up(tape);
 
@@ -205,7 +260,7 @@ static void describe_as_json(const struct tape *tape, struct buffer *out)
     buffer_printf(out, "\n], \"runs\": [");
     for (int64_t id = 1; id <= tape_run_count(tape); id++) {
         buffer_printf(out, "%s\n  ", id > 1 ? "," : "");
-        append_run(out, tape_run(tape, id));
+        append_run(out, tape, tape_run(tape, id));
     }
     buffer_printf(out, "\n]}\n");
 }

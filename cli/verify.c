@@ -16,12 +16,15 @@ static const struct option_spec options[] = {
 
 static void print_findings(const struct tape *tape)
 {
-    const char *const path = tape_path(tape);
+    struct buffer name = {0};
+
     const size_t count = tape_connection_count(tape);
     const size_t flaw_count = tape_flaw_count(tape);
     size_t named = 0;
     int64_t lines = 0;
 
+    text_append_printable(&name, span_of(tape_path(tape)));
+    const char *const path = buffer_text(&name);
     for (; tape_flaw(tape, named) != NULL; named++)
         printf("%s: %s\n", path, tape_flaw(tape, named));
     if (flaw_count > named)
@@ -38,6 +41,7 @@ static void print_findings(const struct tape *tape)
         printf("%s: ok%s, %zu connection%s, %" PRId64 " lines\n", path,
                tape_state(tape) == TAPE_RECORDING ? " so far (it is being recorded)" : "", count,
                text_plural(count), lines);
+    buffer_free(&name);
 }
 
 static bool recover(struct tape *tape, struct error *error)
@@ -57,8 +61,9 @@ static bool recover(struct tape *tape, struct error *error)
     log_clear_status();
     if (!writer_close(copy.writer, error))
         return false;
-    printf("%s: saved %zu connection%s, with a gap wherever something was lost\n", recovery_path,
-           count, text_plural(count));
+    text_print(stdout, recovery_path);
+    printf(": saved %zu connection%s, with a gap wherever something was lost\n", count,
+           text_plural(count));
     return true;
 }
 

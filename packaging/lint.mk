@@ -20,7 +20,9 @@ $(BUILD)/ruff/bin/ruff:
 
 lint-bots: $(RUFF) | $(AFTER_DEPS)
 	@$(RUFF) check --quiet --no-cache --select E,F,W,B,I --line-length 100 tests/bots
-	@NODE_PATH=/usr/share/nodejs eslint --format unix tests/bots
+	@NODE_PATH=/usr/share/nodejs eslint --format unix --no-eslintrc --config tests/bots/.eslintrc.json \
+		tests/bots lib/preload/*.js
+	@tsc --noEmit --strict --allowJs --checkJs --target es2020 --lib es2020 lib/preload/*.[jt]s
 	@clang-tidy --quiet $(wildcard tests/bots/*.cc) -- -std=c++17 >$(BUILD)/bots.log 2>&1 \
 		|| { cat $(BUILD)/bots.log; exit 1; }
 

@@ -155,6 +155,7 @@ static bool play_to_own_bot(const struct replay *replay, bool *is_fine, struct e
         conclude(plan, &outcome.results.items[i], &outcome.bot.failure);
     if (*is_fine && plan->play.logs_commands)
         explain_recorded_failure(replay->tape, plan, &outcome);
+    bot_outcome_keep_files(&outcome.bot, &outcome.bot.notes);
     buffer_flush(&outcome.bot.report, stderr);
     buffer_flush(&outcome.bot.notes, stderr);
     bot_run_free(&outcome);

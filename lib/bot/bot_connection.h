@@ -25,10 +25,16 @@ struct bot_connection {
     } burst_start;
     uint64_t actions_noted; /* how many commands the failure detector has seen */
 
+    uint64_t bytes_after_close; /* that it has sent since the server closed */
     uint64_t bytes_read;
     bool is_behind; /* input waits for it, and it has read none since `behind_since_us` */
     int64_t behind_since_us;
     struct buffer context; /* for a report: where the bot stood when it stopped reading */
+
+    struct {
+        int64_t batches_done; /* at least */
+        uint64_t progress;    /* bytes read and sent, when one more was counted */
+    } backlog;
 
     int64_t settled_batches;   /* after how many it has been given real time to settle */
     int64_t next_batch_end_us; /* real: no batch may end before */

@@ -1,6 +1,7 @@
 /* Starts the bot, and keeps the parts of the supervisor told of its traffic. */
 #include "lib/bot/supervisor.h"
 
+#include "lib/bot/failure/lost_control.h"
 #include "lib/bot/supervisor_state.h"
 #include "lib/util/log.h"
 
@@ -82,12 +83,17 @@ bool supervisor_owns_socket(const struct supervisor *supervisor, int fd)
     return supervisor != NULL && bot_owns_connection(supervisor->bot, fd);
 }
 
-static void lose_control(struct supervisor *supervisor)
+static void lose_control(struct supervisor *supervisor, int fd)
 {
-    if (supervisor->controls & (CONTROL_CLOCK | CONTROL_RANDOM))
+    struct buffer cause = {0};
+
+    if (supervisor->controls & (CONTROL_CLOCK | CONTROL_RANDOM)) {
+        lost_control_explain(supervisor->bot, fd, &cause);
         log_warning("the bot's clock and random bytes are beyond gbtape's control, so its runs may "
-                    "differ; it is a static or Go program, or runs as another user or in a "
-                    "container");
+                    "differ: %s",
+                    buffer_text(&cause));
+    }
+    buffer_free(&cause);
     supervisor->controls = 0;
     supervisor->lockstep.is_virtual = false;
     idle_watch_expect_real_sleeps(bot_watch(supervisor->bot));
@@ -102,13 +108,15 @@ void supervisor_adopt(struct supervisor *supervisor, struct bot_connection *conn
 
     for (size_t i = 0; i < connections->count; i++)
         is_known |= connections->items[i] == connection;
-    if (!is_known)
+    /* A bot that connects and closes for ever gets no more time by it. */
+    if (!is_known) {
         ARRAY_PUSH(connections, connection);
+        lockstep_forget_busy_time(&supervisor->lockstep);
+    }
     if (connections->count > 1)
         connections->items[0]->has_siblings = connection->has_siblings = true;
-    lockstep_forget_busy_time(&supervisor->lockstep);
     if (!bot_controls_connection(supervisor->bot, connection->fd))
-        lose_control(supervisor);
+        lose_control(supervisor, connection->fd);
 }
 
 bool supervisor_has_bot_connected(const struct supervisor *supervisor)
@@ -128,6 +136,7 @@ void supervisor_note_delivery(struct supervisor *supervisor, struct bot_connecti
     bot_page(supervisor->bot)->is_playing =
         connection->traffic.has_heard_init || connection->traffic.frames.batch > 0;
     detector_note_delivery(&supervisor->detector, connection, time_us);
+    supervisor->progress.real_us = 0;
 }
 
 void supervisor_note_commands(struct supervisor *supervisor, struct bot_connection *connection)
@@ -146,6 +155,8 @@ void supervisor_note_close(struct supervisor *supervisor, struct bot_connection 
         true;
     if (supervisor == NULL || !was_open)
         return;
+    if (supervisor->lockstep.is_live && side == SIDE_SERVER)
+        live_turns_note_close(&supervisor->live);
     /* What it has printed so far must not be excused by the close. */
     bot_listen(supervisor->bot);
     /* A thread that only reads may leave at the end of the match, before the server closes. */

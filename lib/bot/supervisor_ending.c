@@ -1,10 +1,13 @@
 /* Lets a bot run on when there are no more reads for it: to print its stacks, or to exit. */
 #include "lib/bot/failure/stacks.h"
+#include "lib/bot/files/earlier_state.h"
+#include "lib/bot/files/view.h"
 #include "lib/bot/supervisor.h"
 #include "lib/bot/supervisor_state.h"
 #include "lib/tape/record.h"
 #include "lib/util/clock.h"
 #include "lib/util/interrupt.h"
+#include "lib/util/secrets.h"
 
 /* In real time, for a bot that may be crashing, or printing why. */
 static const int64_t TIME_TO_DIE_US = 4 * SECOND;
@@ -133,6 +136,28 @@ static void describe_timing(struct supervisor *supervisor, struct bot_outcome *o
             supervisor->live.unrepeatable_reason);
 }
 
+/* Only now is it known what a replay will lack. */
+static void store_start_of_live_run(struct supervisor *supervisor)
+{
+    struct live_turns *const live = &supervisor->live;
+    const struct shared_page *const page = bot_page(supervisor->bot);
+    const char *const problem = earlier_state_store(page, live->sink, live->start_us);
+
+    if (problem != NULL)
+        live_turns_note_unrepeatable(live, live->start_us, problem);
+    if (page->shares_key_generator_us != NEVER)
+        live_turns_note_unrepeatable(
+            live, live->start_us + clock_later(page->shares_key_generator_us, 0),
+            "it uses SecureRandom both for itself and for keys, which must be really random");
+}
+
+static void mask_secrets(struct bot_outcome *outcome)
+{
+    secrets_mask(outcome->failure.cause, strlen(outcome->failure.cause));
+    secrets_mask(outcome->report.data, outcome->report.size);
+    secrets_mask(outcome->notes.data, outcome->notes.size);
+}
+
 struct bot_outcome supervisor_stop(struct supervisor *supervisor, int64_t grace_us)
 {
     if (supervisor->lockstep.is_live)
@@ -148,7 +173,12 @@ struct bot_outcome supervisor_stop(struct supervisor *supervisor, int64_t grace_
         run_timers(supervisor, until_us, NEVER);
     struct bot_outcome outcome = detector_conclude(&supervisor->detector);
     outcome.controls = supervisor->controls;
+    outcome.scratch_folder = bot_take_scratch_folder(supervisor->bot);
+    outcome.was_hindered = !view_check(&bot_page(supervisor->bot)->files, &outcome.hindrance);
+    if (supervisor->lockstep.is_live)
+        store_start_of_live_run(supervisor);
     describe_timing(supervisor, &outcome);
+    mask_secrets(&outcome);
     if (supervisor->has_overrun)
         buffer_printf(&outcome.notes, "  Note: it stayed busy until its timers were run in real "
                                       "time, so its runs may differ.\n");

@@ -16,8 +16,13 @@ struct supervisor {
     struct failure_detector detector;
     struct output_handler listener;
     bot_connection_list connections;
-    int64_t controls;    /* those that have been in force all along */
-    bool has_overrun;    /* in a replay, its timers have been run while it was busy */
+    int64_t controls; /* those that have been in force all along */
+    bool has_overrun; /* in a replay, its timers have been run while it was busy */
+    struct {
+        int64_t real_us; /* 0 after a read */
+        int64_t clock_us;
+        int64_t waits_ended;
+    } progress;          /* as it was when last measured */
     int64_t ready_at_us; /* what its clock showed when it was last ready */
 };
 

@@ -6,8 +6,8 @@
 
 /* A bot that has once needed its timers while busy will need them again. */
 static const int64_t HOLD_AFTER_OVERRUN_US = 50 * MILLISECOND;
-/* Time for the other threads of that step to finish. */
-static const int64_t HOLD_FOR_ENDLESS_WORK_US = 200 * MILLISECOND;
+/* The work may only have been cut short by the end of the match. */
+static const int64_t HOLD_FOR_ENDLESS_WORK_US = 2 * SECOND;
 
 static int64_t patience_us(const struct supervisor *supervisor)
 {
@@ -42,13 +42,15 @@ static bool meet_endless_work(struct supervisor *supervisor, int64_t busy_us)
     for (size_t i = 0; i < setup->endless_work.count; i++)
         begun += setup->endless_work.items[i] <= bot_clock_elapsed_us(&supervisor->clock);
     if (begun == supervisor->endless_work_met ||
-        busy_us < (bot_page(supervisor->bot)->is_playing ? HOLD_FOR_ENDLESS_WORK_US
-                                                         : supervisor->options.timeout_us / 2) ||
+        busy_us <
+            clock_earlier(bot_page(supervisor->bot)->is_playing ? HOLD_FOR_ENDLESS_WORK_US : NEVER,
+                          supervisor->options.timeout_us / 2) ||
         idle_watch_survey(watch).running == 0)
         return false;
     idle_watch_set_aside(watch, NULL);
     supervisor->endless_work_met = begun;
-    supervisor->lockstep.has_endless_work = true;
+    bot_page(supervisor->bot)->overlap_count++;
+    bot_clock_end_lock_waits(&supervisor->clock);
     return true;
 }
 
@@ -65,6 +67,26 @@ static void run_timers_in_real_time(struct supervisor *supervisor, int64_t busy_
         bot_clock_fire_timer_off_tape(&supervisor->clock, supervisor->ready_at_us + busy_us);
 }
 
+/* Timers that hardly move its clock would keep the next read away for ever. */
+static void check_for_endless_timers(struct supervisor *supervisor)
+{
+    enum { MANY_TIMERS = 1000, TIMES_AS_SLOW = 50 };
+    const int64_t real_us = clock_monotonic_us();
+    const int64_t clock_us = bot_clock_elapsed_us(&supervisor->clock);
+    const int64_t waited_us = patience_us(supervisor);
+
+    if (supervisor->progress.real_us != 0 && real_us - supervisor->progress.real_us < waited_us)
+        return;
+    if (supervisor->progress.real_us != 0 &&
+        supervisor->clock.waits_ended - supervisor->progress.waits_ended >= MANY_TIMERS &&
+        clock_us - supervisor->progress.clock_us < waited_us / TIMES_AS_SLOW)
+        supervisor_fail_with_stacks(supervisor,
+                                    (struct failure){FAILURE_SPUN, .waited_us = waited_us}, NULL);
+    supervisor->progress.real_us = real_us;
+    supervisor->progress.clock_us = clock_us;
+    supervisor->progress.waits_ended = supervisor->clock.waits_ended;
+}
+
 bool supervisor_is_ready(struct supervisor *supervisor, int64_t *retry_us)
 {
     if (!supervisor_is_in_lockstep(supervisor))
@@ -72,6 +94,7 @@ bool supervisor_is_ready(struct supervisor *supervisor, int64_t *retry_us)
     detector_count_rounds(&supervisor->detector);
     const bool is_ready = lockstep_is_ready(&supervisor->lockstep, retry_us);
     check_for_unread_input(supervisor);
+    check_for_endless_timers(supervisor);
     if (is_ready)
         return true;
     const int64_t busy_us = lockstep_busy_us(&supervisor->lockstep);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "lib/protocol/message.h"
+#include "lib/protocol/password.h"
 #include "lib/protocol/roles.h"
 #include "lib/util/text.h"
 
@@ -40,6 +41,8 @@ void traffic_summary_heard(struct traffic_summary *traffic, struct span bytes)
     for (struct span line; splitter_next(&traffic->heard, &bytes, &line);) {
         traffic->commands_heard++;
         traffic->actions_heard += message_word(line).size > 0 && message_type(line) != GB_PING;
+        if (message_type(line) == GB_PASSWORD || message_type(line) == GB_SETPASS)
+            password_note(line);
         if (!traffic->has_heard_init)
             note_command_before_joining(traffic, line);
     }

@@ -83,9 +83,10 @@ const struct timespec *calls_begin_timed_wait(struct wait *wait, clockid_t clock
          */
         if (page->overlap_count > 0)
             return wait_begin_working_until(wait, clock, deadline_us);
-    } else if (count_call(CALL_TIMED_WAIT) && is_deadline_relative) {
-        deadline_us += thread_time_us() - last_reading_us;
+        return wait_begin_for_interpreter_lock(wait, clock, deadline_us, condition);
     }
+    if (count_call(CALL_TIMED_WAIT) && is_deadline_relative)
+        deadline_us += thread_time_us() - last_reading_us;
     is_deadline_relative = false;
     return wait_begin_until(wait, clock, deadline_us, condition);
 }

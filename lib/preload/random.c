@@ -5,6 +5,7 @@
 #include <sys/random.h>
 #include <unistd.h>
 
+#include "lib/preload/keys.h"
 #include "lib/preload/processes.h"
 #include "lib/preload/wait.h"
 #include "lib/util/rng.h"
@@ -39,7 +40,7 @@ uint64_t random_stream(void)
     return stream;
 }
 
-bool random_fill(void *bytes, size_t size)
+bool random_fill(void *bytes, size_t size, const void *caller)
 {
     const struct shared_page *const page = preload_page();
     struct rng rng = {(uint64_t)page->seed};
@@ -50,6 +51,9 @@ bool random_fill(void *bytes, size_t size)
     rng.state += stream >> 32 << 32;
     rng.state = rng_next(&rng) + (stream << BITS_FOR_CALLS) + calls++;
     rng.state = rng_next(&rng);
+    /* The call has counted all the same, as it did on older tapes. */
+    if (keys_are_made_by(caller))
+        return false;
     for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
         const uint64_t bits = rng_next(&rng);
 
@@ -62,14 +66,16 @@ EXPORT ssize_t getrandom(void *bytes, size_t size, unsigned int flags)
 {
     FIND_REAL(getrandom);
 
-    return random_fill(bytes, size) ? (ssize_t)size : real(bytes, size, flags);
+    return random_fill(bytes, size, CALLER) ? (ssize_t)size : real(bytes, size, flags);
 }
 
 EXPORT int getentropy(void *bytes, size_t size)
 {
     FIND_REAL(getentropy);
 
-    return random_fill(bytes, size) ? 0 : real(bytes, size);
+    return random_fill(bytes, size, CALLER) && !keys_are_made_by_own_openssl(CALLER)
+               ? 0
+               : real(bytes, size);
 }
 
 EXPORT uint32_t arc4random(void)
@@ -77,14 +83,14 @@ EXPORT uint32_t arc4random(void)
     FIND_REAL(arc4random);
     uint32_t bits = 0;
 
-    return random_fill(&bits, sizeof bits) ? bits : real();
+    return random_fill(&bits, sizeof bits, CALLER) ? bits : real();
 }
 
 EXPORT void arc4random_buf(void *bytes, size_t size)
 {
     FIND_REAL(arc4random_buf);
 
-    if (!random_fill(bytes, size))
+    if (!random_fill(bytes, size, CALLER))
         real(bytes, size);
 }
 
@@ -93,7 +99,7 @@ EXPORT uint32_t arc4random_uniform(uint32_t bound)
     FIND_REAL(arc4random_uniform);
     struct rng rng = {0};
 
-    return random_fill(&rng, sizeof rng) ? (uint32_t)rng_below(&rng, bound) : real(bound);
+    return random_fill(&rng, sizeof rng, CALLER) ? (uint32_t)rng_below(&rng, bound) : real(bound);
 }
 
 EXPORT unsigned int random_device_getval(void *device)
@@ -101,7 +107,7 @@ EXPORT unsigned int random_device_getval(void *device)
     static _Atomic(any_function) cache;
     uint32_t bits = 0;
 
-    if (random_fill(&bits, sizeof bits))
+    if (random_fill(&bits, sizeof bits, CALLER))
         return bits;
     /* libstdc++ is out of reach if it was loaded for a plug-in alone. */
     const any_function real = preload_find(&cache, RANDOM_DEVICE_GETVAL);

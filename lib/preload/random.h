@@ -6,8 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* False if the bot is to have real ones. */
-bool random_fill(void *bytes, size_t size);
+/* False if the code at `caller` is to have real ones. */
+bool random_fill(void *bytes, size_t size, const void *caller);
 
 /* The number of this process's stream, from 0. */
 uint64_t random_stream(void);

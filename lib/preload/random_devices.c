@@ -17,7 +17,8 @@ static bool is_seeded_device(int fd)
            (status.st_rdev == makedev(1, 8) || status.st_rdev == makedev(1, 9));
 }
 
-ssize_t random_devices_replace(int fd, const struct iovec *parts, int count, ssize_t result)
+ssize_t random_devices_replace(int fd, const struct iovec *parts, int count, ssize_t result,
+                               const void *caller)
 {
     size_t asked = 0;
 
@@ -26,7 +27,7 @@ ssize_t random_devices_replace(int fd, const struct iovec *parts, int count, ssi
     /* A device gives all that is asked for, which spares most other reads the look. */
     if (result > 0 && (size_t)result == asked && is_seeded_device(fd))
         for (int i = 0; i < count; i++)
-            random_fill(parts[i].iov_base, parts[i].iov_len);
+            random_fill(parts[i].iov_base, parts[i].iov_len, caller);
     return result;
 }
 
@@ -75,7 +76,7 @@ EXPORT int fileno(FILE *stream)
 }
 
 /* glibc's own streams read past this library, so one of ours stands in front. */
-static FILE *seed_stream(FILE *original, const char *mode)
+FILE *random_devices_seed_stream(FILE *original, const char *mode)
 {
     static const cookie_io_functions_t functions = {
         .read = read_stream, .write = write_stream, .close = close_stream};
@@ -94,48 +95,21 @@ static FILE *seed_stream(FILE *original, const char *mode)
     return stream;
 }
 
-EXPORT FILE *fopen(const char *restrict path, const char *restrict mode)
-{
-    FIND_REAL(fopen);
-
-    return seed_stream(real(path, mode), mode);
-}
-
-EXPORT FILE *fopen64(const char *restrict path, const char *restrict mode)
-{
-    FIND_REAL(fopen64);
-
-    return seed_stream(real(path, mode), mode);
-}
-
 EXPORT FILE *fdopen(int fd, const char *mode)
 {
     FIND_REAL(fdopen);
 
-    return seed_stream(real(fd, mode), mode);
+    return random_devices_seed_stream(real(fd, mode), mode);
 }
 
-static FILE *seed_reopened(FILE *stream)
+FILE *random_devices_seed_reopened(FILE *stream)
 {
-    return stream == stdin ? stdin = seed_stream(stream, "r") : seed_stream(stream, "r");
-}
-
-EXPORT FILE *freopen(const char *restrict path, const char *restrict mode, FILE *restrict stream)
-{
-    FIND_REAL(freopen);
-
-    return seed_reopened(real(path, mode, stream));
-}
-
-EXPORT FILE *freopen64(const char *restrict path, const char *restrict mode, FILE *restrict stream)
-{
-    FIND_REAL(freopen64);
-
-    return seed_reopened(real(path, mode, stream));
+    return stream == stdin ? stdin = random_devices_seed_stream(stream, "r")
+                           : random_devices_seed_stream(stream, "r");
 }
 
 /* For `bot </dev/urandom`. */
 __attribute__((constructor)) static void seed_standard_input(void)
 {
-    seed_reopened(stdin);
+    random_devices_seed_reopened(stdin);
 }

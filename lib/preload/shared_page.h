@@ -32,6 +32,7 @@
 
 #include "lib/net/address.h"
 #include "lib/preload/timing.h"
+#include "lib/preload/user_files.h"
 #include "lib/util/clock.h"
 
 /* The environment variable that holds its path. */
@@ -78,8 +79,9 @@ enum wait_cause {
 struct wait_slot {
     _Atomic uint64_t ticket;
     pid_t thread;
-    int32_t cause;       /* an enum wait_cause, or a bucket */
-    int64_t deadline_us; /* can be NEVER */
+    int32_t cause;                        /* an enum wait_cause, or a bucket */
+    _Atomic bool is_for_interpreter_lock; /* of Python: its timeout has the holder let go */
+    int64_t deadline_us;                  /* can be NEVER */
     int64_t since_us;
     struct timespec real_deadline; /* what glibc is given: in the far future until it expires */
 };
@@ -149,8 +151,12 @@ struct shared_page {
     struct {
         _Atomic uint64_t number; /* from 1, once it is whole */
         struct timing timing;
-    } new_timings[NEW_TIMINGS];             /* a ring */
-    _Atomic int64_t first_missed_timing_us; /* in a replay; NEVER if all have been met */
+    } new_timings[NEW_TIMINGS];              /* a ring */
+    _Atomic int64_t first_missed_timing_us;  /* in a replay; NEVER if all have been met */
+    _Atomic int64_t shares_key_generator_us; /* from when its own numbers depend on real ones */
+    char launcher_fault[128]; /* a clause about the last program to be started without gbtape's
+                                 variables */
+    struct user_files files;
     struct process_log starts;
     struct process_log random_streams;
     _Atomic int attached_wait_status; /* which only its parent could ask the kernel for */
@@ -158,6 +164,7 @@ struct shared_page {
     _Atomic int java_suspensions;     /* that a JVM's debugger has yet to resume */
     _Atomic uint64_t socket_count;
     _Atomic uint64_t game_sockets[RECENT_SOCKETS];     /* a ring of the inodes of those to gbtape */
+    _Atomic pid_t game_processes[RECENT_SOCKETS];      /* which opened those */
     _Atomic uint64_t own_ports[(UINT16_MAX + 1) / 64]; /* a bit for each that it listens on */
     /* Peers are servers other than the game and its own. These times are real, or 0 for none. */
     _Atomic int64_t peer_connected_at_us;

@@ -153,7 +153,9 @@ static int connect_to_gbtape(int fd, const struct address *asked, const struct a
     wait_for_turn();
     processes_note_connection();
     fstat(fd, &status);
-    page->game_sockets[page->socket_count++ % RECENT_SOCKETS] = status.st_ino;
+    const uint64_t place = page->socket_count++ % RECENT_SOCKETS;
+    page->game_sockets[place] = status.st_ino;
+    page->game_processes[place] = getpid();
     return real_connect(fd, &address.any, address_size(&address));
 }
 

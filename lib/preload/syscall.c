@@ -96,7 +96,7 @@ EXPORT long syscall(long number, ...)
     for (size_t i = 0; i < ARGUMENTS; i++)
         words[i].number = va_arg(arguments, long);
     va_end(arguments);
-    if (number == SYS_getrandom && random_fill(words[0].pointer, (size_t)words[1].number))
+    if (number == SYS_getrandom && random_fill(words[0].pointer, (size_t)words[1].number, CALLER))
         return words[1].number;
     return preload_is_virtual() ? call_in_virtual_time(number, words, CALLER)
                                 : real_syscall(number, words);

@@ -7,15 +7,16 @@
 #include "lib/preload/thread_time.h"
 #include "lib/preload/wait.h"
 
-/* More than fit between two steps of the clock. A bot that reads it more often has changed. */
-enum { MOST_READINGS_AFTER_A_TIMING = 2000000 };
+/* Far more than fits between two steps of the clock. A bot that works on has left the tape behind.
+ */
+static const int64_t MOST_CPU_AFTER_A_TIMING_US = SECOND / 2;
 
 static THREAD_LOCAL struct place {
     uint64_t thread;
     size_t end;              /* of this thread's timings */
     size_t next[CALL_KINDS]; /* the first that it has yet to meet, of each kind */
     bool has_met_one;        /* in its present work */
-    uint32_t readings_then;
+    int64_t cpu_then_us;
 } place;
 
 static size_t first_timing_from(uint64_t thread)
@@ -90,7 +91,7 @@ static void meet(const struct timing *timing, const struct timing *counts)
         note_miss(timing);
     place.next[timing->kind]++;
     place.has_met_one = true;
-    place.readings_then = counts->calls[CALL_CLOCK];
+    place.cpu_then_us = preload_real_time_us(CLOCK_THREAD_CPUTIME_ID);
     if (timing->is_pause)
         wait_pause_until(timing->time_us);
     thread_time_run_ahead(timing->time_us);
@@ -111,7 +112,9 @@ bool timings_follow(struct timing *counts, enum call_kind kind)
                                       timing->since_us == since_us &&
                                       timing->calls[kind] <= counts->calls[kind];)
         meet(timing, counts);
-    return is_timing_ahead ||
-           (place.has_met_one &&
-            counts->calls[CALL_CLOCK] - place.readings_then < MOST_READINGS_AFTER_A_TIMING);
+    place.has_met_one =
+        place.has_met_one &&
+        (is_timing_ahead || preload_real_time_us(CLOCK_THREAD_CPUTIME_ID) - place.cpu_then_us <
+                                MOST_CPU_AFTER_A_TIMING_US);
+    return is_timing_ahead || place.has_met_one;
 }

@@ -32,22 +32,22 @@ ssize_t __recvfrom_chk(int fd, void *bytes, size_t size, size_t capacity, int fl
     WRAP(ssize_t, name, parameters, flags, POLLOUT, sockets_note_output(fd, call))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-static ssize_t seed_one(int fd, void *bytes, size_t size, ssize_t result)
+static ssize_t seed_one(int fd, void *bytes, size_t size, ssize_t result, const void *caller)
 {
-    return random_devices_replace(fd, &(struct iovec){bytes, size}, 1, result);
+    return random_devices_replace(fd, &(struct iovec){bytes, size}, 1, result, caller);
 }
 
 /* clang-format off */
 WRAP_INPUT(read, (int fd, void *bytes, size_t size), 0,
-           seed_one(fd, bytes, size, real(fd, bytes, size)))
+           seed_one(fd, bytes, size, real(fd, bytes, size), CALLER))
 WRAP_INPUT(__read_chk, (int fd, void *bytes, size_t size, size_t capacity), 0,
-           seed_one(fd, bytes, size, real(fd, bytes, size, capacity)))
+           seed_one(fd, bytes, size, real(fd, bytes, size, capacity), CALLER))
 WRAP_INPUT(pread, (int fd, void *bytes, size_t size, off_t at), 0,
-           seed_one(fd, bytes, size, real(fd, bytes, size, at)))
+           seed_one(fd, bytes, size, real(fd, bytes, size, at), CALLER))
 WRAP_INPUT(pread64, (int fd, void *bytes, size_t size, off64_t at), 0,
-           seed_one(fd, bytes, size, real(fd, bytes, size, at)))
+           seed_one(fd, bytes, size, real(fd, bytes, size, at), CALLER))
 WRAP_INPUT(readv, (int fd, const struct iovec *parts, int count), 0,
-           random_devices_replace(fd, parts, count, real(fd, parts, count)))
+           random_devices_replace(fd, parts, count, real(fd, parts, count), CALLER))
 WRAP_INPUT(recv, (int fd, void *bytes, size_t size, int flags), flags,
            jdwp_note_received(fd, bytes, real(fd, bytes, size, flags)))
 WRAP_INPUT(__recv_chk, (int fd, void *bytes, size_t size, size_t capacity, int flags), flags,

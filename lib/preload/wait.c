@@ -102,6 +102,17 @@ static void begin_timed(struct wait *wait, int mask_change, int64_t deadline_us,
     publish(wait, WAIT_BLOCKED, deadline_us, cause);
 }
 
+/* Linux stretches a short wait. A loop of them only polls, and each would cost a whole step. */
+static int64_t shortest_wait_us(int64_t asked_us)
+{
+    enum { TIMER_SLACK_US = 50, WAITS_OF_A_LOOP = 1000 };
+    static THREAD_LOCAL int64_t short_waits;
+
+    short_waits = asked_us < 2 * TIMER_SLACK_US ? short_waits + 1 : 0;
+    return clock_earlier(short_waits > WAITS_OF_A_LOOP ? MILLISECOND : TIMER_SLACK_US,
+                         preload_page()->most_oversleep_us);
+}
+
 /*
  * A real wait always ends a little late, and bots rely on it: after sleeping for 100 ms, they
  * expect that more than 100 ms have passed. A deadline that has passed must cost time too, or a
@@ -116,8 +127,10 @@ static int64_t in_the_future(int64_t deadline_us)
         expired_wait_us = 0;
         return deadline_us == NEVER
                    ? NEVER
-                   : deadline_us + clock_earlier((deadline_us - now_us) / OVERSLEEP_DIVISOR,
-                                                 preload_page()->most_oversleep_us);
+                   : clock_later(deadline_us +
+                                     clock_earlier((deadline_us - now_us) / OVERSLEEP_DIVISOR,
+                                                   preload_page()->most_oversleep_us),
+                                 now_us + shortest_wait_us(deadline_us - now_us));
     }
     expired_wait_us = clock_earlier(clock_later(expired_wait_us * 2, 1), LONGEST_EXPIRED_WAIT_US);
     return now_us + expired_wait_us;
@@ -140,6 +153,18 @@ const struct timespec *wait_begin_until(struct wait *wait, clockid_t clock, int6
     begin_timed(wait, SIG_UNBLOCK, deadline_us,
                 condition != NULL ? bucket_of(condition) : ENDED_BY_ANYTHING);
     return &wait->slot->real_deadline;
+}
+
+const struct timespec *wait_begin_for_interpreter_lock(struct wait *wait, clockid_t clock,
+                                                       int64_t deadline_us, const void *condition)
+{
+    const struct timespec *const real_deadline =
+        wait_begin_until(wait, clock, deadline_us, condition);
+
+    if (wait->slot != NULL)
+        wait->slot->is_for_interpreter_lock = true;
+    wait->deadline_us = NEVER;
+    return real_deadline;
 }
 
 const struct timespec *wait_begin_working_until(struct wait *wait, clockid_t clock,
@@ -205,6 +230,7 @@ bool wait_end(struct wait *wait)
 {
     if (wait->slot == NULL)
         return false;
+    wait->slot->is_for_interpreter_lock = false;
     const int saved_errno = errno;
     const uint64_t free_ticket = ticket_with_state(wait->ticket, WAIT_FREE);
     const bool has_expired =

@@ -22,6 +22,10 @@ struct wait {
 const struct timespec *wait_begin_until(struct wait *wait, clockid_t clock, int64_t deadline_us,
                                         const void *condition);
 
+/* The same for a wait that gbtape may end early, without moving the thread's clock. */
+const struct timespec *wait_begin_for_interpreter_lock(struct wait *wait, clockid_t clock,
+                                                       int64_t deadline_us, const void *condition);
+
 /* The same in real time, as a part of the thread's work. */
 const struct timespec *wait_begin_working_until(struct wait *wait, clockid_t clock,
                                                 int64_t deadline_us);

@@ -1,6 +1,8 @@
 #include "lib/protocol/password.h"
 
 #include "lib/protocol/types.h"
+#include "lib/util/buffer.h"
+#include "lib/util/secrets.h"
 
 static void read_type(struct password_mask *mask, char c)
 {
@@ -48,4 +50,20 @@ void password_mask(struct password_mask *mask, char *bytes, size_t size)
             *c = '*';
         }
     }
+}
+
+void password_note(struct span command)
+{
+    struct buffer masked = {0};
+    size_t start = 0;
+    size_t end = command.size;
+
+    buffer_append(&masked, command);
+    password_mask(&(struct password_mask){0}, masked.data, masked.size);
+    while (start < end && masked.data[start] == command.data[start])
+        start++;
+    while (start < end && masked.data[end - 1] == command.data[end - 1])
+        end--;
+    secrets_add(span_skip(span_head(command, end), start));
+    buffer_free(&masked);
 }

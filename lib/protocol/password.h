@@ -7,6 +7,8 @@
 
 #include <stddef.h>
 
+#include "lib/util/span.h"
+
 /* Zeroed at the start of a stream. */
 struct password_mask {
     enum {
@@ -21,5 +23,8 @@ struct password_mask {
 };
 
 void password_mask(struct password_mask *mask, char *bytes, size_t size);
+
+/* Adds what it would mask in one command to the secrets of this process. */
+void password_note(struct span command);
 
 #endif

@@ -44,7 +44,7 @@ bool role_ends_description(enum message_type type);
 /* Whether it is the last line of the handshake, after which batches come. */
 bool role_ends_handshake(enum message_type type);
 
-/* What a client needs, in order, to get through the handshake. */
+/* A client needs the first line of such a type to get through the handshake, and to have a body. */
 bool role_is_essential(enum message_type type);
 
 /* Whether the type shows that the handshake is over. */

@@ -4,6 +4,20 @@
 #include "lib/util/file.h"
 #include "lib/util/text.h"
 
+/* CI publishes this file, and nobody can tell which of a bot's arguments are secret. */
+static void append_without_bot(struct buffer *xml, struct span details)
+{
+    for (struct span line; details.size > 0;) {
+        const bool has_end = span_cut(&details, '\n', &line);
+        const char *const bot = span_starts_with(line, SPAN("    gbtape "))
+                                    ? memmem(line.data, line.size, " -- ", strlen(" -- "))
+                                    : NULL;
+
+        text_append_xml(xml, bot != NULL ? span_head(line, (size_t)(bot - line.data)) : line);
+        buffer_printf(xml, "%s%s", bot != NULL ? " -- BOT..." : "", has_end ? "\n" : "");
+    }
+}
+
 void junit_add(struct junit *junit, struct junit_case test)
 {
     const char *const element = test.result == JUNIT_ERROR ? "error" : "failure";
@@ -20,7 +34,7 @@ void junit_add(struct junit *junit, struct junit_case test)
         buffer_printf(xml, "\n      <%s message=\"", element);
         text_append_xml(xml, test.message);
         buffer_printf(xml, "\">");
-        text_append_xml(xml, test.details);
+        append_without_bot(xml, test.details);
         buffer_printf(xml, "</%s>\n    ", element);
     }
     buffer_printf(xml, "</testcase>\n");

@@ -136,6 +136,15 @@ void text_append_printable(struct buffer *out, struct span bytes)
     }
 }
 
+void text_print(FILE *stream, const char *text)
+{
+    struct buffer printable = {0};
+
+    text_append_printable(&printable, span_of(text));
+    buffer_flush(&printable, stream);
+    buffer_free(&printable);
+}
+
 void text_append_utf8(struct buffer *out, struct span bytes)
 {
     for (struct character c; take_special(out, &bytes, &c);)
@@ -180,9 +189,19 @@ void text_append_shell(struct buffer *out, struct span bytes)
         return;
     }
     buffer_push(out, '\'');
-    for (size_t i = 0; i < bytes.size; i++)
-        buffer_append(out,
-                      bytes.data[i] == '\'' ? SPAN("'\\''") : (struct span){&bytes.data[i], 1});
+    for (struct character c; take_character(&bytes, &c);) {
+        if (c.code == '\n' && c.is_utf8) {
+            /* The shell would drop a line end from what printf prints. */
+            buffer_printf(out, "'\"${IFS#??}\"'");
+        } else if (!c.is_utf8 || is_control(c.code)) {
+            buffer_printf(out, "'\"$(printf '");
+            for (size_t i = 0; i < c.bytes.size; i++)
+                buffer_printf(out, "\\%03o", (uint8_t)c.bytes.data[i]);
+            buffer_printf(out, "')\"'");
+        } else {
+            buffer_append(out, c.code == '\'' ? SPAN("'\\''") : c.bytes);
+        }
+    }
     buffer_push(out, '\'');
 }
 

@@ -16,6 +16,9 @@ bool text_append_unescaped(struct buffer *out, struct span escaped);
 /* For a terminal: \xNN for controls, direction overrides and whatever is not UTF-8. */
 void text_append_printable(struct buffer *out, struct span bytes);
 
+/* Writes it to the stream in that way. */
+void text_print(FILE *stream, const char *text);
+
 /* As valid UTF-8: a byte that is no part of a UTF-8 sequence is read as Latin-1. */
 void text_append_utf8(struct buffer *out, struct span bytes);
 

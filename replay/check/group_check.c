@@ -190,6 +190,8 @@ static bool repeat_runs(struct check_state *state, struct error *error)
                           " differs from run 1. Look for racing threads,\n"
                           "  a process id, or a file or a server whose contents change.\n",
                           run);
+        if (state->verdict->grade == GRADE_FAILED)
+            bot_outcome_keep_files(&again.bot, &state->notes);
         bot_run_free(&again);
     }
     return ok;
@@ -371,6 +373,8 @@ void group_check_run(struct tape *tape, const struct connection_group *group,
     *verdict = (struct verdict){0};
     if (!tape_open_file(tape, &error) || !run_check(&state, &error))
         verdict_set_error(verdict, &error);
+    if (verdict->grade == GRADE_FAILED || verdict->grade == GRADE_UNCLEAR)
+        bot_outcome_keep_files(&state.first.bot, &state.notes);
     buffer_append(&verdict->details, buffer_span(&state.notes));
     verdict->duration_us = clock_monotonic_us() - start_us;
     buffer_free(&state.notes);

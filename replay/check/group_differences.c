@@ -36,11 +36,14 @@ struct group_differences group_differences_find(struct finding common,
                                   : NEVER;
         all.is_only_later &=
             by_us == NEVER || compare_is_only_later(common.rules, finding.expected, finding.actual);
-        free(by_us < all.first_by_us ? all.first.differences.items : finding.differences.items);
-        if (by_us < all.first_by_us) {
-            all.first = finding;
-            all.first_by_us = by_us;
+        if (by_us >= all.first_by_us) {
+            free(finding.differences.items);
+            continue;
         }
+        const difference_list replaced = all.first.differences;
+        all.first = finding;
+        all.first_by_us = by_us;
+        free(replaced.items);
     }
     return all;
 }

@@ -188,6 +188,9 @@ bool bot_parts_play(struct bot_part *parts, size_t count, int64_t grace_us, stru
         finish(sessions[i], grace_us, &parts[i].outcome);
     fake_server_free(&server);
     free((void *)sessions);
+    for (size_t i = 0; i < started; i++)
+        if (parts[i].outcome.bot.was_hindered)
+            return FAIL(error, "%s", parts[i].outcome.bot.hindrance.text);
     return started == count;
 }
 

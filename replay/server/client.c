@@ -41,6 +41,7 @@ void client_listen(struct client *client, short events)
         socket_acknowledge(fd);
         struct span rest = {bytes, client->is_hung_up_on ? 0 : (size_t)size};
         buffer_append(&client->heard, rest);
+        client->connection.bytes_after_close += (size_t)size - rest.size;
         traffic_summary_heard(&client->connection.traffic, rest);
         for (struct span command; splitter_next(&client->commands, &rest, &command);)
             client->hear(client->context, command);

@@ -75,7 +75,7 @@ static void remove_needless_commands(struct removable_lines *lines)
         const size_t answered =
             open_requests_find_answered(&requests, entries[i].type, entries[i].text);
 
-        if (answered != NO_INDEX) {
+        if (answered < requests.count) {
             lines->facts[i].request = (size_t)requests.items[answered].mark;
             entries[lines->facts[i].request].kind = RECORD_DATA;
             open_requests_remove(&requests, answered);

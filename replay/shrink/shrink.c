@@ -6,6 +6,7 @@
 #include "lib/util/clock.h"
 #include "lib/util/interrupt.h"
 #include "lib/util/log.h"
+#include "lib/util/text.h"
 #include "lib/util/workers.h"
 #include "replay/server/bot_run.h"
 #include "replay/shrink/removable_lines.h"
@@ -327,10 +328,12 @@ static bool shrink_to_tape(struct shrinker *shrinker, struct tape *tape, struct 
     if (!writer_close(writer, error))
         return false;
     log_clear_status();
-    if (!shrinker->options->is_quiet)
-        printf("%s: %zu of %" PRId64 " lines, after %zu runs%s\n", path, line_count(shrinker),
+    if (!shrinker->options->is_quiet) {
+        text_print(stdout, path);
+        printf(": %zu of %" PRId64 " lines, after %zu runs%s\n", line_count(shrinker),
                shrinker->original_lines, shrinker->runs,
                must_stop(shrinker) ? "; stopped early, so it may shrink further" : "");
+    }
     return !shrinker->is_broken;
 }
 

@@ -212,6 +212,28 @@ def throw(manner, batch="3"):
         time.sleep(3600 if manner == "linger" else 0)
 
 
+def give_up(manner):
+    """Logs an exception at batch 3 and then, in the end, hangs up and lingers."""
+    player = Player()
+    for number in player.batches():
+        player.send(turn())
+        if number == 3 or manner == "routine":
+            try:
+                aim(None)
+            except AttributeError:
+                traceback.print_exc()
+        if number == (3 if manner == "at_once" else 20):
+            break
+    player.socket.close()
+    time.sleep(3600)
+
+
+def leak():
+    print("the password is sesame", flush=True)
+    for _ in Player().batches():
+        raise KeyError("sesame")
+
+
 def two_bugs():
     """Both come at a WAL; which one depends on whether an IPK came before."""
     player = Player()

@@ -1,8 +1,6 @@
 #include "lib/util/file.h"
 #include "tests/support/story.h"
 
-#define CHECK(status, ...) outcome_text(expect_status(GBTAPE("check", __VA_ARGS__), status))
-
 static void save_baseline(const char *tape, int batches)
 {
     import_story(tape, batches, EVENTS({11, "DAM {Damage 9}"}));

@@ -5,8 +5,6 @@
 #include "tests/support/story.h"
 
 #define TEAM PYTHON_BOT, "team"
-#define CHECK(status, ...) outcome_text(expect_status(GBTAPE("check", __VA_ARGS__), status))
-
 static void record_team(void)
 {
     expect_status(arena_record(WORDS("--", TEAM), 3), 0);

@@ -3,7 +3,9 @@
 #include "tests/support/story.h"
 
 #define HANDSHAKE "HELLO_BOT\r\nSHS\r\nNFO {Level DM-Story}\r\n"
-#define JOINING "EHS\r\nCONFCH {Name Tricky}\r\nINITED {BotId Me}\r\nSPW\r\n"
+#define JOINING                                                                                    \
+    "EHS\r\nCONFCH {Name Tricky}\r\nINITED {BotId Me}\r\nSPW\r\n"                                  \
+    "BEG {Time 101.00}\r\nSLF {Id SELF_Me} {Location 1.00,0.00,0.00}\r\nEND {Time 101.00}\r\n"
 
 TEST(two_far_apart_events_are_all_that_is_left_of_17000_lines)
 {
@@ -11,7 +13,7 @@ TEST(two_far_apart_events_are_all_that_is_left_of_17000_lines)
                  EVENTS({150, "IPK {Id Cursed}"}, {900, "DAM"}, {3200, "WAL {Id Wall}"}));
     assert_contains(
         GBTAPE_OK("shrink", "t.db", "small.db", "--", TRICKY_BOT, "first=Cursed", "second=Wall"),
-        "small.db: 11 of 17021 lines");
+        "small.db: 14 of 17021 lines");
     ck_assert_str_eq(recorded_bytes("small.db", 1, "server").data,
                      HANDSHAKE JOINING "IPK {Id Cursed}\r\nWAL {Id Wall}\r\n");
     assert_contains(GBTAPE_OK("cat", "small.db"), "3200.500000\t1\tS\tWAL");
@@ -22,6 +24,15 @@ TEST(two_far_apart_events_are_all_that_is_left_of_17000_lines)
                       1)
             .err,
         "exit status 7");
+}
+
+TEST(a_death_that_stays_keeps_its_spawn_and_a_mended_bot_passes)
+{
+    import_story("t.db", 9, EVENTS({2, "DIE {Killer Foe}"}, {3, "SPW"}, {5, "DAM {Damage 5}"}));
+    GBTAPE_OK("shrink", "t.db", "small.db", "--", TRICKY_BOT, "first=Killer", "second=Damage");
+    ck_assert_str_eq(recorded_bytes("small.db", 1, "server").data,
+                     HANDSHAKE JOINING "DIE {Killer Foe}\r\nSPW\r\nDAM {Damage 5}\r\n");
+    assert_contains(CHECK(0, "small.db", "--", TRICKY_BOT), "the bot does not fail");
 }
 
 TEST(frames_stay_whole_around_the_lines_that_matter)
@@ -51,9 +62,9 @@ TEST(an_interrupt_keeps_the_best_so_far)
     const char *const script = "echo >>runs; [ $(wc -l <runs) -lt 3 ] && exec $0 second=Wall; "
                                "kill -INT $(cut -d' ' -f4 /proc/$PPID/stat); sleep 1000";
 
-    assert_contains(
-        GBTAPE_OK("shrink", "t.db", "small.db", "-j", "1", "--", "sh", "-c", script, TRICKY_BOT),
-        "69 of 519 lines, after 3 runs; stopped early");
+    assert_contains(GBTAPE_OK("shrink", "t.db", "small.db", "-j", "1", "--real-files", "--", "sh",
+                              "-c", script, TRICKY_BOT),
+                    "69 of 519 lines, after 3 runs; stopped early");
     expect_status(GBTAPE("replay", "small.db", "--", TRICKY_BOT, "second=Wall"), 1);
 }
 

@@ -2,7 +2,6 @@
 #include "tests/support/arena.h"
 #include "tests/support/story.h"
 
-#define CHECK(status, ...) outcome_text(expect_status(GBTAPE("check", __VA_ARGS__), status))
 #define BUG "AttributeError: 'NoneType' object has no attribute 'location'"
 
 TEST_EACH(a_bot_that_throws_and_closes_fails_however_it_ends, index, 3)
@@ -169,4 +168,68 @@ TEST_EACH(a_path_that_the_tape_lacks_can_be_computed, index, COUNT_OF(paths))
     assert_contains(CHECK(0, "t.db", "--update", "--compute-paths", "--", PYTHON_BOT, "ask_path",
                           paths[index][0]),
                     "1 path was computed");
+}
+
+static const char *const endless_loops[] = {"while True: time.sleep(1e-6)",
+                                            "while True: socket.create_connection(game).close()"};
+
+TEST_EACH(the_timeout_ends_a_bot_that_takes_tiny_steps_for_ever, index, COUNT_OF(endless_loops))
+{
+    import_story("t.db", 3, NO_EVENTS);
+    CHECK(1, "t.db", "--timeout", "1s", "--", PYTHON, "-c",
+          format("import socket, time\ngame = ('{host}', {port})\n%s", endless_loops[index]));
+}
+
+TEST(a_renamed_tape_is_not_checked_without_its_baseline)
+{
+    import_story("t.db", 3, NO_EVENTS);
+    CHECK(0, "t.db", "--update", "--", PYTHON_BOT, "say", "JUMP");
+    ck_assert_int_eq(rename("t.db", "new.db"), 0);
+    assert_contains(expect_status(GBTAPE("check", "new.db", "--", PYTHON_BOT, "say"), 2).err,
+                    "t.db.1.baseline");
+}
+
+TEST(a_replay_that_does_not_fail_says_what_the_recorded_failure_was)
+{
+    expect_status(RECORD("--", PYTHON_BOT, "throw", "thread", "3"), 1);
+    const char *const report =
+        expect_status(GBTAPE("replay", "t.db", "--", PYTHON_BOT, "throw", "thread", "99"), 0).err;
+
+    assert_contains(report, "AttributeError");
+    assert_contains(report, "it sent the same commands all the way there");
+    assert_contains(expect_status(GBTAPE("replay", "t.db", "--", PYTHON_BOT, "say", "JUMP"), 0).err,
+                    "at game time 0.05");
+}
+
+TEST(options_are_stored_with_the_run_and_the_baseline)
+{
+    expect_status(RECORD("--no-random", "--pattern", "^boom", "--", PYTHON_BOT, "say", "JUMP"), 0);
+    CHECK(0, "t.db", "--", PYTHON_BOT, "say", "JUMP");
+    assert_contains(CHECK(1, "t.db", "--", "sh", "-c", "echo boom; exec \"$@\"", "sh", PYTHON_BOT,
+                          "say", "JUMP"),
+                    "matches the pattern");
+
+    import_story("story.db", 3, NO_EVENTS);
+    CHECK(0, "story.db", "--update", "--no-stable-hashes", "--", PYTHON_BOT, "say", "JUMP");
+    CHECK(0, "story.db", "--", "sh", "-c", "[ -z \"$PYTHONHASHSEED\" ] && exec \"$@\"", "sh",
+          PYTHON_BOT, "say", "JUMP");
+}
+
+TEST(the_printed_command_repeats_the_failure_whatever_the_tape_s_name)
+{
+    const char *const name = "it's\x1b[2J\n.db";
+
+    import_story(name, 3, EVENTS({2, "WAL"}));
+    const char *const report = CHECK(1, name, "--pattern", "^both", "--", TRICKY_BOT, "survive",
+                                     "first=SPW", "second=WAL");
+    const char *const command = strstr(report, "    gbtape replay") + strlen("    gbtape");
+
+    assert_lacks(report, "\x1b");
+    assert_lacks(GBTAPE_OK("verify", name), "\x1b");
+    assert_contains(
+        expect_status(RUN("sh", "-c", format("$0 %.*s", (int)strcspn(command, "\n"), command),
+                          build_path("gbtape")),
+                      1)
+            .err,
+        "matches the pattern");
 }

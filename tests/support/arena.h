@@ -6,6 +6,8 @@
 
 #define PYTHON build_path("tests/bots/python3")
 #define PYTHON_BOT PYTHON, source_path("tests/bots/habits.py")
+#define LEARNING_BOT PYTHON, "-B", source_path("tests/bots/learner.py")
+#define THINKING_BOT PYTHON, "-B", source_path("tests/bots/thinker.py")
 #define NODE_BOT "node", source_path("tests/bots/habits.js")
 #define JAVA_BOT "java", "-cp", build_path("tests/bots"), "Habits"
 #define CPP_BOT build_path("tests/bots/habits")

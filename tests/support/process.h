@@ -31,6 +31,9 @@ struct outcome {
 /* Runs gbtape, asserts status 0 and gives its standard output. */
 #define GBTAPE_OK(...) outcome_text(expect_status(GBTAPE(__VA_ARGS__), 0))
 
+/* Runs gbtape check, asserts that status and gives its standard output. */
+#define CHECK(status, ...) outcome_text(expect_status(GBTAPE("check", __VA_ARGS__), status))
+
 #define expect_status(outcome, status) expect_status_at(outcome, status, __FILE__, __LINE__)
 struct outcome expect_status_at(struct outcome outcome, int status, const char *file, int line);
 

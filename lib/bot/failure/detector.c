@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <sys/wait.h>
 
+#include "lib/bot/failure/lost_control.h"
 #include "lib/util/clock.h"
 #include "lib/util/text.h"
 
@@ -76,6 +77,7 @@ void detector_note_output(struct failure_detector *detector, int stream, struct 
     const bool had_thrown = output_uncaught(&detector->output) != NULL;
     output_add(&detector->output, stream, line,
                !detector->is_closed_on && !detector->is_being_stopped);
+    giving_up_note_output(&detector->giving_up, &detector->output);
     if (detector->output.has_matched)
         detector_fail(detector, (struct failure){.kind = FAILURE_MATCHED}, NULL);
     if (!had_thrown && output_uncaught(&detector->output) != NULL &&
@@ -95,9 +97,24 @@ static void begin_burst(const struct failure_detector *detector, struct bot_conn
     connection->burst_start.bytes = connection->traffic.bytes_heard;
 }
 
+static void check_for_giving_up(struct failure_detector *detector)
+{
+    const struct bot_connection *const left =
+        giving_up_find(&detector->giving_up, &detector->output);
+
+    if (left == NULL || output_uncaught(&detector->output) != NULL ||
+        !explains(FAILURE_THREW, detector->failure.kind) ||
+        detector->failure.kind == FAILURE_CRASHED)
+        return;
+    output_blame_last_caught(&detector->output);
+    detector_fail(detector, (struct failure){.kind = FAILURE_THREW}, left);
+}
+
 void detector_note_delivery(struct failure_detector *detector, struct bot_connection *connection,
                             int64_t time_us)
 {
+    check_for_giving_up(detector);
+    detector->giving_up.reads++;
     if (connection->traffic.bytes_sent == 0)
         detector->first_left = NULL;
     if (connection->traffic.bytes_sent == 0 ||
@@ -140,6 +157,7 @@ void detector_note_commands(struct failure_detector *detector, struct bot_connec
     if (traffic->actions_heard == connection->actions_noted)
         return;
     connection->actions_noted = traffic->actions_heard;
+    giving_up_note_command(&detector->giving_up, &detector->output);
     detector_count_rounds(detector);
     silence_note_command(&traffic->silence, &traffic->frames, history_of(detector)->round);
 }
@@ -188,6 +206,7 @@ void detector_note_close(struct failure_detector *detector, const struct bot_con
         return;
     if (side == SIDE_CLIENT) {
         note_leaving(detector, connection);
+        giving_up_note_close(&detector->giving_up, connection);
     } else if (!detector_has_player_left(detector) && !bot_has_ended(detector->clock->bot)) {
         detector->is_closed_on = true;
         detector->closed_on_at_us = bot_clock_now_us(detector->clock);
@@ -220,6 +239,7 @@ static void name_cause(struct failure_detector *detector)
     struct output *const output = &detector->output;
 
     output_finish(output);
+    check_for_giving_up(detector);
     /* One from before it connected, which it has outlived. */
     if (output_uncaught(output) != NULL && detector->failure.kind == FAILURE_NONE)
         detector_fail(detector, (struct failure){.kind = FAILURE_THREW}, NULL);
@@ -250,6 +270,10 @@ struct bot_outcome detector_conclude(struct failure_detector *detector)
     if (outcome.failure.kind != FAILURE_NONE)
         failure_append_report(&outcome.failure, buffer_span(&detector->context),
                               buffer_span(&detector->stacks), &detector->output, &outcome.report);
+    if (outcome.failure.kind == FAILURE_NEVER_CONNECTED)
+        lost_control_advise(detector->clock->bot,
+                            outcome.failure.has_exited && outcome.failure.wait_status != 0,
+                            &detector->output, &outcome.report);
     if (detector->blamed != NULL && outcome.failure.kind != FAILURE_TOO_FEW_CONNECTIONS) {
         bot_connection_append_name(detector->blamed, &outcome.blamed_name);
         outcome.blamed = detector->blamed->number;
@@ -260,6 +284,7 @@ struct bot_outcome detector_conclude(struct failure_detector *detector)
 void detector_free(struct failure_detector *detector)
 {
     output_free(&detector->output);
+    free(detector->giving_up.survived.items);
     buffer_free(&detector->context);
     buffer_free(&detector->stacks);
     buffer_free(&detector->notes);

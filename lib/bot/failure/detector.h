@@ -4,6 +4,7 @@
 
 #include "lib/bot/bot_connection.h"
 #include "lib/bot/failure/failure.h"
+#include "lib/bot/failure/giving_up.h"
 #include "lib/bot/schedule/bot_clock.h"
 #include "lib/util/clock.h"
 
@@ -26,6 +27,8 @@ struct failure_detector {
     bool is_being_stopped;
     int64_t joined_round; /* the round by which its newest connection had begun to play */
     bool takes_stacks;    /* what it prints now is where its threads stand */
+
+    struct giving_up giving_up;
 
     struct failure failure;
     const struct bot_connection *blamed; /* may be NULL */

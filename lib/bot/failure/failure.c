@@ -1,9 +1,12 @@
 #include "lib/bot/failure/failure.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <sys/wait.h>
 
 #include "lib/bot/failure/stacks.h"
+#include "lib/bot/files/folders.h"
+#include "lib/bot/files/written_files.h"
 #include "lib/preload/shared_page.h"
 #include "lib/tape/connection.h"
 #include "lib/util/clock.h"
@@ -23,9 +26,7 @@ static const struct {
     const char *advice;
 } kinds[] = {
     [FAILURE_NONE] = {"played to the end", NULL},
-    [FAILURE_NEVER_CONNECTED] = {"never connected",
-                                 "Give it the address with {host} and {port}, or "
-                                 "have it read GBTAPE_HOST and GBTAPE_PORT."},
+    [FAILURE_NEVER_CONNECTED] = {"never connected", NULL},
     [FAILURE_TOO_FEW_CONNECTIONS] = {"opened fewer connections than the tape has", NULL},
     [FAILURE_TOO_MANY_CONNECTIONS] = {"opened a connection that the tape lacks",
                                       "Record it with 'gbtape capture -- BOT', or play several of "
@@ -131,8 +132,19 @@ void bot_outcome_describe_run(const struct bot_outcome *outcome, struct run *run
     buffer_free(&summary);
 }
 
+void bot_outcome_keep_files(struct bot_outcome *outcome, struct buffer *out)
+{
+    if (outcome->scratch_folder == NULL || !written_files_describe(outcome->scratch_folder, out))
+        return;
+    free(outcome->scratch_folder);
+    outcome->scratch_folder = NULL;
+}
+
 void bot_outcome_free(struct bot_outcome *outcome)
 {
+    folder_remove(outcome->scratch_folder);
+    free(outcome->scratch_folder);
+    outcome->scratch_folder = NULL;
     buffer_free(&outcome->report);
     buffer_free(&outcome->notes);
     buffer_free(&outcome->blamed_name);

@@ -46,10 +46,16 @@ struct bot_outcome {
                                   NEVER */
     bool has_matched;          /* its output matched the pattern in its options */
     int64_t controls;          /* the CONTROL_ bits that were in force all along */
+    char *scratch_folder;      /* with the files that it wrote in its private view; or NULL */
+    bool was_hindered;         /* gbtape refused it something, so the run shows nothing about it */
+    struct error hindrance;
 };
 
 /* Sets the run's controls, ending, status and failure. */
 void bot_outcome_describe_run(const struct bot_outcome *outcome, struct run *run);
+
+/* If the bot wrote files, they are kept, and a report's line says where. */
+void bot_outcome_keep_files(struct bot_outcome *outcome, struct buffer *out);
 
 void bot_outcome_free(struct bot_outcome *outcome);
 

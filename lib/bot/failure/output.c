@@ -72,6 +72,48 @@ const struct exception *output_caught_lately(const struct output *output)
                : NULL;
 }
 
+/* OUTPUT_STREAMS if none is. */
+static size_t stream_with_caught(const struct output *output)
+{
+    size_t stream = 0;
+
+    while (stream < OUTPUT_STREAMS && output->readers[stream].exception.frame_count == 0)
+        stream++;
+    return stream;
+}
+
+const struct exception *output_last_caught(const struct output *output, size_t *number)
+{
+    const size_t stream = stream_with_caught(output);
+
+    *number = output->caught_count + (stream < OUTPUT_STREAMS);
+    if (stream < OUTPUT_STREAMS)
+        return &output->readers[stream].exception;
+    return output->caught_count > 0 ? &output->last_caught : NULL;
+}
+
+void output_blame_last_caught(struct output *output)
+{
+    const size_t stream = stream_with_caught(output);
+
+    if (stream < OUTPUT_STREAMS) {
+        output->readers[stream].exception.is_uncaught = true;
+        return;
+    }
+    output->uncaught = output->last_caught;
+    output->uncaught.is_uncaught = true;
+    output->last_caught = (struct exception){0};
+    output->caught_count = 0;
+}
+
+bool output_mentions(const struct output *output, const char *text)
+{
+    for (size_t i = 0; i < OUTPUT_LINES; i++)
+        if (span_contains(buffer_span(&output->recent[i]), span_of(text)))
+            return true;
+    return false;
+}
+
 void output_append_end(const struct output *output, struct buffer *out)
 {
     const size_t end = output->count;

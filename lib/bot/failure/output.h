@@ -41,6 +41,15 @@ const struct exception *output_uncaught(const struct output *output);
 /* One that was caught and logged within the last lines; NULL if there is none. */
 const struct exception *output_caught_lately(const struct output *output);
 
+/* The last such, perhaps still being printed, and its number from 1; NULL if there is none. */
+const struct exception *output_last_caught(const struct output *output, size_t *number);
+
+/* Has that one count as uncaught. */
+void output_blame_last_caught(struct output *output);
+
+/* Whether one of the last lines holds that text. */
+bool output_mentions(const struct output *output, const char *text);
+
 /* Lines for a report. */
 void output_append_end(const struct output *output, struct buffer *out);
 

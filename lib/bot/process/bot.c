@@ -5,6 +5,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "lib/bot/files/earlier_state.h"
+#include "lib/bot/files/folders.h"
 #include "lib/bot/process/attachment.h"
 #include "lib/bot/process/environment.h"
 #include "lib/bot/process/process_tree.h"
@@ -16,6 +18,7 @@
 #include "lib/util/clock.h"
 #include "lib/util/file.h"
 #include "lib/util/rng.h"
+#include "lib/util/secrets.h"
 
 enum { STREAMS = 2, MESSAGES_AT_ONCE = 64 };
 
@@ -27,6 +30,7 @@ struct bot {
     pid_t root;
     int control_fd;
     struct shared_files files;
+    struct view view;
     struct idle_watch *watch;
     struct output_handler handler;
     struct splitter lines[STREAMS];
@@ -54,13 +58,43 @@ static void fill_page(struct shared_page *page, const struct bot_options *option
     page->real_origin_us = launch->start_us;
     page->most_oversleep_us = launch->setup->settings.most_oversleep_us;
     page->clock_spacing_us = launch->setup->settings.clock_spacing_us;
-    page->first_missed_timing_us = page->class_loaded_at_us = NEVER;
+    page->first_missed_timing_us = page->class_loaded_at_us = page->shares_key_generator_us = NEVER;
     page->attached_process = options->attachment ? options->attachment->process : 0;
     page->attached_wait_status = STATUS_OF_UNKNOWN_SIGNAL;
     page->owner = geteuid();
     page->pid_namespace = namespace.st_ino;
     page->redirect_count = launch->redirect_count;
     memcpy(page->redirects, launch->redirects, sizeof page->redirects);
+}
+
+static char *const *inherited_variables(const struct bot_options *options)
+{
+    return options->attachment ? options->attachment->lists[ATTACHMENT_VARIABLES].items : environ;
+}
+
+static bool make_files(struct bot *bot, const struct bot_options *options,
+                       const struct bot_launch *launch, struct error *error)
+{
+    struct user_files *const user_files = xcalloc(1, sizeof *user_files);
+    const timing_list timings = launch->follows_timings
+                                    ? timings_decode(buffer_span(&launch->setup->timings))
+                                    : (timing_list){0};
+
+    folders_find_user_folders(user_files,
+                              options->attachment ? options->attachment->process : getpid(),
+                              environment_find(inherited_variables(options), "HOME"));
+    const bool ok =
+        shared_files_create(&bot->files, user_files, timings.items, timings.count, error);
+    free(timings.items);
+    free(user_files);
+    if (!ok)
+        return false;
+    fill_page(bot->files.page, options, launch);
+    if (launch->is_live)
+        return earlier_state_watch(&bot->files.page->files, bot->files.page_path) ||
+               FAIL_ERRNO(error, "cannot write to %s", bot->files.folder);
+    return options->changes_real_files ||
+           view_create(&bot->view, &bot->files.page->files, launch->setup, error);
 }
 
 static bool start_reaper(struct bot *bot, const struct bot_options *options,
@@ -74,9 +108,12 @@ static bool start_reaper(struct bot *bot, const struct bot_options *options,
     const struct attachment *const attachment = options->attachment;
     string_list words = environment_words(
         attachment ? attachment->lists[ATTACHMENT_WORDS].items : options->command, launch);
-    string_list variables =
-        environment_variables(attachment ? attachment->lists[ATTACHMENT_VARIABLES].items : environ,
-                              options->controls, launch, &bot->files);
+    char *const tmpdir = bot->view.scratch_folder != NULL ? view_tmpdir(&bot->view) : NULL;
+    string_list variables = environment_variables(inherited_variables(options), options->controls,
+                                                  launch, &bot->files, tmpdir);
+
+    free(tmpdir);
+    secrets_add_from_command(words.items, inherited_variables(options));
     bot->control_fd = ends[0];
     bot->reaper = fork();
     if (bot->reaper == 0)
@@ -88,6 +125,7 @@ static bool start_reaper(struct bot *bot, const struct bot_options *options,
             .shares_terminal = options->is_debugged,
             .attachment = attachment,
             .files = &bot->files,
+            .view = &bot->view,
             .control_fd = ends[1],
         });
     close(ends[1]);
@@ -106,13 +144,7 @@ struct bot *bot_start(const struct bot_options *options, const struct bot_launch
     struct bot *const bot = xmalloc(sizeof *bot);
 
     *bot = (struct bot){.control_fd = -1, .handler = handler};
-    const timing_list timings = launch->follows_timings
-                                    ? timings_decode(buffer_span(&launch->setup->timings))
-                                    : (timing_list){0};
-    const bool has_files = shared_files_create(&bot->files, timings.items, timings.count, error);
-    free(timings.items);
-    if (has_files) {
-        fill_page(bot->files.page, options, launch);
+    if (make_files(bot, options, launch, error)) {
         if (start_reaper(bot, options, launch)) {
             /* Watching takes two descriptors for each of its threads. */
             file_raise_descriptor_limit();
@@ -219,8 +251,13 @@ bool bot_owns_connection(const struct bot *bot, int fd)
     const uint32_t inode = far_inode(fd);
 
     if (inode != 0)
-        return process_tree_holds_socket(bot->root, inode);
+        return process_tree_find_socket(bot->root, inode) != 0;
     return strcmp(address_local_host(&near).text, address_local_host(&far).text) == 0;
+}
+
+pid_t bot_connecting_process(const struct bot *bot, int fd)
+{
+    return process_tree_find_socket(bot->root, far_inode(fd));
 }
 
 bool bot_controls_connection(const struct bot *bot, int fd)
@@ -235,6 +272,14 @@ void bot_begin_stopping(struct bot *bot)
     shutdown(bot->control_fd, SHUT_WR);
 }
 
+char *bot_take_scratch_folder(struct bot *bot)
+{
+    char *const folder = bot->view.scratch_folder;
+
+    bot->view.scratch_folder = NULL;
+    return folder;
+}
+
 void bot_free(struct bot *bot)
 {
     if (bot == NULL)
@@ -245,6 +290,7 @@ void bot_free(struct bot *bot)
         waitpid(bot->reaper, NULL, 0);
     idle_watch_free(bot->watch);
     shared_files_free(&bot->files);
+    view_free(&bot->view);
     splitter_free(&bot->lines[0]);
     splitter_free(&bot->lines[1]);
     free(bot);

@@ -40,11 +40,17 @@ int bot_wait_status(const struct bot *bot);
 /* Whether the other end of this connection is the bot's. If the kernel will not say, it is. */
 bool bot_owns_connection(const struct bot *bot, int fd);
 
+/* Which of its processes is at the other end of it; 0 if that cannot be seen. */
+pid_t bot_connecting_process(const struct bot *bot, int fd);
+
 /* Whether the program at the other end of it has the preloaded library in force. */
 bool bot_controls_connection(const struct bot *bot, int fd);
 
 /* Asks everything to end, and kills what does not. It is over when bot_fd gives -1. */
 void bot_begin_stopping(struct bot *bot);
+
+/* That of its private view, or NULL. The caller removes it. */
+char *bot_take_scratch_folder(struct bot *bot);
 
 void bot_free(struct bot *bot);
 

@@ -68,16 +68,22 @@ string_list environment_words(char *const *command, const struct bot_launch *lau
     return words;
 }
 
+const char *environment_find(char *const *variables, const char *name)
+{
+    const size_t size = strlen(name);
+
+    for (; *variables != NULL; variables++)
+        if (strncmp(*variables, name, size) == 0 && (*variables)[size] == '=')
+            return *variables + size + 1;
+    return NULL;
+}
+
 /* Adds to what the variable holds already. */
 static void extend(string_list *variables, char *const *inherited, const char *name,
                    const char *separator, const char *addition)
 {
-    const size_t size = strlen(name);
-    const char *old = NULL;
+    const char *const old = environment_find(inherited, name);
 
-    for (; *inherited != NULL && old == NULL; inherited++)
-        if (strncmp(*inherited, name, size) == 0 && (*inherited)[size] == '=')
-            old = *inherited + size + 1;
     const bool has_old = old != NULL && old[0] != '\0';
     ARRAY_PUSH(variables, xasprintf("%s=%s%s%s", name, has_old ? old : "", has_old ? separator : "",
                                     addition));
@@ -91,7 +97,8 @@ static void add_pogamut_property(string_list *variables, struct buffer *java_opt
 }
 
 static void add_java_options(string_list *variables, int64_t controls,
-                             const struct bot_launch *launch, const struct shared_files *files)
+                             const struct bot_launch *launch, const struct shared_files *files,
+                             const char *tmpdir)
 {
     struct buffer options = {0};
 
@@ -114,6 +121,8 @@ static void add_java_options(string_list *variables, int64_t controls,
                       launch->setup->settings.processors);
     if (controls & (CONTROL_VIRTUAL_TIME | CONTROL_RANDOM))
         buffer_printf(&options, " -agentpath:%s", files->library_path);
+    if (tmpdir != NULL)
+        buffer_printf(&options, " -Djava.io.tmpdir=%s", tmpdir);
     /* Older JVMs lack some of these. */
     ARRAY_PUSH(variables, xasprintf(JAVA_OPTIONS_VARIABLE "=-XX:+IgnoreUnrecognizedVMOptions %s",
                                     buffer_text(&options)));
@@ -121,7 +130,8 @@ static void add_java_options(string_list *variables, int64_t controls,
 }
 
 string_list environment_variables(char *const *inherited, int64_t controls,
-                                  const struct bot_launch *launch, const struct shared_files *files)
+                                  const struct bot_launch *launch, const struct shared_files *files,
+                                  const char *tmpdir)
 {
     string_list variables = {0};
 
@@ -131,7 +141,9 @@ string_list environment_variables(char *const *inherited, int64_t controls,
         if (launch->addresses[route] != NULL)
             ARRAY_PUSH(&variables, xasprintf("%s=%u", route_kinds[route].variable,
                                              address_port(launch->addresses[route])));
-    add_java_options(&variables, controls, launch, files);
+    add_java_options(&variables, controls, launch, files, tmpdir);
+    if (tmpdir != NULL)
+        ARRAY_PUSH(&variables, xasprintf("TMPDIR=%s", tmpdir));
     if (controls & CONTROL_HASHES) {
         ARRAY_PUSH(&variables, xstrdup("PYTHONHASHSEED=0"));
         ARRAY_PUSH(&variables, xstrdup("PERL_HASH_SEED=0"));
@@ -143,10 +155,13 @@ string_list environment_variables(char *const *inherited, int64_t controls,
         ARRAY_PUSH(&variables, xstrdup("DOTNET_ThreadPool_UnfairSemaphoreSpinLimit=0"));
     }
     if (controls & CONTROL_RANDOM) {
-        char *const option = xasprintf("--require=%s", files->node_script_path);
+        char *const node = xasprintf("--require=%s", files->node_script_path);
+        char *const ruby = xasprintf("-r%s", files->ruby_script_path);
 
-        extend(&variables, inherited, "NODE_OPTIONS", " ", option);
-        free(option);
+        extend(&variables, inherited, "NODE_OPTIONS", " ", node);
+        extend(&variables, inherited, "RUBYOPT", " ", ruby);
+        free(node);
+        free(ruby);
     }
     extend(&variables, inherited, "LD_PRELOAD", ":", files->library_path);
     ARRAY_PUSH(&variables, xasprintf(SHARED_PAGE_VARIABLE "=%s", files->page_path));

@@ -12,10 +12,13 @@ typedef ARRAY(char *) string_list;
 /* The command line with {host}, {port} and their like filled in. */
 string_list environment_words(char *const *command, const struct bot_launch *launch);
 
-/* The NAME=VALUE strings to add to those that the bot inherits, which end with NULL. */
+/* NULL if the variables, which end with NULL, have none of that name. */
+const char *environment_find(char *const *variables, const char *name);
+
+/* The NAME=VALUE strings to add to those that the bot inherits. `tmpdir` may be NULL. */
 string_list environment_variables(char *const *inherited, int64_t controls,
-                                  const struct bot_launch *launch,
-                                  const struct shared_files *files);
+                                  const struct bot_launch *launch, const struct shared_files *files,
+                                  const char *tmpdir);
 
 void string_list_free(string_list *list);
 

@@ -20,6 +20,7 @@ struct bot_options {
     int64_t timeout_us;         /* for one step */
     int64_t connect_timeout_us; /* for starting up */
     bool is_exact;              /* live, an exact replay matters more than the match */
+    bool changes_real_files;    /* outside a live match too */
     bool shows_output;
     bool skips_stacks;             /* nobody reads the report */
     bool is_debugged;              /* it shares the terminal, and may stand at breakpoints */

@@ -87,19 +87,20 @@ static bool process_holds(pid_t process, const char *target)
     return is_held;
 }
 
-bool process_tree_holds_socket(pid_t root, uint32_t inode)
+pid_t process_tree_find_socket(pid_t root, uint32_t inode)
 {
     thread_list threads = {0};
     char target[PATH_CAPACITY];
-    bool is_held = false;
+    pid_t holder = 0;
 
     snprintf(target, sizeof target, "socket:[%" PRIu32 "]", inode);
     process_tree_list_threads(root, &threads);
-    for (size_t i = 0; i < threads.count && !is_held; i++)
-        is_held = threads.items[i].thread == threads.items[i].process &&
-                  process_holds(threads.items[i].process, target);
+    for (size_t i = 0; i < threads.count && holder == 0; i++)
+        if (threads.items[i].thread == threads.items[i].process &&
+            process_holds(threads.items[i].process, target))
+            holder = threads.items[i].process;
     free(threads.items);
-    return is_held;
+    return holder;
 }
 
 bool process_tree_is_traced(pid_t root, pid_t process)

@@ -25,7 +25,8 @@ int process_tree_open(struct thread_id id, const char *name);
 bool process_tree_read(int fd, char *text, size_t capacity);
 bool process_tree_read_once(struct thread_id id, const char *name, char *text, size_t capacity);
 
-bool process_tree_holds_socket(pid_t root, uint32_t inode);
+/* The process that holds it, or 0. */
+pid_t process_tree_find_socket(pid_t root, uint32_t inode);
 
 /* Whether the process is in the tree, and a debugger traces it. */
 bool process_tree_is_traced(pid_t root, pid_t process);

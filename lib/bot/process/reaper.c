@@ -13,6 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "lib/bot/files/folders.h"
 #include "lib/bot/process/process_tree.h"
 #include "lib/util/clock.h"
 #include "lib/util/file.h"
@@ -54,7 +55,8 @@ static _Noreturn void become_bot(const struct reaper_job *job, const int *output
         putenv(*variable);
     if (job->fixes_addresses)
         personality((unsigned int)personality(UINT_MAX) | ADDR_NO_RANDOMIZE);
-    execvp(job->words[0], job->words);
+    if (view_enter(&job->view->entrance))
+        execvp(job->words[0], job->words);
     file_write_all(errno_fd, (struct span){(const char *)&(int){errno}, sizeof(int)});
     _exit(127);
 }
@@ -107,6 +109,8 @@ static int take_charge_of_bot(struct reaper *reaper)
     reaper->root = reaper->job->attachment->process;
     reaper->child_events = (int)syscall(SYS_pidfd_open, reaper->root, 0);
     buffer_printf(&strings, "%d%c", reaper->job->fixes_addresses, '\0');
+    for (size_t kind = 0; kind < NAMESPACE_KINDS; kind++)
+        buffer_printf(&strings, "%s%c", reaper->job->view->entrance.namespaces[kind], '\0');
     append_strings(&strings, reaper->job->variables);
     buffer_push(&strings, '\0');
     append_strings(&strings, reaper->job->words);
@@ -255,6 +259,10 @@ _Noreturn void reaper_run(const struct reaper_job *job)
             continue;
         end_everything(&reaper);
     }
-    shared_files_unlink(job->files);
+    struct pollfd gbtape = {.fd = CONTROL_FD};
+    if (poll(&gbtape, 1, 0) > 0) {
+        folder_remove(job->files->folder);
+        folder_remove(job->view->scratch_folder);
+    }
     _exit(0);
 }

@@ -7,6 +7,7 @@
 
 #include <stdbool.h>
 
+#include "lib/bot/files/view.h"
 #include "lib/bot/process/attachment.h"
 #include "lib/bot/process/shared_files.h"
 
@@ -31,8 +32,9 @@ struct reaper_job {
     bool fixes_addresses;
     bool shares_terminal;
     const struct attachment *attachment; /* of a program that starts itself again; or NULL */
-    const struct shared_files *files;    /* which it removes at the end */
-    int control_fd;                      /* shutting the other end down ends everything */
+    const struct shared_files *files;    /* these two it removes, if gbtape is no longer there to */
+    const struct view *view;
+    int control_fd; /* shutting the other end down ends everything */
 };
 
 /* Call it in a new process. */

@@ -6,29 +6,24 @@
 #include <sys/mman.h>
 #include <sys/random.h>
 #include <sys/stat.h>
-#include <sys/statvfs.h>
 #include <unistd.h>
 
+#include "lib/bot/files/folders.h"
 #include "lib/util/alloc.h"
 #include "lib/util/embed.h"
 #include "lib/util/file.h"
 
 /* Inside the program, so that there is no second file to install or to find. */
 EMBED(preload_library, "preload.so");
-EMBED(node_script, "lib/preload/node_workers.js");
+EMBED(node_script, "lib/preload/node_random.js");
 
-/* Not TMPDIR, which may be private, or have a name that LD_PRELOAD cannot hold. */
-static const char *find_parent_folder(void)
-{
-    static const char *const folders[] = {"/tmp", "/var/tmp", "/dev/shm"};
-    struct statvfs status;
-
-    for (size_t i = 0; i < COUNT_OF(folders); i++)
-        if (statvfs(folders[i], &status) == 0 && !(status.f_flag & ST_NOEXEC) &&
-            access(folders[i], W_OK) == 0)
-            return folders[i];
-    return NULL;
-}
+/* Ruby mixes its process id and an address into its seeds. */
+#define RUBY_SCRIPT                                                                                \
+    "class << Random\n"                                                                            \
+    "  def new_seed; urandom(16).unpack1('H*').to_i(16); end\n"                                    \
+    "  def new(seed = new_seed); super; end\n"                                                     \
+    "end\n"                                                                                        \
+    "srand(Random.new_seed)\n"
 
 static bool write_public_file(const char *path, struct span contents)
 {
@@ -54,53 +49,43 @@ static bool map_page(struct shared_files *files, mode_t mode)
     return files->page != NULL;
 }
 
-bool shared_files_create(struct shared_files *files, const struct timing *timings,
-                         size_t timing_count, struct error *error)
+bool shared_files_create(struct shared_files *files, const struct user_files *user_files,
+                         const struct timing *timings, size_t timing_count, struct error *error)
 {
-    const char *const parent = find_parent_folder();
-    /* Only root can signal another user's threads. */
-    const bool is_for_any_user = geteuid() == 0;
     uint64_t secret[2];
 
-    if (parent == NULL)
-        return FAIL(error, "none of /tmp, /var/tmp and /dev/shm can hold a library: each is "
-                           "read-only or mounted noexec");
-    files->folder = xasprintf("%s/gbtape-XXXXXX", parent);
-    if (mkdtemp(files->folder) == NULL || getrandom(secret, sizeof secret, 0) < 0)
-        return FAIL_ERRNO(error, "cannot make a folder in %s", parent);
+    files->folder = folder_make_temporary(user_files, FOLDER_FOR_LIBRARY, error);
+    if (files->folder == NULL)
+        return false;
+    if (getrandom(secret, sizeof secret, 0) < 0)
+        return FAIL_ERRNO(error, "cannot get random bytes");
     files->library_path = xasprintf("%s/preload.so", files->folder);
     files->page_path =
         xasprintf("%s/%016" PRIx64 "%016" PRIx64, files->folder, secret[0], secret[1]);
-    files->node_script_path = xasprintf("%s/node_workers.js", files->folder);
+    files->node_script_path = xasprintf("%s/node_random.js", files->folder);
+    files->ruby_script_path = xasprintf("%s/ruby_random.rb", files->folder);
     files->page_size = sizeof *files->page + timing_count * sizeof *timings;
+    /* Only root can signal another user's threads. */
     if (!write_public_file(files->library_path, EMBEDDED(preload_library)) ||
         !write_public_file(files->node_script_path, EMBEDDED(node_script)) ||
-        !map_page(files, is_for_any_user ? 0666 : 0600) ||
-        chmod(files->folder, is_for_any_user ? 0711 : 0700) != 0)
+        !write_public_file(files->ruby_script_path, SPAN(RUBY_SCRIPT)) ||
+        !map_page(files, geteuid() == 0 ? 0666 : 0600))
         return FAIL_ERRNO(error, "cannot write to %s", files->folder);
+    memcpy(files->page->files.folders, user_files->folders, sizeof user_files->folders);
     files->page->timing_count = timing_count;
     for (size_t i = 0; i < timing_count; i++)
         files->page->timings[i] = timings[i];
     return true;
 }
 
-void shared_files_unlink(const struct shared_files *files)
-{
-    if (files->page_path == NULL)
-        return;
-    unlink(files->page_path);
-    unlink(files->library_path);
-    unlink(files->node_script_path);
-    rmdir(files->folder);
-}
-
 void shared_files_free(struct shared_files *files)
 {
-    shared_files_unlink(files);
+    folder_remove(files->folder);
     if (files->page != NULL)
         munmap(files->page, files->page_size);
     free(files->folder);
     free(files->library_path);
     free(files->node_script_path);
+    free(files->ruby_script_path);
     free(files->page_path);
 }

@@ -13,16 +13,15 @@ struct shared_files {
     char *folder;
     char *library_path;
     char *node_script_path;
+    char *ruby_script_path;
     char *page_path;
     size_t page_size;
     struct shared_page *page;
 };
 
-bool shared_files_create(struct shared_files *files, const struct timing *timings,
-                         size_t timing_count, struct error *error);
-
-/* Removes them from the disk. Processes that have them keep them. */
-void shared_files_unlink(const struct shared_files *files);
+/* The page gets the folders of `user_files`. */
+bool shared_files_create(struct shared_files *files, const struct user_files *user_files,
+                         const struct timing *timings, size_t timing_count, struct error *error);
 
 void shared_files_free(struct shared_files *files);
 

@@ -153,6 +153,7 @@ int64_t bot_clock_next_timer_us(const struct bot_clock *clock)
 static void end_wait(struct bot_clock *clock, struct timer timer)
 {
     idle_watch_note_waking(bot_watch(clock->bot), timer.thread);
+    clock->waits_ended++;
     /* It may have ended by itself. */
     if (atomic_compare_exchange_strong(&timer.slot->ticket, &timer.ticket,
                                        ticket_with_state(timer.ticket, WAIT_EXPIRED))) {
@@ -187,6 +188,21 @@ void bot_clock_fire_together(struct bot_clock *clock, int64_t by_us)
     for (size_t i = 0, count = slot_count(clock); i < count; i++)
         if (read_slot(clock, &slots[i], &timer) && timer.deadline_us <= by_us - clock->offset_us)
             end_wait(clock, timer);
+}
+
+bool bot_clock_end_lock_waits(struct bot_clock *clock)
+{
+    struct wait_slot *const slots = bot_page(clock->bot)->slots;
+    struct timer timer;
+    bool has_ended_one = false;
+
+    for (size_t i = 0, count = slot_count(clock); i < count; i++) {
+        if (read_slot(clock, &slots[i], &timer) && slots[i].is_for_interpreter_lock) {
+            end_wait(clock, timer);
+            has_ended_one = true;
+        }
+    }
+    return has_ended_one;
 }
 
 bool bot_clock_resume(struct bot_clock *clock, int64_t time_us)

@@ -15,6 +15,7 @@ struct bot_clock {
     int64_t offset_us;             /* from the page's run time to tape time */
     const struct run_setup *setup; /* with the slips that were recorded */
     size_t next_slip;
+    int64_t waits_ended;
 };
 
 int64_t bot_clock_now_us(const struct bot_clock *clock);
@@ -59,5 +60,8 @@ void bot_clock_slip(struct bot_clock *clock, int64_t amount_us);
 
 /* As if the machine slept until `lead_us` before that time: only the wall clock moves. */
 void bot_clock_skip(struct bot_clock *clock, int64_t time_us, int64_t lead_us);
+
+/* Lets threads that wait for Python's lock go on, at the present time. False if there are none. */
+bool bot_clock_end_lock_waits(struct bot_clock *clock);
 
 #endif

@@ -41,14 +41,13 @@ static bool match_comes_first(const struct live_turns *turns)
     return turns->is_playing && !turns->lockstep->options->is_exact;
 }
 
-void live_turns_note_unrepeatable(struct live_turns *turns, const char *reason)
+void live_turns_note_unrepeatable(struct live_turns *turns, int64_t from_us, const char *reason)
 {
-    if (turns->unrepeatable_us != 0)
+    if (turns->unrepeatable_us != 0 && turns->unrepeatable_us <= from_us)
         return;
-    /* A thread that is overlapped now has been at work since the last event. */
-    turns->unrepeatable_us = bot_clock_now_us(turns->lockstep->clock);
+    turns->unrepeatable_us = from_us;
     turns->unrepeatable_reason = reason;
-    run_write_event(turns->sink, turns->unrepeatable_us, RUN_UNREPEATABLE, 0, span_of(reason));
+    run_write_event(turns->sink, from_us, RUN_UNREPEATABLE, 0, span_of(reason));
 }
 
 static void store_timings(struct live_turns *turns, int64_t now_us)
@@ -111,7 +110,9 @@ static void note_if_playing(struct live_turns *turns, int64_t now_us)
     struct shared_page *const page = page_of(turns);
 
     page->waits_for_class_loading = turns->class_loading_us < MOST_CLASS_LOADING_US;
-    if (turns->is_playing == has_joined(turns->lockstep->connections))
+    /* A paused thread may have batches left to answer when the server closes. */
+    if (turns->is_playing == has_joined(turns->lockstep->connections) ||
+        bot_clock_survey(turns->lockstep->clock, now_us).paused > 0)
         return;
     turns->is_playing = !turns->is_playing;
     turns->excused_until_us = now_us;
@@ -154,9 +155,10 @@ static void overlap(struct live_turns *turns)
     for (size_t i = 0; i < threads.count && turns->lockstep->is_virtual; i++)
         note_overlap(turns, threads.items[i].thread);
     page_of(turns)->records_timings |= threads.count > 0;
+    /* They have been at work since the last event. */
     if (threads.count > 0)
         live_turns_note_unrepeatable(
-            turns,
+            turns, bot_clock_now_us(turns->lockstep->clock),
             "a thread thought for longer than the match could wait, so others ran beside it");
     free(threads.items);
     lockstep_forget_busy_time(turns->lockstep);
@@ -224,7 +226,8 @@ static bool stop_holding(struct live_turns *turns, int64_t read_since_us, int64_
     if (!is_late || is_alone)
         return false;
     overlap(turns);
-    return true;
+    /* In a replay they go on before the next event, since the lock's holder pauses there. */
+    return !bot_clock_end_lock_waits(turns->lockstep->clock);
 }
 
 bool live_turns_is_ready(struct live_turns *turns, int64_t read_since_us, int64_t *retry_us)
@@ -260,7 +263,8 @@ static void fire_timers(struct live_turns *turns, struct waiting_threads waiting
         note_delay(turns, waiting.first_timer_us, now_us);
     if (match_comes_first(turns) && waiting.due >= TIMERS_OF_A_BACKLOG &&
         now_us - turns->behind_since_us >= LONGEST_BACKLOG_US) {
-        live_turns_note_unrepeatable(turns, "it had more timers than could be run one by one");
+        live_turns_note_unrepeatable(turns, bot_clock_now_us(turns->lockstep->clock),
+                                     "it had more timers than could be run one by one");
         turns->fires_together = true;
     }
     page_of(turns)->event_delay_us = now_us - waiting.first_timer_us;
@@ -325,16 +329,24 @@ int64_t live_turns_rest(struct live_turns *turns, int64_t now_us)
     return clock_earlier(bot_clock_next_timer_us(turns->lockstep->clock), now_us + LONGEST_REST_US);
 }
 
+void live_turns_note_close(struct live_turns *turns)
+{
+    const struct overlap *const overlaps = page_of(turns)->overlaps;
+
+    for (size_t i = 0; i < MOST_OVERLAPS; i++) {
+        if (turns->endless_threads[i] == overlaps[i].thread ||
+            !idle_watch_is_set_aside(watch_of(turns), overlaps[i].thread))
+            continue;
+        turns->endless_threads[i] = overlaps[i].thread;
+        run_write_event(turns->sink, turns->start_us, RUN_ENDLESS_WORK,
+                        clock_later(overlaps[i].since_us, 0), SPAN(""));
+    }
+}
+
 void live_turns_end_match(struct live_turns *turns)
 {
-    struct shared_page *const page = page_of(turns);
-
-    page->records_timings = false;
-    for (size_t i = 0; i < MOST_OVERLAPS; i++)
-        if (idle_watch_is_set_aside(watch_of(turns), page->overlaps[i].thread) &&
-            page->now_us - page->overlaps[i].since_us >= SECOND)
-            run_write_event(turns->sink, turns->start_us, RUN_ENDLESS_WORK,
-                            clock_later(page->overlaps[i].since_us, 0), SPAN(""));
+    live_turns_note_close(turns);
+    page_of(turns)->records_timings = false;
     while (bot_clock_resume(turns->lockstep->clock, bot_clock_now_us(turns->lockstep->clock) + 1))
         continue;
 }

@@ -33,7 +33,8 @@ struct live_turns {
     int64_t peer_contact_us;  /* the latest that has been seen */
     int64_t next_survey_us;
     bool fires_together;
-    struct buffer timings; /* that are not yet on the tape */
+    pid_t endless_threads[MOST_OVERLAPS]; /* whose work the tape already says did not end */
+    struct buffer timings;                /* that are not yet on the tape */
     int64_t next_store_us;
 };
 
@@ -52,7 +53,11 @@ int64_t live_turns_note_read(struct live_turns *turns, int64_t now_us, int64_t r
 /* With the bot ready and nothing to give it: when to look at it again. */
 int64_t live_turns_rest(struct live_turns *turns, int64_t now_us);
 
-void live_turns_note_unrepeatable(struct live_turns *turns, const char *reason);
+/* The earliest moment stands. */
+void live_turns_note_unrepeatable(struct live_turns *turns, int64_t from_us, const char *reason);
+
+/* Call it before the bot learns that the server has closed a connection. */
+void live_turns_note_close(struct live_turns *turns);
 
 /* Call the first while the bot still runs, and the second when it has ended. */
 void live_turns_end_match(struct live_turns *turns);

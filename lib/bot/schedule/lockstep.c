@@ -49,7 +49,6 @@ static bool may_read_later(const struct lockstep *lockstep)
     const struct waiting_threads waiting = bot_clock_survey(lockstep->clock, 0);
 
     return lockstep->connections->count > 1 || bot_page(lockstep->clock->bot)->overlap_count > 0 ||
-           lockstep->has_endless_work ||
 
            (lockstep->is_virtual && (waiting.first_timer_us != NEVER || waiting.paused > 0));
 }
@@ -128,6 +127,26 @@ static bool begin_to_settle(struct lockstep *lockstep)
     return has_begun;
 }
 
+/* A bot that reads or answers its way through many batches has the whole timeout for each. */
+static void allow_for_backlog(struct lockstep *lockstep)
+{
+    if (lockstep_busy_us(lockstep) < lockstep->options->timeout_us / 4)
+        return;
+    for (size_t i = 0; i < lockstep->connections->count; i++) {
+        struct bot_connection *const connection = lockstep->connections->items[i];
+        const uint64_t progress = connection->bytes_read + connection->traffic.bytes_heard +
+                                  connection->bytes_after_close;
+
+        if (progress == connection->backlog.progress ||
+            connection->backlog.batches_done + 1 >= connection->traffic.frames.ended_batches)
+            continue;
+        connection->backlog.progress = progress;
+        connection->backlog.batches_done++;
+        connection->behind_since_us = time_for_input_us(lockstep);
+        lockstep_forget_busy_time(lockstep);
+    }
+}
+
 bool lockstep_is_ready(struct lockstep *lockstep, int64_t *retry_us)
 {
     *retry_us = lockstep->settled_at_us;
@@ -137,10 +156,15 @@ bool lockstep_is_ready(struct lockstep *lockstep, int64_t *retry_us)
     const enum input_state input = lockstep_check_input(lockstep);
     if (!is_idle(lockstep) || input == INPUT_ON_ITS_WAY ||
         (input == INPUT_WAITING && !may_read_later(lockstep))) {
+        allow_for_backlog(lockstep);
         *retry_us = note_busy(lockstep);
         return false;
     }
     lockstep_forget_busy_time(lockstep);
+    for (size_t i = 0; i < lockstep->connections->count; i++)
+        if (!lockstep->connections->items[i]->is_behind)
+            lockstep->connections->items[i]->backlog.batches_done =
+                lockstep->connections->items[i]->traffic.frames.ended_batches;
     const bool must_settle = begin_to_settle(lockstep);
     *retry_us = lockstep->settled_at_us;
     return !must_settle;

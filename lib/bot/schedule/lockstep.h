@@ -38,8 +38,7 @@ struct lockstep {
     struct bot_clock *clock;
     bool is_live;
 
-    bool is_virtual;       /* all of the bot that plays is under virtual time */
-    bool has_endless_work; /* a replay has set a thread aside */
+    bool is_virtual; /* all of the bot that plays is under virtual time */
     int64_t busy_since_us;
     int64_t busy_looks;
     int64_t running_looks;

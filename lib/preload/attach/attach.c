@@ -13,6 +13,7 @@
 #include "lib/preload/attach/protocol.h"
 #include "lib/preload/debuggers.h"
 #include "lib/preload/shared_page.h"
+#include "lib/preload/view_entrance.h"
 
 static bool connect_to_gbtape(int fd)
 {
@@ -31,6 +32,7 @@ static bool connect_to_gbtape(int fd)
 static _Noreturn void start_again(const int fds[static ATTACH_REPLY_FDS])
 {
     char path[PATH_MAX] = "";
+    struct view_entrance entrance;
     struct stat status = {0};
 
     fstat(fds[2], &status);
@@ -43,13 +45,17 @@ static _Noreturn void start_again(const int fds[static ATTACH_REPLY_FDS])
 
         if (strcmp(strings, "1") == 0)
             personality((unsigned int)personality(UINT_MAX) | ADDR_NO_RANDOMIZE);
+        for (size_t kind = 0; kind < NAMESPACE_KINDS; kind++, at += strlen(strings + at) + 1)
+            snprintf(entrance.namespaces[kind], sizeof entrance.namespaces[kind], "%s",
+                     strings + at);
         for (; strings[at] != '\0'; at += strlen(strings + at) + 1)
             putenv(strings + at);
         for (size_t count = 0; ++at < size; at += strlen(strings + at))
             words[count++] = strings + at;
         dup2(fds[0], STDOUT_FILENO);
         dup2(fds[1], STDERR_FILENO);
-        execv(path, words);
+        if (view_enter(&entrance))
+            execv(path, words);
     }
     perror("gbtape: cannot start the program again");
     _exit(127);

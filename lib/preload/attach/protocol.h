@@ -1,11 +1,13 @@
 /*
  * How a program that was started with the variables of `gbtape env` puts itself in gbtape's charge.
- * Those variables are pasted once and kept, so this must never change.
+ * Those variables are pasted once and kept, so they must never change. gbtape renews the library
+ * each time that it waits.
  *
  * The program connects to the socket beside its library, and sends its standard output and error.
  * It gets back two pipes to use in their place, and a file of strings that each end with a NUL:
- * "1" to switch address randomisation off or else "0", NAME=VALUE for each variable to set, an
- * empty one, and the words to start itself again with. Each side talks only to its own user.
+ * "1" to switch address randomisation off or else "0", the two paths of a `view_entrance`,
+ * NAME=VALUE for each variable to set, an empty one, and the words to start itself again with. Each
+ * side talks only to its own user.
  */
 #ifndef GBTAPE_PRELOAD_ATTACH_PROTOCOL_H
 #define GBTAPE_PRELOAD_ATTACH_PROTOCOL_H

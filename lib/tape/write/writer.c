@@ -7,6 +7,7 @@
 #include "lib/tape/write/commit.h"
 #include "lib/util/clock.h"
 #include "lib/util/log.h"
+#include "lib/util/secrets.h"
 
 enum { LARGEST_READ_BYTES = 4 << 20, EVENTS_AT_ONCE = 256 };
 
@@ -227,6 +228,8 @@ void writer_append_event(struct writer *writer, const struct run_event *event)
     ARRAY_PUSH(&writer->events, *event);
     ARRAY_LAST(&writer->events).id = ++writer->event_count;
     ARRAY_LAST(&writer->events).time_us = tape_time_clamp(event->time_us);
+    if (run_event_is_output(event) && !writer->options.keeps_passwords)
+        secrets_mask(ARRAY_LAST(&writer->events).text, strlen(event->text));
     run->end_us = clock_later(run->end_us, tape_time_clamp(event->time_us));
     run->events++;
     if (writer->events.count >= EVENTS_AT_ONCE)
