@@ -54,9 +54,10 @@ const struct command fuzz_command = {
     .usage = "TAPE... --out DIR [OPTION]... -- BOT...",
     .summary = "find a bot's bugs in matches that could have been",
     .description =
-        "Runs the bot on variations of the tapes: other seeds, other networks, and other\n"
-        "turns of the game that the real server could send. Each distinct failure is\n"
-        "explained, shrunk and saved in DIR as a tape on which 'gbtape replay' fails.\n"
+        "Runs the bot on variations of the tapes, and in simulated matches on their maps:\n"
+        "with other seeds, other networks, and turns of the game that the real server\n"
+        "could send. Each distinct failure is explained, shrunk and saved in DIR as a\n"
+        "tape on which 'gbtape replay' fails; DIR/whole has the tapes before shrinking.\n"
         "The status is 1 if it found any. Ctrl-C keeps them.\n\n" BOT_HELP,
     .examples = "gbtape fuzz match.db --out failures -- ./bot {host} {port}\n"
                 "gbtape fuzz tapes/*.db --out failures --time 10m -- java -jar hunter.jar",

@@ -12,5 +12,5 @@ $(BUILD)/arena: $(call objects_of,$(call sources_in,examples/arena) $(BRAIN_SOUR
 
 .PHONY: demo
 
-demo: all ## record, replay, check and analyse a match on the stand-in arena
+demo: all ## record, replay, rematch and analyse a match on the stand-in arena
 	@examples/demo $(BUILD)
