@@ -1,7 +1,6 @@
 #include "cli/bot_options.h"
 
 #include "lib/util/clock.h"
-#include "lib/util/workers.h"
 #include "replay/fuzz/fuzz.h"
 
 enum { USUAL_RUNS = 500 };
@@ -29,7 +28,7 @@ static bool prepare(const struct arguments *arguments, struct error *error)
 {
     fuzz.paths = arguments->operands;
     fuzz.path_count = arguments->operand_count;
-    fuzz.jobs = jobs > 0 ? (size_t)jobs : workers_count_cores();
+    fuzz.jobs = (size_t)jobs;
     if (fuzz.most_runs == 0)
         fuzz.most_runs = fuzz.time_us == NEVER ? USUAL_RUNS : INT64_MAX;
     if (fuzz.folder == NULL)

@@ -3,7 +3,6 @@
 #include "cli/match_options.h"
 #include "cli/speed.h"
 #include "lib/tape/read/moment.h"
-#include "lib/util/workers.h"
 
 enum { MOST_MATCHES = 1000000 };
 
@@ -34,7 +33,7 @@ static bool complete_options(const struct arguments *arguments, struct error *er
         return false;
     rematch.out = arguments->operands[1];
     rematch.seed = rematch.bot.seed != BOT_UNSET ? rematch.bot.seed : DEFAULT_SEED;
-    rematch.jobs = jobs > 0 ? (size_t)jobs : workers_count_cores();
+    rematch.jobs = (size_t)jobs;
     rematch.endpoint = listen_at != NULL ? &endpoint : NULL;
     if (arguments->bot == NULL && listen_at == NULL)
         return FAIL(error, "give the command that starts the bot after --, or --listen for a bot "

@@ -9,6 +9,7 @@
 #include "lib/util/text.h"
 #include "lib/util/workers.h"
 #include "replay/fuzz/found_failures.h"
+#include "replay/rematch/match_series.h"
 
 /*
  * A run is planned from the results of all but this many before it, and results are taken in
@@ -36,6 +37,7 @@ struct fuzzer {
     const struct fuzz_options *options;
     ARRAY(struct tape *) tapes;
     ARRAY(struct fuzz_input) inputs;
+    size_t jobs;
     struct rng rng;
     ARRAY(struct variant) kept; /* those that drew new behaviour */
     struct behaviour seen;
@@ -264,7 +266,7 @@ static bool search(struct fuzzer *fuzzer, struct error *error)
 
     plan_ahead(fuzzer);
     while (ok && !interrupt_requested()) {
-        while (workers.running.count < options->jobs && fuzzer->started < fuzzer->planned &&
+        while (workers.running.count < fuzzer->jobs && fuzzer->started < fuzzer->planned &&
                (int64_t)fuzzer->started < options->most_runs &&
                clock_monotonic_us() - start_us < options->time_us)
             workers_start(&workers, fuzzer->started++);
@@ -279,6 +281,14 @@ static bool search(struct fuzzer *fuzzer, struct error *error)
     return ok;
 }
 
+static size_t choose_jobs(const struct fuzzer *fuzzer)
+{
+    for (size_t i = 0; fuzzer->options->jobs == 0 && i < fuzzer->inputs.count; i++)
+        if (fuzzer->inputs.items[i].plan != NULL)
+            return match_series_choose_jobs(fuzzer->inputs.items[i].plan, &fuzzer->options->bot);
+    return fuzzer->options->jobs > 0 ? fuzzer->options->jobs : workers_count_cores();
+}
+
 static bool fuzz(struct fuzzer *fuzzer, struct error *error)
 {
     const struct fuzz_options *const options = fuzzer->options;
@@ -290,9 +300,10 @@ static bool fuzz(struct fuzzer *fuzzer, struct error *error)
     if (!file_make_folder(options->folder, error))
         return false;
     interrupt_catch();
+    fuzzer->jobs = choose_jobs(fuzzer);
     /* A stop request may cut a run or a search for a cause short, which is no error. */
     const bool ok = (search(fuzzer, error) || interrupt_requested()) &&
-                    found_failures_shrink(found, options->jobs, options->shrink_time_us, error);
+                    found_failures_shrink(found, fuzzer->jobs, options->shrink_time_us, error);
 
     log_clear_status();
     found_failures_print(found);

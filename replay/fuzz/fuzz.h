@@ -15,7 +15,7 @@ struct fuzz_options {
     int64_t time_us;        /* for the search; or NEVER */
     int64_t shrink_time_us; /* for each failure */
     int64_t seed;
-    size_t jobs;
+    size_t jobs; /* 0 to let it choose */
     struct bot_options bot;
 };
 

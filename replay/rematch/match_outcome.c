@@ -116,6 +116,7 @@ void match_outcome_fill(struct match_outcome *outcome, const struct simulated_ga
         if (outcome->failure.kind == FAILURE_NONE &&
             parts[i].outcome.bot.failure.kind != FAILURE_NONE)
             note_failure(outcome, &parts[i], i, path);
+        outcome->has_peers |= parts[i].outcome.has_peers;
         buffer_append(&outcome->notes, buffer_span(&parts[i].outcome.bot.notes));
     }
     outcome->has_left_early = game->was_abandoned;

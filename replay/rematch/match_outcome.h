@@ -10,6 +10,7 @@ struct match_outcome {
     int64_t seed;
     double seconds; /* of game time, in the world */
     bool has_tape;
+    bool has_peers;         /* a bot talked to other servers than the game */
     bool has_left_early;    /* a bot has, which ended the match; it need not have failed */
     uint32_t commands_hash; /* of all that it sent, by batch, if `play.logs_commands` */
     struct failure failure; /* of the first bot that failed, if any did */

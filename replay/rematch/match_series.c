@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "lib/util/interrupt.h"
+#include "lib/util/log.h"
 #include "lib/util/workers.h"
 
 /* The first byte of a worker's answer. The outcome, or the error's text, follows. */
@@ -74,4 +75,34 @@ bool match_series_play(const struct match_series *series, struct error *error)
         buffer_free(&waiting.items[i].bytes);
     free(waiting.items);
     return ok;
+}
+
+static void end_soon(void *context, struct game_server *server, int64_t time_us)
+{
+    enum { SECONDS_TO_FIND_TEAM_MATES = 5 };
+
+    (void)context;
+    (void)time_us;
+    if (server->seconds_run > SECONDS_TO_FIND_TEAM_MATES)
+        game_server_end(server);
+}
+
+/* A Pogamut team talks through a server on a fixed port, where two matches would meet. */
+size_t match_series_choose_jobs(const struct match_plan *plan, const struct bot_options *bot)
+{
+    struct match_plan from_the_start = *plan;
+    struct match_request request = match_request_new(&from_the_start, bot, DEFAULT_SEED);
+    struct match_outcome outcome = {0};
+    struct error shown_by_the_series;
+
+    from_the_start.moment_us = NO_MOMENT;
+    request.vary = end_soon;
+    request.play.bot.skips_stacks = true;
+    if (workers_count_cores() > 1)
+        match_play(&request, &outcome, &shown_by_the_series);
+    match_outcome_free(&outcome);
+    if (outcome.has_peers)
+        log_note("playing one match at a time, since a bot talks to another server than the game; "
+                 "give --jobs if its copies cannot disturb each other there");
+    return outcome.has_peers ? 1 : workers_count_cores();
 }

@@ -5,7 +5,7 @@
 #ifndef GBTAPE_REPLAY_REMATCH_MATCH_SERIES_H
 #define GBTAPE_REPLAY_REMATCH_MATCH_SERIES_H
 
-#include "replay/rematch/match_outcome.h"
+#include "replay/rematch/match.h"
 
 struct match_series {
     size_t count; /* the most that are played */
@@ -22,5 +22,11 @@ struct match_series {
 
 /* False at the first match that could not be played, and at a stop request. */
 bool match_series_play(const struct match_series *series, struct error *error);
+
+/*
+ * How many matches of that bot to play at once, if the user has not said: one for each core, or
+ * just one if the bot talks to another server. It plays a few seconds to find out.
+ */
+size_t match_series_choose_jobs(const struct match_plan *plan, const struct bot_options *bot);
 
 #endif

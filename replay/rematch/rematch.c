@@ -89,10 +89,12 @@ static bool play_one(struct rematch *rematch, struct error *error)
 
 static bool play_many(struct rematch *rematch, struct error *error)
 {
-    const struct match_series series = {rematch->count, rematch->options->jobs, play, take,
-                                        rematch};
+    const struct rematch_options *const options = rematch->options;
+    struct match_series series = {rematch->count, options->jobs, play, take, rematch};
 
-    if (!file_make_folder(rematch->options->out, error) || !match_series_play(&series, error))
+    if (series.jobs == 0)
+        series.jobs = series.count > 1 ? match_series_choose_jobs(rematch->plan, &options->bot) : 1;
+    if (!file_make_folder(options->out, error) || !match_series_play(&series, error))
         return false;
     printf("%zu simulated match%s: a bot failed in %zu\n", rematch->played,
            rematch->played == 1 ? "" : "es", rematch->failed);

@@ -11,7 +11,7 @@ struct rematch_options {
     int64_t seed;    /* of the first match; the others count on from it */
     int64_t matches; /* or 0 */
     struct shard shard;
-    size_t jobs;
+    size_t jobs;                     /* 0 to let it choose */
     struct bot_options bot;          /* without a command, clients can connect */
     const struct endpoint *endpoint; /* may be NULL */
     double speed;

@@ -170,6 +170,7 @@ static void finish(struct session *session, int64_t grace_us, struct bot_run *ou
         bot_outcome_free(&outcome->bot);
         outcome->bot = (struct bot_outcome){.controls = outcome->bot.controls};
     }
+    outcome->has_peers = supervisor_has_peers(supervisor);
     session_take_results(session, &outcome->bot, &outcome->results);
     supervisor_free(supervisor);
     session_free(session);

@@ -11,6 +11,7 @@ struct bot_run {
     play_result_list results; /* one for each connection */
     struct bot_outcome bot;
     struct run_settings settings; /* that were in force */
+    bool has_peers;               /* it talked to other servers than the game */
 };
 
 /*

@@ -5,6 +5,7 @@
 
 #include "lib/tape/read/tape.h"
 #include "lib/util/file.h"
+#include "lib/util/workers.h"
 #include "replay/rematch/match.h"
 #include "tests/support/arena.h"
 #include "tests/support/peer.h"
@@ -95,6 +96,23 @@ TEST(seeds_give_the_same_tapes_on_any_number_of_cores_and_in_shards)
     ck_assert_str_eq(lines_of("one.db", "SLF"), lines_of("all/seed-9.db", "SLF"));
     ck_assert_str_ne(lines_of("one.db", "SLF"), lines_of("all/seed-7.db", "SLF"));
     ck_assert(!file_exists("all/seed-12.db"));
+}
+
+TEST(a_bot_that_talks_to_another_server_plays_one_match_at_a_time)
+{
+    uint16_t port = 0;
+
+    if (workers_count_cores() == 1)
+        test_skip("there is one core");
+    import_map(DEATHMATCH);
+    peer_listen(&port);
+    const char *const script = format("exec 3<>/dev/tcp/127.0.0.1/%u; exec $0", port);
+    assert_contains(
+        REMATCH(0, "team", "--matches", "2", "--time", "1", "--", "bash", "-c", script, SAMPLE_BOT)
+            .err,
+        "playing one match at a time");
+    assert_lacks(REMATCH(0, "lone", "--matches", "2", "--time", "1", "--", SAMPLE_BOT).err,
+                 "one match at a time");
 }
 
 TEST(each_bot_of_a_match_has_a_clock_and_a_run_of_its_own)
