@@ -49,10 +49,10 @@ static void append_scores(const struct simulated_game *game, struct buffer *out)
         buffer_printf(out, "; the best of %zu built-in players scored %d", built_in, best);
 }
 
-static void note_failure(struct match_outcome *outcome, const struct bot_part *part, size_t index,
+static void note_failure(struct match_outcome *outcome, struct bot_part *part, size_t index,
                          const char *path)
 {
-    const struct bot_outcome *const bot = &part->outcome.bot;
+    struct bot_outcome *const bot = &part->outcome.bot;
     struct bot_options options = part->options.bot;
     struct buffer choice = {0};
 
@@ -63,6 +63,8 @@ static void note_failure(struct match_outcome *outcome, const struct bot_part *p
     failure_append_summary(&bot->failure, &outcome->summary);
     buffer_append(&outcome->summary, buffer_span(&bot->blamed_name));
     buffer_append(&outcome->report, buffer_span(&bot->report));
+    if (outcome->has_tape)
+        bot_outcome_keep_files(bot, &outcome->report);
     /* A tape holds what was said, so it cannot wait for what never was. */
     if (!outcome->has_tape || bot->blamed == 0 || bot->failure.awaited != NULL ||
         failure_is_only_a_difference(bot->failure.kind))
@@ -108,7 +110,7 @@ static void note_not_modelled(struct match_outcome *outcome, const struct game_s
 }
 
 void match_outcome_fill(struct match_outcome *outcome, const struct simulated_game *game,
-                        const struct bot_part *parts, const char *path)
+                        struct bot_part *parts, const char *path)
 {
     outcome->seconds = game->options.server->seconds_run;
     buffer_printf(&outcome->summary, "%s played", match_duration(outcome->seconds).text);

@@ -25,7 +25,7 @@ struct match_outcome {
 
 /* From a game that is over, and its parts. `path` is that of its tape, if it has one. */
 void match_outcome_fill(struct match_outcome *outcome, const struct simulated_game *game,
-                        const struct bot_part *parts, const char *path);
+                        struct bot_part *parts, const char *path);
 
 /* As bytes, to pass it from one process to another. */
 void match_outcome_pack(const struct match_outcome *outcome, struct buffer *out);

@@ -168,7 +168,7 @@ TEST_EACH(a_failure_is_on_the_tape_which_shrinks, index, COUNT_OF(failures))
     if (index > 0)
         return;
     GBTAPE_OK("shrink", "r.db", "s.db", "--", TRICKY_BOT, "crash=9");
-    assert_lacks(GBTAPE_OK("cat", "s.db"), "SLF");
+    ck_assert_uint_eq(count_occurrences(GBTAPE_OK("cat", "s.db"), "\tSLF"), 1);
 }
 
 TEST(a_failure_of_another_bot_ends_the_match_and_is_blamed_on_it)

@@ -40,7 +40,8 @@ TEST(a_crash_names_its_bot_and_comes_back_and_shrinks)
     assert_contains(expect_status(live, 1).err, "(batch 2), as Py3 on connection 3");
     assert_contains(GBTAPE_OK("info", "t.db"), "crashed (exit status 5)");
     GBTAPE_OK("shrink", "t.db", "small.db", "--", TEAM, "3", "crash", "2");
-    ck_assert_uint_eq(count_occurrences(GBTAPE_OK("cat", "small.db"), "\tEND"), 2);
+    ck_assert_uint_eq(count_occurrences(GBTAPE_OK("cat", "small.db", "--connection", "3"), "\tEND"),
+                      2);
     assert_contains(
         expect_status(GBTAPE("replay", "small.db", "--", TEAM, "3", "crash", "2"), 1).err,
         "(batch 2), as Py3 on connection 3");
