@@ -3,10 +3,9 @@
 #include "cli/speed.h"
 #include "lib/util/interrupt.h"
 #include "lib/util/parse.h"
-#include "lib/util/workers.h"
 #include "replay/check/results.h"
 
-static struct check_options check = {.runs = 1, .rules.tolerance = USUAL_TOLERANCE};
+static struct check_options check = {.rules.tolerance = USUAL_TOLERANCE};
 static struct choice choice;
 static int64_t jobs;
 static word_list ignored;
@@ -21,7 +20,9 @@ static const struct option_spec options[] = {
     {"update", NULL, "save what the bot does now as the baseline", .flag = &check.updates},
     {"allow-idle", NULL, "save a baseline though the bot does almost nothing",
      .flag = &check.allows_idle},
-    {"repeat", "N", "run it N times, to tell a bot that differs from itself", .count = &check.runs},
+    {"repeat", "N",
+     "run it N times, to tell a bot that differs from itself (default: 1; with --update, 2)",
+     .count = &check.runs},
     {"tolerance", "X", "how far numbers may differ (default: 0.01)",
      .number = &check.rules.tolerance},
     {"ignore", "WHAT,...", "leave out a TYPE, an Attribute or a TYPE.Attribute", .list = &ignored},
@@ -53,7 +54,7 @@ static enum exit_status run_cases(case_list *cases)
     struct error error = {"interrupted"};
 
     interrupt_catch();
-    cases_run(cases, &check, jobs > 0 ? (size_t)jobs : workers_count_cores(), results_print_case);
+    cases_run(cases, &check, (size_t)jobs, results_print_case);
     if (interrupt_requested())
         return command_fail(&error);
     results_print_totals(cases);

@@ -1,7 +1,6 @@
 #include "cli/bot_options.h"
 
 #include "lib/util/clock.h"
-#include "lib/util/workers.h"
 #include "replay/shrink/shrink.h"
 
 static struct shrink_options shrink = {.deadline_us = NEVER};
@@ -23,7 +22,7 @@ static enum exit_status run(const struct arguments *arguments)
                                   : NULL;
 
     shrink.path = arguments->operands[1];
-    shrink.jobs = jobs > 0 ? (size_t)jobs : workers_count_cores();
+    shrink.jobs = (size_t)jobs;
     return command_finish(tape, tape != NULL && shrink_run(tape, &shrink, &error), &error);
 }
 

@@ -122,4 +122,5 @@ void workers_cancel(struct workers *workers)
     buffer_free(&ignored);
     free(workers->running.items);
     workers->running.items = NULL;
+    workers->running.capacity = 0;
 }

@@ -31,7 +31,7 @@ void workers_start(struct workers *workers, size_t job);
  */
 size_t workers_collect(struct workers *workers, struct buffer *result);
 
-/* Ends those that are running, and frees the list. */
+/* Ends those that are running, and frees the list. More can be started afterwards. */
 void workers_cancel(struct workers *workers);
 
 #endif

@@ -19,6 +19,7 @@ struct case_work {
 struct verdict_head {
     int64_t grade;
     int64_t duration_us;
+    int64_t may_be_disturbed;
     size_t summary_size;
 };
 
@@ -72,7 +73,8 @@ static void examine_case(void *context, size_t job, struct buffer *result)
         group_check_run(work->tape, &task->group, work->check, &verdict);
     else
         verdict_set_error(&verdict, &work->error);
-    const struct verdict_head head = {verdict.grade, verdict.duration_us, verdict.summary.size};
+    const struct verdict_head head = {verdict.grade, verdict.duration_us, verdict.may_be_disturbed,
+                                      verdict.summary.size};
     buffer_append(result, (struct span){(const char *)&head, sizeof head});
     buffer_append(result, buffer_span(&verdict.summary));
     buffer_append(result, buffer_span(&verdict.details));
@@ -93,6 +95,7 @@ static void take_verdict(struct check_case *task, struct span result)
     result = span_skip(result, sizeof head);
     verdict->grade = (enum grade)head.grade;
     verdict->duration_us = head.duration_us;
+    verdict->may_be_disturbed = head.may_be_disturbed;
     buffer_append(&verdict->summary, span_head(result, head.summary_size));
     buffer_append(&verdict->details, span_skip(result, head.summary_size));
 }
@@ -111,21 +114,38 @@ static void start_case(struct workers *workers, struct case_work *work, size_t j
     workers_start(workers, job);
 }
 
-void cases_run(case_list *cases, const struct check_options *check, size_t jobs,
+static bool needs_run_alone(const struct verdict *verdict)
+{
+    return verdict->may_be_disturbed && verdict->grade >= GRADE_FAILED;
+}
+
+void cases_run(case_list *cases, const struct check_options *check, size_t chosen_jobs,
                void (*report)(const struct check_case *done))
 {
     struct case_work work = {.cases = cases, .check = check};
     struct workers workers = {.work = examine_case, .context = &work};
     struct buffer result = {0};
-    size_t started = 0;
+    size_t jobs = chosen_jobs > 0 ? chosen_jobs : workers_count_cores();
+    size_t next = 0;
 
     for (size_t reported = 0; reported < cases->count && !interrupt_requested();) {
-        while (workers.running.count < jobs && started < cases->count)
-            start_case(&workers, &work, started++);
-        log_progress("checking: %zu of %zu done, %zu running", started - workers.running.count,
+        for (; workers.running.count < jobs && next < cases->count; next++)
+            if (!cases->items[next].is_done)
+                start_case(&workers, &work, next);
+        log_progress("checking: %zu of %zu done, %zu running", next - workers.running.count,
                      cases->count, workers.running.count);
-        const size_t job = workers_collect(&workers, &result);
-        take_verdict(&cases->items[job], buffer_span(&result));
+        struct check_case *const task = &cases->items[workers_collect(&workers, &result)];
+
+        take_verdict(task, buffer_span(&result));
+        if (chosen_jobs == 0 && jobs > 1 && cases->count > 1 && needs_run_alone(&task->verdict)) {
+            log_note(
+                "going on with one copy of the bot at a time, since two may disturb each other");
+            workers_cancel(&workers);
+            verdict_free(&task->verdict);
+            *task = (struct check_case){.tape_path = task->tape_path, .group = task->group};
+            jobs = 1;
+            next = reported;
+        }
         while (reported < cases->count && cases->items[reported].is_done && !interrupt_requested())
             report(&cases->items[reported++]);
     }

@@ -20,8 +20,11 @@ bool cases_add_tape(case_list *cases, const char *tape_path, const struct choice
 /* Keeps every `count`th case, starting with number `number`, from 1. */
 void cases_keep_shard(case_list *cases, int64_t number, int64_t count);
 
-/* Calls `report` with each case, in order, as soon as it and those before it are done. */
-void cases_run(case_list *cases, const struct check_options *check, size_t jobs,
+/*
+ * Calls `report` with each case, in order, as soon as it and those before it are done. With
+ * `chosen_jobs` 0 it uses every core, until a case fails that another one may have disturbed.
+ */
+void cases_run(case_list *cases, const struct check_options *check, size_t chosen_jobs,
                void (*report)(const struct check_case *done));
 
 void cases_free(case_list *cases);

@@ -131,6 +131,7 @@ static bool run_bot(struct check_state *state, struct bot_run *outcome, struct e
     if (!play(state, &state->bot, outcome, error))
         return false;
     const struct doubt doubt = reference_doubt(&state->reference, &state->playback.setup, outcome);
+    state->verdict->may_be_disturbed |= bot_run_may_be_disturbed(outcome);
     if (outcome->bot.failure.kind != FAILURE_NONE)
         report_failure(state, outcome);
     if (failure_is_only_a_difference(outcome->bot.failure.kind) && !state->options->updates &&
@@ -168,12 +169,23 @@ static void report_differences(struct check_state *state, struct group_differenc
     tally_append(&differences->types, &verdict->details);
 }
 
+/*
+ * A bot that differs from itself would fail the baseline that it has just saved. Somebody who has
+ * switched a control off expects that, and leaves the differences out with --ignore.
+ */
+static int64_t count_runs(const struct check_state *state)
+{
+    if (state->options->runs > 0)
+        return state->options->runs;
+    return state->options->updates && state->first.settings.controls == CONTROL_ALL ? 2 : 1;
+}
+
 static bool repeat_runs(struct check_state *state, struct error *error)
 {
     bool ok = true;
 
-    for (int64_t run = 2;
-         ok && run <= state->options->runs && state->verdict->grade == GRADE_PASSED; run++) {
+    for (int64_t run = 2; ok && run <= count_runs(state) && state->verdict->grade == GRADE_PASSED;
+         run++) {
         struct bot_run again;
 
         ok = run_bot(state, &again, error);
@@ -313,9 +325,9 @@ static bool conclude(struct check_state *state, struct error *error)
     }
     if (state->first.settings.is_derived && !has_baselines) {
         buffer_printf(&verdict->summary,
-                      "the bot does not fail in these %" PRId64
-                      " batches, which is all that a tape of shrink or fuzz asks",
-                      batches);
+                      "the bot does not fail in %" PRId64
+                      " batch%s, which is all that a tape of shrink or fuzz asks",
+                      batches, batches == 1 ? "" : "es");
         return true;
     }
     struct group_differences differences = find_differences(state, NULL);

@@ -10,7 +10,7 @@ struct check_options {
     bool updates;
     bool allows_idle;
     bool computes_paths;
-    int64_t runs;
+    int64_t runs; /* 0 if the user did not say */
     double speed;
     struct match_rules rules;
     struct bot_options bot;
@@ -22,6 +22,7 @@ enum grade { GRADE_PASSED, GRADE_UPDATED, GRADE_FAILED, GRADE_UNCLEAR, GRADE_ERR
 struct verdict {
     enum grade grade;
     int64_t duration_us;
+    bool may_be_disturbed; /* by another copy of the bot, in one of its runs */
     struct buffer summary; /* one line, without its end */
     struct buffer details; /* indented lines */
 };

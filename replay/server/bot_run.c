@@ -210,6 +210,13 @@ int64_t bot_run_least_grace_us(const struct bot_options *bot)
     return bot->pattern != NULL ? SECOND / 4 : 0;
 }
 
+bool bot_run_may_be_disturbed(const struct bot_run *outcome)
+{
+    const struct failure *const failure = &outcome->bot.failure;
+
+    return outcome->has_peers || (failure->kind == FAILURE_NEVER_CONNECTED && failure->has_exited);
+}
+
 void bot_run_free(struct bot_run *outcome)
 {
     for (size_t i = 0; i < outcome->results.count; i++)

@@ -37,6 +37,12 @@ struct bot_part {
 /* As bot_run_play, with ports of its own for each part. Free the outcomes either way. */
 bool bot_parts_play(struct bot_part *parts, size_t count, int64_t grace_us, struct error *error);
 
+/*
+ * Whether another copy of the bot, running at the same time, could have changed how this run went.
+ * The two may have met on another server, or this one may have found its port or lock file taken.
+ */
+bool bot_run_may_be_disturbed(const struct bot_run *outcome);
+
 void bot_run_free(struct bot_run *outcome);
 
 #endif

@@ -25,7 +25,7 @@ struct symptom {
 };
 
 /* What a worker tells of a candidate, in one byte. An error's text follows the last. */
-enum { ANSWER_PASSES = 'p', ANSWER_FAILS = 'f', ANSWER_ERROR = 'e' };
+enum { ANSWER_PASSES = 'p', ANSWER_FAILS = 'f', ANSWER_DISTURBED = 'd', ANSWER_ERROR = 'e' };
 
 struct shrinker {
     const struct shrink_options *options;
@@ -36,6 +36,7 @@ struct shrinker {
     struct editable_reader *readers;
     struct symptom original;
     int64_t original_lines;
+    size_t jobs;
     size_t runs;
     bool is_broken; /* the bot could not be started */
     struct error *error;
@@ -125,6 +126,9 @@ static void try_candidate(void *context, size_t at, struct buffer *answer)
     const struct symptom symptom = observe(shrinker, &outcome);
     if (shrinker->is_broken)
         buffer_printf(answer, "%c%s", ANSWER_ERROR, shrinker->error->text);
+    else if (shrinker->options->jobs == 0 && shrinker->jobs > 1 &&
+             bot_run_may_be_disturbed(&outcome))
+        buffer_push(answer, ANSWER_DISTURBED);
     else
         buffer_push(answer, is_same_failure(shrinker, &symptom) ? ANSWER_FAILS : ANSWER_PASSES);
     bot_run_free(&outcome);
@@ -142,17 +146,18 @@ static bool take_answer(struct shrinker *shrinker, struct buffer *answer)
 }
 
 /*
- * The first candidate from `at` on without which the bot still fails, or the count of units. Later
- * ones are tried meanwhile, and the result is the same on any number of cores.
+ * The first candidate from `first` on without which the bot still fails, or the count of units.
+ * Later ones are tried meanwhile, and the result is the same on any number of cores.
  */
-static size_t find_candidate(struct shrinker *shrinker, size_t at)
+static size_t find_candidate(struct shrinker *shrinker, size_t first)
 {
     struct workers workers = {.work = try_candidate, .context = shrinker};
     struct buffer answer = {0};
     size_t found = shrinker->units.count;
+    size_t at = first;
 
     while (!must_stop(shrinker)) {
-        for (; at < found && workers.running.count < shrinker->options->jobs; at += shrinker->step)
+        for (; at < found && workers.running.count < shrinker->jobs; at += shrinker->step)
             workers_start(&workers, at);
         if (workers.running.count == 0 || workers.running.items[0].job > found)
             break;
@@ -161,6 +166,11 @@ static size_t find_candidate(struct shrinker *shrinker, size_t at)
         const size_t job = workers_collect(&workers, &answer);
         if (take_answer(shrinker, &answer) && job < found)
             found = job;
+        if (answer.size > 0 && answer.data[0] == ANSWER_DISTURBED) {
+            workers_cancel(&workers);
+            shrinker->jobs = 1;
+            at = first;
+        }
     }
     workers_cancel(&workers);
     buffer_free(&answer);
@@ -341,6 +351,7 @@ bool shrink_run(struct tape *tape, const struct shrink_options *options, struct 
 {
     struct shrinker shrinker = {
         .options = options,
+        .jobs = options->jobs > 0 ? options->jobs : workers_count_cores(),
         .play = {.speed = SPEED_MAX, .is_quiet = true, .faults = NO_FAULTS, .bot = options->bot},
         .error = error,
     };

@@ -8,8 +8,8 @@
 struct shrink_options {
     const char *path;
     struct choice choice; /* the first of which the bot fails on is taken */
-    size_t jobs;
-    int64_t deadline_us; /* monotonic, or NEVER */
+    size_t jobs;          /* 0 for one a core, unless copies of the bot may disturb each other */
+    int64_t deadline_us;  /* monotonic, or NEVER */
     bool is_quiet;
     bool replaces; /* a file at `path` */
     struct bot_options bot;

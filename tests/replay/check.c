@@ -74,6 +74,7 @@ TEST(repeating_tells_a_flaky_bot_from_a_changed_one)
                     "it has changed");
     assert_contains(CHECK(1, "t.db", "--repeat", "3", "--update", "--", TRICKY_BOT, "flaky"),
                     "from itself");
+    assert_contains(CHECK(1, "t.db", "--update", "--", TRICKY_BOT, "flaky"), "from itself");
     CHECK(1, "t.db", "--update", "--", TRICKY_BOT, "crash=2");
     const struct span after = read_file("t.db.1.baseline");
     assert_same_bytes(after, before);
@@ -140,6 +141,16 @@ TEST(many_tapes_run_in_shards_and_give_junit)
     const char *const shard = CHECK(0, "a<&>.db", "b.db", "--shard", "2/2", "--", TRICKY_BOT);
     assert_contains(shard, "ok: b.db connection 1");
     assert_contains(shard, "1 connection: 1 passed");
+}
+
+TEST(a_bot_that_cannot_run_beside_itself_passes_on_many_tapes)
+{
+    save_baseline("a.db", 200);
+    save_baseline("b.db", 200);
+    write_file("lock", SPAN(""));
+    assert_contains(
+        CHECK(0, "a.db", "b.db", "--real-files", "--", "flock", "--nonblock", "lock", TRICKY_BOT),
+        "2 connections: 2 passed");
 }
 
 TEST(a_baseline_brings_its_seed)

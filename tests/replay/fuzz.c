@@ -71,7 +71,7 @@ static void expect_to_find(const char *const bug[2])
                     format("planted: %s", bug[0]));
     /* The mended bot is asked only not to fail. */
     ck_assert_uint_eq(count_occurrences(GBTAPE_OK("check", tape, whole, "--", FRAGILE_BOT),
-                                        "the bot does not fail in these"),
+                                        "the bot does not fail in"),
                       2);
 }
 

@@ -68,6 +68,15 @@ TEST(an_interrupt_keeps_the_best_so_far)
     expect_status(GBTAPE("replay", "small.db", "--", TRICKY_BOT, "second=Wall"), 1);
 }
 
+TEST(a_bot_that_cannot_run_beside_itself_is_shrunk_as_far_as_any)
+{
+    import_story("t.db", 60, EVENTS({15, "IPK {Id Cursed}"}, {50, "WAL {Id Wall}"}));
+    GBTAPE_OK("shrink", "t.db", "small.db", "--real-files", "--", "flock", "--nonblock", "lock",
+              TRICKY_BOT, "first=Cursed", "second=Wall");
+    ck_assert_str_eq(recorded_bytes("small.db", 1, "server").data,
+                     HANDSHAKE JOINING "IPK {Id Cursed}\r\nWAL {Id Wall}\r\n");
+}
+
 TEST(without_a_failure_there_is_nothing_to_shrink)
 {
     import_story("t.db", 3, NO_EVENTS);
