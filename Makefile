@@ -1,6 +1,6 @@
 # `make help` lists the targets. Sources are found by their folder, so a new file needs no entry.
 
-VERSION := 1.1.0
+VERSION := 1.2.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
 

@@ -20,7 +20,7 @@ install: $(BUILD)/gbtape $(BUILD)/gbtape.so $(BUILD)/gbtape.1 ## install under P
 	$(INSTALL) -D -m 644 -t "$(EXTENSION_DIR)" $(BUILD)/gbtape.so
 	$(INSTALL) -D -m 644 -t "$(MAN_DIR)" $(BUILD)/gbtape.1
 	$(INSTALL) -D -m 644 packaging/completion.bash "$(COMPLETION_DIR)/gbtape"
-	$(INSTALL) -D -m 644 -t "$(DOC_DIR)" README.md schema.sql packaging/gbtape.service
+	$(INSTALL) -D -m 644 -t "$(DOC_DIR)" README.md CHANGELOG.md schema.sql packaging/gbtape.service
 	$(INSTALL) -D -m 644 -t "$(DOC_DIR)/docs" $(wildcard docs/*)
 
 uninstall: ## remove what install put there
