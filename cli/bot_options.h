@@ -7,7 +7,8 @@
 
 #define BOT_HELP                                                                                   \
     "BOT... is the command that starts the bot. It gets the address as {host} and\n"               \
-    "{port}, as GBTAPE_HOST and GBTAPE_PORT, and as Pogamut's properties."
+    "{port}, as GBTAPE_HOST and GBTAPE_PORT, and as Pogamut's properties. Outside a\n"             \
+    "live match, it gets a private view of its working folder and the home folder."
 
 extern const struct option_spec bot_option_specs[];
 

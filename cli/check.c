@@ -28,7 +28,9 @@ static const struct option_spec options[] = {
     {"ignore", "WHAT,...", "leave out a TYPE, an Attribute or a TYPE.Attribute", .list = &ignored},
     COMPUTE_PATHS_OPTION(check.computes_paths),
     {"junit", "FILE", "also write the results as JUnit XML", .text = &junit_path},
-    {"jobs", "N", "bots to run at once (default: one for each core)", 'j', .count = &jobs},
+    {"jobs", "N",
+     "bots to run at once (default: one for each core, unless they may disturb each other)", 'j',
+     .count = &jobs},
     {"shard", "K/N", "check only the Kth of N shares of the runs and connections", .text = &shard},
     {"speed", "X|max", "times real speed (default: max)", .text = &speed},
     {0},
@@ -84,10 +86,12 @@ const struct command check_command = {
     .name = "check",
     .usage = "TAPE... [OPTION]... -- BOT...",
     .summary = "test that a bot still does what it did",
-    .description = "Replays each run or bot connection, and compares the commands with the\n"
-                   "baseline TAPE.N.baseline or, where there is none, with those on the tape. The\n"
-                   "status is 1 if the bot differs, crashes, hangs or never connects, and 2 if it\n"
-                   "differs where the recording could not be repeated exactly.\n\n" BOT_HELP,
+    .description =
+        "Replays each run or bot connection, and compares the commands with the\n"
+        "baseline TAPE.N.baseline or, where there is none, with those on the tape. The\n"
+        "status is 1 if the bot differs, crashes, hangs or never connects, and 2 if it\n"
+        "differs where the recording could not be repeated exactly. Without a baseline,\n"
+        "a tape that shrink or fuzz made asks only that the bot does not fail.\n\n" BOT_HELP,
     .examples = "gbtape check match.db --update -- java -jar hunter.jar\n"
                 "gbtape check tapes/*.db --junit results.xml -- ./bot {host} {port}",
     .options = options,

@@ -81,8 +81,8 @@ const struct command replay_command = {
     .description =
         "Sends the recorded bytes in the recorded reads, and waits where the server was\n"
         "answering READY, PASSWORD or INIT. With BOT..., it starts the bot with the\n"
-        "tape's clock and seed and sends each read when the bot is idle, so that every\n"
-        "run is the same. At a terminal, keys pause it, step it and change its "
+        "tape's clock and seed and sends each read when the bot is idle, so that the bot\n"
+        "repeats itself. At a terminal, keys pause it, step it and change its "
         "speed.\n\n" MOMENT_HELP "\n\n" BOT_HELP,
     .examples = "gbtape replay match.db -- java -jar hunter.jar\n"
                 "gbtape replay match.db --debug --from death-1s --attach\n"

@@ -10,7 +10,9 @@ static const struct option_spec options[] = {
     {"connection", "N,...", "shrink this one, with its run (default: the first that fails)",
      .text = &shrink.choice.connections},
     TOGETHER_OPTION(shrink.choice),
-    {"jobs", "N", "bots to run at once (default: one for each core)", 'j', .count = &jobs},
+    {"jobs", "N",
+     "bots to run at once (default: one for each core, unless they may disturb each other)", 'j',
+     .count = &jobs},
     {0},
 };
 

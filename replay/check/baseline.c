@@ -105,6 +105,7 @@ static bool read_signature(struct baseline_parser *parser, struct span row, stru
         return FAIL(error, "this is no baseline");
     parser->has_signature = true;
     parser->baseline->is_of_release_1 = version <= 1;
+    parser->baseline->has_settings = version >= 3;
     return version <= BASELINE_VERSION ||
            FAIL(error, "a newer gbtape wrote this baseline, so please upgrade");
 }

@@ -20,6 +20,7 @@
 struct baseline {
     int64_t seed;
     struct run_settings settings;
+    bool has_settings; /* older versions store none */
     bool is_of_release_1;
     struct command_log commands;
 };

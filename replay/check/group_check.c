@@ -348,7 +348,9 @@ static bool run_check(struct check_state *state, struct error *error)
     const bool updates = state->options->updates;
 
     reference_open(&state->reference, state->tape, state->group);
-    if (!updates && !reference_load_baselines(&state->reference, error))
+    if (updates)
+        reference_load_baselines_to_replace(&state->reference);
+    else if (!reference_load_baselines(&state->reference, error))
         return false;
     if (state->bot.seed == BOT_UNSET && state->reference.seed != state->group->run.seed)
         state->bot.seed = state->reference.seed;

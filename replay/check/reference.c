@@ -79,6 +79,17 @@ bool reference_load_baselines(struct reference *reference, struct error *error)
     return ok;
 }
 
+void reference_load_baselines_to_replace(struct reference *reference)
+{
+    struct error unused;
+
+    if (reference_load_baselines(reference, &unused) && reference->baselines.count > 0 &&
+        reference->baselines.items[0].has_settings)
+        return;
+    reference_free(reference);
+    reference_open(reference, reference->tape, reference->group);
+}
+
 bool reference_save(const struct reference *reference, const struct bot_run *run, int64_t seed,
                     struct buffer *names, struct error *error)
 {

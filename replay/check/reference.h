@@ -21,6 +21,12 @@ void reference_open(struct reference *reference, const struct tape *tape,
 /* Having none is no error; having some of them is, or having them under another name. */
 bool reference_load_baselines(struct reference *reference, struct error *error);
 
+/*
+ * For baselines that are about to be replaced, so that the new ones keep their seed and settings.
+ * Those that store no settings, or cannot be read, are left unloaded.
+ */
+void reference_load_baselines_to_replace(struct reference *reference);
+
 /* Saves the run's commands as the baselines, and names the files. */
 bool reference_save(const struct reference *reference, const struct bot_run *run, int64_t seed,
                     struct buffer *names, struct error *error);

@@ -215,6 +215,19 @@ TEST(options_are_stored_with_the_run_and_the_baseline)
           PYTHON_BOT, "say", "JUMP");
 }
 
+TEST(a_new_baseline_keeps_the_options_and_the_seed_of_the_one_that_it_replaces)
+{
+    import_story("t.db", 3, NO_EVENTS);
+    CHECK(0, "t.db", "--update", "--pattern", "^boom", "--seed", "5", "--", PYTHON_BOT, "say",
+          "JUMP");
+    CHECK(0, "t.db", "--update", "--", PYTHON_BOT, "say", "STOP");
+    const char *const baseline = read_file("t.db.1.baseline").data;
+
+    assert_contains(baseline, "\nseed 5\n");
+    assert_contains(baseline, "\npattern ^boom\n");
+    assert_contains(baseline, "\tSTOP\n");
+}
+
 TEST(the_printed_command_repeats_the_failure_whatever_the_tape_s_name)
 {
     const char *const name = "it's\x1b[2J\n.db";
