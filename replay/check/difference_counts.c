@@ -23,7 +23,7 @@ void tally_add(tally *rows, const difference_list *differences, const struct com
                const struct command_log *actual)
 {
     for (size_t i = 0; i < differences->count; i++) {
-        const struct difference *const difference = &differences->items[i];
+        const struct command_difference *const difference = &differences->items[i];
         const struct span old = difference->expected != NO_COMMAND
                                     ? command_log_text(expected, difference->expected)
                                     : SPAN("");

@@ -2,7 +2,7 @@
 #ifndef GBTAPE_REPLAY_CHECK_DIFFERENCE_COUNTS_H
 #define GBTAPE_REPLAY_CHECK_DIFFERENCE_COUNTS_H
 
-#include "replay/check/compare.h"
+#include "replay/check/differences.h"
 
 struct tally_row {
     char type[24];

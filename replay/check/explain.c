@@ -9,7 +9,7 @@
 enum { LONGEST_COMMAND = 400, MOST_EPISODES = 5, BATCHES_BETWEEN_EPISODES = 4 };
 
 static const struct logged_command *entry_of(const struct finding *finding,
-                                             const struct difference *difference)
+                                             const struct command_difference *difference)
 {
     return difference->actual != NO_COMMAND
                ? &finding->actual->entries.items[difference->actual]
@@ -92,8 +92,8 @@ static void append_command(const struct finding *finding, const char *label, str
     buffer_free(&marks);
 }
 
-static void append_difference(const struct finding *finding, const struct difference *difference,
-                              struct buffer *out)
+static void append_difference(const struct finding *finding,
+                              const struct command_difference *difference, struct buffer *out)
 {
     const struct span nothing = SPAN("(nothing)");
     const struct span expected = difference->expected != NO_COMMAND
@@ -146,7 +146,7 @@ static const struct logged_command *first_command_after(const struct command_log
 static void append_episode(const struct finding *finding, size_t first, size_t end,
                            struct buffer *out)
 {
-    const struct difference *const differences = finding->differences.items;
+    const struct command_difference *const differences = finding->differences.items;
     const struct logged_command *const agreed =
         first_command_after(finding->actual, differences[end - 1].batch);
     const bool has_agreed = agreed != NULL && (end == finding->differences.count ||
@@ -189,7 +189,7 @@ static void append_episodes(const struct finding *finding, struct buffer *out)
 
 void explain_differences(const struct finding *finding, struct buffer *out)
 {
-    const struct difference *const first = &finding->differences.items[0];
+    const struct command_difference *const first = &finding->differences.items[0];
 
     buffer_printf(out, "  The first difference is ");
     explain_place(finding, out);

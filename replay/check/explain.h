@@ -3,7 +3,7 @@
 #define GBTAPE_REPLAY_CHECK_EXPLAIN_H
 
 #include "lib/bot/process/launch.h"
-#include "replay/check/compare.h"
+#include "replay/check/differences.h"
 #include "replay/source/connection_group.h"
 
 struct finding {

@@ -10,7 +10,7 @@ struct group_differences {
     size_t count;
     struct finding first; /* of the connection that differs first */
     int64_t first_by_us;  /* the tape time by which that had happened */
-    bool is_only_later;   /* on each connection that differs: see compare_is_only_later */
+    bool is_only_later;   /* on each connection that differs: see differences_are_only_delays */
     tally types;
 };
 

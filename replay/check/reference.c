@@ -179,11 +179,11 @@ difference_list reference_compare(const struct reference *reference, size_t inde
                           run->settings.controls == CONTROL_ALL && !is_cut(reference->group);
 
     if (reference->baselines.count > 0)
-        return compare_exactly(rules, expected, &result->live);
-    difference_list differences =
-        (is_exact ? compare_exactly : compare_loosely)(rules, expected, &result->live);
-    compare_allow_additions(&differences,
-                            first_unfinished_batch(reference, index, result, is_exact));
+        return differences_find_exact(rules, expected, &result->live);
+    difference_list differences = (is_exact ? differences_find_exact : differences_find_loose)(
+        rules, expected, &result->live);
+    differences_allow_additions(&differences,
+                                first_unfinished_batch(reference, index, result, is_exact));
     return differences;
 }
 

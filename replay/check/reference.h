@@ -3,7 +3,7 @@
 #define GBTAPE_REPLAY_CHECK_REFERENCE_H
 
 #include "replay/check/baseline.h"
-#include "replay/check/compare.h"
+#include "replay/check/differences.h"
 #include "replay/server/bot_run.h"
 
 struct reference {

@@ -1,4 +1,4 @@
-#include "replay/check/compare.h"
+#include "replay/check/differences.h"
 
 /* How many commands may be passed over to find two runs in step again. */
 enum { FARTHEST_RESYNC = 64, BATCHES_OF_SLIP = 1 };
@@ -98,12 +98,14 @@ static void report_unmatched(struct comparison *comparison)
                     : take_same_type(actual, command_at(expected, position));
 
         ARRAY_PUSH(&comparison->differences,
-                   (struct difference){expected->kept.items[position], partner, comparison->batch});
+                   (struct command_difference){expected->kept.items[position], partner,
+                                               comparison->batch});
     }
     for (size_t i = actual->paired; i < actual->unmatched.count; i++)
         ARRAY_PUSH(&comparison->differences,
-                   (struct difference){NO_COMMAND, actual->kept.items[actual->unmatched.items[i]],
-                                       comparison->batch});
+                   (struct command_difference){NO_COMMAND,
+                                               actual->kept.items[actual->unmatched.items[i]],
+                                               comparison->batch});
     expected->unmatched.count = actual->unmatched.count = actual->paired = 0;
 }
 
@@ -145,8 +147,9 @@ static difference_list conclude(struct comparison *comparison)
     return comparison->differences;
 }
 
-difference_list compare_exactly(const struct match_rules *rules, const struct command_log *expected,
-                                const struct command_log *actual)
+difference_list differences_find_exact(const struct match_rules *rules,
+                                       const struct command_log *expected,
+                                       const struct command_log *actual)
 {
     struct comparison comparison = {rules, view_of(rules, expected),
                                     .actual = view_of(rules, actual)};
@@ -206,8 +209,9 @@ static void find_unmatched(struct comparison *comparison, struct side_view *view
     }
 }
 
-difference_list compare_loosely(const struct match_rules *rules, const struct command_log *expected,
-                                const struct command_log *actual)
+difference_list differences_find_loose(const struct match_rules *rules,
+                                       const struct command_log *expected,
+                                       const struct command_log *actual)
 {
     struct comparison comparison = {rules, view_of(rules, expected),
                                     .actual = view_of(rules, actual)};
@@ -221,8 +225,9 @@ difference_list compare_loosely(const struct match_rules *rules, const struct co
     return conclude(&comparison);
 }
 
-bool compare_is_only_later(const struct match_rules *rules, const struct command_log *expected,
-                           const struct command_log *actual)
+bool differences_are_only_delays(const struct match_rules *rules,
+                                 const struct command_log *expected,
+                                 const struct command_log *actual)
 {
     struct comparison comparison = {rules, view_of(rules, expected),
                                     .actual = view_of(rules, actual)};
@@ -239,7 +244,7 @@ bool compare_is_only_later(const struct match_rules *rules, const struct command
     return is_later;
 }
 
-void compare_allow_additions(difference_list *differences, int64_t first_batch)
+void differences_allow_additions(difference_list *differences, int64_t first_batch)
 {
     while (differences->count > 0 && ARRAY_LAST(differences).expected == NO_COMMAND &&
            ARRAY_LAST(differences).batch >= first_batch)

@@ -1,4 +1,4 @@
-#include "replay/check/compare.h"
+#include "replay/check/differences.h"
 
 #include "tests/support/test.h"
 
@@ -82,12 +82,13 @@ TEST_EACH(differences_are_counted_once_and_placed_in_their_batch, i, COUNT_OF(ru
 {
     struct command_log expected = script_of(runs[i].expected);
     struct command_log actual = script_of(runs[i].actual);
-    difference_list found = runs[i].is_loose ? compare_loosely(&rules, &expected, &actual)
-                                             : compare_exactly(&rules, &expected, &actual);
+    difference_list found = runs[i].is_loose ? differences_find_loose(&rules, &expected, &actual)
+                                             : differences_find_exact(&rules, &expected, &actual);
     struct buffer summary = {0};
 
-    compare_allow_additions(&found, 10);
-    for (const struct difference *d = found.items; d != NULL && d < found.items + found.count; d++)
+    differences_allow_additions(&found, 10);
+    for (const struct command_difference *d = found.items;
+         d != NULL && d < found.items + found.count; d++)
         buffer_printf(&summary, "%d%c", (int)d->batch,
                       "~+-"[(d->expected == NO_COMMAND) + 2 * (d->actual == NO_COMMAND)]);
     ck_assert_str_eq(keep(&summary).data, runs[i].differences);
