@@ -5,7 +5,7 @@
 #include "lib/util/parse.h"
 #include "replay/check/results.h"
 
-static struct check_options check = {.rules.tolerance = USUAL_TOLERANCE};
+static struct check_options check = {.cpu_limit_us = NEVER, .rules.tolerance = USUAL_TOLERANCE};
 static struct choice choice;
 static int64_t jobs;
 static word_list ignored;
@@ -26,6 +26,8 @@ static const struct option_spec options[] = {
     {"tolerance", "X", "how far numbers may differ (default: 0.01)",
      .number = &check.rules.tolerance},
     {"ignore", "WHAT,...", "leave out a TYPE, an Attribute or a TYPE.Attribute", .list = &ignored},
+    {"cpu-limit", "TIME", "fail a bot whose average batch takes more CPU time than this",
+     .duration_us = &check.cpu_limit_us},
     COMPUTE_PATHS_OPTION(check.computes_paths),
     {"junit", "FILE", "also write the results as JUnit XML", .text = &junit_path},
     {"jobs", "N",

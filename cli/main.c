@@ -17,6 +17,7 @@ extern const struct command replay_command;
 extern const struct command check_command;
 extern const struct command shrink_command;
 extern const struct command rematch_command;
+extern const struct command compare_command;
 extern const struct command lint_command;
 extern const struct command fuzz_command;
 extern const struct command env_command;
@@ -36,6 +37,7 @@ static const struct command *const commands[] = {
     &check_command,
     &shrink_command,
     &rematch_command,
+&compare_command,
     &lint_command,
     &fuzz_command,
     &env_command,

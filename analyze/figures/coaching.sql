@@ -216,7 +216,6 @@ SELECT name, rank, match_id, player_id, game_time FROM (
     FROM advice JOIN instances USING (name, habit, weapon) WHERE weight > 0)
 WHERE place <= 3 ORDER BY name, rank, place;
 
-DROP TABLE habits;
 DROP TABLE alive;
 DROP TABLE instances;
 DROP TABLE sums;

@@ -124,11 +124,34 @@ bool supervisor_has_bot_connected(const struct supervisor *supervisor)
     return supervisor != NULL && supervisor->connections.count > 0;
 }
 
+/* A team's batches come in rounds, so it is measured by those of its first player. */
+static void measure_cpu_time(struct supervisor *supervisor, const struct bot_connection *connection)
+{
+    struct idle_watch *const watch = bot_watch(supervisor->bot);
+    const int64_t batch = connection->traffic.frames.ended_batches;
+    const struct bot_connection *measured = NULL;
+
+    for (size_t i = 0; measured == NULL && i < supervisor->connections.count; i++) {
+        const struct bot_connection *const other = supervisor->connections.items[i];
+
+        if (bot_connection_is_of_player(other) && !other->is_closed_by_bot &&
+            !other->is_closed_by_server)
+            measured = other;
+    }
+    if (connection != measured || batch == supervisor->cpu.batch)
+        return;
+    if (!supervisor_is_in_lockstep(supervisor))
+        idle_watch_list_threads(watch);
+    cpu_meter_read(&supervisor->cpu, batch, idle_watch_cpu_us(watch), connection->last_sent_us);
+}
+
 void supervisor_note_delivery(struct supervisor *supervisor, struct bot_connection *connection,
                               int64_t time_us)
 {
     if (supervisor == NULL)
         return;
+    if (!supervisor->lockstep.is_live)
+        measure_cpu_time(supervisor, connection);
     bot_clock_set(&supervisor->clock, supervisor->lockstep.is_live
                                           ? live_turns_note_read(&supervisor->live, time_us,
                                                                  connection->read_waits_since_us)

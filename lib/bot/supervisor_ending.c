@@ -173,6 +173,7 @@ struct bot_outcome supervisor_stop(struct supervisor *supervisor, int64_t grace_
         run_timers(supervisor, until_us, NEVER);
     struct bot_outcome outcome = detector_conclude(&supervisor->detector);
     outcome.controls = supervisor->controls;
+    outcome.cpu = supervisor->cpu.time;
     outcome.scratch_folder = bot_take_scratch_folder(supervisor->bot);
     outcome.was_hindered = !view_check(&bot_page(supervisor->bot)->files, &outcome.hindrance);
     if (supervisor->lockstep.is_live)

@@ -11,6 +11,7 @@ struct supervisor {
     struct bot_clock clock;
     struct lockstep lockstep;
     struct live_turns live;
+    struct cpu_meter cpu;
     const struct run_setup *setup;
     size_t endless_work_met;
     struct failure_detector detector;

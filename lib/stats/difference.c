@@ -140,6 +140,13 @@ static size_t matches_needed(size_t count, double mean, double deviation, struct
     return count;
 }
 
+/* `deviation` is that of the gains, each of which holds the scatter of two matches. */
+static double margin_by_scatter(double deviation)
+{
+    /* If no pair has differed, then one in ten could have, by 1. See FEWEST_FOR_LEVEL. */
+    return deviation > 0 ? deviation / sqrt(2) / 2 : 0.1;
+}
+
 /* It goes by the difference within each pair, so the pairs may be of different maps. */
 struct decision difference_decide(const struct figure_pair *pairs, size_t count,
                                   struct stopping_rule rule)
@@ -160,6 +167,9 @@ struct decision difference_decide(const struct figure_pair *pairs, size_t count,
     const double squares = gains.squares + squares_if_constant(&gains, gains.mean);
     const double deviation = gains.count > 0 ? sqrt(squares / (double)gains.count) : 0;
 
+    if (rule.margin == MARGIN_BY_SCATTER)
+        rule.margin = margin_by_scatter(deviation);
+    decision.margin = rule.margin;
     decision.difference.radius = sequence_radius(gains.count, deviation, rule.error_rate);
     decision.verdict = verdict_of(gains.count, gains.mean, decision.difference.radius, rule.margin);
     if (decision.verdict == VERDICT_UNDECIDED)

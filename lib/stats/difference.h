@@ -18,11 +18,10 @@
 #define DEFAULT_ERROR_RATE 0.05
 
 /*
- * With these, an equal bot ends level about 19 times in 20, and usually after 100 matches a side,
- * if its frags scatter by 2.7 a match, or its captures by 0.45.
+ * A margin of half of what one match's figure scatters by. It suits any figure and any length of
+ * match: an equal bot ends level about 19 times in 20, and usually after 120 matches a side.
  */
-#define DEFAULT_FRAG_MARGIN 1.5
-#define DEFAULT_GOAL_MARGIN 0.25
+#define MARGIN_BY_SCATTER (-1.0)
 enum { DEFAULT_MOST_MATCHES = 300 };
 
 /*
@@ -53,7 +52,7 @@ struct difference difference_estimate(const struct figure_pair *pairs, size_t co
 
 struct stopping_rule {
     double error_rate;
-    double margin; /* a smaller difference does not matter */
+    double margin; /* a smaller difference does not matter; or MARGIN_BY_SCATTER */
 };
 
 /* Of the second side, where a higher figure is the better one. */
@@ -62,6 +61,7 @@ enum verdict { VERDICT_UNDECIDED, VERDICT_BETTER, VERDICT_WORSE, VERDICT_LEVEL }
 struct decision {
     enum verdict verdict;
     struct difference difference;
+    double margin; /* in the figure's unit */
     /* If undecided: how many more pairs would do, if they went as these did. Otherwise 0. */
     size_t more_matches;
 };

@@ -118,6 +118,11 @@ __attribute__((format(printf, 1, 0))) static void write_progress(const char *for
         write_line("", format, arguments);
 }
 
+void log_hide_progress(void)
+{
+    next_progress_us = NEVER;
+}
+
 /* Defines a printf-like function whose body is one call that takes `format` and `arguments`. */
 #define DEFINE_VARIADIC(name, call)                                                                \
     void name(const char *format, ...)                                                             \

@@ -26,6 +26,9 @@ void log_clear_status(void);
  */
 void log_progress(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* For a child process, whose parent shows the progress of the whole job. */
+void log_hide_progress(void);
+
 /* Whether standard error is one. */
 bool log_is_terminal(void);
 

@@ -27,6 +27,7 @@ static _Noreturn void work(const struct workers *workers, size_t job, int result
 
     interrupt_catch();
     prctl(PR_SET_PDEATHSIG, SIGTERM);
+    log_hide_progress();
     workers->work(workers->context, job, &result);
     if (interrupt_requested())
         exit(STATUS_INTERRUPTED);

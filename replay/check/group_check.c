@@ -342,6 +342,21 @@ static bool conclude(struct check_state *state, struct error *error)
     return ok;
 }
 
+static bool check_cpu_time(const struct check_state *state, struct error *error)
+{
+    const struct cpu_time cpu = state->first.bot.cpu;
+    const int64_t limit_us = state->options->cpu_limit_us;
+
+    if (limit_us != NEVER && cpu.batches == 0)
+        return FAIL(error, "the tape has too few batches to tell the CPU time for one");
+    if (limit_us != NEVER && cpu.total_us / cpu.batches > limit_us) {
+        fail_with(state, "the bot is too slow: the average batch takes more than ");
+        buffer_printf(&state->verdict->summary, "%.6g ms of CPU time",
+                      1000 * clock_seconds(limit_us));
+    }
+    return true;
+}
+
 static bool run_check(struct check_state *state, struct error *error)
 {
     struct verdict *const verdict = state->verdict;
@@ -361,7 +376,8 @@ static bool run_check(struct check_state *state, struct error *error)
         return false;
     if (verdict->grade == GRADE_PASSED && tape_flaw_count(state->tape) > 0)
         fail_with(state, "the tape is damaged or has a gap; see 'gbtape verify'");
-    if (verdict->grade == GRADE_PASSED && !conclude(state, error))
+    if ((verdict->grade == GRADE_PASSED && !check_cpu_time(state, error)) ||
+        (verdict->grade == GRADE_PASSED && !conclude(state, error)))
         return false;
     if (verdict->grade == GRADE_FAILED && state->reference.is_of_release_1 && !updates)
         buffer_printf(&state->notes,
@@ -389,6 +405,8 @@ void group_check_run(struct tape *tape, const struct connection_group *group,
         verdict_set_error(verdict, &error);
     if (verdict->grade == GRADE_FAILED || verdict->grade == GRADE_UNCLEAR)
         bot_outcome_keep_files(&state.first.bot, &state.notes);
+    if (verdict->grade != GRADE_ERROR)
+        cpu_time_append_line(state.first.bot.cpu, &state.notes);
     buffer_append(&verdict->details, buffer_span(&state.notes));
     verdict->duration_us = clock_monotonic_us() - start_us;
     buffer_free(&state.notes);

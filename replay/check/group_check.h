@@ -12,6 +12,7 @@ struct check_options {
     bool computes_paths;
     int64_t runs; /* 0 if the user did not say */
     double speed;
+    int64_t cpu_limit_us; /* for the average batch; or NEVER */
     struct match_rules rules;
     struct bot_options bot;
 };

@@ -24,6 +24,8 @@ struct match {
     size_t bot_count;
     struct match_bot *bots;
     struct bot_part *parts;
+    bool has_begun;
+    struct match_score first_score; /* which a recorded part has left */
 };
 
 struct match_request match_request_new(const struct match_plan *plan, const struct bot_options *bot,
@@ -74,9 +76,13 @@ static void after_handover(void *context, struct game_server *server)
 
 static void before_tick(void *context, struct game_server *server, int64_t time_us)
 {
-    const struct match *const match = context;
+    struct match *const match = context;
     const struct match_request *const request = match->request;
 
+    if (!match->has_begun && seat_has_joined(match->game->seats)) {
+        match->has_begun = true;
+        match->first_score = match_score_now(match->game);
+    }
     if (request->shows_progress && !game_server_is_waiting(server))
         log_progress("playing: %s of %s", match_duration(server->seconds_run).text,
                      match_duration(match->seconds).text);
@@ -209,8 +215,13 @@ static bool play(const struct match_request *request, struct writer *writer,
                     (request->play.bot.command == NULL || interrupt_check(error));
 
     outcome->has_tape = ok && request->path != NULL && writer_end_us(writer) >= 0;
-    if (ok)
+    if (ok) {
+        const struct match_score last = match_score_now(match.game);
+
         match_outcome_fill(outcome, match.game, match.parts, request->path);
+        outcome->score = (struct match_score){last.lead - match.first_score.lead,
+                                              last.deaths - match.first_score.deaths};
+    }
     close_match(&match);
     return ok;
 }

@@ -113,6 +113,8 @@ void match_outcome_fill(struct match_outcome *outcome, const struct simulated_ga
                         struct bot_part *parts, const char *path)
 {
     outcome->seconds = game->options.server->seconds_run;
+    outcome->cpu = parts[0].outcome.bot.cpu;
+    outcome->failed_bot = game->abandoned_seat;
     buffer_printf(&outcome->summary, "%s played", match_duration(outcome->seconds).text);
     for (size_t i = 0; i < game->options.seat_count; i++) {
         if (outcome->failure.kind == FAILURE_NONE &&

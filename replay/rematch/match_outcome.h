@@ -3,6 +3,7 @@
 #define GBTAPE_REPLAY_REMATCH_MATCH_OUTCOME_H
 
 #include "lib/util/clock.h"
+#include "replay/rematch/match_score.h"
 #include "replay/server/bot_run.h"
 #include "replay/source/simulated_game.h"
 
@@ -14,8 +15,10 @@ struct match_outcome {
     bool has_left_early;    /* a bot has, which ended the match; it need not have failed */
     uint32_t commands_hash; /* of all that it sent, by batch, if `play.logs_commands` */
     struct failure failure; /* of the first bot that failed, if any did */
-    size_t failed_bot;      /* 0 for the first, or else its place among --against, from 1 */
+    size_t failed_bot; /* or that left: 0 for the first, or its place among --against, from 1 */
     int64_t failed_at_us;
+    struct match_score score; /* that the first bot has made since the world took over */
+    struct cpu_time cpu;      /* the first bot's */
 
     struct buffer summary; /* one line, without its end: the scores, or the failure */
     struct buffer report;  /* lines about the failure, with the command that shows it again */

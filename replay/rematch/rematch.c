@@ -65,6 +65,7 @@ static bool take(void *context, size_t index, const struct match_outcome *outcom
                   SPAN_ARGS(buffer_span(&outcome->summary)));
     buffer_append(&out, buffer_span(&outcome->report));
     buffer_append(&out, buffer_span(&outcome->notes));
+    cpu_time_append_line(outcome->cpu, &out);
     log_clear_status();
     buffer_flush(&out, stdout);
     fflush(stdout);

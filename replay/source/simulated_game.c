@@ -151,7 +151,10 @@ void seat_end_turn(struct seat *seat, int64_t time_us)
 void seat_give_up(struct seat *seat, int64_t time_us)
 {
     seat->is_given_up = true;
-    seat->game->was_abandoned |= !seat_is_match_over(seat);
+    if (!seat->game->was_abandoned && !seat_is_match_over(seat)) {
+        seat->game->was_abandoned = true;
+        seat->game->abandoned_seat = (size_t)(seat - seat->game->seats);
+    }
     if (seat_has_turn(seat))
         seat_end_turn(seat, time_us);
 }

@@ -40,6 +40,7 @@ struct simulated_game {
     int64_t tick_us;        /* of the next; NEVER during the replay, and after the end */
     int64_t last_played_us; /* when the first seat last had a player */
     bool was_abandoned;     /* it ended because a bot had gone */
+    size_t abandoned_seat;
 };
 
 struct simulated_game *simulated_game_new(struct simulated_game_options options);

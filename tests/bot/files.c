@@ -1,5 +1,6 @@
 /* A replay starts from the files that the live run started from, and changes none of the user's. */
 #include <errno.h>
+#include <limits.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <signal.h>
@@ -13,11 +14,19 @@
 #define CONTENTS                                                                                   \
     RUN("sh", "-c", "find . ../home -type f ! -name 't.db*' -exec cksum {} + -o -print | sort").out
 
+static const char *working_folder(void)
+{
+    char path[PATH_MAX];
+
+    ck_assert_ptr_nonnull(getcwd(path, sizeof path));
+    return format("%s", path);
+}
+
 /* The test's folder gets a working folder, which it enters, and a home folder. */
 static void make_user_folders(void)
 {
     ck_assert(mkdir("home", 0777) == 0 && mkdir("bot, one:two", 0777) == 0);
-    setenv("HOME", format("%s/home", get_current_dir_name()), true);
+    setenv("HOME", format("%s/home", working_folder()), true);
     ck_assert_int_eq(chdir("bot, one:two"), 0);
 }
 
@@ -111,7 +120,7 @@ TEST_EACH(a_replay_changes_nothing_and_keeps_what_the_bot_wrote, drops_root, 2)
     const char *const kept = kept_folder(expect_status(replay, 0).err);
 
     ck_assert_str_eq(CONTENTS, before);
-    ck_assert_str_eq(read_file(format("%s/files%s/bot.log", kept, get_current_dir_name())).data,
+    ck_assert_str_eq(read_file(format("%s/files%s/bot.log", kept, working_folder())).data,
                      "played\n");
     RUN("rm", "-rf", kept);
     /* The second run would not find its files, nor an empty $TMPDIR. */

@@ -1,4 +1,6 @@
 /* The live match comes first, and the tape repeats or says why not. How quickly is a benchmark. */
+#include <signal.h>
+
 #include "tests/support/arena.h"
 #include "tests/support/rig.h"
 #include "tests/support/story.h"
@@ -63,6 +65,7 @@ TEST_EACH(a_bot_that_is_in_mid_turn_when_the_server_closes_or_resets_passes, res
               THINKING_BOT, "slow", "0.2");
     assert_contains(GBTAPE_OK("cat", "t.db"), "C\tROTATE");
     CHECK(0, "t.db", "--", THINKING_BOT, "slow", "0.2");
+    process_stop(&server, SIGTERM);
 }
 
 TEST_EACH(a_bot_that_gives_up_at_an_exception_fails_and_one_that_leaves_does_not, index, 3)

@@ -1,5 +1,6 @@
 """Bots for the tests and the benchmark that think for long. The first argument names one."""
 
+import os
 import sys
 import threading
 import time
@@ -67,6 +68,34 @@ def slow(seconds):
     for _ in player.batches():
         think(float(seconds))
         player.send(turn())
+
+
+def burn(seconds, place="here"):
+    """Takes that much CPU time for each batch on any machine: here, or in a thread or a child."""
+
+    def used():
+        with open("/proc/thread-self/schedstat") as times:
+            return int(times.read().split()[0]) / 1e9
+
+    def work():
+        end = used() + float(seconds)
+        while used() < end:
+            think(0.0001)
+
+    player = Player()
+    for _ in player.batches():
+        if place == "thread":
+            thread = threading.Thread(target=work)
+            thread.start()
+            thread.join()
+        elif place == "here":
+            work()
+        elif os.fork() == 0:
+            work()
+            os._exit(0)
+        else:
+            os.wait()
+        player.send(b"STOP\r\n")
 
 
 def load():

@@ -10,6 +10,9 @@
 
 enum { TRIALS = 2000 };
 
+#define FRAG_MARGIN 1.5
+#define GOAL_MARGIN 0.25
+
 static double normal(struct rng *rng)
 {
     const double length = sqrt(-2 * log(1 - rng_fraction(rng)));
@@ -90,15 +93,25 @@ static struct tally run_trials(struct contest contest)
 }
 
 static const struct contest equal_bots[] = {
-    {frags, 3, 3, DEFAULT_FRAG_MARGIN},          {captures, 0.2, 0.2, DEFAULT_GOAL_MARGIN},
-    {captures, 0.02, 0.02, DEFAULT_GOAL_MARGIN}, {wins, 0.5, 0.5, DEFAULT_GOAL_MARGIN},
-    {seconds_stuck, 1, 1, DEFAULT_FRAG_MARGIN},  {constant, 0, 0, DEFAULT_GOAL_MARGIN},
+    {frags, 3, 3, FRAG_MARGIN},          {captures, 0.2, 0.2, GOAL_MARGIN},
+    {captures, 0.02, 0.02, GOAL_MARGIN}, {wins, 0.5, 0.5, GOAL_MARGIN},
+    {seconds_stuck, 1, 1, FRAG_MARGIN},  {constant, 0, 0, GOAL_MARGIN},
 };
 
 TEST_EACH(an_equal_bot_is_seldom_better_or_worse_and_nearly_always_level, i, COUNT_OF(equal_bots))
 {
     const struct tally tally = run_trials(equal_bots[i]);
 
+    ck_assert_int_le(tally.verdicts[VERDICT_BETTER] + tally.verdicts[VERDICT_WORSE], TRIALS / 20);
+    ck_assert_int_ge(tally.verdicts[VERDICT_LEVEL], TRIALS * 95 / 100);
+}
+
+TEST_EACH(so_it_is_with_the_default_margin_whatever_the_figure, i, COUNT_OF(equal_bots))
+{
+    struct contest contest = equal_bots[i];
+
+    contest.margin = MARGIN_BY_SCATTER;
+    const struct tally tally = run_trials(contest);
     ck_assert_int_le(tally.verdicts[VERDICT_BETTER] + tally.verdicts[VERDICT_WORSE], TRIALS / 20);
     ck_assert_int_ge(tally.verdicts[VERDICT_LEVEL], TRIALS * 95 / 100);
 }
@@ -112,7 +125,7 @@ TEST(with_no_margin_to_end_it_an_equal_bot_is_still_seldom_better_or_worse)
 
 TEST(a_large_loss_is_found_within_thirty_matches_and_usually_within_ten)
 {
-    const struct tally tally = run_trials((struct contest){frags, 3, 3 - 5.4, DEFAULT_FRAG_MARGIN});
+    const struct tally tally = run_trials((struct contest){frags, 3, 3 - 5.4, MARGIN_BY_SCATTER});
 
     ck_assert_int_eq(tally.verdicts[VERDICT_WORSE], TRIALS);
     ck_assert_int_eq(tally.decided_by[30], TRIALS);
@@ -120,10 +133,9 @@ TEST(a_large_loss_is_found_within_thirty_matches_and_usually_within_ten)
 }
 
 static const struct contest gains_of_the_margin[] = {
-    {frags, 3, 3 + DEFAULT_FRAG_MARGIN, DEFAULT_FRAG_MARGIN},
-    {captures, 0, DEFAULT_GOAL_MARGIN, DEFAULT_GOAL_MARGIN},
-    {captures, 0.2, 0.2 + DEFAULT_GOAL_MARGIN, DEFAULT_GOAL_MARGIN},
-    {constant, 0, DEFAULT_GOAL_MARGIN, DEFAULT_GOAL_MARGIN},
+    {frags, 3, 3 + FRAG_MARGIN, FRAG_MARGIN}, {frags, 3, 3 + 2.7 / 2, MARGIN_BY_SCATTER},
+    {captures, 0, GOAL_MARGIN, GOAL_MARGIN},  {captures, 0.2, 0.2 + GOAL_MARGIN, GOAL_MARGIN},
+    {constant, 0, GOAL_MARGIN, GOAL_MARGIN},
 };
 
 TEST_EACH(a_gain_as_large_as_the_margin_is_seldom_called_level, i, COUNT_OF(gains_of_the_margin))
@@ -135,7 +147,7 @@ TEST_EACH(a_gain_as_large_as_the_margin_is_seldom_called_level, i, COUNT_OF(gain
 
 TEST(an_undecided_test_says_how_many_more_matches_would_do)
 {
-    const struct stopping_rule rule = {DEFAULT_ERROR_RATE, DEFAULT_FRAG_MARGIN};
+    const struct stopping_rule rule = {DEFAULT_ERROR_RATE, FRAG_MARGIN};
     struct figure_pair pairs[DEFAULT_MOST_MATCHES];
 
     for (size_t i = 0; i < COUNT_OF(pairs); i++)
@@ -151,7 +163,7 @@ TEST(an_undecided_test_says_how_many_more_matches_would_do)
 
 TEST(no_matches_and_unknown_figures_decide_nothing)
 {
-    const struct stopping_rule rule = {DEFAULT_ERROR_RATE, DEFAULT_FRAG_MARGIN};
+    const struct stopping_rule rule = {DEFAULT_ERROR_RATE, FRAG_MARGIN};
     const struct figure_pair pairs[] = {{1, NAN}, {NAN, 9}};
     const struct decision decision = difference_decide(pairs, COUNT_OF(pairs), rule);
 

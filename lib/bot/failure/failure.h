@@ -3,6 +3,7 @@
 #define GBTAPE_BOT_FAILURE_FAILURE_H
 
 #include "lib/bot/failure/output.h"
+#include "lib/bot/schedule/cpu_time.h"
 #include "lib/tape/run.h"
 
 /* On one connection, within a second and with no read in between. */
@@ -46,6 +47,7 @@ struct bot_outcome {
                                   NEVER */
     bool has_matched;          /* its output matched the pattern in its options */
     int64_t controls;          /* the CONTROL_ bits that were in force all along */
+    struct cpu_time cpu;       /* not measured in a live match */
     char *scratch_folder;      /* with the files that it wrote in its private view; or NULL */
     bool was_hindered;         /* gbtape refused it something, so the run shows nothing about it */
     struct error hindrance;

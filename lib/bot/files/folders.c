@@ -37,7 +37,7 @@ static const char *find_parent(const struct user_files *files, enum folder_purpo
             (purpose == FOLDER_FOR_LIBRARY && (status.f_flags & ST_NOEXEC)))
             continue;
         /* An overlay cannot keep its changes on another, which is what a container's root is. */
-        if (purpose == FOLDER_FOR_LIBRARY || status.f_type != OVERLAYFS_SUPER_MAGIC)
+        if (purpose != FOLDER_FOR_OVERLAY || status.f_type != OVERLAYFS_SUPER_MAGIC)
             return parents[i];
         found = found != NULL ? found : parents[i];
     }
@@ -47,6 +47,8 @@ static const char *find_parent(const struct user_files *files, enum folder_purpo
 char *folder_make_temporary(const struct user_files *files, enum folder_purpose purpose,
                             struct error *error)
 {
+    static const char *const prefixes[] = {
+        [FOLDER_FOR_LIBRARY] = "", [FOLDER_FOR_OVERLAY] = "files-", [FOLDER_FOR_TAPES] = "tapes-"};
     const char *const parent = find_parent(files, purpose);
 
     if (parent == NULL) {
@@ -54,8 +56,7 @@ char *folder_make_temporary(const struct user_files *files, enum folder_purpose 
                          "mounted noexec, or the bot's working folder");
         return NULL;
     }
-    char *const path =
-        xasprintf("%s/gbtape-%sXXXXXX", parent, purpose == FOLDER_FOR_OVERLAY ? "files-" : "");
+    char *const path = xasprintf("%s/gbtape-%sXXXXXX", parent, prefixes[purpose]);
     /* Only root can start a bot that becomes another user. */
     if (mkdtemp(path) != NULL && chmod(path, geteuid() == 0 ? 0711 : 0700) == 0)
         return path;

@@ -8,7 +8,7 @@
 /* Fills in the working folder of that process, and the home folder, which may be NULL. */
 void folders_find_user_folders(struct user_files *files, pid_t process, const char *home);
 
-enum folder_purpose { FOLDER_FOR_LIBRARY, FOLDER_FOR_OVERLAY };
+enum folder_purpose { FOLDER_FOR_LIBRARY, FOLDER_FOR_OVERLAY, FOLDER_FOR_TAPES };
 
 /* A new one outside the user's folders, for the caller to free. NULL if there is no place. */
 char *folder_make_temporary(const struct user_files *files, enum folder_purpose purpose,

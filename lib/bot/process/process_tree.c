@@ -7,6 +7,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "lib/util/clock.h"
+
 enum { PATH_CAPACITY = 64, CHILDREN_CAPACITY = 4096 };
 
 int process_tree_open(struct thread_id id, const char *name)
@@ -33,6 +35,33 @@ bool process_tree_read_once(struct thread_id id, const char *name, char *text, s
     if (fd >= 0)
         close(fd);
     return is_read;
+}
+
+int64_t process_tree_own_cpu_us(pid_t process)
+{
+    clockid_t clock = 0;
+    struct timespec used;
+
+    if (clock_getcpuclockid(process, &clock) != 0 || clock_gettime(clock, &used) != 0)
+        return 0;
+    return used.tv_sec * SECOND + used.tv_nsec / 1000;
+}
+
+int64_t process_tree_reaped_cpu_us(int stat_fd)
+{
+    enum { FIELDS_FROM_NAME_TO_CUTIME = 14 };
+    char stat[512];
+
+    process_tree_read(stat_fd, stat, sizeof stat);
+    char *field = strrchr(stat, ')');
+
+    for (int i = 0; i < FIELDS_FROM_NAME_TO_CUTIME && field != NULL; i++)
+        field = strchr(field + 1, ' ');
+    if (field == NULL)
+        return 0;
+    const int64_t user_ticks = strtoll(field, &field, 10);
+
+    return (user_ticks + strtoll(field, NULL, 10)) * SECOND / sysconf(_SC_CLK_TCK);
 }
 
 static DIR *open_folder(pid_t process, const char *name)

@@ -25,6 +25,10 @@ int process_tree_open(struct thread_id id, const char *name);
 bool process_tree_read(int fd, char *text, size_t capacity);
 bool process_tree_read_once(struct thread_id id, const char *name, char *text, size_t capacity);
 
+/* The CPU time of a process, and of the children that it has reaped; 0 if it is gone. */
+int64_t process_tree_own_cpu_us(pid_t process);
+int64_t process_tree_reaped_cpu_us(int stat_fd);
+
 /* The process that holds it, or 0. */
 pid_t process_tree_find_socket(pid_t root, uint32_t inode);
 

@@ -26,7 +26,8 @@ struct thread {
     long siblings; /* the threads of its process, itself included */
     char schedstat[64];
     char children[128];
-    bool has_run; /* since it was last studied */
+    int64_t background_ns; /* of its time, as far as that is in the watch's sum */
+    bool has_run;          /* since it was last studied */
     bool is_zombie;
     bool has_slot;
     bool is_in_work_wait;
@@ -56,6 +57,7 @@ struct idle_watch {
     bool has_lost_process; /* whose parent may be reaping it still */
     size_t last_busy;      /* the rank at which the next sweep starts */
     int64_t peer_asked_at_us;
+    int64_t background_ns; /* the CPU time of all background threads, past ones too */
 };
 
 enum sighting { SIGHTING_QUIET, SIGHTING_HAS_RUN, SIGHTING_RUNNABLE, SIGHTING_STOPPED };
@@ -393,6 +395,31 @@ enum activity idle_watch_probe(struct idle_watch *watch)
 int64_t idle_watch_peer_asked_at_us(const struct idle_watch *watch)
 {
     return watch->peer_asked_at_us;
+}
+
+/* A process's clock, unlike `schedstat`, includes the threads that have ended. */
+int64_t idle_watch_cpu_us(struct idle_watch *watch)
+{
+    int64_t total_us = 0;
+
+    for (size_t i = 0; i < watch->threads.count; i++) {
+        struct thread *const thread = &watch->threads.items[i];
+        char schedstat[sizeof thread->schedstat];
+
+        if (thread->id.thread == thread->id.process)
+            total_us +=
+                process_tree_reaped_cpu_us(thread->stat_fd) +
+                (thread->id.process != watch->reaper ? process_tree_own_cpu_us(thread->id.process)
+                                                     : 0);
+        if (thread->job == JOB_BACKGROUND &&
+            process_tree_read(thread->schedstat_fd, schedstat, sizeof schedstat)) {
+            const int64_t run_ns = strtoll(schedstat, NULL, 10);
+
+            watch->background_ns += run_ns - thread->background_ns;
+            thread->background_ns = run_ns;
+        }
+    }
+    return total_us - watch->background_ns / 1000;
 }
 
 /* `schedstat` has the nanoseconds that a thread has run, and then those that it has waited to. */

@@ -55,6 +55,9 @@ enum activity idle_watch_probe(struct idle_watch *watch);
 /* What the page said while the last probe found the bot idle. It may have woken since. */
 int64_t idle_watch_peer_asked_at_us(const struct idle_watch *watch);
 
+/* The CPU time that the bot has used so far, without that of its runtime's background threads. */
+int64_t idle_watch_cpu_us(struct idle_watch *watch);
+
 struct watched_thread {
     struct thread_id id;
     size_t rank; /* the same in every run: by process, then by age */
