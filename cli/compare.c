@@ -120,10 +120,9 @@ const struct command compare_command = {
         "it is sure of a verdict. The status is 0 for identical, better and level, 1 for\n"
         "worse, and 2 for unclear. Ctrl-C prints what is known so far.\n\n" MOMENT_HELP
         "\n\n" BOT_HELP,
-    .examples =
-        "gbtape compare tapes/*.db --time 3m --base 'java -jar old.jar' -- java -jar new.jar\n"
-        "gbtape compare match.db --from death:3-10s --time 20s --figure -deaths --base ./old -- "
-        "./new",
+    .examples = "gbtape compare tapes/*.db --time 3m --base ./old-bot -- ./bot\n"
+                "gbtape compare duel.db --figure=-deaths --base ./old-bot -- ./bot\n"
+                "gbtape compare duel.db --from death-9s --time 20s --base ./old -- ./new",
     .options = options,
     .shared_options = bot_option_specs,
     .fewest_operands = 1,

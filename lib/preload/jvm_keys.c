@@ -51,8 +51,8 @@ static void expire_bytes_read_ahead(interface *java)
     void *const last_read = find_field(java, JNI_GET_FIELD_ID, reader_class, "lastRead", "J");
 
     if (last_read != NULL)
-        CALL_FOR(void, java, JNI_SET_LONG_FIELD, void *, void *, int64_t)
-        (java, reader, last_read, 0);
+        ((void (*)(interface *, void *, void *, int64_t))(*java)[JNI_SET_LONG_FIELD])(java, reader,
+                                                                                      last_read, 0);
     else
         ((void (*)(interface *))(*java)[JNI_EXCEPTION_CLEAR])(java);
 }

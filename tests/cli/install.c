@@ -33,7 +33,7 @@ TEST(what_is_installed_works_alone_and_uninstall_removes_it)
 }
 
 static const char *const completions[][2] = {
-    {"c", "capture cat cut check\n"},         {"check t.db --j", "--junit --jobs\n"},
+    {"c", "capture cat cut check compare\n"}, {"check t.db --j", "--junit --jobs\n"},
     {"cat t.db --raw ''", "server client\n"}, {"cat t.db --fo", "--follow --format\n"},
     {"check t.db -- bot --j", "\n"},
 };

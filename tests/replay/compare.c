@@ -177,7 +177,7 @@ TEST(the_other_team_and_other_bots_are_the_opponents)
 {
     import_quiet_match("t.db", storeys_handshake(FLAG_GAME));
     const char *const json =
-        COMPARE(0, "--time", "1m", "--matches", "1", "--opponents", "0", "--format", "json",
+        COMPARE(0, "--time", "2m", "--matches", "1", "--opponents", "3", "--format", "json",
                 "--out", "out", "--against", format("%s --blue", SAMPLE_BOT), "--base", TRICKY_BOT,
                 "--", TRICKY_BOT)
             .out;
