@@ -141,6 +141,30 @@ static bool fits_in_period(const struct tape_facts *all, int64_t to_us)
     return bytes <= BYTES_OF_A_PERIOD;
 }
 
+/*
+ * A connection that outlasts a period holds its decoded block until the next. So a period ends
+ * early, between two matches, if that leaves it a fair share of its length.
+ */
+static int64_t end_between_matches(const struct tape_facts *all, int64_t until_us)
+{
+    const int64_t earliest_us = all->until_us + (until_us - all->until_us) / 4;
+    int64_t first_end_us = NEVER;
+
+    for (size_t i = 0; i < all->under_way.count; i++)
+        first_end_us = clock_earlier(first_end_us, all->under_way.items[i]->connection->end_us);
+    for (size_t i = all->begun; i < all->by_start.count; i++) {
+        const struct connection *const connection = all->by_start.items[i];
+
+        if (connection->start_us >= until_us)
+            break;
+        if (connection->end_us >= until_us &&
+            connection->start_us > clock_later(first_end_us, earliest_us))
+            return connection->start_us;
+        first_end_us = clock_earlier(first_end_us, connection->end_us);
+    }
+    return until_us;
+}
+
 static void begin_period(struct tape_facts *all)
 {
     int64_t fitting_us = all->until_us;
@@ -151,7 +175,9 @@ static void begin_period(struct tape_facts *all)
 
         *(fits_in_period(all, middle_us) ? &fitting_us : &too_late_us) = middle_us;
     }
-    all->until_us = too_late_us > all->until_us ? too_late_us : NEVER;
+    all->until_us = too_late_us > all->until_us && too_late_us != NEVER
+                        ? end_between_matches(all, too_late_us)
+                        : NEVER;
     for (; next_to_begin(all) && next_to_begin(all)->start_us < all->until_us; all->begun++) {
         struct connection_job *const job = xmalloc(sizeof *job);
 
