@@ -1,6 +1,7 @@
 /*
- * crowd SERVER_PORT RELAY_PORT TAPE CONNECTIONS SPEED SECONDS: plays both sides of the tape's
- * connections, in turn, on that many, for that much tape time. Prints the bytes that went through.
+ * crowd SERVER_PORT RELAY_PORT TAPE CONNECTIONS SPEED SECONDS [RUSHED]: plays both sides of the
+ * tape's connections, in turn, on that many, for that much tape time. The first RUSHED seconds go
+ * at RUSH_SPEED, and a line says when they are over. Prints the bytes that went through.
  */
 #include <err.h>
 #include <inttypes.h>
@@ -16,6 +17,8 @@ enum { EVENTS_AT_ONCE = 256, READ_SIZE = 64 << 10 };
 
 static const int64_t BETWEEN_ARRIVALS_US = 5 * MILLISECOND;
 
+static const double RUSH_SPEED = 2000;
+
 struct playback {
     struct ends ends;
     const struct block *records;
@@ -28,6 +31,7 @@ struct crowd {
     struct playback *playbacks;
     size_t count;
     double speed;
+    int64_t rushed_us;
     int epoll_fd;
     uint64_t sent;
     uint64_t received;
@@ -47,13 +51,20 @@ static void load_records(struct tape *tape, size_t index, int64_t length_us, str
     cursor_close(cursor);
 }
 
+static int64_t real_us(const struct crowd *crowd, int64_t tape_us)
+{
+    const int64_t rushed_us = clock_earlier(tape_us, crowd->rushed_us);
+
+    return (int64_t)((double)rushed_us / RUSH_SPEED + (double)(tape_us - rushed_us) / crowd->speed);
+}
+
 /* Sends what is due, and returns when there will be more. */
 static int64_t send_due_records(struct crowd *crowd, struct playback *playback, int64_t now_us)
 {
     struct record *const next = &playback->next;
 
     while (next->bytes.size > 0 || block_next(playback->records, &playback->position, next)) {
-        const int64_t due_us = playback->start_us + (int64_t)((double)next->time_us / crowd->speed);
+        const int64_t due_us = playback->start_us + real_us(crowd, next->time_us);
 
         if (due_us > now_us)
             return due_us;
@@ -88,6 +99,7 @@ static void receive_until(struct crowd *crowd, int64_t deadline_us)
 static void play_all(struct crowd *crowd)
 {
     const int64_t start_us = clock_monotonic_us();
+    bool is_rushing = crowd->rushed_us > 0;
 
     for (size_t i = 0; i < crowd->count; i++)
         crowd->playbacks[i].start_us = start_us + (int64_t)i * BETWEEN_ARRIVALS_US;
@@ -97,6 +109,11 @@ static void play_all(struct crowd *crowd)
 
         for (size_t i = 0; i < crowd->count; i++)
             next_us = clock_earlier(next_us, send_due_records(crowd, &crowd->playbacks[i], now_us));
+        if (is_rushing && crowd->playbacks[0].next.time_us > crowd->rushed_us) {
+            is_rushing = false;
+            puts("the rush is over");
+            fflush(stdout);
+        }
         if (next_us == NEVER && crowd->received == crowd->sent)
             return;
         receive_until(crowd, next_us);
@@ -111,6 +128,7 @@ void job_crowd(char *const *words)
     const size_t recording_count = tape ? tape_connection_count(tape) : 0;
     struct crowd crowd = {.count = (size_t)number_of(words[3]),
                           .speed = number_of(words[4]),
+                          .rushed_us = words[6] != NULL ? (int64_t)number_of(words[6]) * SECOND : 0,
                           .epoll_fd = epoll_create1(0)};
 
     if (recording_count == 0)

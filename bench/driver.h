@@ -18,6 +18,10 @@ struct wiring {
     uint16_t relay_port;
 };
 
+/* Also ends the process if the job takes far too long. */
+int listen_for_job(const char *port);
+int accept_blocking(int listener);
+
 /* From the two words SERVER_PORT RELAY_PORT. Equal ports measure the bare loopback. */
 struct wiring wiring_open(char *const *words);
 struct ends wiring_connect(const struct wiring *wiring);
@@ -34,6 +38,7 @@ void job_free_port(char *const *words);
 void job_ping(char *const *words);
 void job_stream(char *const *words);
 void job_crowd(char *const *words);
+void job_game(char *const *words);
 void job_time(char *const *words);
 
 #endif

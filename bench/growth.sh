@@ -5,7 +5,7 @@
 measure() { bench-driver time "$@" >usage 2>errors || { cat errors >&2 && return 1; }; }
 
 # written NAME: makes NAME.db from the transcript on standard input.
-written() { rm -f "$1.db" && gbtape import "$1.db" - 2>/dev/null; }
+written() { rm -f "$1.db" && oldest gbtape import "$1.db" - 2>/dev/null; }
 
 on_long_match() {
     local tape=minutes-$2.db
@@ -20,21 +20,50 @@ on_long_match() {
 
 stats_of_many_matches() {
     simulate minutes-10 8 600
-    rm -f season.db
-    for _ in $(seq "$1"); do
-        gbtape cat minutes-10.db | gbtape import season.db - 2>/dev/null
+    [ -e "season-$1.db" ] || for _ in $(seq "$1"); do
+        gbtape cat minutes-10.db | oldest gbtape import "season-$1.db" - 2>/dev/null
     done
-    measure 3 gbtape stats season.db
+    measure 3 gbtape stats "season-$1.db"
 }
 
-report_of_many_tapes() {
+simulate_league() {
     local seed
 
     mkdir -p league
     for seed in $(seq "$1"); do
         [ -e "league/$seed.db" ] || arena --transcript - --bots 2 --seconds 60 --seed "$seed" | written "league/$seed"
     done
+}
+
+report_of_many_tapes() {
+    simulate_league "$1"
     measure 1 gbtape report league/*.db -o league.html
+}
+
+# Each match is a duel of one batch, in which both bots die.
+write_duels() {
+    awk -v count="$1" 'BEGIN {
+        split("HELLO_BOT|NFO {Gametype BotDeathMatch} {Level DM-Duel}|BEG {Time 1}|SLF {BotId #} {Name #} " \
+              "{Location 0,0,0}|END {Time 1}|DIE {Killer None}|FIN", rows, "|")
+        for (i = 0; i < 2 * count; i++) {
+            for (j = 1; j <= 7; j++) {
+                row = rows[j]
+                gsub("#", i % 2 ? "Bo" : "Ada", row)
+                printf "%d\t%d\tS\t%s\n", 60 * int(i / 2) + j, i + 1, row
+            }
+        }
+    }' | written duels
+}
+
+failing_requirement() {
+    write_duels "$1"
+    measure 3 sh -c "gbtape stats duels.db --require 'deaths < 1'; [ \$? = 1 ]"
+}
+
+roster_of_matches() {
+    write_duels "$1"
+    { echo match,action && seq -f %.0f,count "$1"; } >roster.csv
+    measure 3 gbtape stats duels.db --section results --roster roster.csv
 }
 
 # Each connection has one batch, and only the last has a death.
@@ -78,15 +107,22 @@ check_without_batches() {
 
 # compare_sizes TITLE SIZE JOB...
 compare_sizes() {
-    local size times=() memories=() wall share memory
+    local size times=() memories=() memory time
 
     for size in "$2" "${2}0"; do
         "${@:3}" "$size"
-        read -r wall share memory <usage
-        times+=("$(calculate "$wall * $share / 100" %.0f)")
+        read -r _ _ memory time <usage
+        times+=("$time")
         memories+=("$memory")
     done
-    figure "$1" "${times[0]} and ${times[1]} ms ($(ratio "${times[1]}" "${times[0]}")), ${memories[0]} and ${memories[1]} MB"
+    figure "$1" "${times[0]} and ${times[1]} ms ($(ratio "${times[1]}" "${times[0]}")), ${memories[0]} and ${memories[1]} MB ($(
+        ratio "${memories[1]}" "${memories[0]}"))"
+}
+
+# Does the same with the other build too, if there is one.
+compare_builds() {
+    compare_sizes "$@"
+    [ -z "$other" ] || PATH=$(path_of other) compare_sizes "  other" "${@:2}"
 }
 
 row_growth() {
@@ -94,7 +130,9 @@ row_growth() {
     for command in capture replay cat stats; do
         compare_sizes "$command, 10 minutes" 10 on_long_match "$command"
     done
-    compare_sizes "stats, 3 matches on a tape" 3 stats_of_many_matches
+    compare_builds "stats, 3 matches on a tape" 3 stats_of_many_matches
+    compare_builds "failing --require, 400 duels" 400 failing_requirement
+    compare_builds "roster, 400 duels" 400 roster_of_matches
     compare_sizes "report, 100 tapes" 100 report_of_many_tapes
     compare_sizes "cat --from death, 1,000 bots" 1000 death_among_connections
     compare_sizes "check, 1,000 bots" 1000 check_of_connections

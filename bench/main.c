@@ -12,7 +12,7 @@ static const struct {
     void (*run)(char *const *words);
 } jobs[] = {
     {"free-port", 0, job_free_port}, {"ping", 3, job_ping}, {"stream", 4, job_stream},
-    {"crowd", 6, job_crowd},         {"time", 2, job_time},
+    {"crowd", 6, job_crowd},         {"time", 2, job_time}, {"game", 3, job_game},
 };
 
 double number_of(const char *word)

@@ -52,6 +52,31 @@ record_crowd() {
     assert_recorded "$bytes"
 }
 
+# These two leave their figures in `usage`.
+round_trips() {
+    local figures
+
+    start_relay "$1"
+    figures=$(bench-driver ping "$back" "$front" 5000)
+    stop_relay "$1"
+    echo "$figures" >usage
+}
+
+rate_to_disk() {
+    local connection seconds stopping bytes
+
+    [ -e wire ] || for connection in $(seq "$(connection_count match.db)"); do
+        gbtape cat match.db --connection "$connection" --raw server
+    done >wire
+    bytes=$((4 * $(stat -c %s wire)))
+    start_relay "$1"
+    seconds=$(bench-driver stream "$back" "$front" 4 wire)
+    stopping=$EPOCHREALTIME
+    stop_relay "$1"
+    calculate "$bytes / 1e6 / ($seconds + $EPOCHREALTIME - $stopping)" %.0f >usage
+    [ "$1" != gbtape ] || assert_recorded "$bytes"
+}
+
 row_latency() {
     local names name
 
@@ -59,9 +84,8 @@ row_latency() {
     names=$(installed socat haproxy mitmdump gbtape)
     for _ in {1..9}; do
         for name in $names; do
-            start_relay "$name"
-            bench-driver ping "$back" "$front" 5000 >>"ping.$name"
-            stop_relay "$name"
+            round_trips "$name"
+            cat usage >>"ping.$name"
         done
     done
     for name in $names; do
@@ -74,22 +98,14 @@ row_latency() {
 }
 
 row_rate() {
-    local names name seconds stopping bytes
+    local names name
 
     heading "Sustained rate to disk on 4 connections, MB/s (median of 3; closing the file counts)"
-    for connection in $(seq "$(connection_count match.db)"); do
-        gbtape cat match.db --connection "$connection" --raw server
-    done >wire
-    bytes=$((4 * $(stat -c %s wire)))
     names=$(installed socat+zstd mitmdump gbtape)
     for _ in 1 2 3; do
         for name in $names; do
-            start_relay "$name"
-            seconds=$(bench-driver stream "$back" "$front" 4 wire)
-            stopping=$EPOCHREALTIME
-            stop_relay "$name"
-            calculate "$bytes / 1e6 / ($seconds + $EPOCHREALTIME - $stopping)" %.0f >>"rate.$name"
-            [ "$name" != gbtape ] || assert_recorded "$bytes"
+            rate_to_disk "$name"
+            cat usage >>"rate.$name"
         done
     done
     for name in $names; do

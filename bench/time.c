@@ -1,6 +1,7 @@
 /*
  * time RUNS COMMAND...: runs it with its output discarded, and passes SIGTERM on to it.
- * Prints the median wall time in ms, the median share of a core in %, and the peak memory in MB.
+ * Prints the median wall time in ms, the median share of a core in %, the peak memory in MB,
+ * and the median CPU time in ms.
  */
 #include <err.h>
 #include <fcntl.h>
@@ -48,6 +49,7 @@ void job_time(char *const *words)
     const size_t runs = (size_t)number_of(words[0]);
     double *const walls_ms = xcalloc(runs, sizeof *walls_ms);
     double *const shares = xcalloc(runs, sizeof *shares);
+    double *const cpus_ms = xcalloc(runs, sizeof *cpus_ms);
     long peak_kib = 0;
 
     sigaction(SIGTERM, &(struct sigaction){.sa_handler = pass_on, .sa_flags = SA_RESTART}, NULL);
@@ -56,12 +58,13 @@ void job_time(char *const *words)
         const struct rusage usage = run_once(words + 1);
 
         walls_ms[i] = (double)(clock_monotonic_us() - start_us) / 1e3;
-        shares[i] =
-            100 * (milliseconds(usage.ru_utime) + milliseconds(usage.ru_stime)) / walls_ms[i];
+        cpus_ms[i] = milliseconds(usage.ru_utime) + milliseconds(usage.ru_stime);
+        shares[i] = 100 * cpus_ms[i] / walls_ms[i];
         peak_kib = usage.ru_maxrss > peak_kib ? usage.ru_maxrss : peak_kib;
     }
-    printf("%.1f %.2f %.1f\n", percentile(walls_ms, runs, 0.5), percentile(shares, runs, 0.5),
-           (double)peak_kib * 1024 / 1e6);
+    printf("%.1f %.2f %.1f %.0f\n", percentile(walls_ms, runs, 0.5), percentile(shares, runs, 0.5),
+           (double)peak_kib * 1024 / 1e6, percentile(cpus_ms, runs, 0.5));
     free(walls_ms);
     free(shares);
+    free(cpus_ms);
 }

@@ -34,13 +34,27 @@ void job_free_port(char *const *words)
     printf("%u\n", address_port(&bound));
 }
 
-struct wiring wiring_open(char *const *words)
+int listen_for_job(const char *port)
 {
     struct address bound;
 
     alarm(LONGEST_JOB_SECONDS);
-    return (struct wiring){listen_on((uint16_t)number_of(words[0]), &bound),
-                           (uint16_t)number_of(words[1])};
+    return listen_on((uint16_t)number_of(port), &bound);
+}
+
+int accept_blocking(int listener)
+{
+    struct address peer;
+    const int fd = socket_accept(listener, &peer);
+
+    if (fcntl(fd, F_SETFL, 0) != 0)
+        err(1, "cannot accept");
+    return fd;
+}
+
+struct wiring wiring_open(char *const *words)
+{
+    return (struct wiring){listen_for_job(words[0]), (uint16_t)number_of(words[1])};
 }
 
 /* The relay may still be starting. */
@@ -65,13 +79,11 @@ static int connect_to_relay(uint16_t port)
 
 struct ends wiring_connect(const struct wiring *wiring)
 {
-    struct address peer;
     const int bot = connect_to_relay(wiring->relay_port);
-    const int server = socket_accept(wiring->listener, &peer);
 
-    if (fcntl(bot, F_SETFL, 0) != 0 || fcntl(server, F_SETFL, 0) != 0)
+    if (fcntl(bot, F_SETFL, 0) != 0)
         err(1, "cannot connect");
-    return (struct ends){bot, server};
+    return (struct ends){bot, accept_blocking(wiring->listener)};
 }
 
 void send_all(int fd, struct span bytes)

@@ -63,6 +63,20 @@ def slow_mate():
         quick.send(b"STOP\r\n")
 
 
+def skipper():
+    """Like Pogamut, it reads on one thread, and skips the batches that come while it thinks."""
+    has_batch = threading.Event()
+
+    def take_turn():
+        has_batch.wait()
+        has_batch.clear()
+        think(0.4)
+
+    repeat(take_turn, 0)
+    for _ in Player().batches():
+        has_batch.set()
+
+
 def slow(seconds):
     player = Player()
     for _ in player.batches():
