@@ -8,8 +8,10 @@
 #include "lib/util/sql.h"
 #include "lib/util/text_file.h"
 
-/* Tens of thousands of rows. */
-enum { LARGEST_ROSTER_BYTES = 10 * 1000 * 1000 };
+/* A spreadsheet may save all of its empty columns, and has that many. */
+enum { LARGEST_ROSTER_BYTES = 10 * 1000 * 1000, MOST_ROWS = 100000, MOST_CELLS = 16384 };
+
+enum { MOST_WARNINGS = 20 };
 
 enum roster_column { NAME, TAPE, MATCH, CONNECTION, ADDRESS, ENTRANT, ACTION, COLUMN_COUNT };
 
@@ -77,20 +79,32 @@ static void take_cell(void *bytes, size_t size, void *context)
 {
     struct roster_parser *const roster = context;
 
-    ARRAY_PUSH(&roster->cells, span_dup(span_trim((struct span){size > 0 ? bytes : "", size})));
+    if (roster->cells.count <= MOST_CELLS)
+        ARRAY_PUSH(&roster->cells, span_dup(span_trim((struct span){size > 0 ? bytes : "", size})));
+}
+
+static bool take_cells(struct roster_parser *roster)
+{
+    bool is_blank = true;
+
+    if (roster->cells.count > MOST_CELLS)
+        return FAIL(roster->error, "a roster can have %d columns, and no more", MOST_CELLS);
+    for (size_t i = 0; i < roster->cells.count; i++)
+        is_blank &= roster->cells.items[i][0] == '\0';
+    if (is_blank)
+        return true;
+    if (roster->row > MOST_ROWS)
+        return FAIL(roster->error, "a roster can have %d rows, and no more", MOST_ROWS);
+    return roster->headings.count == 0 ? take_headings(roster) : take_entry(roster);
 }
 
 static void take_row(int terminator, void *context)
 {
     struct roster_parser *const roster = context;
-    bool is_blank = true;
 
     (void)terminator;
     roster->row++;
-    for (size_t i = 0; i < roster->cells.count; i++)
-        is_blank &= roster->cells.items[i][0] == '\0';
-    if (!is_blank && !roster->has_failed &&
-        !(roster->headings.count == 0 ? take_headings(roster) : take_entry(roster))) {
+    if (!roster->has_failed && !take_cells(roster)) {
         error_wrap(roster->error, "row %lld", (long long)roster->row);
         roster->has_failed = true;
     }
@@ -148,9 +162,13 @@ void roster_warn_of_unused_rows(sqlite3 *db, const char *path)
     sqlite3_stmt *const rows =
         sql_prepare(db, "SELECT line FROM roster WHERE coalesce(entrant, action) IS NOT NULL"
                         " AND line NOT IN (SELECT line FROM roster_picks)");
+    size_t count = 0;
 
     while (sqlite3_step(rows) == SQLITE_ROW)
-        log_warning("row %lld of %s fits no player on these tapes",
-                    (long long)sqlite3_column_int64(rows, 0), path);
+        if (++count <= MOST_WARNINGS)
+            log_warning("row %lld of %s fits no player on these tapes",
+                        (long long)sqlite3_column_int64(rows, 0), path);
+    if (count > MOST_WARNINGS)
+        log_warning("%zu more rows of %s fit none", count - MOST_WARNINGS, path);
     sqlite3_finalize(rows);
 }

@@ -3,6 +3,9 @@
 /* Far more than any game has. Further ones are left out. */
 enum { MOST_MUTATORS = 64, MOST_MOVERS = 1024 };
 
+/* Likewise, but a line that is left out for one of these counts as malformed. */
+enum { MOST_POINTS = 50000, MOST_LINKS = 500000, MOST_ITEMS = 10000 };
+
 /* The upward speed beyond which Pogamut does not try a link. */
 enum { STRONGEST_JUMP = 680 };
 
@@ -94,7 +97,8 @@ static bool read_point(struct level_reader *reader, struct span line)
     MESSAGE_FIELDS(field, line, SPAN("Id"), SPAN("Location"), SPAN("Item"), SPAN("ItemClass"),
                    SPAN("PlayerStart"), SPAN("TeamNumber"), SPAN("LiftCenter"), SPAN("LiftExit"),
                    SPAN("Mover"), SPAN("JumpPad"), SPAN("Teleporter"), SPAN("DomPoint"));
-    const char *const id = names_id(reader->names, field[ID]);
+    const char *const id =
+        reader->level->points.count < MOST_POINTS ? names_id(reader->names, field[ID]) : NULL;
     const struct vector place = place_from(field[PLACE]);
 
     reader->takes_links = false;
@@ -120,6 +124,11 @@ static bool read_link(struct level_reader *reader, struct span line)
     enum { ID, FLAGS, JUMP, DOUBLE_JUMP, TRANSLOCATOR_ONLY };
     MESSAGE_FIELDS(field, line, SPAN("Id"), SPAN("Flags"), SPAN("NeededJump"),
                    SPAN("ForceDoubleJump"), SPAN("OnlyTranslocator"));
+
+    if (!reader->takes_links)
+        return !value_is_none(field[ID]);
+    if (reader->level->link_ends.count == MOST_LINKS)
+        return false;
     const struct vector jump = place_from(field[JUMP]);
     const struct link_end end = {
         .id = names_id(reader->names, field[ID]),
@@ -130,7 +139,7 @@ static bool read_link(struct level_reader *reader, struct span line)
                       (vector_is_known(jump) && value_is_true(field[TRANSLOCATOR_ONLY])),
     };
 
-    if (end.id != NULL && reader->takes_links)
+    if (end.id != NULL)
         level_add_link(reader->level, end);
     return end.id != NULL;
 }
@@ -158,6 +167,8 @@ static bool read_item(struct level_reader *reader, struct span line)
     enum { ID, TYPE, PLACE, DROPPED };
     MESSAGE_FIELDS(field, line, SPAN("Id"), SPAN("Type"), SPAN("Location"), SPAN("Dropped"));
 
+    if (reader->level->items.count >= MOST_ITEMS)
+        return false;
     if (!value_is_true(field[DROPPED]))
         add_item(reader, field[ID], field[TYPE], place_from(field[PLACE]));
     return true;

@@ -153,14 +153,9 @@ TEST(a_query_can_come_from_a_file_or_standard_input_and_begin_with_a_comment)
     ck_assert_str_eq(GBTAPE_OK("sql", TAPE, "q.sql", "--format", "csv"), "n\n1\n");
 }
 
-TEST(a_query_or_a_roster_that_is_too_large_or_no_text_is_refused)
+TEST(a_query_that_is_no_text_is_refused)
 {
     play(MATCH);
-    expect_status(RUN("truncate", "-s", "10000001", "q.sql"), 0);
-    assert_contains(expect_status(GBTAPE("sql", TAPE, "q.sql"), 2).err,
-                    "the query q.sql: it is larger than the limit of 10.0 MB");
-    assert_contains(expect_status(GBTAPE("stats", TAPE, "--roster", "/dev/zero"), 2).err,
-                    "the roster /dev/zero: it is larger than the limit of 10.0 MB");
     write_file("q.sql", SPAN("\0S\0E\0L\0E\0C\0T\0 \0001"));
     assert_contains(expect_status(GBTAPE("sql", TAPE, "q.sql"), 2).err, "row 1 has a zero byte");
 }

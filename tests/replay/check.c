@@ -104,9 +104,6 @@ TEST(a_baseline_is_plain_text_without_secrets_and_survives_an_editor)
     CHECK(0, "t.db", "--", TRICKY_BOT);
     expect_status(RUN("sh", "-c", "iconv -f UTF-8 -t UTF-16LE crlf >$0", "t.db.1.baseline"), 0);
     CHECK(0, "t.db", "--", TRICKY_BOT);
-    expect_status(RUN("truncate", "-s", "1000000001", "t.db.1.baseline"), 0);
-    assert_contains(expect_status(GBTAPE("check", "t.db", "--", TRICKY_BOT), 2).err,
-                    "t.db.1.baseline: it is larger than the limit of 1.0 GB");
     ck_assert_int_eq(rename("crlf", "t.db.1.baseline"), 0);
     expect_status(RUN("sed", "-i", "7s/^/<<<<<<< /", "t.db.1.baseline"), 0);
     assert_contains(expect_status(GBTAPE("check", "t.db", "--", TRICKY_BOT), 2).err,

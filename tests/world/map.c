@@ -114,7 +114,7 @@ static const char *zigzag(int points, int width)
 
 TEST(a_map_beyond_the_limits_is_refused)
 {
-    assert_contains(refusal(zigzag(MAP_MOST_POINTS + 1, 10), NULL), "the map has 10001 points");
+    assert_contains(refusal(zigzag(MAP_MOST_POINTS + 1, 10), NULL), "more than 10000 points");
     assert_contains(refusal(zigzag(2, 70000), NULL), "the limit is 65536 by 65536 by 16384");
     assert_contains(refusal(zigzag(2000, 60000), NULL), "times the area that is allowed");
 }

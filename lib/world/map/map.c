@@ -74,18 +74,20 @@ static void add_portal(struct map *map, size_t index)
     ARRAY_PUSH(&map->portals, portal);
 }
 
+static bool check_count(size_t count, size_t most, const char *what, struct error *error)
+{
+    return count <= most ||
+           FAIL(error, "the map has more than %zu %s, which is the limit", most, what);
+}
+
 bool map_check_level(const struct level *level, struct error *error)
 {
     if (level->points.count == 0 || level->link_ends.count == 0)
         return FAIL(error, "there is no navigation graph to build the map from; record a tape that "
                            "has the whole handshake, with its NAV and INGP lines");
-    if (level->points.count > MAP_MOST_POINTS || level->link_ends.count > MAP_MOST_LINKS ||
-        level->items.count > MAP_MOST_ITEMS)
-        return FAIL(error,
-                    "the map has %zu points, %zu links and %zu items; the limits are %d, %d and %d",
-                    level->points.count, level->link_ends.count, level->items.count,
-                    MAP_MOST_POINTS, MAP_MOST_LINKS, MAP_MOST_ITEMS);
-    return true;
+    return check_count(level->points.count, MAP_MOST_POINTS, "points", error) &&
+           check_count(level->link_ends.count, MAP_MOST_LINKS, "links", error) &&
+           check_count(level->items.count, MAP_MOST_ITEMS, "items", error);
 }
 
 /* The time that indexing takes grows with the area of all patches' boxes together. */
