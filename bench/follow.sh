@@ -3,20 +3,27 @@
 
 cpu_ticks() { awk '{ print $14 + $15 }' "/proc/$1/stat"; }
 
-# Prints the follower's share of a core in %, over 15 s from its first output.
-follow() {
-    local follower before
-
-    rm -f shown
-    gbtape stats live.db --follow >shown 2>errors &
-    follower=$!
-    until [ -s shown ]; do
-        kill -0 "$follower" || { cat errors >&2 && return 1; }
+# await_growth FILE SIZE PROCESS: waits until the process has made the file larger than that.
+await_growth() {
+    until [ "$(stat -c %s "$1")" -gt "$2" ]; do
+        kill -0 "$3"
         sleep 0.1
     done
-    before=$(cpu_ticks "$follower")
+}
+
+# Prints the follower's share of a core in %, from its first scoreboard to one at least 15 s later.
+follow() {
+    local follower ticks start
+
+    : >shown
+    gbtape stats live.db --follow >>shown &
+    follower=$!
+    await_growth shown 0 "$follower"
+    ticks=$(cpu_ticks "$follower")
+    start=$EPOCHREALTIME
     sleep 15
-    calculate "($(cpu_ticks "$follower") - $before) * 100 / $(getconf CLK_TCK) / 15" %.1f
+    await_growth shown "$(stat -c %s shown)" "$follower"
+    calculate "($(cpu_ticks "$follower") - $ticks) * 100 / $(getconf CLK_TCK) / ($EPOCHREALTIME - $start)" %.1f
     kill "$follower"
     wait "$follower"
 }
@@ -26,13 +33,10 @@ follow_after() {
     local crowd which
 
     oldest start_relay gbtape
-    rm -f rushed
+    : >rushed
     bench-driver crowd "${back:?}" "${front:?}" followed.db 2 1 $(($1 + 600)) "$1" >rushed &
     crowd=$!
-    until [ -s rushed ]; do
-        kill -0 "$crowd"
-        sleep 0.1
-    done
+    await_growth rushed 0 "$crowd"
     for which in ${builds:?}; do
         PATH=$(path_of "$which") follow >>"follow.$which"
     done
