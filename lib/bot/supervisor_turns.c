@@ -9,16 +9,17 @@ static const int64_t HOLD_AFTER_OVERRUN_US = 50 * MILLISECOND;
 /* The work may only have been cut short by the end of the match. */
 static const int64_t HOLD_FOR_ENDLESS_WORK_US = 2 * SECOND;
 
+/* Joining can take long, as for loading a navmesh, and the members of a team join one by one. */
 static int64_t patience_us(const struct supervisor *supervisor)
 {
     const struct bot_options *const options = &supervisor->options;
+    const struct bot_connection *const last_sent = supervisor->detector.last_sent;
 
     if (supervisor->connections.count == 0)
         return options->connect_timeout_us;
-    for (size_t i = 0; i < supervisor->connections.count; i++)
-        if (supervisor->connections.items[i]->traffic.frames.batch > 0)
-            return options->timeout_us;
-    return clock_later(options->connect_timeout_us, options->timeout_us);
+    return last_sent != NULL && last_sent->traffic.frames.batch > 0
+               ? options->timeout_us
+               : clock_later(options->connect_timeout_us, options->timeout_us);
 }
 
 static void check_for_unread_input(struct supervisor *supervisor)

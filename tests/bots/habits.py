@@ -11,6 +11,7 @@ import threading
 import time
 import traceback
 import uuid
+from pathlib import Path
 
 HOST = os.environ["GBTAPE_HOST"]
 PORT = int(os.environ["GBTAPE_PORT"])
@@ -276,6 +277,39 @@ def flood():
     for _ in player.batches():
         while True:
             player.send(b"JUMP\r\n" * 100)
+
+
+def compute(seconds):
+    """gbtape answers the CPU clocks too, so this asks the kernel."""
+
+    def used():
+        return int(Path("/proc/thread-self/schedstat").read_text().split()[0]) / 1e9
+
+    end = used() + float(seconds)
+    while used() < end:
+        sum(range(10000))
+
+
+def humble_thinker(seconds):
+    """It thinks once for that long, and lets every other program go first."""
+    player = Player()
+    for number in player.batches():
+        if number == 2:
+            os.nice(10)
+            compute(seconds)
+        player.send(turn())
+
+
+def late_team_mate(seconds):
+    """The second bot connects when the first plays, and needs that long to load the map."""
+    first = Player("Py1")
+    batches = first.batches()
+    next(batches)
+    threading.Thread(target=list, args=(batches,)).start()
+    second = Player("Py2")
+    second.socket.recv(1, socket.MSG_PEEK)
+    compute(seconds)
+    second.play()
 
 
 def say(*commands):

@@ -1,4 +1,5 @@
 /* A new match in the world, on the map of a tape. */
+#include <sched.h>
 #include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -96,6 +97,31 @@ TEST(seeds_give_the_same_tapes_on_any_number_of_cores_and_in_shards)
     ck_assert_str_eq(lines_of("one.db", "SLF"), lines_of("all/seed-9.db", "SLF"));
     ck_assert_str_ne(lines_of("one.db", "SLF"), lines_of("all/seed-7.db", "SLF"));
     ck_assert(!file_exists("all/seed-12.db"));
+}
+
+TEST(waiting_for_a_processor_is_not_spinning)
+{
+    cpu_set_t one_core;
+
+    import_map(DEATHMATCH);
+    REMATCH(0, "calm.db", "--time", "1", "--", PYTHON_BOT, "humble_thinker", "0");
+    CPU_ZERO(&one_core);
+    CPU_SET((size_t)sched_getcpu(), &one_core);
+    ck_assert_int_eq(sched_setaffinity(0, sizeof one_core, &one_core), 0);
+    struct process load = START("sh", "-c", "while :; do :; done");
+    REMATCH(0, "loaded.db", "--time", "1", "--timeout", "1", "--", PYTHON_BOT, "humble_thinker",
+            "0.2");
+    process_stop(&load, SIGKILL);
+    ck_assert_str_eq(lines_of("loaded.db", "ROTATE"), lines_of("calm.db", "ROTATE"));
+}
+
+TEST(every_member_of_a_team_has_the_time_to_join)
+{
+    import_map(DEATHMATCH);
+    assert_contains(REMATCH(0, "r.db", "--time", "1", "--timeout", "0.3", "--connect-timeout", "30",
+                            "--", PYTHON_BOT, "late_team_mate", "0.4")
+                        .out,
+                    "; Py2 scored");
 }
 
 TEST(a_bot_that_talks_to_another_server_plays_one_match_at_a_time)

@@ -40,6 +40,7 @@ struct thread {
     struct condition_wait condition_wait; /* what its slot says now */
     struct condition_wait confirmed;      /* what it said when the thread was last seen blocked */
     struct blocked_thread blocked_thread;
+    struct processor_times added; /* by idle_watch_add_times so far */
 };
 
 struct idle_watch {
@@ -423,17 +424,46 @@ int64_t idle_watch_cpu_us(struct idle_watch *watch)
 }
 
 /* `schedstat` has the nanoseconds that a thread has run, and then those that it has waited to. */
+static struct processor_times parse_times(const char *schedstat)
+{
+    char *rest = NULL;
+    const int64_t run_ns = strtoll(schedstat, &rest, 10);
+
+    return (struct processor_times){run_ns / 1000, strtoll(rest, NULL, 10) / 1000};
+}
+
+/* None, if the thread is gone. */
+static struct processor_times times_since(const struct thread *thread, struct processor_times then)
+{
+    char schedstat[sizeof thread->schedstat];
+    const struct processor_times now =
+        process_tree_read(thread->schedstat_fd, schedstat, sizeof schedstat)
+            ? parse_times(schedstat)
+            : then;
+
+    return (struct processor_times){now.run_us - then.run_us, now.queued_us - then.queued_us};
+}
+
+void idle_watch_add_times(struct idle_watch *watch, struct processor_times *sum)
+{
+    idle_watch_list_threads(watch);
+    for (size_t i = 0; i < watch->threads.count; i++) {
+        struct thread *const thread = &watch->threads.items[i];
+        const struct processor_times more = times_since(thread, thread->added);
+
+        thread->added.run_us += more.run_us;
+        thread->added.queued_us += more.queued_us;
+        sum->run_us += thread->job != JOB_BACKGROUND ? more.run_us : 0;
+        sum->queued_us += more.queued_us;
+    }
+}
+
 static void add_times_since_sleep(const struct thread *thread, struct busy_threads *busy)
 {
-    char now[sizeof thread->schedstat];
-    char *now_rest = now;
-    char *then_rest = NULL;
+    const struct processor_times times = times_since(thread, parse_times(thread->schedstat));
 
-    process_tree_read(thread->schedstat_fd, now, sizeof now);
-    const int64_t run_ns = strtoll(now, &now_rest, 10) - strtoll(thread->schedstat, &then_rest, 10);
-    busy->run_us = clock_later(busy->run_us, run_ns / 1000);
-    busy->queued_us = clock_later(
-        busy->queued_us, (strtoll(now_rest, NULL, 10) - strtoll(then_rest, NULL, 10)) / 1000);
+    busy->run_us = clock_later(busy->run_us, times.run_us);
+    busy->queued_us = clock_later(busy->queued_us, times.queued_us);
 }
 
 struct busy_threads idle_watch_survey(struct idle_watch *watch)

@@ -70,6 +70,15 @@ bool idle_watch_find(const struct idle_watch *watch, pid_t thread, struct watche
 /* Call it when gbtape ends a thread's wait. */
 void idle_watch_note_waking(struct idle_watch *watch, struct watched_thread thread);
 
+/* Summed over threads. */
+struct processor_times {
+    int64_t run_us;    /* without the runtime's background threads */
+    int64_t queued_us; /* ready to run, but without a processor */
+};
+
+/* Adds the times since the last call. */
+void idle_watch_add_times(struct idle_watch *watch, struct processor_times *sum);
+
 /* Counts of the bot's own threads. */
 struct busy_threads {
     size_t running;     /* and not set aside */

@@ -15,6 +15,8 @@ static const int64_t PATIENCE_WITH_PEER_US = 2 * SECOND;
 static const int64_t RETRY_STEP_US = 15;
 static const int64_t LONGEST_RETRY_US = MILLISECOND;
 
+static const int64_t ADD_TIMES_EVERY_US = 50 * MILLISECOND;
+
 static int64_t time_for_input_us(const struct lockstep *lockstep)
 {
     return lockstep->is_live ? clock_monotonic_us() : bot_clock_elapsed_us(lockstep->clock);
@@ -77,13 +79,31 @@ static bool is_idle(struct lockstep *lockstep)
            !awaits_peer(lockstep);
 }
 
+static void add_busy_times(struct lockstep *lockstep, int64_t now_us)
+{
+    struct processor_times of_earlier_steps = {0};
+
+    if (now_us - clock_later(lockstep->times_added_at_us, lockstep->busy_since_us) <
+        ADD_TIMES_EVERY_US)
+        return;
+    idle_watch_add_times(bot_watch(lockstep->clock->bot), lockstep->times_added_at_us != 0
+                                                              ? &lockstep->busy_times
+                                                              : &of_earlier_steps);
+    lockstep->times_added_at_us = now_us;
+}
+
 /* Returns when to look again. */
 static int64_t note_busy(struct lockstep *lockstep)
 {
     const int64_t now_us = clock_monotonic_us();
 
-    if (lockstep->busy_looks++ == 0 || bot_is_held_up(lockstep->clock->bot))
+    if (lockstep->busy_looks++ == 0 || bot_is_held_up(lockstep->clock->bot)) {
         lockstep->busy_since_us = now_us;
+        lockstep->times_added_at_us = 0;
+        lockstep->busy_times = (struct processor_times){0};
+    }
+    if (!lockstep->is_live)
+        add_busy_times(lockstep, now_us);
     return now_us + clock_earlier(lockstep->busy_looks * RETRY_STEP_US, LONGEST_RETRY_US);
 }
 
@@ -172,7 +192,13 @@ bool lockstep_is_ready(struct lockstep *lockstep, int64_t *retry_us)
 
 int64_t lockstep_busy_us(const struct lockstep *lockstep)
 {
-    return lockstep->busy_looks > 0 ? clock_monotonic_us() - lockstep->busy_since_us : 0;
+    if (lockstep->busy_looks == 0)
+        return 0;
+    const int64_t real_us = clock_monotonic_us() - lockstep->busy_since_us;
+
+    /* Its own threads queue behind each other too, so whatever they have run counts in any case. */
+    return clock_later(real_us - lockstep->busy_times.queued_us,
+                       clock_earlier(real_us, lockstep->busy_times.run_us));
 }
 
 bool lockstep_is_spinning(const struct lockstep *lockstep)

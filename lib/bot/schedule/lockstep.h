@@ -30,6 +30,7 @@
 
 #include "lib/bot/bot_connection.h"
 #include "lib/bot/schedule/bot_clock.h"
+#include "lib/bot/schedule/idle.h"
 
 /* Set `options`, `connections`, `clock`, `is_live` and `is_virtual`, and zero the rest. */
 struct lockstep {
@@ -42,6 +43,8 @@ struct lockstep {
     int64_t busy_since_us;
     int64_t busy_looks;
     int64_t running_looks;
+    int64_t times_added_at_us;         /* 0 until it has been busy for a while */
+    struct processor_times busy_times; /* from then on */
     int64_t settled_at_us;
 };
 
@@ -51,7 +54,11 @@ bool lockstep_is_ready(struct lockstep *lockstep, int64_t *retry_us);
 /* The same for a bot that is given no more reads, and need not read those that it has. */
 bool lockstep_is_quiet(struct lockstep *lockstep, int64_t *retry_us);
 
-/* How long it has not been ready. Waiting for the reader of gbtape's output does not count. */
+/*
+ * How long it has not been ready. Waiting for the reader of gbtape's output does not count. Nor
+ * does waiting for a processor, unless it plays live: a loaded machine must not make a bot seem
+ * stuck.
+ */
 int64_t lockstep_busy_us(const struct lockstep *lockstep);
 
 /* Whether it has been running for most of that time. */
