@@ -338,6 +338,22 @@ static bool end_turn(struct session *session)
     return seat_has_turn(session->seat);
 }
 
+/* A bot that only gbtape can wake need not be looked at between ticks that bring it nothing. */
+static struct replayer *end_turns(struct session *session)
+{
+    const bool stays_ready = supervisor_has_virtual_time(session->supervisor) &&
+                             !supervisor_has_peers(session->supervisor) &&
+                             session->replayers.count > 0;
+    struct replayer *next = NULL;
+
+    do {
+        if (!end_turn(session))
+            return NULL;
+        next = choose_replayer(session);
+    } while (stays_ready && next == NULL && seat_turn_end_us(session->seat) != NEVER);
+    return next;
+}
+
 static void pass_on_commands(struct session *session)
 {
     for (size_t i = 0; i < session->replayers.count; i++)
@@ -357,7 +373,7 @@ void session_act(struct session *session)
     struct replayer *replayer = choose_replayer(session);
 
     if (!session_is_over(session) && is_at_end_of_turn(session, replayer))
-        replayer = end_turn(session) ? choose_replayer(session) : NULL;
+        replayer = end_turns(session);
     if (replayer == NULL || session_is_over(session) || is_at_end_of_turn(session, replayer))
         return;
     if (follow_console(session, replayer))
