@@ -27,7 +27,7 @@ static void describe(struct found_failure *known)
         buffer_printf(out, "%s%s", i > 0 ? ", and " : "fails when ",
                       variant->mutations[i].kind->description);
     buffer_printf(out, ": the bot ");
-    failure_append_summary(&known->failure, out);
+    failure_append_summary(&known->bot.failure, out);
 }
 
 /* If the bot fails on it in the same way, the variant becomes the failure's, and so its tape. */
@@ -40,10 +40,10 @@ static bool try_variant(struct found_failure *known, struct variant variant, con
     if (ok && result.signature == known->signature) {
         known->variant = variant;
         known->variant.length_us = result.length_us;
-        known->failure = result.failure;
         known->repeat = REPEAT_FAILED;
-        known->report.size = 0;
-        buffer_append(&known->report, buffer_span(&result.report));
+        bot_outcome_free(&known->bot);
+        known->bot = result.bot;
+        result.bot = (struct bot_outcome){0};
     } else if (ok && known->repeat == REPEAT_UNTRIED) {
         known->repeat = REPEAT_PASSED;
     }
@@ -126,7 +126,7 @@ bool found_failures_add(struct found_failures *found, const struct variant *vari
     if (known->path != NULL)
         return true;
     known->variant = *variant;
-    known->failure = *failure;
+    known->bot.failure = *failure;
     known->repeat = REPEAT_UNTRIED;
     return explain_and_save(found, known, error);
 }
@@ -152,6 +152,9 @@ static bool shrink_tape(const struct found_failure *known, size_t jobs, int64_t 
     struct tape *const tape = tape_open(known->path, error);
 
     options.bot.seed = BOT_UNSET;
+    /* With a pattern, shrink would look for that and not for this failure. */
+    if (!known->bot.has_matched)
+        options.bot.pattern = NULL;
     const bool ok = (tape != NULL && shrink_run(tape, &options, error)) || interrupt_requested();
     /* A bot whose threads race may pass now and then. */
     const bool has_passed =
@@ -173,9 +176,18 @@ bool found_failures_shrink(const struct found_failures *found, size_t jobs, int6
     return true;
 }
 
+void found_failures_keep_files(struct found_failures *found)
+{
+    for (size_t i = 0; i < found->list.count; i++) {
+        struct bot_outcome *const bot = &found->list.items[i].bot;
+
+        bot_outcome_keep_files(bot, &bot->report);
+    }
+}
+
 static void append_details(const struct found_failure *known, struct buffer *out)
 {
-    buffer_append(out, buffer_span(&known->report));
+    buffer_append(out, buffer_span(&known->bot.report));
     buffer_printf(out, "  It failed so in %zu run%s", known->runs, text_plural(known->runs));
     if (known->path == NULL) {
         buffer_printf(out, known->repeat == REPEAT_PASSED
@@ -229,7 +241,7 @@ void found_failures_free(struct found_failures *found)
     for (size_t i = 0; i < found->list.count; i++) {
         free(found->list.items[i].path);
         buffer_free(&found->list.items[i].summary);
-        buffer_free(&found->list.items[i].report);
+        bot_outcome_free(&found->list.items[i].bot);
     }
     free(found->list.items);
 }

@@ -6,12 +6,11 @@
 
 struct found_failure {
     uint32_t signature;
-    struct failure failure;
+    struct bot_outcome bot; /* of the run that is on its tape */
     struct variant variant; /* with only the mutations that it needs */
     enum { REPEAT_UNTRIED, REPEAT_PASSED, REPEAT_FAILED } repeat;
     char *path; /* NULL unless it has a tape */
     struct buffer summary;
-    struct buffer report;
     size_t runs;
 };
 
@@ -31,6 +30,10 @@ bool found_failures_blame(const struct found_failures *found, const struct mutat
 /* False if a shrunk tape could not be saved. */
 bool found_failures_shrink(const struct found_failures *found, size_t jobs, int64_t time_each_us,
                            struct error *error);
+
+/* Keeps what the bot wrote in the run on each failure's tape. The reports then say where. */
+void found_failures_keep_files(struct found_failures *found);
+
 void found_failures_print(const struct found_failures *found);
 bool found_failures_save_junit(const struct found_failures *found, const char *path,
                                struct error *error);

@@ -163,7 +163,7 @@ static void work(void *context, size_t number, struct buffer *out)
     answer.ok = variant_run(&fuzzer->slots[number % RUNS_AHEAD].variant, (struct saving){0},
                             &result, &answer.error);
     answer.signature = result.signature;
-    answer.failure = result.failure;
+    answer.failure = result.bot.failure;
     buffer_append(out, (struct span){(const char *)&answer, sizeof answer});
     buffer_append(out, (struct span){(const char *)result.behaviour.traits.items,
                                      result.behaviour.traits.count * sizeof(uint64_t)});
@@ -292,7 +292,7 @@ static size_t choose_jobs(const struct fuzzer *fuzzer)
 static bool fuzz(struct fuzzer *fuzzer, struct error *error)
 {
     const struct fuzz_options *const options = fuzzer->options;
-    const struct found_failures *const found = &fuzzer->found;
+    struct found_failures *const found = &fuzzer->found;
 
     for (size_t i = 0; i < options->path_count; i++)
         if (!load_tape(fuzzer, options->paths[i], error))
@@ -306,6 +306,7 @@ static bool fuzz(struct fuzzer *fuzzer, struct error *error)
                     found_failures_shrink(found, fuzzer->jobs, options->shrink_time_us, error);
 
     log_clear_status();
+    found_failures_keep_files(found);
     found_failures_print(found);
     if (!ok)
         return false;

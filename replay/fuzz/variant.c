@@ -20,7 +20,6 @@ struct run_state {
     struct play_options play;
     int64_t start_us;
     int64_t end_us; /* at which the server ends it */
-    int64_t failed_at_us;
 };
 
 static void activate(struct run_state *state, const struct mutation *mutation)
@@ -116,14 +115,12 @@ static bool run_in_world(struct run_state *state, struct variant_result *result,
                          struct error *error)
 {
     const struct variant *const variant = state->variant;
-    const struct match_request request = {variant->input->plan, variant->seed, .play = state->play,
-                                          .vary = vary_world, .context = state};
+    const struct match_request request = {variant->input->plan, variant->seed,
+                                          .play = state->play,  .vary = vary_world,
+                                          .context = state,     .first_bot = &result->bot};
     struct match_outcome outcome;
     const bool ok = match_play(&request, &outcome, error);
 
-    result->failure = outcome.failure;
-    buffer_append(&result->report, buffer_span(&outcome.report));
-    state->failed_at_us = outcome.failed_at_us;
     match_outcome_free(&outcome);
     return ok;
 }
@@ -165,10 +162,10 @@ static bool run_on_tape(struct run_state *state, struct variant_result *result, 
     const bool ok = bot_run_play(&playback, NULL, bot_run_least_grace_us(&input->bot), &state->play,
                                  &run, error);
 
-    if (!is_varied || !is_beyond_the_tape(&input->group, &run))
-        result->failure = run.bot.failure;
-    buffer_append(&result->report, buffer_span(&run.bot.report));
-    state->failed_at_us = run.bot.failed_at_us;
+    if (!is_varied || !is_beyond_the_tape(&input->group, &run)) {
+        result->bot = run.bot;
+        run.bot = (struct bot_outcome){0};
+    }
     bot_run_free(&run);
     playback_close(&playback);
     tape_close_file(input->tape);
@@ -182,7 +179,7 @@ static void note_output(void *behaviour, int stream, struct span line)
 
 static uint32_t signature_of(const struct variant_result *result)
 {
-    const struct failure *const failure = &result->failure;
+    const struct failure *const failure = &result->bot.failure;
     const bool is_segfault =
         WIFSIGNALED(failure->wait_status) && WTERMSIG(failure->wait_status) == SIGSEGV;
     struct rng hash = {failure->identity};
@@ -224,10 +221,11 @@ bool variant_run(const struct variant *variant, struct saving saving, struct var
         activate(&state, &variant->mutations[i]);
     const bool ok = (variant->is_in_world ? run_in_world : run_on_tape)(&state, result, error);
 
-    if (ok && result->failure.kind != FAILURE_NONE)
+    if (ok && result->bot.failure.kind != FAILURE_NONE)
         result->signature = signature_of(result);
     result->length_us =
-        clock_earlier(state.end_us, state.failed_at_us + TIME_AFTER_A_FAILURE_US) - state.start_us;
+        clock_earlier(state.end_us, result->bot.failed_at_us + TIME_AFTER_A_FAILURE_US) -
+        state.start_us;
     if (writer != NULL && ok && result->signature == saving.signature)
         return writer_close(writer, error);
     if (writer != NULL)
@@ -237,6 +235,6 @@ bool variant_run(const struct variant *variant, struct saving saving, struct var
 
 void variant_result_free(struct variant_result *result)
 {
-    buffer_free(&result->report);
+    bot_outcome_free(&result->bot);
     behaviour_free(&result->behaviour);
 }

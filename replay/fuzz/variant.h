@@ -16,8 +16,7 @@ struct variant {
 };
 
 struct variant_result {
-    struct failure failure;
-    struct buffer report;
+    struct bot_outcome bot;
     uint32_t signature; /* the same for the same failure, and 0 for none */
     int64_t length_us;  /* that is enough to show the failure */
     struct behaviour behaviour;

@@ -222,6 +222,10 @@ static bool play(const struct match_request *request, struct writer *writer,
         outcome->score = (struct match_score){last.lead - match.first_score.lead,
                                               last.deaths - match.first_score.deaths};
     }
+    if (request->first_bot != NULL) {
+        *request->first_bot = match.parts[0].outcome.bot;
+        match.parts[0].outcome.bot = (struct bot_outcome){0};
+    }
     close_match(&match);
     return ok;
 }

@@ -16,6 +16,7 @@ struct match_request {
     /* For fuzz. A bot that leaves the match then fails, and the tape is marked as derived. */
     void (*vary)(void *context, struct game_server *server, int64_t time_us); /* before each tick */
     void *context;
+    struct bot_outcome *first_bot; /* if given, it gets how that bot did; free it either way */
 };
 
 /* A match of that bot at full speed, with no tape. */

@@ -95,6 +95,9 @@ static void answer(enum message_type type)
         dprintf(game, "READY\r\n");
     if (type == GB_EHS)
         dprintf(game, "INIT {Name Fragile}\r\n");
+    /* Fewer batches make a run cheaper, but an empty weapon is put away within a second. */
+    if (type == GB_INITED && !has_bug("strict") && !has_bug("ammo"))
+        dprintf(game, "CONF {VisionTime 1}\r\n");
     if (type == GB_RESUMED && has_bug("quitter"))
         exit(0);
     if (type == GB_DIE)

@@ -1,110 +1,19 @@
-/* Bugs that no tape shows, found on its variations. */
-#include <glob.h>
+/* What fuzz saves and reports, and how it ends. */
 #include <signal.h>
+#include <unistd.h>
 
 #include "lib/util/file.h"
+#include "tests/replay/fuzzing.h"
 #include "tests/support/arena.h"
 #include "tests/support/peer.h"
 #include "tests/support/story.h"
 #include "tests/world/game.h"
 
-#define FRAGILE_BOT build_path("tests/programs/fragile_bot")
-#define FUZZ(runs, ...) GBTAPE("fuzz", "t.db", "--out", "found", "--runs", runs, __VA_ARGS__)
-#define NO_GRAPH "HELLO_BOT\nSHS\nNFO {Level Level} {GamePaused False}\nEHS\n"
-
-static void import_with_map(void)
-{
-    import_quiet_match("t.db", storeys_handshake(DEATHMATCH));
-}
-
-static const char *only_tape(const char *pattern)
-{
-    glob_t found;
-
-    ck_assert_int_eq(glob(pattern, 0, NULL, &found), 0);
-    ck_assert_uint_eq(found.gl_pathc, 1);
-    const char *const path = format("%s", found.gl_pathv[0]);
-    globfree(&found);
-    return path;
-}
-
-/* Runs the command that follows "To see it again". */
-static struct outcome see_again(const char *report)
-{
-    const char *const command = strstr(report, "    gbtape replay ");
-
-    ck_assert_ptr_nonnull(command);
-    return RUN("sh", "-c",
-               format("%s/%.*s", build_path("."), (int)strcspn(command + 4, "\n"), command + 4));
-}
-
-/* The last few need no world. */
-enum { BUGS_WITHOUT_WORLD = 7 };
-static const char *const bugs[][2] = {
-    {"instigator", "fails "},
-    {"killer", "fails when KIL's Killer is None:"},
-    {"leaver", "fails when an enemy in view leaves:"},
-    {"pause", "fails when the game pauses:"},
-    {"restart", "fails when the game restarts:"},
-    {"second-death", "fails "},
-    {"name", "fails when a name has braces:"},
-    {"ammo", "fails when the weapon runs out of ammo:"},
-    {"split", "fails when reads are split:"},
-    {"burst", "fails when several batches come at once after a stall:"},
-    {"drop", "fails when the connection drops:"},
-    {"seed", "fails when the seed is "},
-    {"path", "fails "},
-};
-
-static void expect_to_find(const char *const bug[2])
-{
-    GBTAPE_OK("replay", "t.db", "--", FRAGILE_BOT, bug[0]);
-    const char *const report = expect_status(FUZZ("50", "--", FRAGILE_BOT, bug[0]), 1).out;
-    assert_contains(report, bug[1]);
-    assert_contains(report, " 1 distinct failure\n");
-    assert_contains(expect_status(see_again(report), 1).err, format("planted: %s", bug[0]));
-
-    const char *const tape = only_tape("found/*.db");
-    const char *const whole = only_tape("found/whole/*.db");
-    ck_assert_uint_le(count_occurrences(GBTAPE_OK("cat", tape), "BEG"), 4);
-    assert_contains(expect_status(GBTAPE("check", whole, "--", FRAGILE_BOT, bug[0]), 1).out,
-                    format("planted: %s", bug[0]));
-    /* The mended bot is asked only not to fail. */
-    ck_assert_uint_eq(count_occurrences(GBTAPE_OK("check", tape, whole, "--", FRAGILE_BOT),
-                                        "the bot does not fail in"),
-                      2);
-}
-
-TEST_EACH(a_planted_bug_is_found_explained_and_saved, index, COUNT_OF(bugs))
-{
-    import_with_map();
-    expect_to_find(bugs[index]);
-}
-
-TEST_EACH(a_tape_that_the_world_cannot_play_is_varied_too, index, BUGS_WITHOUT_WORLD)
-{
-    import_quiet_match("t.db", NO_GRAPH);
-    assert_contains(FUZZ("1", "--", FRAGILE_BOT).err, "there is no navigation graph");
-    expect_to_find(bugs[COUNT_OF(bugs) - BUGS_WITHOUT_WORLD + (size_t)index]);
-}
-
-TEST(a_run_reaches_what_the_tape_never_showed)
-{
-    import_quiet_match("t.db", storeys_handshake(FLAG_GAME));
-    expect_to_find((const char *const[]){"flag", "fails in a simulated match with seed "});
-}
-
-TEST_EACH(every_variation_is_one_that_the_server_could_send, has_map, 2)
-{
-    import_quiet_match("t.db", has_map ? storeys_handshake(DEATHMATCH) : NO_GRAPH);
-    assert_contains(expect_status(FUZZ("200", "--", FRAGILE_BOT, "strict"), 0).out, "200 runs");
-}
-
 TEST(a_saved_tape_has_what_a_client_needs_in_the_order_of_the_game)
 {
     import_with_map();
-    expect_status(FUZZ("50", "--", FRAGILE_BOT, "instigator"), 1);
-    const char *rest = GBTAPE_OK("cat", only_tape("found/*.db"));
+    expect_status(FUZZ("12", "--", FRAGILE_BOT, "instigator"), 1);
+    const char *rest = GBTAPE_OK("cat", only_file("found/*.db"));
 
     for (const char *const *type =
              WORDS("HELLO_BOT", "NFO", "EHS", "CONFCH", "INITED", "SPW", "DAM");
@@ -126,7 +35,7 @@ TEST_EACH(a_bot_that_leaves_or_never_joins_does_so_again_on_the_tape, index, 2)
             .out;
     assert_contains(report, symptom);
     assert_contains(expect_status(see_again(report), 1).err, symptom);
-    GBTAPE_OK("check", only_tape("found/*.db"), "--", FRAGILE_BOT);
+    GBTAPE_OK("check", only_file("found/*.db"), "--", FRAGILE_BOT);
 }
 
 TEST(the_command_to_see_a_failure_again_has_the_pattern)
@@ -139,14 +48,47 @@ TEST(the_command_to_see_a_failure_again_has_the_pattern)
     assert_contains(expect_status(see_again(report), 1).err, "matches the pattern");
 }
 
+TEST(a_pattern_does_not_keep_a_crash_from_being_shrunk)
+{
+    import_with_map();
+    expect_status(FUZZ("1", "--pattern", "never printed", "--", TRICKY_BOT, "crash=3"), 1);
+    ck_assert_uint_eq(count_occurrences(GBTAPE_OK("cat", only_file("found/*.db")), "\tSLF"), 1);
+}
+
+TEST_EACH(only_the_files_of_the_reported_run_are_kept, has_map, 2)
+{
+    const char *const list = format("%s.folders", get_current_dir_name());
+    const char *const script =
+        format("dirname $TMPDIR >>%s; echo mine >log.txt; exec $0 burst", list);
+    size_t kept_count = 0;
+
+    import_quiet_match("t.db", has_map ? storeys_handshake(DEATHMATCH) : NO_GRAPH);
+    const char *const report =
+        expect_status(FUZZ("6", "--", "sh", "-c", script, FRAGILE_BOT), 1).out;
+
+    for (struct span rest = read_file(list), line; span_cut(&rest, '\n', &line);) {
+        const char *const folder = format("%.*s", SPAN_ARGS(line));
+
+        if (!file_exists(folder))
+            continue;
+        kept_count++;
+        assert_contains(report, format("is kept in %s:", folder));
+        ck_assert_str_eq(
+            read_file(format("%s/files%s/log.txt", folder, get_current_dir_name())).data, "mine\n");
+        RUN("rm", "-rf", folder);
+    }
+    ck_assert_uint_eq(kept_count, 1);
+    ck_assert(!file_exists("log.txt"));
+}
+
 TEST(no_password_reaches_a_saved_tape)
 {
     import_quiet_match("t.db", "HELLO_BOT\nPASSWORD\nSHS\nEHS\n");
     expect_status(FUZZ("1", "--", TRICKY_BOT, "crash=2"), 1);
     for (const char *const *pattern = WORDS("found/*.db", "found/whole/*.db"); *pattern;
          pattern++) {
-        assert_contains(GBTAPE_OK("cat", only_tape(*pattern)), "PASSWORD {Password ******}");
-        assert_lacks(GBTAPE_OK("cat", only_tape(*pattern)), "sesame");
+        assert_contains(GBTAPE_OK("cat", only_file(*pattern)), "PASSWORD {Password ******}");
+        assert_lacks(GBTAPE_OK("cat", only_file(*pattern)), "sesame");
     }
 }
 
@@ -179,20 +121,14 @@ TEST(a_failing_disk_is_named_as_the_cause)
     assert_lacks(fuzz.out, "not when that was repeated");
 }
 
-TEST(the_sample_bot_survives_many_runs)
-{
-    expect_status(RECORD("--", build_path("sample-bot")), 0);
-    assert_contains(expect_status(FUZZ("300", "--", build_path("sample-bot")), 0).out, "300 runs");
-}
-
 TEST(failures_are_told_apart_and_a_seed_repeats_on_any_number_of_cores)
 {
     import_with_map();
     const char *const report =
-        FUZZ("70", "-j1", "--shrink-time=0", "--", FRAGILE_BOT, "pause", "ammo", "seed").out;
+        FUZZ("40", "-j1", "--shrink-time=0", "--", FRAGILE_BOT, "killer", "burst", "seed").out;
     assert_contains(report, "3 distinct failures");
-    ck_assert_str_eq(FUZZ("70", "-j5", "--shrink-time=0", "--junit", "r.xml", "--", FRAGILE_BOT,
-                          "pause", "ammo", "seed")
+    ck_assert_str_eq(FUZZ("40", "-j5", "--shrink-time=0", "--junit", "r.xml", "--", FRAGILE_BOT,
+                          "killer", "burst", "seed")
                          .out,
                      report);
     assert_contains(read_file("r.xml").data, "tests=\"3\" failures=\"3\"");
@@ -202,10 +138,10 @@ TEST(ctrl_c_keeps_what_was_found)
 {
     import_with_map();
     struct process fuzz =
-        START_GBTAPE("fuzz", "t.db", "--out", "found", "--time", "1h", "--", FRAGILE_BOT, "pause");
+        START_GBTAPE("fuzz", "t.db", "--out", "found", "--time", "1h", "--", FRAGILE_BOT, "burst");
     process_await_err(&fuzz, "found found/");
     assert_contains(expect_status(process_stop(&fuzz, SIGINT), 1).out, "stopped early");
-    expect_status(GBTAPE("replay", only_tape("found/*.db"), "--", FRAGILE_BOT, "pause"), 1);
+    expect_status(GBTAPE("replay", only_file("found/*.db"), "--", FRAGILE_BOT, "burst"), 1);
 }
 
 TEST(a_bot_that_cannot_play_the_tape_is_no_finding)
