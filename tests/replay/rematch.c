@@ -104,15 +104,16 @@ TEST(waiting_for_a_processor_is_not_spinning)
     cpu_set_t one_core;
 
     import_map(DEATHMATCH);
-    REMATCH(0, "calm.db", "--time", "1", "--", PYTHON_BOT, "humble_thinker", "0");
     CPU_ZERO(&one_core);
     CPU_SET((size_t)sched_getcpu(), &one_core);
     ck_assert_int_eq(sched_setaffinity(0, sizeof one_core, &one_core), 0);
     struct process load = START("sh", "-c", "while :; do :; done");
-    REMATCH(0, "loaded.db", "--time", "1", "--timeout", "1", "--", PYTHON_BOT, "humble_thinker",
-            "0.2");
+
+    assert_contains(REMATCH(0, "r.db", "--time", "1", "--timeout", "1", "--", PYTHON_BOT,
+                            "humble_thinker", "0.2")
+                        .out,
+                    "0:01.0 played");
     process_stop(&load, SIGKILL);
-    ck_assert_str_eq(lines_of("loaded.db", "ROTATE"), lines_of("calm.db", "ROTATE"));
 }
 
 TEST(every_member_of_a_team_has_the_time_to_join)
