@@ -6,6 +6,7 @@
 #include "tests/support/arena.h"
 #include "tests/support/rig.h"
 #include "tests/support/story.h"
+#include "tests/world/game.h"
 
 /* The commands that a replay prints, without their times. */
 static const char *commands_in(const char *traffic)
@@ -30,7 +31,9 @@ static void type(int keys, const char *text)
 
 TEST(debugging_plays_from_the_true_start_up_to_the_moment)
 {
-    expect_status(RECORD("--", NODE_BOT, "timeout"), 0);
+    /* Live, two batches could come in one read. */
+    import_quiet_match("map.db", storeys_handshake(DEATHMATCH));
+    GBTAPE_OK("rematch", "map.db", "t.db", "--time", "12", "--", NODE_BOT, "timeout");
     const struct outcome debug = GBTAPE("replay", "t.db", "--debug", "--from", "batch:30",
                                         "--traffic", "--", NODE_BOT, "timeout");
 
@@ -73,7 +76,7 @@ TEST(a_bot_under_gdb_keeps_its_seed)
     ck_assert_str_eq(commands_in(traffic), commands_in(GBTAPE_OK("cat", "t.db")));
 }
 
-TEST(the_tape_stands_while_one_java_thread_is_at_a_breakpoint)
+TEST_EACH(the_tape_stands_while_one_java_thread_is_at_a_breakpoint, sleeps, 2)
 {
     int keys = -1;
 
@@ -88,13 +91,39 @@ TEST(the_tape_stands_while_one_java_thread_is_at_a_breakpoint)
     process_await_out(&jdb, "VM Started");
     type(keys, "stop thread in Habits.turnAtRandom\ncont\n");
     process_await_out(&jdb, "bci=");
+    /* Neither resuming another thread nor a method that sleeps may let the tape go on. */
+    type(keys, "threads\n");
+    const long other = strtol(process_await_out(&jdb, "FinalizerThread)"), NULL, 0);
+    process_await_out(&jdb, " main ");
+    const long stopped = strtol(process_await_out(&jdb, "(java.lang.Thread)"), NULL, 0);
+    type(keys, format("suspend %ld\nresume %ld\nthread %ld\n", other, other, stopped));
+    type(keys, sleeps ? "eval java.lang.Thread.sleep(10L)\n" : "eval 6 * 7\n");
+    process_await_out(&jdb, sleeps ? "<void value>" : "= 42");
     type(keys, "clear Habits.turnAtRandom\n");
     process_await_out(&jdb, "Removed");
     type(keys, "resume\n");
-    ck_assert_str_eq(
-        commands_in(expect_status(process_wait(&replay), 0).out),
-        commands_in(GBTAPE_OK("replay", "t.db", "--traffic", "--", JAVA_BOT, "random")));
+    const char *const commands = commands_in(expect_status(process_wait(&replay), 0).out);
+    ck_assert_uint_eq(count_occurrences(commands, "ROTATE"), 4);
+    /* The sleep has moved the thread's clock, from which Math.random takes its seed. */
+    if (!sleeps)
+        ck_assert_str_eq(commands, commands_in(GBTAPE_OK("replay", "t.db", "--traffic", "--",
+                                                         JAVA_BOT, "random")));
     process_stop(&jdb, SIGKILL);
+}
+
+TEST_EACH(a_jvm_that_is_told_not_to_wait_for_its_debugger_plays_at_once, uses_file, 2)
+{
+    const char *const agent =
+        "-agentlib:jdwp=transport=dt_socket,server=y,suspend=n,address=127.0.0.1:0";
+
+    import_story("t.db", 4, NO_EVENTS);
+    write_file("options", span_of(uses_file ? agent : "-Dunused"));
+    setenv("JDK_JAVA_OPTIONS", uses_file ? "-Dunused" : agent, true);
+    const char *const traffic =
+        GBTAPE_OK("replay", "t.db", "--debug", "--traffic", "--", "java", "@options", "-cp",
+                  build_path("tests/bots"), "Habits", "random");
+    assert_contains(traffic, "at address: ");
+    ck_assert_uint_eq(count_occurrences(commands_in(traffic), "ROTATE"), 4);
 }
 
 /* The one line that `gbtape env` prints, for a home in the test's folder. */
