@@ -2,8 +2,6 @@
 # The row of bench/run that does each job at one size and at ten times that.
 # A job takes a size, and leaves the figures of `bench-driver time` in `usage`.
 
-measure() { bench-driver time "$@" >usage 2>errors || { cat errors >&2 && return 1; }; }
-
 # written NAME: makes NAME.db from the transcript on standard input.
 written() { rm -f "$1.db" && oldest gbtape import "$1.db" - 2>/dev/null; }
 
@@ -135,6 +133,6 @@ row_growth() {
     compare_builds "roster, 400 duels" 400 roster_of_matches
     compare_sizes "report, 100 tapes" 100 report_of_many_tapes
     compare_sizes "cat --from death, 1,000 bots" 1000 death_among_connections
-    compare_sizes "check, 1,000 bots" 1000 check_of_connections
+    compare_sizes "check, 200 bots" 200 check_of_connections
     compare_sizes "check, 1,000 wrong commands" 1000 check_without_batches
 }

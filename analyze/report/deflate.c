@@ -10,7 +10,7 @@
 enum {
     PIECE_BYTES = 256 << 10,
     WINDOW_BYTES = 1 << MAX_WBITS,
-    LEVEL = 6,
+    LEVEL = 5, /* level 6 takes twice as long, to save 3% */
     MEMORY_LEVEL = 8,
     FLUSH_BYTES = 16
 };
