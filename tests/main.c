@@ -27,6 +27,7 @@ struct totals {
     size_t passed;
     size_t failed;
     size_t skipped;
+    struct buffer failures; /* they come last, since a CI service may show only the end of a log */
 };
 
 static ARRAY(struct test_file) files;
@@ -134,14 +135,6 @@ static void start_file(struct test_file *file)
     _exit(failed < HIGHEST_STATUS ? failed : HIGHEST_STATUS);
 }
 
-static void print_file(const char *path, struct buffer *contents)
-{
-    struct error error;
-
-    file_read(path, contents, &error);
-    fputs(buffer_text(contents), stdout);
-}
-
 static void finish_next_file(struct totals *totals)
 {
     int status = 0;
@@ -149,14 +142,16 @@ static void finish_next_file(struct totals *totals)
     const struct test_file *file = files.items;
     struct buffer log = {0};
     struct buffer skips = {0};
+    struct error ignored;
 
     while (file->runner != runner)
         file++;
     const size_t failed = WIFEXITED(status) ? (size_t)WEXITSTATUS(status) : file->count;
     printf("%-5s %-28s %3zu tests, %5.1f s\n", failed > 0 ? "FAIL" : "ok", suite_name(file),
            file->count, clock_seconds(clock_monotonic_us() - file->start_us));
-    print_file(scratch_file(file, "log"), &log);
-    print_file(scratch_file(file, "skips"), &skips);
+    file_read(scratch_file(file, "log"), failed > 0 ? &totals->failures : &log, &ignored);
+    file_read(scratch_file(file, "skips"), &skips, &ignored);
+    printf("%s%s", buffer_text(&log), buffer_text(&skips));
     const size_t skipped = count_occurrences(buffer_text(&skips), "\n");
     totals->passed += file->count - failed - skipped;
     totals->failed += failed;
@@ -202,7 +197,9 @@ int main(int argc, char **argv)
     /* The sanitizers' usual status, 1, is one that tests expect of gbtape. */
     setenv("ASAN_OPTIONS", "exitcode=99:verify_asan_link_order=0", 0);
     setenv("UBSAN_OPTIONS", "exitcode=99:print_stacktrace=1", 0);
-    const struct totals totals = run_files(argc == 2 ? argv[1] : "");
+    struct totals totals = run_files(argc == 2 ? argv[1] : "");
+    buffer_flush(&totals.failures, stdout);
+    buffer_free(&totals.failures);
     nftw(scratch_folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
     printf("%zu passed, %zu failed, %zu skipped%s\n", totals.passed, totals.failed, totals.skipped,
            forbids_skips && totals.skipped > 0 ? ", which GBTAPE_NO_SKIPS forbids" : "");
