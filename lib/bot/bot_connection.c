@@ -39,14 +39,15 @@ enum input_state bot_connection_check_input(struct bot_connection *connection, i
     return far_end.bytes_waiting > 0 ? INPUT_WAITING : INPUT_ON_ITS_WAY;
 }
 
-size_t bot_connection_find_batch_end(const struct bot_connection *connection, struct span bytes)
+size_t bot_connection_find_line_end(const struct bot_connection *connection, struct span bytes,
+                                    bool (*is_wanted)(enum message_type type))
 {
     struct span rest = bytes;
     /* The type of a line that is already open lies in what was sent before. */
     struct span start = splitter_partial(&connection->traffic.sent);
 
     for (struct span line; span_cut(&rest, '\n', &line); start = SPAN(""))
-        if (role_ends_batch(message_type(start.size > 0 ? start : line)))
+        if (is_wanted(message_type(start.size > 0 ? start : line)))
             return bytes.size - rest.size;
     return 0;
 }

@@ -48,8 +48,9 @@ enum input_state { INPUT_ALL_READ, INPUT_WAITING, INPUT_ON_ITS_WAY };
 /* Asks the kernel how much the bot has read. `now_us` is stored as `behind_since_us`. */
 enum input_state bot_connection_check_input(struct bot_connection *connection, int64_t now_us);
 
-/* How many bytes there are up to the end of the first batch that they end; 0 if they end none. */
-size_t bot_connection_find_batch_end(const struct bot_connection *connection, struct span bytes);
+/* How many bytes there are up to the end of the first line of such a type; 0 if they end none. */
+size_t bot_connection_find_line_end(const struct bot_connection *connection, struct span bytes,
+                                    bool (*is_wanted)(enum message_type type));
 
 /* Whether it is one that the bot plays on. It may well ignore what comes on a control connection.
  */

@@ -140,6 +140,15 @@ def controller(port=None):
             control.sendall(b"SETGAMESPEED {Speed 1}\r\n")
 
 
+def map_lister():
+    """Like Pogamut, it asks for the maps twice. It says how many lists came in one read."""
+    control = socket.create_connection((HOST, int(os.environ["GBTAPE_CONTROL_PORT"])))
+    control.sendall(b"READY\r\nGETMAPS\r\nGETMAPS\r\n")
+    while not (lists := control.recv(1 << 20).count(b"EMAP")):
+        pass
+    say(f"ROTATE {{Amount {lists}}}")
+
+
 def reconnect():
     first = Player("Py1")
     for number in first.batches():

@@ -171,6 +171,15 @@ TEST(a_team_and_its_control_connection_play_the_flag_game)
     assert_contains(lines_of("r.db", "ALIVE"), "{Time 4.");
 }
 
+TEST(each_list_of_maps_is_an_event_of_its_own)
+{
+    import_map(DEATHMATCH);
+    REMATCH(0, "r.db", "--time", "1", "--", PYTHON_BOT, "map_lister");
+    ck_assert_uint_eq(count_occurrences(lines_of("r.db", "EMAP"), "EMAP"), 2);
+    assert_contains(lines_of("r.db", "ROTATE"), "{Amount 1}");
+    GBTAPE_OK("check", "r.db", "--", PYTHON_BOT, "map_lister");
+}
+
 static const char *const failures[][2] = {
     {"crash=9", "crashed (exit status 3)"},
     {"kill=9", "crashed"},

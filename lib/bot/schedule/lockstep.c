@@ -1,5 +1,6 @@
 #include "lib/bot/schedule/lockstep.h"
 
+#include "lib/protocol/roles.h"
 #include "lib/util/clock.h"
 
 /* In real time Pogamut sleeps 16 ms after its logic, looks idle, and skips a batch meanwhile. */
@@ -213,15 +214,27 @@ void lockstep_forget_busy_time(struct lockstep *lockstep)
     lockstep->busy_looks = lockstep->running_looks = 0;
 }
 
-/* Pogamut's logic starts at a batch's end, and would race with its reader for what follows. */
+static bool ends_list_of_maps(enum message_type type)
+{
+    return type == GB_EMAP;
+}
+
+/*
+ * Pogamut's logic starts at a batch's end, and would race with its reader for what follows. So
+ * would the thread that starts its control connection, which asks for the maps twice and goes on at
+ * the first answer.
+ */
 size_t lockstep_step_size(const struct lockstep *lockstep, const struct bot_connection *connection,
                           struct span bytes, int64_t *not_before_us)
 {
-    const bool is_cut = (lockstep->options->controls & CONTROL_LOCKSTEP) &&
-                        (settle_time_us(lockstep, connection) > 0 ||
-                         (lockstep->is_virtual && connection->traffic.is_pogamut));
-    const size_t size = is_cut ? bot_connection_find_batch_end(connection, bytes) : 0;
+    const bool is_in_lockstep = lockstep->options->controls & CONTROL_LOCKSTEP;
+    const bool is_cut =
+        is_in_lockstep && (settle_time_us(lockstep, connection) > 0 ||
+                           (lockstep->is_virtual && connection->traffic.is_pogamut));
+    size_t size = is_cut ? bot_connection_find_line_end(connection, bytes, role_ends_batch) : 0;
 
     *not_before_us = size > 0 ? connection->next_batch_end_us : 0;
+    if (size == 0 && is_in_lockstep && !connection->traffic.has_heard_init)
+        size = bot_connection_find_line_end(connection, bytes, ends_list_of_maps);
     return size > 0 ? size : bytes.size;
 }
