@@ -1,5 +1,6 @@
 #include "analyze/analysis.h"
 
+#include <malloc.h>
 #include <sys/stat.h>
 
 #include "analyze/tournament/ratings.h"
@@ -76,7 +77,7 @@ bool analysis_begin(struct analysis *analysis, const struct analysis_request *re
     *analysis = (struct analysis){.request = request};
     if (sqlite3_open_v2("", &analysis->db, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL) !=
             SQLITE_OK ||
-        !sql_run(analysis->db, "PRAGMA journal_mode = OFF; PRAGMA cache_size = -6000; BEGIN"))
+        !sql_run(analysis->db, "PRAGMA journal_mode = OFF; PRAGMA cache_size = -3000; BEGIN"))
         return FAIL(error, "cannot make a database: %s", sqlite3_errmsg(analysis->db));
     if (!run(analysis, facts_sql, error) || !run(analysis, batches_sql, error) ||
         (request->roster_path != NULL && !roster_store(analysis->db, request->roster_path, error)))
@@ -212,6 +213,9 @@ bool analysis_open(struct analysis *analysis, struct analysis_request *request, 
     free((void *)queue.readers.items);
     free(queue.sizes.items);
     task_pool_free(queue.settings.pool);
+    /* What the other threads have freed is of no use to this one, which now sorts much. */
+    if (ok && analysis->ids.used[ID_MATCH] > 1)
+        malloc_trim(0);
     ok = ok && analysis_finish(analysis, error);
     if (!ok)
         analysis_close(analysis);
