@@ -1,6 +1,7 @@
 #include "replay/source/handover.h"
 
 #include "lib/bot/failure/detector.h"
+#include "lib/protocol/message.h"
 #include "lib/protocol/roles.h"
 #include "lib/tape/read/cursor.h"
 #include "lib/tape/read/lines.h"
@@ -23,8 +24,33 @@ struct handover {
     bool has_other_line;
 };
 
-static struct playable_time find_playable_time(struct tape *tape,
-                                               const struct connection *connection)
+/* The ids of bots that must still be in the game when the world takes over. */
+typedef ARRAY(char *) id_list;
+
+static void add_bot_id(struct tape *tape, const struct connection *connection, id_list *ids)
+{
+    struct line_reader *const reader =
+        line_reader_open(tape, &(struct selection){.connection = connection->id});
+
+    for (struct line line; line_reader_next(reader, &line);) {
+        if (line.side == SIDE_SERVER && message_type(line.text) == GB_INITED) {
+            ARRAY_PUSH(ids, xasprintf("%.*s", SPAN_ARGS(message_value(line.text, SPAN("BotId")))));
+            break;
+        }
+    }
+    line_reader_close(reader);
+}
+
+static bool has_id(const id_list *ids, struct span id)
+{
+    for (size_t i = 0; i < ids->count; i++)
+        if (span_equal(span_of(ids->items[i]), id))
+            return true;
+    return false;
+}
+
+static struct playable_time
+find_playable_time(struct tape *tape, const struct connection *connection, const id_list *staying)
 {
     const bool is_control = strcmp(connection->kind, KIND_CONTROL) == 0;
     struct cursor *const cursor = cursor_open(tape, connection->id);
@@ -44,6 +70,8 @@ static struct playable_time find_playable_time(struct tape *tape,
             const enum message_type type = frame_position_note(&frames, line);
 
             is_over |= type == GB_FIN || type == GB_MAPCHANGE;
+            /* The server can tell the team of a crash before the recorder has seen the close. */
+            is_over |= type == GB_LEFT && has_id(staying, message_value(line, SPAN("Id")));
             if (is_control ? role_ends_description(type) : role_ends_handshake(type))
                 time.first_us = clock_earlier(time.first_us, record.time_us);
         }
@@ -72,6 +100,22 @@ static bool lasts_to_the_end(const struct connection_group *group, size_t index,
     return connections[index].end_us >= end_us - VIRTUAL_TIME_TO_DIE_US;
 }
 
+static void find_playable_times(struct tape *tape, const struct connection_group *group,
+                                int64_t end_us, struct playable_time *times)
+{
+    const struct connection *const connections = group->connections.items;
+    id_list staying = {0};
+
+    for (size_t i = 0; i < group->connections.count; i++)
+        if (strcmp(connections[i].kind, KIND_BOT) == 0 && lasts_to_the_end(group, i, end_us))
+            add_bot_id(tape, &connections[i], &staying);
+    for (size_t i = 0; i < group->connections.count; i++)
+        times[i] = find_playable_time(tape, &connections[i], &staying);
+    for (size_t i = 0; i < staying.count; i++)
+        free(staying.items[i]);
+    free((void *)staying.items);
+}
+
 int64_t handover_choose_moment(struct tape *tape, const struct connection_group *group,
                                int64_t wanted_us)
 {
@@ -81,10 +125,9 @@ int64_t handover_choose_moment(struct tape *tape, const struct connection_group 
     int64_t last_end_us = 0;
     bool has_player = false;
 
-    for (size_t i = 0; i < count; i++) {
-        times[i] = find_playable_time(tape, &connections[i]);
+    for (size_t i = 0; i < count; i++)
         last_end_us = clock_later(last_end_us, connections[i].end_us);
-    }
+    find_playable_times(tape, group, last_end_us, times);
     int64_t moment_us = clock_earlier(wanted_us, last_end_us);
 
     for (int64_t before_us = NEVER; moment_us != before_us;) {

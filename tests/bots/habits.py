@@ -299,12 +299,10 @@ def compute(seconds):
         sum(range(10000))
 
 
-def humble_thinker(seconds):
-    """It thinks once for that long, and lets every other program go first."""
+def think_once(seconds):
     player = Player()
     for number in player.batches():
         if number == 2:
-            os.nice(10)
             compute(seconds)
         player.send(turn())
 

@@ -101,19 +101,24 @@ TEST(seeds_give_the_same_tapes_on_any_number_of_cores_and_in_shards)
 
 TEST(waiting_for_a_processor_is_not_spinning)
 {
+    struct process loads[5];
     cpu_set_t one_core;
 
     import_map(DEATHMATCH);
     CPU_ZERO(&one_core);
     CPU_SET((size_t)sched_getcpu(), &one_core);
     ck_assert_int_eq(sched_setaffinity(0, sizeof one_core, &one_core), 0);
-    struct process load = START("sh", "-c", "while :; do :; done");
+    /* Linux may share a processor out by sessions, and the bot has one of its own. */
+    for (size_t i = 0; i < COUNT_OF(loads); i++)
+        loads[i] =
+            START("setpriv", "--pdeathsig", "KILL", "setsid", "sh", "-c", "while :; do :; done");
 
-    assert_contains(REMATCH(0, "r.db", "--time", "1", "--timeout", "1", "--", PYTHON_BOT,
-                            "humble_thinker", "0.2")
+    assert_contains(REMATCH(0, "r.db", "--time", "1", "--timeout", "0.6", "--", PYTHON_BOT,
+                            "think_once", "0.15")
                         .out,
                     "0:01.0 played");
-    process_stop(&load, SIGKILL);
+    for (size_t i = 0; i < COUNT_OF(loads); i++)
+        process_stop(&loads[i], SIGKILL);
 }
 
 TEST(every_member_of_a_team_has_the_time_to_join)
@@ -252,6 +257,22 @@ TEST(a_team_plays_on_past_its_crash)
     REMATCH(0, "r.db", "--from", "end", "--time", "5", "--", PYTHON_BOT, "team");
     ck_assert_uint_eq(count_occurrences(lines_of("r.db", "FIN"), "FIN"), 3);
     assert_contains(GBTAPE_OK("check", "r.db", "--", PYTHON_BOT, "team"), "match the tape");
+}
+
+TEST(a_team_goes_on_whole_though_it_was_told_of_its_own_crash)
+{
+    struct buffer text = {0};
+
+    import_map(DEATHMATCH);
+    REMATCH(1, "crash.db", "--opponents", "0", "--", PYTHON_BOT, "team", "2", "crash", "8");
+    buffer_printf(&text, "%s", GBTAPE_OK("cat", "crash.db"));
+    buffer_printf(&text, "2\t1\tS\tLEFT {Id Storeys.RemoteBot2} {Name Py2}\n2.1\t2\tC\tSTOP\n");
+    assert_contains(buffer_text(&text), "\t2\tS\tINITED {BotId Storeys.RemoteBot2}");
+    import_text("told.db", keep(&text).data);
+    assert_contains(GBTAPE_OK("rematch", "told.db", "r.db", "--together", "--from", "end", "--time",
+                              "1", "--", PYTHON_BOT, "team", "2"),
+                    "; Py2 scored");
+    assert_lacks(GBTAPE_OK("cat", "r.db"), "LEFT");
 }
 
 TEST(the_world_goes_on_from_the_state_at_the_moment)
