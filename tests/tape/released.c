@@ -56,6 +56,39 @@ TEST(a_run_of_version_2_opens_whole_and_its_bot_passes_the_tape_and_the_baseline
                     "match the baseline");
 }
 
+/* The bot of its first run keeps a file. That of its second had a thread that never rested. */
+#define VERSION_3_BOT                                                                              \
+    "sh", "-c",                                                                                    \
+        "echo \"knew $(cat state.txt)\"; echo 2 >state.txt; echo played >bot.log; exec $0 slow "   \
+        "threads",                                                                                 \
+        TRICKY_BOT
+
+TEST(a_tape_of_version_3_opens_whole_with_all_that_its_runs_store)
+{
+    const char *const tape = released("version-3.db");
+
+    GBTAPE_OK("verify", tape);
+    assert_prints(expect_status(GBTAPE("cat", tape, "--output"), 0), "version-3.tsv");
+    const char *const info = GBTAPE_OK("info", tape);
+    assert_contains(info, "It changed state.txt, whose earlier 2 B are stored");
+    assert_contains(info, "It created bot.log");
+    assert_contains(info, "on: a thread thought for longer than the match could wait");
+}
+
+TEST_EACH(a_run_of_version_3_repeats_with_its_files_and_its_pattern, has_baseline, 2)
+{
+    const char *const tape = released("version-3.db");
+
+    if (has_baseline)
+        released("version-3.db.1.baseline");
+    assert_contains(GBTAPE_OK("replay", tape, "--", VERSION_3_BOT), "knew 1\n");
+    assert_contains(CHECK(0, tape, "--connection", "1", "--", VERSION_3_BOT),
+                    has_baseline ? "match the baseline" : "match the tape");
+    assert_contains(
+        CHECK(1, tape, "--connection", "1", "--", "sh", "-c", "echo boom; exec $0", TRICKY_BOT),
+        "matches the pattern");
+}
+
 TEST_EACH(a_failure_against_what_release_1_saved_says_to_update_once, index, 3)
 {
     const char *const tape = released(index < 2 ? "version-1-live.db" : "version-1-imported.db");
