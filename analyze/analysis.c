@@ -202,7 +202,7 @@ bool analysis_open(struct analysis *analysis, struct analysis_request *request, 
     bool ok = analysis_begin(analysis, request, error);
 
     analysis->owns_held = true;
-    for (size_t i = 0; ok && i < request->path_count; i++) {
+    for (size_t i = 0; ok && queue.readers.count > 0; i++) {
         ok = add_tape(analysis, queue.readers.items[0], i, error);
         drop_first(&queue);
         if (ok)

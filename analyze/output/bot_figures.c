@@ -1,8 +1,10 @@
 #include "analyze/output/bot_figures.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "analyze/analysis.h"
+#include "lib/util/alloc.h"
 #include "lib/util/embed.h"
 #include "lib/util/sql.h"
 
@@ -47,10 +49,11 @@ static bool read_figures(sqlite3 *db, const char *expression, match_figure_list 
            SQL_FAIL(db, error, "cannot work out the bot's figures");
 }
 
-bool bot_figures_read(char *tape, const char *expression, match_figure_list *figures,
+bool bot_figures_read(const char *tape, const char *expression, match_figure_list *figures,
                       struct error *error)
 {
-    struct analysis_request request = {.paths = &tape, .path_count = tape != NULL};
+    char *const path = tape != NULL ? xstrdup(tape) : NULL;
+    struct analysis_request request = {.paths = &path, .path_count = tape != NULL};
     struct analysis analysis;
 
     needs_add_code(&request.needs, bot_figures_sql);
@@ -63,5 +66,6 @@ bool bot_figures_read(char *tape, const char *expression, match_figure_list *fig
         analysis_close(&analysis);
     }
     needs_free(&request.needs);
+    free(path);
     return ok;
 }

@@ -9,7 +9,7 @@
  * Adds that of `expression` first, unless that is NULL. It is a user's SQL on player_stats. With
  * no tape, it only checks the expression.
  */
-bool bot_figures_read(char *tape, const char *expression, match_figure_list *figures,
+bool bot_figures_read(const char *tape, const char *expression, match_figure_list *figures,
                       struct error *error);
 
 #endif

@@ -30,7 +30,7 @@ struct compare_options {
     bool prints_json;
 
     /* As bot_figures_read. */
-    bool (*read_figures)(char *tape, const char *expression, match_figure_list *figures,
+    bool (*read_figures)(const char *tape, const char *expression, match_figure_list *figures,
                          struct error *error);
     bool (*write_report)(char *const *tapes, size_t count, const char *roster, const char *path,
                          struct error *error);

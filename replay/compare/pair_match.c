@@ -41,8 +41,8 @@ static bool does_base_fail_alike(const struct compare_options *options, const ch
 }
 
 /* The figures of a situation must leave out the recorded part before it. */
-static bool read_figures_from(const struct compare_options *options, char *path, int64_t moment_us,
-                              match_figure_list *figures, struct error *error)
+static bool read_figures_from(const struct compare_options *options, const char *path,
+                              int64_t moment_us, match_figure_list *figures, struct error *error)
 {
     if (moment_us == NO_MOMENT)
         return options->read_figures(path, options->figure, figures, error);

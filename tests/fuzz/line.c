@@ -64,22 +64,56 @@ static void check_json(struct span json)
     assert(at == json.size - 1);
 }
 
+static bool take(struct span *word, struct span prefix)
+{
+    if (!span_starts_with(*word, prefix))
+        return false;
+    *word = span_skip(*word, prefix.size);
+    return true;
+}
+
+/* Takes what stands between two quoted parts: a line end, bytes that printf spells, or a quote. */
+static void take_unquoted(struct span *word, struct buffer *read)
+{
+    if (take(word, SPAN("\"${IFS#??}\""))) {
+        buffer_push(read, '\n');
+    } else if (take(word, SPAN("\"$(printf '"))) {
+        for (; take(word, SPAN("\\")); *word = span_skip(*word, 3)) {
+            assert(word->size > 3);
+            const char digits[] = {word->data[0], word->data[1], word->data[2], '\0'};
+
+            buffer_push(read, (char)strtol(digits, NULL, 8));
+        }
+        const bool is_closed = take(word, SPAN("')\""));
+
+        assert(is_closed);
+    } else if (take(word, SPAN("\\'"))) {
+        buffer_push(read, '\'');
+    } else {
+        assert(!has_any(span_head(*word, 1), " \t\n\\\"$`;&|<>()*?[#~{!"));
+        buffer_push(read, word->data[0]);
+        *word = span_skip(*word, 1);
+    }
+}
+
 /* Undoes the quoting as a shell would. */
 static void check_shell(struct span word, struct span bytes)
 {
     struct buffer read = {0};
     bool is_quoted = false;
 
-    for (size_t i = 0; i < word.size; i++) {
-        const struct span byte = {word.data + i, 1};
-
-        assert(is_quoted || !has_any(byte, " \t\n\"$`;&|<>()*?[#~{!"));
-        if (word.data[i] == '\'')
+    assert(word.size > 0 && is_utf8(word) && !has_control(word));
+    while (word.size > 0) {
+        if (take(&word, SPAN("'"))) {
             is_quoted = !is_quoted;
-        else
-            buffer_push(&read, word.data[!is_quoted && word.data[i] == '\\' ? ++i : i]);
+        } else if (is_quoted) {
+            buffer_push(&read, word.data[0]);
+            word = span_skip(word, 1);
+        } else {
+            take_unquoted(&word, &read);
+        }
     }
-    assert(word.size > 0 && !is_quoted && span_equal(buffer_span(&read), bytes));
+    assert(!is_quoted && span_equal(buffer_span(&read), bytes));
     buffer_free(&read);
 }
 
