@@ -386,7 +386,7 @@ CREATE TEMP TABLE copies (match_id INTEGER, original_id INTEGER, fullness);
 CREATE TEMP TABLE tape_flaws (tape_number INTEGER, flaw TEXT);
 CREATE TEMP TABLE graph_shapes (graph_id INTEGER PRIMARY KEY, shape INTEGER);
 
--- For --follow: when each match ended or, while it runs, when it began.
+-- For --follow and copies.sql: when each match ended or, while it runs, when it began.
 CREATE TEMP TABLE match_times (match_id INTEGER PRIMARY KEY, unix_us INTEGER);
 
 -- Likewise: the kills of a running match that are no longer in `kills`, since past.h summed them up.

@@ -8,10 +8,12 @@
 CREATE TEMP TABLE recordings AS
 SELECT match_id, tape_number, map, game_start, game_end, has_kills, is_simulated,
        iif(started_at IS NULL, tape_number, 0) AS calendar, -- without a date, only its own tape's
-       coalesce(unixepoch(started_at), m.tape_start) AS began, m.tape_end - m.tape_start AS seconds,
+       unix_us / 1e6 - iif(is_running, 0, m.tape_end - m.tape_start) AS began,
+       m.tape_end - m.tape_start AS seconds,
        row_number() OVER (ORDER BY ending IS NULL, sum(lines) DESC, match_id) AS fullness,
        group_concat(identity) AS identities
-FROM matches AS m JOIN match_connections USING (match_id) GROUP BY match_id;
+FROM matches AS m JOIN match_times USING (match_id) JOIN match_connections USING (match_id)
+GROUP BY match_id;
 
 CREATE UNIQUE INDEX temp.recordings_by_match ON recordings (match_id);
 
@@ -39,8 +41,8 @@ WITH pairs (match_id, original_id, connection, original_connection) AS (
             SELECT * FROM match_connections WHERE identity = mine.identity AND match_id = b.match_id))
     UNION ALL
     SELECT a.match_id, b.match_id, NULL, NULL FROM recordings AS a JOIN originals AS b USING (calendar)
-    WHERE b.began BETWEEN a.began - 7200 AND a.began + a.seconds + 1
-      AND a.began <= b.began + b.seconds + 1 AND NOT a.is_simulated AND NOT b.is_simulated
+    WHERE b.began BETWEEN a.began - 7200 AND a.began + a.seconds
+      AND a.began <= b.began + b.seconds AND NOT a.is_simulated AND NOT b.is_simulated
 )
 SELECT c.match_id, original_id, b.fullness, a.has_kills AND b.has_kills AS have_kills,
        count(connection) > 0 AS have_same_connections,

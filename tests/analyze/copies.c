@@ -5,16 +5,19 @@
 
 #define RESULTS "SELECT group_concat(status, ' ') AS statuses FROM match_status"
 
-/* A simulated match of two bots, of which the recorder hears those that `connections` lists. */
+static const char *simulated_duel(const char *seed)
+{
+    return expect_status(RUN(build_path("arena"), "--transcript", "-", "--bots", "2", "--seconds",
+                             "60", "--seed", seed),
+                         0)
+        .out;
+}
+
+/* The recorder hears those of the bots that `connections` lists. */
 static void record(const char *tape, const char *seed, const char *connections, const char *server)
 {
-    const char *const transcript =
-        expect_status(RUN(build_path("arena"), "--transcript", "-", "--bots", "2", "--seconds",
-                          "60", "--seed", seed),
-                      0)
-            .out;
-
-    make_tape(tape, transcript, (struct tape_recipe){.connections = connections, .server = server});
+    make_tape(tape, simulated_duel(seed),
+              (struct tape_recipe){.connections = connections, .server = server});
 }
 
 TEST(different_matches_at_one_time_and_address_all_count)
@@ -32,6 +35,14 @@ TEST(two_recorders_of_one_match_count_once_whatever_their_addresses)
     record("one.db", "1", "2", "10.0.0.5:3000");
     ck_assert_str_eq(GBTAPE_OK("sql", "one.db", "both.db", RESULTS, "--format=csv"),
                      "statuses\ncopy counted\n");
+}
+
+TEST(a_match_that_goes_alike_right_after_another_is_no_copy)
+{
+    record("first.db", "1", "12", NULL);
+    make_tape("next.db", simulated_duel("1"), (struct tape_recipe){.delay_us = 60500000});
+    ck_assert_str_eq(GBTAPE_OK("sql", "first.db", "next.db", RESULTS, "--format=csv"),
+                     "statuses\ncounted counted\n");
 }
 
 TEST(traffic_that_one_tape_has_twice_counts_once)

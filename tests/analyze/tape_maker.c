@@ -27,7 +27,7 @@ void make_tape(const char *tape, const char *transcript, struct tape_recipe reci
     struct buffer bytes = {0};
 
     assert_ok(writer, error);
-    writer_set_origin(writer, DEFAULT_CLOCK_ORIGIN_US);
+    writer_set_origin(writer, DEFAULT_CLOCK_ORIGIN_US + recipe.delay_us);
 
     const int64_t run = recipe.run ? writer_begin_run(writer, recipe.run) : 0;
 

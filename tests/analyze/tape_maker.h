@@ -12,13 +12,14 @@
 struct tape_recipe {
     const char *connections; /* the digits of those to take; all of 1 to 9 if NULL */
     const char *server;
+    int64_t delay_us;   /* by which it begins after the usual date */
     bool clients_close; /* each connection, at its last line */
     const struct run *run;
     const struct run_event *events;
     size_t event_count;
 };
 
-/* All tapes begin at the same date, and each connection has an identity of its own. */
+/* Each connection has an identity of its own. */
 void make_tape(const char *tape, const char *transcript, struct tape_recipe recipe);
 
 #endif
