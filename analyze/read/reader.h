@@ -24,7 +24,6 @@ struct owned_weapon {
 
 struct fact_reader {
     facts_list *all_facts; /* the caller's; `facts` is the last that this reader added */
-    struct detail detail;
     struct names *names;
     struct connection_facts *facts;
     size_t facts_count;
@@ -38,6 +37,7 @@ struct fact_reader {
     int64_t restart_us; /* when the restart that is under way began, or NEVER */
     struct reactions reactions;
     const char *asked_name; /* in the bot's INIT */
+    struct detail detail;
     bool has_greeting;
     bool is_in_batch;
     /* This batch was waiting when the bot got the last, so it had no time to act between them. */

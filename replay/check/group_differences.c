@@ -26,24 +26,23 @@ struct group_differences group_differences_find(struct finding common,
         finding.actual = later != NULL ? &later->results.items[i].live : &result->live;
         finding.labels[0] = later != NULL ? "first run:" : "expected:";
         finding.labels[1] = later != NULL ? "later run:" : "actual:  ";
-        finding.differences =
+        const difference_list differences =
             later != NULL ? differences_find_exact(common.rules, finding.expected, finding.actual)
                           : reference_compare(reference, i, common.rules, run);
-        all.count += finding.differences.count;
-        tally_add(&all.types, &finding.differences, finding.expected, finding.actual);
-        const int64_t by_us = finding.differences.count > 0
-                                  ? end_of_batch_us(result, finding.differences.items[0].batch)
-                                  : NEVER;
+        all.count += differences.count;
+        tally_add(&all.types, &differences, finding.expected, finding.actual);
+        const int64_t by_us =
+            differences.count > 0 ? end_of_batch_us(result, differences.items[0].batch) : NEVER;
         all.is_only_later &= by_us == NEVER || differences_are_only_delays(
                                                    common.rules, finding.expected, finding.actual);
         if (by_us >= all.first_by_us) {
-            free(finding.differences.items);
+            free(differences.items);
             continue;
         }
-        const difference_list replaced = all.first.differences;
+        free(all.first.differences.items);
         all.first = finding;
+        all.first.differences = differences;
         all.first_by_us = by_us;
-        free(replaced.items);
     }
     return all;
 }

@@ -14,14 +14,6 @@
 #define CONTENTS                                                                                   \
     RUN("sh", "-c", "find . ../home -type f ! -name 't.db*' -exec cksum {} + -o -print | sort").out
 
-static const char *working_folder(void)
-{
-    char path[PATH_MAX];
-
-    ck_assert_ptr_nonnull(getcwd(path, sizeof path));
-    return format("%s", path);
-}
-
 /* The test's folder gets a working folder, which it enters, and a home folder. */
 static void make_user_folders(void)
 {
@@ -155,6 +147,7 @@ TEST(a_socket_in_the_working_folder_still_leads_to_its_server)
     process_await_out(&model, "ready");
     import_story("t.db", 1, NO_EVENTS);
     ck_assert_str_eq(GBTAPE_OK("replay", "t.db", "--", LEARNING_BOT, "ask"), "answer\n");
+    expect_status(process_wait(&model), 0);
 }
 
 /* As a container does. */

@@ -5,15 +5,12 @@
 /* With -o, make takes what is built as it is, whatever flags it was built with. */
 static void make(const char *target)
 {
-    char *const here = get_current_dir_name();
-
     unsetenv("MAKEFLAGS");
     expect_status(RUN("make", "-C", source_path("."), format("BUILD=%s", build_path("")), "-o",
                       build_path("/gbtape"), "-o", build_path("/gbtape.so"), "-o",
-                      build_path("/gbtape.1"), format("DESTDIR=%s/my root", here), "PREFIX=/opt",
-                      target),
+                      build_path("/gbtape.1"), format("DESTDIR=%s/my root", working_folder()),
+                      "PREFIX=/opt", target),
                   0);
-    free(here);
 }
 
 TEST(what_is_installed_works_alone_and_uninstall_removes_it)

@@ -57,7 +57,7 @@ TEST(a_pattern_does_not_keep_a_crash_from_being_shrunk)
 
 TEST_EACH(only_the_files_of_the_reported_run_are_kept, has_map, 2)
 {
-    const char *const list = format("%s.folders", get_current_dir_name());
+    const char *const list = format("%s.folders", working_folder());
     const char *const script =
         format("dirname $TMPDIR >>%s; echo mine >log.txt; exec $0 burst", list);
     size_t kept_count = 0;
@@ -73,8 +73,8 @@ TEST_EACH(only_the_files_of_the_reported_run_are_kept, has_map, 2)
             continue;
         kept_count++;
         assert_contains(report, format("is kept in %s:", folder));
-        ck_assert_str_eq(
-            read_file(format("%s/files%s/log.txt", folder, get_current_dir_name())).data, "mine\n");
+        ck_assert_str_eq(read_file(format("%s/files%s/log.txt", folder, working_folder())).data,
+                         "mine\n");
         RUN("rm", "-rf", folder);
     }
     ck_assert_uint_eq(kept_count, 1);

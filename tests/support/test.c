@@ -1,6 +1,8 @@
 #include "tests/support/test.h"
 
+#include <limits.h>
 #include <stdarg.h>
+#include <unistd.h>
 
 #include "lib/util/array.h"
 #include "lib/util/file.h"
@@ -29,6 +31,14 @@ const char *format(const char *pattern, ...)
     va_end(arguments);
     ARRAY_PUSH(&kept, text);
     return text;
+}
+
+const char *working_folder(void)
+{
+    char path[PATH_MAX];
+
+    ck_assert_ptr_nonnull(getcwd(path, sizeof path));
+    return format("%s", path);
 }
 
 void write_file(const char *path, struct span contents)

@@ -44,6 +44,8 @@ _Noreturn void test_skip(const char *reason);
 const char *build_path(const char *name);
 const char *source_path(const char *name);
 
+const char *working_folder(void);
+
 const char *format(const char *pattern, ...) __attribute__((format(printf, 1, 2)));
 
 /* Takes over the buffer's memory. A NUL follows the bytes. */

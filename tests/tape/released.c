@@ -57,11 +57,9 @@ TEST(a_run_of_version_2_opens_whole_and_its_bot_passes_the_tape_and_the_baseline
 }
 
 /* The bot of its first run keeps a file. That of its second had a thread that never rested. */
-#define VERSION_3_BOT                                                                              \
-    "sh", "-c",                                                                                    \
-        "echo \"knew $(cat state.txt)\"; echo 2 >state.txt; echo played >bot.log; exec $0 slow "   \
-        "threads",                                                                                 \
-        TRICKY_BOT
+static const char version_3_script[] = "echo \"knew $(cat state.txt)\"; echo 2 >state.txt; "
+                                       "echo played >bot.log; exec $0 slow threads";
+#define VERSION_3_BOT "sh", "-c", version_3_script, TRICKY_BOT
 
 TEST(a_tape_of_version_3_opens_whole_with_all_that_its_runs_store)
 {
