@@ -33,6 +33,7 @@ static struct tape_info describe(const struct tape_rows *reader)
             file.st_mtim.tv_sec * SECOND + file.st_mtim.tv_nsec / 1000 - tape_end_us(reader->tape),
         .is_recording = reader->is_live,
         .floors = reader->settings->floors,
+        .pool = reader->settings->pool,
         .keeps_only_scores = reader->settings->keeps_only_scores,
     };
 }

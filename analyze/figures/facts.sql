@@ -171,6 +171,32 @@ CREATE TABLE hits (
     overkill      INTEGER           -- of a fatal hit: the damage beyond the victim's health
 );
 
+-- The hits summed up. Most figures start from this table and the next two, and need no single hit.
+CREATE TABLE damage (
+    match_id      INTEGER NOT NULL,
+    attacker_id   INTEGER,
+    victim_id     INTEGER,
+    weapon        TEXT,
+    is_world      INTEGER NOT NULL,
+    told_victim   INTEGER NOT NULL,
+    told_attacker INTEGER NOT NULL,
+    hits          INTEGER NOT NULL,
+    damage        INTEGER NOT NULL,
+    overkill      INTEGER
+);
+
+-- Who hurt a victim in its last 10 s, if an opponent killed it. Those other than the killer assisted.
+CREATE TABLE kill_shares (
+    match_id  INTEGER NOT NULL,
+    kill_id   INTEGER NOT NULL,
+    player_id INTEGER NOT NULL,
+    is_killer INTEGER NOT NULL,
+    damage    INTEGER NOT NULL,
+    seconds   REAL NOT NULL         -- from the first of those hits to the death
+);
+
+CREATE TEMP TABLE kills_with_fatal_hit (kill_id INTEGER);
+
 -- The server's own figures: a row for each change, and one for the last that it sent.
 CREATE TABLE scores (
     match_id  INTEGER NOT NULL,

@@ -17,36 +17,69 @@ static bool is_in_word(char c)
 }
 
 /* Empty at the end. */
-static struct span take_word(struct span *rest, bool skips_comments)
+static struct span take_word(struct span *rest)
 {
-    const char *const end = rest->data + rest->size;
-    const char *at = rest->data;
+    size_t start = 0;
 
-    for (; at < end && !is_in_word(*at); at++)
-        if (skips_comments && at[0] == '-' && at[1] == '-')
-            at = strchrnul(at, '\n') - 1;
-    const char *const start = at;
+    while (start < rest->size && !is_in_word(rest->data[start]))
+        start++;
+    size_t end = start;
 
-    while (at < end && is_in_word(*at))
-        at++;
-    *rest = (struct span){at, (size_t)(end - at)};
-    return (struct span){start, (size_t)(at - start)};
+    while (end < rest->size && is_in_word(rest->data[end]))
+        end++;
+    const struct span word = {rest->data + start, end - start};
+
+    *rest = span_skip(*rest, end);
+    return word;
 }
 
-static void add_words(struct needs *needs, struct span text, bool skips_comments)
+/* A script's next word, parenthesis or semicolon outside comments and strings. Empty at the end. */
+static struct span take_token(struct span *rest)
 {
-    for (struct span word; (word = take_word(&text, skips_comments)).size > 0;)
-        lookup_add(&needs->words, names_hash(word), 0);
+    while (rest->size > 0 && !is_in_word(rest->data[0])) {
+        const struct span first = span_head(*rest, 1);
+        struct span skipped;
+
+        *rest = span_skip(*rest, 1);
+        if (first.data[0] == '(' || first.data[0] == ')' || first.data[0] == ';')
+            return first;
+        if (first.data[0] == '\'')
+            span_cut(rest, '\'', &skipped);
+        else if (first.data[0] == '-' && span_starts_with(*rest, first))
+            span_cut(rest, '\n', &skipped);
+    }
+    return take_word(rest);
 }
 
 void needs_add(struct needs *needs, const char *text)
 {
-    add_words(needs, span_of(text), false);
+    for (struct span rest = span_of(text), word; (word = take_word(&rest)).size > 0;)
+        lookup_add(&needs->words, names_hash(word), 0);
+}
+
+/* Some columns have a table's name, so only the words of FROM clauses count, and those after IN. */
+static void add_tables_read(struct needs *needs, struct span script)
+{
+    uint64_t in_from = 0; /* a bit for each open parenthesis, with the innermost lowest */
+    struct span before = {0};
+
+    for (struct span token; (token = take_token(&script)).size > 0; before = token) {
+        if (token.data[0] == '(')
+            in_from = in_from << 1 | (in_from & 1);
+        else if (token.data[0] == ')')
+            in_from >>= 1;
+        else if (span_equal(token, SPAN("FROM")))
+            in_from |= 1;
+        else if (span_equal(token, SPAN("SELECT")) || span_equal(token, SPAN("WHERE")))
+            in_from &= ~UINT64_C(1);
+        else if ((in_from & 1) != 0 || span_equal(before, SPAN("IN")))
+            lookup_add(&needs->words, names_hash(token), 0);
+    }
 }
 
 void needs_add_code(struct needs *needs, const char *script)
 {
-    add_words(needs, span_of(script), true);
+    add_tables_read(needs, span_of(script));
 }
 
 void needs_add_query(struct needs *needs, const char *sql)
@@ -65,7 +98,7 @@ static struct span table_of(struct span statement)
 {
     bool is_index = false;
 
-    for (struct span word; (word = take_word(&statement, true)).size > 0;) {
+    for (struct span word; (word = take_token(&statement)).size > 0;) {
         if (word.data[0] >= 'a' && !is_index)
             return word;
         is_index = (is_index || span_equal(word, SPAN("INDEX"))) && !span_equal(word, SPAN("ON"));
@@ -110,7 +143,7 @@ void needs_complete(struct needs *needs)
             if (statement->is_needed || lookup_find(&needs->words, statement->table) == NO_INDEX)
                 continue;
             statement->is_needed = has_grown = true;
-            add_words(needs, statement->text, true);
+            add_tables_read(needs, statement->text);
         }
     }
 }

@@ -3,7 +3,7 @@
  *
  * An output names what it reads, or hands over its SQL. Each statement of a script belongs to the
  * table or view that it makes, indexes or changes. It is needed if that is, and then so is every
- * table that it names. Any word counts as such a name, which can only cost time.
+ * table that it reads. In other text any word counts as a table's name, which can only cost time.
  */
 #ifndef GBTAPE_ANALYZE_FIGURES_NEEDS_H
 #define GBTAPE_ANALYZE_FIGURES_NEEDS_H
@@ -24,10 +24,11 @@ struct needs {
 /* Every word of the text, which is a list of names or a query. */
 void needs_add(struct needs *needs, const char *text);
 
-/* Likewise for a script that is run whole, without the words of its comments. */
+/* The tables that a script of ours reads, which is run whole. */
 void needs_add_code(struct needs *needs, const char *script);
 
-/* Likewise for a user's SQL, which may look at the schema, or expect the episodes of coaching. */
+/* As needs_add, for a user's SQL, which may look at the schema, or expect the episodes of coaching.
+ */
 void needs_add_query(struct needs *needs, const char *sql);
 
 /* Lets what is needed draw on a script, which must last. */

@@ -18,7 +18,7 @@ WHERE dialect = 'ut2004' AND game_type LIKE '%TeamGame%'
       SELECT match_id FROM scored_kills
       WHERE kind = 'team kill' AND weapon NOT IN ('World', 'Translocator'))
   AND match_id NOT IN (
-      SELECT h.match_id FROM hits AS h
+      SELECT h.match_id FROM damage AS h
       JOIN players AS a ON a.player_id = attacker_id JOIN players AS v ON v.player_id = victim_id
       WHERE a.team = v.team AND attacker_id <> victim_id AND NOT is_world);
 
@@ -57,20 +57,6 @@ WITH marked AS (
 )
 SELECT match_id, killer_id AS player_id, min(game_time) AS game_time, count(*) AS kills
 FROM chained GROUP BY killer_id, chain HAVING count(*) >= 2;
-
--- Who hurt a victim in its last 10 s. Those other than the killer assisted.
-CREATE VIEW kill_shares AS
-SELECT k.match_id, k.kill_id, h.attacker_id AS player_id, h.attacker_id = k.killer_id AS is_killer,
-       sum(h.damage) AS damage, max(0.0, k.game_time - min(h.game_time)) AS seconds
-FROM hits AS h JOIN kills AS k USING (kill_id)
-WHERE k.kind = 'kill' AND h.attacker_id <> h.victim_id AND h.game_time >= k.game_time - 10
-GROUP BY k.kill_id << 32 | h.attacker_id; -- one integer sorts several times as fast as two
-
--- The hits summed up. A table, because most figures on damage start from it.
-CREATE TABLE damage AS
-SELECT match_id, attacker_id, victim_id, weapon, is_world, told_victim, told_attacker,
-       count(*) AS hits, sum(damage) AS damage, sum(overkill) AS overkill
-FROM hits GROUP BY attacker_id, victim_id, weapon, is_world, told_victim, told_attacker;
 
 -- Every figure of a player in a match. A table, because most other views start from it.
 CREATE TABLE player_stats AS
@@ -123,7 +109,7 @@ unreported AS (
         UNION ALL
         SELECT killer_id, 1 FROM kills JOIN players AS v ON v.player_id = victim_id
         WHERE kind <> 'suicide' AND weapon IS NOT 'World' AND weapon IS NOT 'Translocator'
-          AND (kill_id NOT IN (SELECT kill_id FROM hits WHERE is_fatal AND kill_id IS NOT NULL)
+          AND (kill_id NOT IN kills_with_fatal_hit
                OR (v.source = 'others' AND (v.id LIKE '%.GBxBot%' OR v.id LIKE '%.%Player%')))
     ) GROUP BY player_id
 ),
@@ -254,8 +240,8 @@ FROM kills GROUP BY match_id, 2, victim_id;
 
 CREATE VIEW weapon_stats AS
 WITH uses (player_id, weapon, kills, deaths, hits, dealt, taken, seconds) AS (
-    SELECT killer_id, weapon, 1, 0, 0, 0, 0, 0 FROM kills WHERE kind = 'kill'
-    UNION ALL SELECT victim_id, weapon, 0, 1, 0, 0, 0, 0 FROM kills
+    SELECT killer_id, weapon, count(*), 0, 0, 0, 0, 0 FROM kills WHERE kind = 'kill' GROUP BY 1, 2
+    UNION ALL SELECT victim_id, weapon, 0, count(*), 0, 0, 0, 0 FROM kills GROUP BY 1, 2
     UNION ALL SELECT attacker_id, weapon, 0, 0, hits, damage, 0, 0 FROM damage
               WHERE told_attacker AND victim_id IS NOT attacker_id
     UNION ALL SELECT victim_id, weapon, 0, 0, 0, 0, damage, 0 FROM damage WHERE told_victim
@@ -273,9 +259,10 @@ GROUP BY player_id, weapon;
 
 -- Damage between two players is known if either of them has a connection.
 CREATE VIEW opponent_stats AS
-WITH meetings (player_id, opponent_id, kills, deaths, dealt, taken) AS (
-    SELECT killer_id, victim_id, 1, 0, 0, 0 FROM kills
-    UNION ALL SELECT victim_id, killer_id, 0, 1, 0, 0 FROM kills
+WITH killed AS (SELECT killer_id, victim_id, count(*) AS count FROM kills GROUP BY 1, 2),
+meetings (player_id, opponent_id, kills, deaths, dealt, taken) AS (
+    SELECT killer_id, victim_id, count, 0, 0, 0 FROM killed
+    UNION ALL SELECT victim_id, killer_id, 0, count, 0, 0 FROM killed
     UNION ALL SELECT attacker_id, victim_id, 0, 0, damage, 0 FROM damage
     UNION ALL SELECT victim_id, attacker_id, 0, 0, 0, damage FROM damage
 )

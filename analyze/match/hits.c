@@ -93,8 +93,9 @@ static struct kill *next_death(const struct match *match, const struct hit *hit,
     return NULL;
 }
 
-static void store_hit(const struct match *match, struct hit *hit, struct kill *death)
+static void store_hit(const struct match *match, struct hit *hit)
 {
+    struct kill *const death = hit->death;
     const struct damage_report *const report = hit->taken ? hit->taken : hit->dealt;
     const bool is_fatal =
         report->is_fatal && death != NULL && death->at.game_time <= hit->at.game_time + WINDOW;
@@ -126,11 +127,11 @@ void hits_store(struct match *match)
 
     for (size_t i = 0; i < match->hits.count; i++) {
         struct hit *const hit = &match->hits.items[i];
-        struct kill *const death =
+
+        hit->death =
             hit->victim ? next_death(match, hit, &deaths_passed[hit->victim - match->players.items])
                         : NULL;
-
-        store_hit(match, hit, death);
+        store_hit(match, hit);
     }
     free(deaths_passed);
 }

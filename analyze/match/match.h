@@ -45,6 +45,7 @@ struct hit {
     const struct damage_report *dealt;
     const struct game_class *type;
     double damage;
+    struct kill *death; /* the victim's next, or NULL */
 };
 
 struct match {

@@ -28,7 +28,19 @@ static const struct level *fullest_level(const facts_list *connections)
     return fullest;
 }
 
-static void analyze_match(struct match *match, struct tape_info tape)
+/* These steps need nothing from those that run beside them, none of which searches the graph. */
+static void store_routes_and_scores(void *context)
+{
+    const struct match *const match = context;
+
+    for (size_t i = 0; i < match->players.count; i++)
+        routes_store(match, &match->players.items[i]);
+    scores_store(match);
+}
+
+/* Some steps run beside the others, and so put their rows in `other_tables`. */
+static void analyze_match(struct match *match, struct tape_info tape,
+                          struct fact_tables *other_tables)
 {
     const struct summary summary = summary_make(&match->connections);
 
@@ -44,25 +56,34 @@ static void analyze_match(struct match *match, struct tape_info tape)
     kills_merge(match);
     endings_trim_after_finish(match);
     endings_find_leavings(match);
+    for (size_t i = 0; i < match->players.count; i++) {
+        if (match->nav.graph != NULL)
+            graph_add_budget(match->nav.graph, match->players.items[i].track.count);
+        stuck_store(match, &match->players.items[i]);
+    }
 
+    struct match copy = *match;
+    struct task routes_and_scores = {store_routes_and_scores, .context = &copy};
+
+    copy.tables = other_tables;
+    task_start(tape.pool, &routes_and_scores);
     summary_store(match, tape, &summary);
     players_store(match);
     hits_store(match);
     kills_store(match);
+    hit_sums_store(match);
     past_store(match);
     for (size_t i = 0; i < match->players.count; i++) {
         lives_store(match, &match->players.items[i]);
-        routes_store(match, &match->players.items[i]);
         checkpoints_store(match, &match->players.items[i]);
-        stuck_store(match, &match->players.items[i]);
         episodes_store_inactivity(match, &match->players.items[i]);
         habits_store(match, &match->players.items[i]);
         batches_store(match, &match->players.items[i]);
     }
-    scores_store(match);
     objectives_store(match);
     explosions_store(match);
     lags_store(match);
+    task_finish(tape.pool, &routes_and_scores);
 }
 
 static void match_free(struct match *match)
@@ -80,6 +101,7 @@ void matches_store(struct fact_tables *tables, struct tape_info tape, facts_list
     facts_list taken = {0};
     const group_list groups = group_by_match(waiting, complete_us, &taken);
     struct stored_graphs graphs = {.floors = tape.floors};
+    struct fact_tables other_tables = {.needs = tables->needs};
 
     for (size_t i = 0; i < groups.count; i++) {
         struct match match = {
@@ -90,11 +112,13 @@ void matches_store(struct fact_tables *tables, struct tape_info tape, facts_list
         };
 
         match.nav = stored_graphs_get(&graphs, tables, match.level);
-        analyze_match(&match, tape);
+        analyze_match(&match, tape, &other_tables);
         if (tape.keeps_only_scores)
             past_forget(&match, &taken);
         match_free(&match);
     }
+    ARRAY_APPEND(&tables->tables, &other_tables.tables);
+    free(other_tables.tables.items);
     ARRAY_SORT(&taken, connection_facts_compare);
     connections_store(tables, tape, &taken);
     stored_graphs_free(&graphs);

@@ -105,7 +105,6 @@ void routes_store(const struct match *match, const struct match_player *player)
 
     if (match->nav.graph == NULL)
         return;
-    graph_add_budget(match->nav.graph, player->track.count);
     for (size_t i = 0; i < player->track.count; i++) {
         const struct sample *const sample = &player->track.items[i];
         const size_t point = graph_point_at(match->nav.graph, sample->place);

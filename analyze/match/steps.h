@@ -1,6 +1,6 @@
 /*
- * The steps that turn the facts of a match into table rows, in the order in which matches.c calls
- * them. Each is in the file that its name starts with.
+ * The steps that turn the facts of a match into table rows. matches.c calls them, some of them
+ * side by side. Each is in the file that its name starts with.
  */
 #ifndef GBTAPE_ANALYZE_MATCH_STEPS_H
 #define GBTAPE_ANALYZE_MATCH_STEPS_H
@@ -25,6 +25,9 @@ void kills_merge(struct match *match);
  */
 void hits_store(struct match *match);
 void kills_store(const struct match *match);
+
+/* The hits summed up for each pair of players and for each kill, which SQL does far more slowly. */
+void hit_sums_store(const struct match *match);
 
 /* A player's lives, where it spent them and with which weapon. */
 void lives_store(const struct match *match, const struct match_player *player);

@@ -3,6 +3,7 @@
 #define GBTAPE_ANALYZE_MATCH_SUMMARY_H
 
 #include "analyze/match/match.h"
+#include "lib/util/tasks.h"
 
 /* What all the connections of a match add up to. */
 struct summary {
@@ -23,6 +24,7 @@ struct tape_info {
     bool is_recording;
     bool keeps_only_scores; /* see past.h */
     struct floors *floors;  /* NULL unless they are wanted */
+    struct task_pool *pool;
 };
 
 struct summary summary_make(const facts_list *connections);

@@ -18,8 +18,13 @@ int fact_time_compare(const void *first, const void *second)
 
 void fact_time_sort(void *items, size_t count, size_t fact_size)
 {
-    if (count > 1)
-        qsort(items, count, fact_size, fact_time_compare);
+    /* Those of one connection are usually in order already. */
+    for (const char *at = items; count > 1 && at < (char *)items + (count - 1) * fact_size;
+         at += fact_size)
+        if (fact_time_compare(at, at + fact_size) > 0) {
+            qsort(items, count, fact_size, fact_time_compare);
+            return;
+        }
 }
 
 size_t fact_time_count_up_to(const void *items, size_t count, size_t fact_size, double game_time)

@@ -63,10 +63,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct name_pool pool = {.lock = PTHREAD_MUTEX_INITIALIZER};
     facts_list facts = {0};
     struct fact_tables tables = {0};
+    const struct tape_info tape = {.path = "fuzz.tape", .pool = task_pool_new(1)};
     struct error error;
 
     read_lines(&facts, &pool, (struct span){(const char *)data, size});
-    matches_store(&tables, (struct tape_info){.path = "fuzz.tape"}, &facts, NEVER);
+    matches_store(&tables, tape, &facts, NEVER);
+    task_pool_free(tape.pool);
     free(facts.items);
     name_pool_free(&pool);
     if (!tables_move_to(&tables, empty_tables(), &error)) {
