@@ -41,6 +41,12 @@ TEST(an_exact_recording_has_no_overlap)
     CHECK(0, "t.db", "--", THINKING_BOT, "planner");
 }
 
+TEST(a_team_is_still_joining_when_its_first_batches_come_at_once)
+{
+    expect_status(RECORD("--", THINKING_BOT, "team_start"), 0);
+    assert_contains(GBTAPE_OK("info", "t.db", "--format", "json"), "\"repeatable\": true");
+}
+
 TEST(a_bot_that_is_far_behind_when_the_server_closes_passes)
 {
     expect_status(RECORD("--timeout", "2s", "--", THINKING_BOT, "slow", "0.1"), 0);

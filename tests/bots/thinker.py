@@ -77,6 +77,16 @@ def skipper():
         has_batch.set()
 
 
+def team_start():
+    """Like Pogamut, it sends an early CONF, and sets up a team-mate once it has had batches."""
+    player = Player()
+    player.send(b"CONF {Name Py}\r\n")
+    repeat(lambda: None, 0.01)
+    for number in player.batches():
+        if number == 10:
+            think(0.2)
+
+
 def slow(seconds):
     player = Player()
     for _ in player.batches():

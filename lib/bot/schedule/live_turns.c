@@ -14,7 +14,8 @@ static const int64_t LONG_STEP_US = 20 * MILLISECOND;
 static const int64_t LONGEST_WAIT_FOR_CPU_US = 500 * MILLISECOND;
 /* In all, once the team has joined. */
 static const int64_t MOST_CLASS_LOADING_US = 5 * SECOND;
-enum { BATCHES_OF_JOINING = 8 };
+/* After a Pogamut bot's first batch. A count of batches will not do: they may all be waiting. */
+static const int64_t TEAM_MATE_JOINS_WITHIN_US = 2 * SECOND;
 static const int64_t SURVEY_INTERVAL_US = 2 * MILLISECOND;
 
 static const int64_t LONGEST_CATCH_UP_US = 20 * MILLISECOND;
@@ -88,8 +89,9 @@ static void note_delay(struct live_turns *turns, int64_t since_us, int64_t now_u
 }
 
 /* Pogamut starts a team's next bot when the last has had its first batch. */
-static bool has_joined(const bot_connection_list *connections)
+static bool has_joined(struct live_turns *turns, int64_t now_us)
 {
+    const bot_connection_list *const connections = turns->lockstep->connections;
     bool has_player = false;
 
     for (size_t i = 0; i < connections->count; i++) {
@@ -98,11 +100,11 @@ static bool has_joined(const bot_connection_list *connections)
 
         if (connection->is_closed_by_bot || connection->is_closed_by_server)
             continue;
-        if (traffic->is_pogamut && traffic->frames.batch < BATCHES_OF_JOINING)
-            return false;
+        if (traffic->is_pogamut && traffic->frames.batch <= 1)
+            turns->joins_until_us = now_us + TEAM_MATE_JOINS_WITHIN_US;
         has_player |= traffic->has_heard_init || traffic->frames.batch > 0;
     }
-    return has_player;
+    return has_player && now_us >= turns->joins_until_us;
 }
 
 static void note_if_playing(struct live_turns *turns, int64_t now_us)
@@ -111,7 +113,7 @@ static void note_if_playing(struct live_turns *turns, int64_t now_us)
 
     page->waits_for_class_loading = turns->class_loading_us < MOST_CLASS_LOADING_US;
     /* A paused thread may have batches left to answer when the server closes. */
-    if (turns->is_playing == has_joined(turns->lockstep->connections) ||
+    if (turns->is_playing == has_joined(turns, now_us) ||
         bot_clock_survey(turns->lockstep->clock, now_us).paused > 0)
         return;
     turns->is_playing = !turns->is_playing;

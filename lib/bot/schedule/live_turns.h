@@ -27,6 +27,7 @@ struct live_turns {
 
     bool is_playing;          /* the bot has joined */
     int64_t class_loading_us; /* for how long that has held events up since */
+    int64_t joins_until_us;   /* more bots of its team may come until then */
     int64_t excused_until_us; /* until then it could not have taken an event anyway */
     int64_t paused_since_us;  /* 0 while no thread is paused */
     int64_t behind_since_us;  /* 0 while no timer is overdue */
